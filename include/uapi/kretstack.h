@@ -1,0 +1,281 @@
+/* SPDX-License-Identifier: GPL-2.0 WITH Linux-syscall-note */
+/*
+ * The binary stream that /dev/kretstack, trace_raw and stats_raw give.
+ *
+ * It is a sequence of records in the kernel's byte order, each a multiple of 8
+ * bytes long. A read() may end in the middle of one. A reader skips the types
+ * and flags that it does not know, and whatever follows the parts of a record
+ * that it does know: that is how the stream grows.
+ *
+ * Strings are NUL-terminated and arbitrary bytes otherwise.
+ */
+#ifndef _UAPI_KRETSTACK_H
+#define _UAPI_KRETSTACK_H
+
+#include <linux/types.h>
+
+#define KS_DEVICE		"/dev/kretstack"
+#define KS_MAGIC		"KRETSTAK"
+#define KS_STREAM_VERSION	1
+
+#define KS_RECORD_ALIGN		8
+#define KS_RECORD_MAX		(128 * 1024)
+#define KS_LINE_MAX		4096	/* a command, without its newline */
+#define KS_MAX_FRAMES		127
+#define KS_MAX_ARGS		8
+#define KS_STRING_MAX		255	/* bytes kept of a string argument */
+#define KS_COMM_LEN		16
+#define KS_HIST_BUCKETS		40
+
+enum ks_record_type {
+	KS_REC_HELLO	= 1,
+	KS_REC_PROBE	= 2,
+	KS_REC_STACK	= 3,
+	KS_REC_CALL	= 4,
+	KS_REC_LOSS	= 5,
+	KS_REC_REFUSAL	= 6,
+	KS_REC_STATS	= 7,
+	KS_REC_CHANNEL	= 8,
+	KS_REC_COUNT	= 9,
+	KS_REC_INFLIGHT	= 10,
+	KS_REC_END	= 11,
+	/* The module never sends these or higher: they belong to recordings. */
+	KS_REC_FILE_BASE = 0x100,
+};
+
+/* How to read a register: see kretstack_value.h. */
+enum ks_type {
+	KS_TYPE_AUTO,
+	KS_TYPE_VOID,
+	KS_TYPE_BOOL,
+	KS_TYPE_S8,
+	KS_TYPE_U8,
+	KS_TYPE_S16,
+	KS_TYPE_U16,
+	KS_TYPE_S32,
+	KS_TYPE_U32,
+	KS_TYPE_S64,
+	KS_TYPE_U64,
+	KS_TYPE_PTR,
+	KS_TYPE_STR,	/* arguments only */
+	KS_TYPE_USTR,	/* arguments only */
+};
+
+enum ks_context {
+	KS_CONTEXT_TASK,
+	KS_CONTEXT_SOFTIRQ,
+	KS_CONTEXT_HARDIRQ,
+	KS_CONTEXT_NMI,
+};
+
+enum ks_state {
+	KS_STATE_ARMED,
+	KS_STATE_DISABLED,
+	KS_STATE_WAITING,
+	KS_STATE_GONE,
+	KS_STATE_FAILED,
+};
+
+enum ks_dump {
+	KS_DUMP_STATS,
+	KS_DUMP_COUNTS,
+	KS_DUMP_INFLIGHT,
+};
+
+struct ks_rec {
+	__u16 type;
+	__u16 flags;	/* each type has its own */
+	__u32 size;	/* of the whole record, padding included */
+};
+
+#define KS_FEATURE_FAST_UNWIND	(1 << 0)
+
+/* The first record of every stream. */
+struct ks_rec_hello {
+	struct ks_rec rec;
+	char magic[8];
+	__u32 version;		/* KS_STREAM_VERSION */
+	__u32 features;
+	char module_version[32];
+};
+
+/* Other functions have the same name: the address tells this one apart. */
+#define KS_PROBE_AMBIGUOUS	(1 << 0)
+/* The arguments are the system call's, and not its wrapper's. */
+#define KS_PROBE_SYSCALL	(1 << 1)
+
+/*
+ * A probed function. It comes before the first record that uses its id, and as
+ * the answer to "add" and "check". Ids are never reused; one from "check" is 0.
+ */
+struct ks_rec_probe {
+	struct ks_rec rec;
+	__u64 address;		/* where it was first armed */
+	__u32 id;
+	__u8 ret;		/* enum ks_type */
+	__u8 nr_args;
+	__u16 reserved;
+	__u8 args[KS_MAX_ARGS];	/* enum ks_type */
+	char strings[];		/* function, module or "", spec */
+};
+
+/* The address is that of an instruction, and not a return address. */
+#define KS_FRAME_EXACT		(1 << 0)
+
+struct ks_rec_frame {
+	__u64 address;
+	__u32 offset;		/* of the address, in its function */
+	__u32 size;		/* of the function */
+	__u32 function;		/* a string's offset in the record; 0: unknown */
+	__u32 module;		/* likewise; 0: none */
+	__u32 flags;
+	__u32 reserved;
+};
+
+#define KS_STACK_TRUNCATED	(1 << 0)
+#define KS_STACK_INCOMPLETE	(1 << 1)
+
+/*
+ * A stack, innermost frame first, followed by the strings of its frames. It is
+ * sent once, before the first record that uses its id. Ids are never reused,
+ * but for 0: that stack has no place in the table, and serves only the next
+ * call or inflight record.
+ */
+struct ks_rec_stack {
+	struct ks_rec rec;
+	__u32 id;
+	__u32 nr_frames;
+	struct ks_rec_frame frames[];
+};
+
+/* The task at entry. Ids are those of the reader's pid namespace, 0 outside. */
+struct ks_rec_task {
+	__u32 pid;
+	__u32 tid;
+	__u32 host_tid;		/* in the initial namespace */
+	__u16 cpu;
+	__u8 context;		/* enum ks_context */
+	__u8 reserved;
+	char comm[KS_COMM_LEN];
+};
+
+/* Where a call stands among those of probes with scope=outer or scope=inner. */
+struct ks_rec_nesting {
+	__u64 outer_id;		/* the nearest enclosing scope=outer call, or 0 */
+	__u64 parent_id;	/* the nearest enclosing call of either scope, or 0 */
+	__u32 ordinal;		/* 1 for the parent's first child, sent or not */
+	__u32 children;		/* sent or not */
+};
+
+#define KS_STRING_FAULT		(1 << 0)
+#define KS_STRING_TRUNCATED	(1 << 1)
+
+/* Padded so that the next one is aligned to 4. No NUL follows the bytes. */
+struct ks_rec_string {
+	__u16 length;
+	__u16 flags;
+	char bytes[];
+};
+
+#define KS_CALL_NESTING		(1 << 0)
+
+/*
+ * A call that has returned. Times are CLOCK_MONOTONIC. A call that returned
+ * before another, as any task could tell, comes before it. Then follow:
+ *
+ *  - a struct ks_rec_nesting, with KS_CALL_NESTING;
+ *  - a __u64 for each of the probe's arguments;
+ *  - a struct ks_rec_string for each of those that is a str or ustr.
+ */
+struct ks_rec_call {
+	struct ks_rec rec;
+	__u64 id;
+	__u64 entry_ns;
+	__u64 return_ns;
+	__u64 value;		/* the raw register */
+	__u32 probe;
+	__u32 stack;
+	struct ks_rec_task task;
+};
+
+/* Calls lost since the last such record. The stats count them as well. */
+struct ks_rec_loss {
+	struct ks_rec rec;
+	__u64 dropped;
+	__u64 overwritten;
+};
+
+struct ks_rec_refusal {
+	struct ks_rec rec;
+	__u32 error;		/* a positive errno */
+	__u32 reserved;
+	char strings[];		/* command, reason */
+};
+
+struct ks_rec_stats {
+	struct ks_rec rec;
+	__u64 calls;
+	__u64 recorded;
+	__u64 filtered;
+	__u64 dropped;
+	__u64 unreturned;
+	__u64 missed_pool;
+	__u64 missed_depth;
+	__u64 missed_nested;
+	__u64 unwind_mismatch;
+	__u32 state;		/* enum ks_state */
+	__u32 maxactive;
+	__u32 functions;	/* armed now */
+	__u32 skipped;		/* matched, but could not be probed */
+	char strings[];		/* spec, why it failed or "" */
+};
+
+#define KS_CHANNEL_RUNNING	(1 << 0)
+#define KS_CHANNEL_COUNTING	(1 << 1)
+
+/* What belongs to no one spec. It follows the stats records of a dump. */
+struct ks_rec_channel {
+	struct ks_rec rec;
+	__u64 overwritten;
+	__u64 stacks;		/* in the table */
+	__u64 steps_fast;	/* with unwinder=verify */
+	__u64 steps_kernel;
+	__u64 memory_kb;	/* held by all channels */
+	__u64 memory_limit_kb;
+};
+
+/*
+ * Totals since the channel was cleared. Bucket n counts the durations of n
+ * bits, 2^(n-1) to 2^n - 1 ns, and the last one all longer ones too.
+ */
+struct ks_rec_count {
+	struct ks_rec rec;
+	__u32 probe;
+	__u32 stack;
+	__s32 outcome;		/* see kretstack_value.h */
+	__u32 reserved;
+	__u64 count;
+	__u64 total_ns;
+	__u64 max_ns;
+	__u64 hist[KS_HIST_BUCKETS];
+};
+
+/* A call that has not returned. Its arguments follow as those of a call do. */
+struct ks_rec_inflight {
+	struct ks_rec rec;
+	__u64 id;
+	__u64 entry_ns;
+	__u64 age_ns;
+	__u32 probe;
+	__u32 stack;
+	struct ks_rec_task task;
+};
+
+struct ks_rec_end {
+	struct ks_rec rec;
+	__u32 dump;		/* enum ks_dump */
+	__u32 reserved;
+	__u64 time_ns;
+};
+
+#endif /* _UAPI_KRETSTACK_H */
