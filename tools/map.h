@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A hash table from numbers to pointers. */
+#ifndef KRETSTACK_MAP_H
+#define KRETSTACK_MAP_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+struct map_slot {
+	uint64_t key;
+	void *value;		/* NULL in a free slot */
+};
+
+/* All zeroes is an empty map. To visit it, go through slots[0 .. capacity). */
+struct map {
+	struct map_slot *slots;
+	size_t capacity;
+	size_t count;
+};
+
+void *map_get(const struct map *map, uint64_t key);
+/* These return the value that the key had, or NULL. @value must not be NULL. */
+void *map_put(struct map *map, uint64_t key, void *value);
+void *map_remove(struct map *map, uint64_t key);
+/* Calls @release, unless it is NULL, on each value, and leaves the map empty. */
+void map_free(struct map *map, void (*release)(void *value));
+
+#endif

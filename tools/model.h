@@ -1,0 +1,225 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the records of the stream mean, whether they come from a kernel or from a file. */
+#ifndef KRETSTACK_MODEL_H
+#define KRETSTACK_MODEL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <uapi/kretstack.h>
+#include <uapi/kretstack_value.h>
+
+struct host {
+	char name[65];
+	char release[65];
+	char machine[65];
+	char boot_id[37];
+	int64_t realtime_offset_ns;	/* added to a call's time, gives time since 1970 */
+};
+
+struct enumerator {
+	char *name;
+	uint64_t value;			/* as ks_value_of() extends it */
+};
+
+/* An argument or a return value, as the source declares it. */
+struct parameter {
+	char *name;			/* NULL for a return value, or if unknown */
+	char *declared;			/* such as "const char *"; NULL if unknown */
+	enum ks_type type;
+	struct enumerator *enumerators;
+	size_t nr_enumerators;
+};
+
+/* All its pointers are from malloc(). Arrays of enumerators are not shared. */
+struct prototype {
+	struct parameter ret;
+	struct parameter args[KS_MAX_ARGS];
+	unsigned int nr_args;
+	bool more_args;			/* it has some that cannot be saved */
+	bool syscall;			/* the arguments are the system call's */
+};
+
+void prototype_free(struct prototype *prototype);
+
+/* A probed function. It lives as long as its source. */
+struct probe {
+	uint32_t id;
+	uint64_t address;
+	char *function;
+	char *module;			/* NULL in the kernel proper */
+	char *spec;
+	bool ambiguous;			/* other functions have this name */
+	bool syscall;
+	enum ks_type ret;
+	enum ks_type args[KS_MAX_ARGS];
+	unsigned int nr_args;
+	const struct prototype *prototype;	/* set by the source; NULL without BTF */
+	int tag;			/* of the session's group that asked for it */
+	void *priv;			/* the consumer's, to use and to free */
+};
+
+struct inlined {
+	const char *function;
+	const char *file;		/* NULL if unknown */
+	unsigned int line;
+};
+
+struct frame {
+	uint64_t address;
+	const char *function;		/* NULL if unknown */
+	const char *module;		/* NULL in the kernel proper */
+	uint32_t offset;
+	uint32_t size;
+	bool exact;			/* not a return address */
+
+	/* With --lines. Whoever sets these owns the memory, which must outlive the stack. */
+	const char *file;		/* the place in @function; NULL if unknown */
+	unsigned int line;
+	const struct inlined *inlined;	/* what was inlined at that place, innermost first */
+	size_t nr_inlined;
+};
+
+/* A stack as it was last printed, so that printing it again is one write. */
+struct rendering {
+	char *bytes;
+	size_t size;
+};
+
+/*
+ * Frame 0 is the probed function. A stack lives as long as its source, unless
+ * its id is 0: that one lasts until the next EVENT_STACK, so keep a stack_copy().
+ */
+struct stack {
+	uint32_t id;
+	bool truncated;
+	bool incomplete;
+	struct rendering text;
+	struct rendering json;
+	void *priv;			/* the consumer's, to use and to free */
+	size_t nr_frames;
+	struct frame frames[];		/* their names follow, in the same allocation */
+};
+
+/* Copies the frames with their function and module names; no rendering, and not @priv. */
+struct stack *stack_copy(const struct stack *stack);
+void stack_free(struct stack *stack);
+
+struct task {
+	uint32_t pid;
+	uint32_t tid;
+	uint32_t host_tid;
+	uint16_t cpu;
+	enum ks_context context;
+	char comm[KS_COMM_LEN + 1];
+};
+
+struct argument {
+	uint64_t raw;
+	const char *bytes;		/* of a string, with no NUL after them; otherwise NULL */
+	uint16_t length;
+	bool fault;
+	bool truncated;
+};
+
+/* A call that has returned or, in EVENT_INFLIGHT, one that has not. */
+struct call {
+	const struct probe *probe;
+	struct stack *stack;		/* never NULL, but it may have no frames */
+	uint64_t id;
+	uint64_t entry_ns;
+	uint64_t return_ns;		/* in flight: the time of the dump */
+	uint64_t duration_ns;		/* in flight: its age */
+	uint64_t raw;
+	struct ks_value value;		/* @raw under the probe's type, and its outcome */
+	bool returned;
+	struct task task;
+	struct ks_rec_nesting nesting;	/* all zeroes for scope=any */
+	struct argument args[KS_MAX_ARGS];	/* probe->nr_args of them */
+};
+
+/* A call that outlives its event: it has its own strings and, if the id is 0, stack. */
+struct call *call_copy(const struct call *call);
+void call_free(struct call *call);
+
+struct count {
+	const struct probe *probe;
+	struct stack *stack;
+	int32_t outcome;
+	uint64_t count;
+	uint64_t total_ns;
+	uint64_t max_ns;
+	uint64_t hist[KS_HIST_BUCKETS];
+};
+
+struct stats {
+	const char *spec;
+	const char *reason;		/* why it failed, or "" */
+	enum ks_state state;
+	uint32_t maxactive;
+	uint32_t functions;
+	uint32_t skipped;
+	int tag;			/* as in struct probe */
+	uint64_t calls;
+	uint64_t recorded;
+	uint64_t filtered;
+	uint64_t dropped;
+	uint64_t unreturned;
+	uint64_t nmissed;
+	uint64_t missed_pool;
+	uint64_t missed_depth;
+	uint64_t missed_nested;
+	uint64_t unwind_mismatch;
+};
+
+struct refusal {
+	int error;
+	const char *command;
+	const char *reason;
+};
+
+enum event_type {
+	EVENT_OTHER,		/* a record that the decoder does not know */
+	EVENT_HELLO,
+	EVENT_PROBE,
+	EVENT_STACK,
+	EVENT_CALL,
+	EVENT_LOSS,
+	EVENT_REFUSAL,
+	EVENT_STATS,
+	EVENT_CHANNEL,
+	EVENT_COUNT,
+	EVENT_INFLIGHT,
+	EVENT_END,		/* of a dump */
+
+	/* Only a live source gives these, and they have no record. */
+	EVENT_IDLE,		/* it is about to wait: a good time to flush */
+	EVENT_TICK,		/* see session_tick() */
+	EVENT_STOPPED,		/* tracing is over and drained: the last chance for a dump */
+};
+
+/* It is valid until the next one is asked for; probes and stacks live longer. */
+struct event {
+	enum event_type type;
+	const struct ks_rec *record;	/* as it was read; NULL if there is none */
+	const struct host *host;
+	union {
+		const struct ks_rec_hello *hello;
+		struct probe *probe;
+		struct stack *stack;
+		struct call call;	/* EVENT_CALL and EVENT_INFLIGHT */
+		const struct ks_rec_loss *loss;
+		struct refusal refusal;
+		struct stats stats;
+		const struct ks_rec_channel *channel;
+		struct count count;
+		const struct ks_rec_end *end;
+	};
+};
+
+/* "ok", "NULL", "ENOENT", or E and a number, which is written to @buffer. */
+#define OUTCOME_NAME_SIZE 16
+const char *outcome_name(int32_t outcome, char buffer[OUTCOME_NAME_SIZE]);
+
+#endif

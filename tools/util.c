@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "escape.h"
+#include "util.h"
+
+static void *checked(void *memory)
+{
+	if (!memory) {
+		fputs("kretstack: out of memory\n", stderr);
+		exit(EXIT_FAILURE);
+	}
+	return memory;
+}
+
+PRINTF_LIKE(1, 0) static char *xvasprintf(const char *format, va_list args)
+{
+	char *string;
+
+	return checked(vasprintf(&string, format, args) < 0 ? NULL : string);
+}
+
+PRINTF_LIKE(2, 0) static void message(const char *prefix, const char *format, va_list args)
+{
+	char *text = xvasprintf(format, args);
+
+	fprintf(stderr, "kretstack: %s", prefix);
+	escape_controls(stderr, text);
+	fputc('\n', stderr);
+	free(text);
+}
+
+void note(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	message("", format, args);
+	va_end(args);
+}
+
+void warning(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	message("warning: ", format, args);
+	va_end(args);
+}
+
+int fail(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	message("", format, args);
+	va_end(args);
+	return -1;
+}
+
+void *xcalloc(size_t count, size_t size)
+{
+	return checked(calloc(count ?: 1, size ?: 1));
+}
+
+void *xreallocarray(void *old, size_t count, size_t size)
+{
+	return checked(reallocarray(old, count ?: 1, size ?: 1));
+}
+
+void *xmemdup(const void *bytes, size_t size)
+{
+	return memcpy(checked(malloc(size ?: 1)), bytes, size);
+}
+
+char *xstrdup(const char *string)
+{
+	return checked(strdup(string));
+}
+
+char *xstrndup(const char *string, size_t length)
+{
+	return checked(strndup(string, length));
+}
+
+char *xasprintf(const char *format, ...)
+{
+	va_list args;
+	char *string;
+
+	va_start(args, format);
+	string = xvasprintf(format, args);
+	va_end(args);
+	return string;
+}
+
+void *xgrow(void *array, size_t count, size_t size)
+{
+	/* The capacity is the next power of two, so it need not be stored. */
+	if (count & (count - 1))
+		return array;
+	return xreallocarray(array, count ? 2 * count : 1, size);
+}
+
+uint64_t monotonic_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * NS_PER_S + now.tv_nsec;
+}
+
+void strings_add(struct strings *list, const char *string)
+{
+	list->items = xgrow(list->items, list->count, sizeof(*list->items));
+	list->items[list->count++] = xstrdup(string);
+}
+
+bool strings_contain(const struct strings *list, const char *string)
+{
+	for (size_t i = 0; i < list->count; i++)
+		if (!strcmp(list->items[i], string))
+			return true;
+	return false;
+}
+
+void strings_free(struct strings *list)
+{
+	for (size_t i = 0; i < list->count; i++)
+		free(list->items[i]);
+	free(list->items);
+	*list = (struct strings){};
+}

@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Messages, memory and small containers. */
+#ifndef KRETSTACK_UTIL_H
+#define KRETSTACK_UTIL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof(*(array)))
+#define container_of(ptr, type, member) ((type *)((char *)(ptr) - offsetof(type, member)))
+#define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
+#define UNUSED __attribute__((unused))
+
+#define NS_PER_US	1000ULL
+#define NS_PER_MS	1000000ULL
+#define NS_PER_S	1000000000ULL
+
+/*
+ * A line on standard error, after "kretstack: ", with control bytes escaped.
+ * Whoever finds a failure reports it with fail(), which returns -1; callers
+ * only pass that on.
+ */
+PRINTF_LIKE(1, 2) void note(const char *format, ...);
+PRINTF_LIKE(1, 2) void warning(const char *format, ...);
+PRINTF_LIKE(1, 2) int fail(const char *format, ...);
+
+/* These exit when memory runs out; the kernel then removes the probes. */
+void *xcalloc(size_t count, size_t size);
+void *xreallocarray(void *old, size_t count, size_t size);
+void *xmemdup(const void *bytes, size_t size);
+char *xstrdup(const char *string);
+char *xstrndup(const char *string, size_t length);
+PRINTF_LIKE(1, 2) char *xasprintf(const char *format, ...);
+
+/* Makes room for element @count of an array that only ever grew through this. */
+void *xgrow(void *array, size_t count, size_t size);
+
+uint64_t monotonic_ns(void);
+
+/* The ending of an English plural. */
+static inline const char *plural(uint64_t count)
+{
+	return count == 1 ? "" : "s";
+}
+
+/* A list that owns its strings. All zeroes is an empty one. */
+struct strings {
+	char **items;
+	size_t count;
+};
+
+void strings_add(struct strings *list, const char *string);
+bool strings_contain(const struct strings *list, const char *string);
+void strings_free(struct strings *list);
+
+#endif
