@@ -1,0 +1,25 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# Module builds that leave the source tree clean, one for each kernel.
+
+# mirror FROM TO PATH...: link the sources under FROM/PATH into TO, as kbuild builds in place.
+mirror() {
+	mkdir -p "$2"
+	find "$2" -xtype l -delete
+	(cd "$1" && find "${@:3}" -type f ! -name '.*' ! -name '*.o' ! -name '*.mod*' \
+		! -name features.h -printf "$PWD/%p\0%p\0") |
+		while IFS= read -rd '' source && IFS= read -rd '' path; do
+			[[ -L $2/$path && $2/$path -ef $source ]] && continue
+			mkdir -p "$(dirname "$2/$path")"
+			ln -sf "$source" "$2/$path"
+		done
+}
+
+# kbuild KERNEL DIR [ARG...]. The 6.1 headers lack resolve_btfids, which only BPF kfuncs need.
+kbuild() {
+	local cross=()
+
+	[[ $1 != arm64 ]] || cross=(CROSS_COMPILE=aarch64-linux-gnu-)
+	make -C "$CACHE/kernels/$1/build" -j"$(nproc)" M="$2" RESOLVE_BTFIDS=true "${cross[@]}" \
+		"${@:3}" modules
+}

@@ -1,0 +1,99 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# The guests' kernels. Each is a directory in the cache with vmlinuz, config, release, a build
+# tree in build/ and modules in lib/modules/.
+
+. "$ROOT/tests/vm/debug-kernel.sh"
+
+# NAME -> the ending of Debian's linux-image-* and linux-headers-* meta packages
+declare -A FLAVOURS=([6.1]=amd64 [6.12]=6.12-amd64 [6.12-rt]=6.12-rt-amd64 [arm64]=6.12-arm64)
+
+check_kernel_name() {
+	[[ $1 == debug || -v FLAVOURS[$1] ]] ||
+		die "no kernel '$1'; there are 6.1, 6.12, 6.12-rt, debug and arm64"
+}
+
+kernel_arch() { [[ $1 == arm64 ]] && echo arm64 || echo amd64; }
+
+# dependencies ARCH PACKAGE PREFIX: the packages named PREFIX* that PACKAGE depends on.
+dependencies() {
+	archive "$1" apt-cache show --no-all-versions "$2" | sed -n 's/^Depends://p' |
+		grep -oE " $3[^ ,]*" | tr -d ' ' || die "Debian's package lists have no $2"
+}
+
+# A module's BTF is built on the kernel's, which the 6.1 headers leave out but its image holds.
+extract_vmlinux() {
+	local offset
+
+	offset=$(LC_ALL=C grep -aboP '\xfd7zXZ\x00' "$1" | cut -d: -f1 | sed -n 1p)
+	xz -dc --single-stream < <(tail -c "+$((offset + 1))" "$1") >"$2"
+}
+
+# Installing these packages would put a kernel in /boot, so they are only unpacked.
+fetch_stock_kernel() {
+	local name=$1 dir=$2 arch headers release common
+
+	arch=$(kernel_arch "$name")
+	need_archive "$arch"
+	headers=$(dependencies "$arch" "linux-headers-${FLAVOURS[$name]}" linux-headers-)
+	release=${headers#linux-headers-}
+	common=$(dependencies "$arch" "$headers" linux-headers-)
+	say "Fetching Debian's kernel $release into $dir"
+	mkdir -p "$dir/usr/lib"
+	ln -s usr/lib "$dir/lib"
+	unpack "$arch" "$dir" "linux-image-$release" "$headers" "$common"
+	need_archive amd64
+	unpack amd64 "$dir" "$(dependencies "$arch" "$headers" linux-kbuild-)"
+
+	sed -i "s|/usr/src/|$dir&|" "$dir/usr/src/$headers/Makefile"
+	ln -sfn "$dir/usr/src/$headers" "$dir/lib/modules/$release/build"
+	ln -sfn "$dir/usr/src/$common" "$dir/lib/modules/$release/source"
+	ln -s "usr/src/$headers" "$dir/build"
+	ln -s "boot/vmlinuz-$release" "$dir/vmlinuz"
+	ln -s "boot/config-$release" "$dir/config"
+	echo "$release" >"$dir/release"
+	[[ -e $dir/build/vmlinux ]] || extract_vmlinux "$dir/vmlinuz" "$dir/build/vmlinux"
+	depmod -b "$dir" "$release"
+}
+
+need_kernel() {
+	check_kernel_name "$1"
+	if [[ $1 == debug ]]; then
+		cached "$CACHE/kernels/$1" build_debug_kernel
+	else
+		cached "$CACHE/kernels/$1" fetch_stock_kernel "$1"
+	fi
+}
+
+# The modules that mount the guest's root, in the order of loading, less those built in.
+boot_modules() {
+	modprobe -C /dev/null -d "$1" -S "$(<"$1/release")" -a --show-depends \
+		virtio_pci virtio_console 9pnet_virtio 9p overlay |
+		awk '$1 == "insmod" && !seen[$2]++ { print $2 }'
+}
+
+make_initramfs() {
+	local kernel=$CACHE/kernels/$1 dir=$2 arch module n=10
+
+	arch=$(kernel_arch "$1")
+	need_archive "$arch"
+	unpack "$arch" "$dir/package" busybox-static
+	mkdir -p "$dir"/tree/{bin,modules}
+	cp "$dir/package/bin/busybox" "$dir/tree/bin/"
+	cp "$ROOT/tests/vm/init" "$dir/tree/"
+	for module in $(boot_modules "$kernel"); do
+		xz -dcf "$module" >"$dir/tree/modules/$n.ko"
+		n=$((n + 1))
+	done
+	(cd "$dir/tree" && find . | cpio --quiet -o -H newc -R 0:0) >"$dir/initramfs"
+	rm -r "$dir/tree" "$dir/package"
+}
+
+# initramfs KERNEL: print its path. Checkouts whose init differs each get their own.
+initramfs() {
+	local dir
+
+	dir=$CACHE/kernels/$1/init-$(sha256sum <"$ROOT/tests/vm/init" | cut -c1-12)
+	cached "$dir" make_initramfs "$1"
+	echo "$dir/initramfs"
+}
