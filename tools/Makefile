@@ -1,13 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# Builds $(O)/kretstack. For another architecture:
+# Builds $(O)/kretstack; WERROR=1 makes warnings errors. For another architecture:
 #   make O=/tmp/arm64 CC=aarch64-linux-gnu-gcc PKG_CONFIG=aarch64-linux-gnu-pkg-config
 
 O		?= ../build
 PKG_CONFIG	?= pkg-config
 INSTALL		?= install
 CFLAGS		?= -O2 -g
-WERROR		?= -Werror
 
 PREFIX		?= /usr/local
 BINDIR		?= $(PREFIX)/bin
@@ -17,7 +16,7 @@ COMPLETIONDIR	?= $(PREFIX)/share/bash-completion/completions
 PACKAGES := libbpf libelf libdw zlib
 
 TOOL_CFLAGS = -std=gnu11 -D_GNU_SOURCE -I$(CURDIR) -I$(abspath ../include) \
-	-Wall -Wextra -Wshadow -Wmissing-prototypes -Wformat=2 $(WERROR) \
+	-Wall -Wextra -Wshadow -Wmissing-prototypes -Wformat=2 $(if $(filter 1,$(WERROR)),-Werror) \
 	$(shell $(PKG_CONFIG) --cflags $(PACKAGES))
 TOOL_LIBS = -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm
 

@@ -60,6 +60,13 @@ struct probe {
 	void *priv;			/* the consumer's, to use and to free */
 };
 
+/* What is known of a probe's argument, or NULL. */
+const struct parameter *probe_parameter(const struct probe *probe, unsigned int index);
+/* The name that @parameter, which may be NULL, has for a value saved as @type; or NULL. */
+const char *enumerator_name(const struct parameter *parameter, enum ks_type type, uint64_t raw);
+/* As ks_value_of(), but only a pointer has an outcome. */
+struct ks_value argument_value(enum ks_type type, uint64_t raw);
+
 struct inlined {
 	const char *function;
 	const char *file;		/* NULL if unknown */
@@ -221,5 +228,8 @@ struct event {
 /* "ok", "NULL", "ENOENT", or E and a number, which is written to @buffer. */
 #define OUTCOME_NAME_SIZE 16
 const char *outcome_name(int32_t outcome, char buffer[OUTCOME_NAME_SIZE]);
+const char *type_name(enum ks_type type);
+const char *state_name(enum ks_state state);
+const char *context_name(enum ks_context context);
 
 #endif

@@ -17,6 +17,7 @@ struct output {
 	bool closed;			/* the pipe's reader has left, which is no failure */
 	bool failed;
 	int task_width;			/* of the text format's first column, so far */
+	char *buffer;
 	void *priv;			/* the format's */
 };
 

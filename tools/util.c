@@ -8,16 +8,20 @@
 #include "escape.h"
 #include "util.h"
 
+void out_of_memory(void)
+{
+	fputs("kretstack: out of memory\n", stderr);
+	exit(EXIT_FAILURE);
+}
+
 static void *checked(void *memory)
 {
-	if (!memory) {
-		fputs("kretstack: out of memory\n", stderr);
-		exit(EXIT_FAILURE);
-	}
+	if (!memory)
+		out_of_memory();
 	return memory;
 }
 
-PRINTF_LIKE(1, 0) static char *xvasprintf(const char *format, va_list args)
+char *xvasprintf(const char *format, va_list args)
 {
 	char *string;
 

@@ -3,6 +3,7 @@
 #ifndef KRETSTACK_UTIL_H
 #define KRETSTACK_UTIL_H
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -26,12 +27,14 @@ PRINTF_LIKE(1, 2) void warning(const char *format, ...);
 PRINTF_LIKE(1, 2) int fail(const char *format, ...);
 
 /* These exit when memory runs out; the kernel then removes the probes. */
+_Noreturn void out_of_memory(void);
 void *xcalloc(size_t count, size_t size);
 void *xreallocarray(void *old, size_t count, size_t size);
 void *xmemdup(const void *bytes, size_t size);
 char *xstrdup(const char *string);
 char *xstrndup(const char *string, size_t length);
 PRINTF_LIKE(1, 2) char *xasprintf(const char *format, ...);
+PRINTF_LIKE(1, 0) char *xvasprintf(const char *format, va_list args);
 
 /* Makes room for element @count of an array that only ever grew through this. */
 void *xgrow(void *array, size_t count, size_t size);

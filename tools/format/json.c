@@ -1,0 +1,281 @@
+// SPDX-License-Identifier: GPL-2.0
+/* One object a line. A library that builds a tree for each call could not keep up with a burst. */
+#include <string.h>
+
+#include "escape.h"
+#include "json.h"
+#include "output.h"
+#include "print.h"
+
+/* Returns false if a byte had to be replaced. */
+static bool print_quoted(FILE *file, const char *bytes, size_t length)
+{
+	bool whole = true;
+	size_t size;
+
+	putc_unlocked('"', file);
+	for (size_t at = 0; at < length; at += size) {
+		uint32_t code;
+
+		size = 1;
+		if (bytes[at] >= ' ' && bytes[at] <= '~') {
+			if (bytes[at] == '"' || bytes[at] == '\\')
+				putc_unlocked('\\', file);
+			putc_unlocked(bytes[at], file);
+			continue;
+		}
+		size = utf8_decode(bytes + at, length - at, &code);
+		if (!size) {
+			print_string(file, "\\ufffd");
+			whole = false;
+			size = 1;
+		} else if (is_harmless(code)) {
+			fwrite_unlocked(bytes + at, 1, size, file);
+		} else {
+			fprintf(file, "\\u%04x", code);
+		}
+	}
+	putc_unlocked('"', file);
+	return whole;
+}
+
+void json_bytes(FILE *file, const char *bytes, size_t length)
+{
+	print_quoted(file, bytes, length);
+}
+
+void json_string(FILE *file, const char *string)
+{
+	print_quoted(file, string, strlen(string));
+}
+
+static void print_key(FILE *file, const char *key)
+{
+	print_string(file, ",\"");
+	print_string(file, key);
+	print_string(file, "\":");
+}
+
+static void print_quoted_hex(FILE *file, uint64_t number)
+{
+	putc_unlocked('"', file);
+	print_hex(file, number);
+	putc_unlocked('"', file);
+}
+
+void json_number_member(FILE *file, const char *key, uint64_t number)
+{
+	print_key(file, key);
+	print_unsigned(file, number);
+}
+
+void json_string_member(FILE *file, const char *key, const char *string)
+{
+	print_key(file, key);
+	json_string(file, string);
+}
+
+void json_hex_member(FILE *file, const char *key, uint64_t number)
+{
+	print_key(file, key);
+	print_quoted_hex(file, number);
+}
+
+void json_task(FILE *file, const struct task *task)
+{
+	json_number_member(file, "cpu", task->cpu);
+	json_number_member(file, "pid", task->pid);
+	json_number_member(file, "tid", task->tid);
+	json_string_member(file, "comm", task->comm);
+	if (task->context != KS_CONTEXT_TASK)
+		json_string_member(file, "context", context_name(task->context));
+}
+
+void json_function(FILE *file, const struct probe *probe)
+{
+	json_string_member(file, "function", probe->function);
+	if (probe->module)
+		json_string_member(file, "module", probe->module);
+	if (probe->ambiguous)
+		json_hex_member(file, "address", probe->address);
+}
+
+static void print_value(FILE *file, struct ks_value value, const char *enumerator)
+{
+	print_key(file, "value");
+	if (value.form == KS_FORM_BOOL)
+		print_string(file, value.bits ? "true" : "false");
+	else if (value.form == KS_FORM_SIGNED)
+		print_signed(file, (int64_t)value.bits);
+	else if (value.form == KS_FORM_UNSIGNED)
+		print_unsigned(file, value.bits);
+	else if (value.form == KS_FORM_POINTER)
+		print_quoted_hex(file, value.bits);
+	else
+		print_string(file, "null");
+	if (enumerator)
+		json_string_member(file, "enum", enumerator);
+}
+
+static void print_text(FILE *file, const struct argument *argument)
+{
+	print_key(file, "value");
+	if (!argument->raw || argument->fault) {
+		print_string(file, argument->raw ? "null,\"fault\":true" : "null");
+		return;
+	}
+	if (!print_quoted(file, argument->bytes, argument->length)) {
+		print_string(file, ",\"hex\":\"");
+		for (size_t i = 0; i < argument->length; i++)
+			fprintf(file, "%02x", (unsigned char)argument->bytes[i]);
+		putc_unlocked('"', file);
+	}
+	if (argument->truncated)
+		print_string(file, ",\"truncated\":true");
+}
+
+void json_args(FILE *file, const struct call *call)
+{
+	const char *separator = "";
+
+	if (!call->probe->nr_args)
+		return;
+	print_string(file, ",\"args\":[");
+	for (unsigned int i = 0; i < call->probe->nr_args; i++) {
+		const struct parameter *parameter = probe_parameter(call->probe, i);
+		const struct argument *argument = &call->args[i];
+		enum ks_type type = call->probe->args[i];
+
+		if (type == KS_TYPE_VOID)
+			continue;
+		print_string(file, separator);
+		separator = ",";
+		print_string(file, "{\"name\":");
+		if (parameter && parameter->name)
+			json_string(file, parameter->name);
+		else
+			fprintf(file, "\"arg%u\"", i + 1);
+		if (argument->bytes)
+			print_text(file, argument);
+		else
+			print_value(file, argument_value(type, argument->raw),
+				    enumerator_name(parameter, type, argument->raw));
+		putc_unlocked('}', file);
+	}
+	putc_unlocked(']', file);
+}
+
+void json_value(FILE *file, const struct call *call)
+{
+	const struct probe *probe = call->probe;
+	const struct parameter *ret = probe->prototype ? &probe->prototype->ret : NULL;
+	char buffer[OUTCOME_NAME_SIZE];
+
+	print_value(file, call->value, enumerator_name(ret, probe->ret, call->raw));
+	json_hex_member(file, "raw", call->raw);
+	json_string_member(file, "outcome", outcome_name(call->value.outcome, buffer));
+}
+
+static void print_place(FILE *file, const char *source, unsigned int line)
+{
+	if (!source)
+		return;
+	json_string_member(file, "file", source);
+	json_number_member(file, "line", line);
+}
+
+static void print_frame(FILE *file, const struct frame *frame)
+{
+	print_string(file, "{\"function\":");
+	if (frame->function) {
+		json_string(file, frame->function);
+		json_number_member(file, "offset", frame->offset);
+	} else {
+		print_string(file, "null");
+		json_hex_member(file, "address", frame->address);
+	}
+	if (frame->module)
+		json_string_member(file, "module", frame->module);
+	print_place(file, frame->file, frame->line);
+	for (size_t i = 0; i < frame->nr_inlined; i++) {
+		print_string(file, i ? ",{\"function\":" : ",\"inlined\":[{\"function\":");
+		json_string(file, frame->inlined[i].function);
+		print_place(file, frame->inlined[i].file, frame->inlined[i].line);
+		putc_unlocked('}', file);
+	}
+	print_string(file, frame->nr_inlined ? "]}" : "}");
+}
+
+static void render_stack(FILE *file, const struct stack *stack)
+{
+	print_string(file, ",\"stack\":[");
+	for (size_t i = 0; i < stack->nr_frames; i++) {
+		if (i)
+			putc_unlocked(',', file);
+		print_frame(file, &stack->frames[i]);
+	}
+	putc_unlocked(']', file);
+	if (stack->truncated)
+		print_string(file, ",\"truncated\":true");
+	if (stack->incomplete)
+		print_string(file, ",\"incomplete\":true");
+}
+
+void json_stack(FILE *file, struct stack *stack)
+{
+	if (!stack->json.bytes) {
+		FILE *memory = rendering_open(&stack->json);
+
+		render_stack(memory, stack);
+		rendering_close(memory);
+	}
+	fwrite_unlocked(stack->json.bytes, 1, stack->json.size, file);
+}
+
+void json_call(FILE *file, const struct call *call)
+{
+	json_number_member(file, "time_ns", call->return_ns);
+	json_task(file, &call->task);
+	json_function(file, call->probe);
+	json_args(file, call);
+	json_value(file, call);
+	json_number_member(file, "duration_ns", call->duration_ns);
+	json_stack(file, call->stack);
+}
+
+static void write_call(struct output *out, const struct call *call, const struct host *host UNUSED)
+{
+	print_string(out->file, "{\"type\":\"return\"");
+	json_call(out->file, call);
+	print_string(out->file, "}\n");
+}
+
+static void write_stats(struct output *out, const struct stats *stats,
+			const struct host *host UNUSED)
+{
+	FILE *file = out->file;
+
+	print_string(file, "{\"type\":\"stats\"");
+	json_string_member(file, "function", stats->spec);
+	json_number_member(file, "calls", stats->calls);
+	json_number_member(file, "recorded", stats->recorded);
+	json_number_member(file, "filtered", stats->filtered);
+	json_number_member(file, "dropped", stats->dropped);
+	json_number_member(file, "unreturned", stats->unreturned);
+	json_number_member(file, "nmissed", stats->nmissed);
+	json_number_member(file, "missed_pool", stats->missed_pool);
+	json_number_member(file, "missed_depth", stats->missed_depth);
+	json_number_member(file, "missed_nested", stats->missed_nested);
+	json_string_member(file, "state", state_name(stats->state));
+	if (*stats->reason)
+		json_string_member(file, "reason", stats->reason);
+	if (stats->unwind_mismatch)
+		json_number_member(file, "unwind_mismatch", stats->unwind_mismatch);
+	print_string(file, "}\n");
+}
+
+const struct format format_json = {
+	.name = "json",
+	.call = write_call,
+	.stats = write_stats,
+};

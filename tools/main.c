@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "command.h"
+
+#include <uapi/kretstack_version.h>
+
+static void print_usage(FILE *file)
+{
+	fputs("Usage: kretstack COMMAND [OPTIONS]\n"
+	      "  shows which call path made a kernel function return what it did\n"
+	      "\nCommands:\n", file);
+	for (size_t i = 0; commands[i]; i++)
+		fprintf(file, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
+	fputs("\nExample:\n"
+	      "  kretstack trace do_filp_open --errors -- cat /no/such/file\n"
+	      "\n'kretstack COMMAND --help' has a command's options, and --version the version.\n",
+	      file);
+}
+
+static int run(const struct command *command, int argc, char **argv)
+{
+	struct options options;
+	int status = options_parse(&options, command, argc, argv);
+
+	if (!status) {
+		status = command->run(&options);
+		if (status < 0)
+			status = options.child ? EXIT_OWN_FAILURE : EXIT_FAILURE;
+	} else {
+		status = status < 0 ? EXIT_USAGE : EXIT_SUCCESS;
+	}
+	options_free(&options);
+	return status;
+}
+
+static int dispatch(int argc, char **argv)
+{
+	const struct command *command;
+
+	if (argc < 2) {
+		print_usage(stderr);
+		return EXIT_USAGE;
+	}
+	if (!strcmp(argv[1], "--version") || !strcmp(argv[1], "-V")) {
+		puts("kretstack " KS_VERSION);
+		return EXIT_SUCCESS;
+	}
+	if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help")) {
+		command = argc > 2 ? command_find(argv[2]) : NULL;
+		if (command)
+			return run(command, 2, (char *[]){ argv[2], "--help", NULL });
+		print_usage(stdout);
+		return EXIT_SUCCESS;
+	}
+	command = command_find(argv[1]);
+	if (command)
+		return run(command, argc - 1, argv + 1);
+	fail("'%s' is not a command; see 'kretstack --help'", argv[1]);
+	return EXIT_USAGE;
+}
+
+int main(int argc, char **argv)
+{
+	int status;
+
+	/* Whole lines, so that a COMMAND's messages do not land inside ours. */
+	setvbuf(stderr, NULL, _IOLBF, 0);
+	status = dispatch(argc, argv);
+	if (fflush(stdout)) {
+		fail("cannot write to standard output: %m");
+		return status ?: EXIT_FAILURE;
+	}
+	return status;
+}
