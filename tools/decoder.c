@@ -23,9 +23,11 @@ PRINTF_LIKE(2, 3) static int refuse(struct decoder *decoder, const char *format,
 	return -1;
 }
 
-static struct cursor cursor_at(const struct ks_rec *rec, size_t offset)
+static struct cursor cursor_at(const void *record, size_t offset)
 {
-	return (struct cursor){ (const char *)rec + offset, (const char *)rec + rec->size };
+	const struct ks_rec *rec = record;
+
+	return (struct cursor){ (const char *)record + offset, (const char *)record + rec->size };
 }
 
 static const void *take(struct cursor *cursor, size_t size)
@@ -80,7 +82,7 @@ static enum ks_type known_type(uint8_t type)
 static int decode_probe(struct decoder *decoder, struct event *event)
 {
 	const struct ks_rec_probe *rec = (const void *)event->record;
-	struct cursor cursor = cursor_at(&rec->rec, sizeof(*rec));
+	struct cursor cursor = cursor_at(rec, sizeof(*rec));
 	const char *function = take_string(&cursor);
 	const char *module = take_string(&cursor);
 	const char *spec = take_string(&cursor);
@@ -125,7 +127,7 @@ static bool is_name(const struct ks_rec_stack *rec, size_t names, uint32_t offse
 		return true;
 	if (offset < names || offset >= rec->rec.size)
 		return false;
-	cursor = cursor_at(&rec->rec, offset);
+	cursor = cursor_at(rec, offset);
 	return take_string(&cursor);
 }
 
@@ -234,7 +236,7 @@ static int decode_args(struct decoder *decoder, struct cursor *cursor, struct ca
 static int decode_call(struct decoder *decoder, struct event *event)
 {
 	const struct ks_rec_call *rec = (const void *)event->record;
-	struct cursor cursor = cursor_at(&rec->rec, sizeof(*rec));
+	struct cursor cursor = cursor_at(rec, sizeof(*rec));
 	struct call *call = &event->call;
 
 	if (resolve(decoder, rec->probe, &call->probe, rec->stack, &call->stack))
@@ -262,7 +264,7 @@ static int decode_call(struct decoder *decoder, struct event *event)
 static int decode_inflight(struct decoder *decoder, struct event *event)
 {
 	const struct ks_rec_inflight *rec = (const void *)event->record;
-	struct cursor cursor = cursor_at(&rec->rec, sizeof(*rec));
+	struct cursor cursor = cursor_at(rec, sizeof(*rec));
 	struct call *call = &event->call;
 
 	*call = (struct call){
@@ -295,7 +297,7 @@ static int decode_count(struct decoder *decoder, struct event *event)
 static int decode_refusal(struct decoder *decoder, struct event *event)
 {
 	const struct ks_rec_refusal *rec = (const void *)event->record;
-	struct cursor cursor = cursor_at(&rec->rec, sizeof(*rec));
+	struct cursor cursor = cursor_at(rec, sizeof(*rec));
 
 	event->refusal.error = (int)rec->error;
 	event->refusal.command = take_string(&cursor);
@@ -306,7 +308,7 @@ static int decode_refusal(struct decoder *decoder, struct event *event)
 static int decode_stats(struct decoder *decoder, struct event *event)
 {
 	const struct ks_rec_stats *rec = (const void *)event->record;
-	struct cursor cursor = cursor_at(&rec->rec, sizeof(*rec));
+	struct cursor cursor = cursor_at(rec, sizeof(*rec));
 
 	event->stats = (struct stats){
 		.state = rec->state,
