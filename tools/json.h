@@ -10,6 +10,8 @@
 /* With their quotes. Bytes that are not UTF-8 become U+FFFD. */
 void json_bytes(FILE *file, const char *bytes, size_t length);
 void json_string(FILE *file, const char *string);
+/* An element of "stack". */
+void json_frame(FILE *file, const struct frame *frame);
 
 /*
  * The rest write members of an object that has some already, each after a comma:

@@ -73,6 +73,18 @@ void *map_remove(struct map *map, uint64_t key)
 	return old;
 }
 
+void *map_sorted(const struct map *map, int (*compare)(const void *a, const void *b))
+{
+	void **values = xcalloc(map->count + 1, sizeof(*values));
+	size_t count = 0;
+
+	for (size_t i = 0; i < map->capacity; i++)
+		if (map->slots[i].value)
+			values[count++] = map->slots[i].value;
+	qsort(values, count, sizeof(*values), compare);
+	return values;
+}
+
 void map_free(struct map *map, void (*release)(void *value))
 {
 	for (size_t i = 0; release && i < map->capacity; i++)

@@ -22,6 +22,8 @@ void *map_get(const struct map *map, uint64_t key);
 /* These return the value that the key had, or NULL. @value must not be NULL. */
 void *map_put(struct map *map, uint64_t key, void *value);
 void *map_remove(struct map *map, uint64_t key);
+/* The values in an array to free(), that ends with NULL. @compare is as for qsort(). */
+void *map_sorted(const struct map *map, int (*compare)(const void *a, const void *b));
 /* Calls @release, unless it is NULL, on each value, and leaves the map empty. */
 void map_free(struct map *map, void (*release)(void *value));
 

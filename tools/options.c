@@ -13,7 +13,7 @@ enum {
 	OPT_FROM = UCHAR_MAX + 1, OPT_ERRNO, OPT_MIN_TIME, OPT_COMM, OPT_CGROUP, OPT_FOLLOW,
 	OPT_SYSTEM_WIDE, OPT_ARG_TYPES, OPT_RET, OPT_MAXACTIVE, OPT_DEPTH, OPT_BUFFER, OPT_STACKS,
 	OPT_UNWINDER, OPT_INTERVAL, OPT_COLOR, OPT_VMLINUX, OPT_VIEW, OPT_WEIGHT, OPT_FREE,
-	OPT_MODULE, OPT_NAMES,
+	OPT_MODULE, OPT_INDIRECT, OPT_NAMES,
 };
 
 static const struct known_option {
@@ -26,6 +26,7 @@ static const struct known_option {
 	{ "inside", 'i', OPTS_INSIDE, "PATTERN", "look for the error's origin in these functions" },
 	{ "free", OPT_FREE, OPTS_LEAKS, "SPEC[,arg=N]", "a function that releases its argument N" },
 	{ "module", OPT_MODULE, OPTS_LEAKS, "NAME", "watch what this module allocates" },
+	{ "indirect", OPT_INDIRECT, OPTS_LEAKS, NULL, "and what the kernel allocates for it" },
 	{ "view", OPT_VIEW, OPTS_VIEW, "trace|count", "each call, or totals" },
 	{ "names", OPT_NAMES, OPTS_LIST, NULL, "print only names, unchecked; needs no root" },
 	{ "exclude", 'x', OPTS_SELECT, "PATTERN", "leave these functions out" },
@@ -271,6 +272,7 @@ static void set_flag(struct options *options, int key)
 	options->system_wide |= key == OPT_SYSTEM_WIDE;
 	options->args |= key == 'a';
 	options->lines |= key == 'l';
+	options->indirect |= key == OPT_INDIRECT;
 	options->names |= key == OPT_NAMES;
 }
 

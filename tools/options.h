@@ -28,7 +28,7 @@ enum option_set {
 	OPTS_INTERVAL	= 1 << 14,	/* --interval */
 	OPTS_VIEW	= 1 << 15,	/* --view */
 	OPTS_INSIDE	= 1 << 16,	/* --inside */
-	OPTS_LEAKS	= 1 << 17,	/* --free --module */
+	OPTS_LEAKS	= 1 << 17,	/* --free --module --indirect */
 	OPTS_LIST	= 1 << 18,	/* --names */
 
 	/* What every command that arms probes takes. */
@@ -93,6 +93,7 @@ struct options {
 	struct strings inside;
 	struct strings frees;
 	const char *module;
+	bool indirect;
 	bool names;
 };
 

@@ -31,10 +31,14 @@ void text_task(struct output *out, const struct task *task);
 void text_function(struct output *out, const struct probe *probe);
 /* "-2 ENOENT"; nothing for void */
 void text_value(struct output *out, const struct call *call);
+/* "(name=value, ...)" */
+void text_args(FILE *file, const struct call *call);
 /* "name(arguments) = value", leaving out what the call does not have */
 void text_signature(struct output *out, const struct call *call);
 /* "name+0xab/0xe0 [module]", then " at file:line" if that is known */
 void text_frame(struct output *out, const struct frame *frame);
+/* A frame as text_stack() has it, but for the last newline */
+void text_frame_lines(struct output *out, const struct frame *frame);
 /* A line for each frame and inlined function, starting " => " */
 void text_stack(struct output *out, struct stack *stack);
 /* The whole record: task, time, signature, duration, newline and stack */

@@ -41,6 +41,11 @@ void *xgrow(void *array, size_t count, size_t size);
 
 uint64_t monotonic_ns(void);
 
+static inline int compare_numbers(uint64_t a, uint64_t b)
+{
+	return (a > b) - (a < b);
+}
+
 /* The ending of an English plural. */
 static inline const char *plural(uint64_t count)
 {

@@ -184,7 +184,7 @@ static void print_place(FILE *file, const char *source, unsigned int line)
 	json_number_member(file, "line", line);
 }
 
-static void print_frame(FILE *file, const struct frame *frame)
+void json_frame(FILE *file, const struct frame *frame)
 {
 	print_string(file, "{\"function\":");
 	if (frame->function) {
@@ -212,7 +212,7 @@ static void render_stack(FILE *file, const struct stack *stack)
 	for (size_t i = 0; i < stack->nr_frames; i++) {
 		if (i)
 			putc_unlocked(',', file);
-		print_frame(file, &stack->frames[i]);
+		json_frame(file, &stack->frames[i]);
 	}
 	putc_unlocked(']', file);
 	if (stack->truncated)

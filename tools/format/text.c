@@ -114,7 +114,7 @@ static void print_text(FILE *file, const struct argument *argument)
 	}
 }
 
-static void print_args(FILE *file, const struct call *call)
+void text_args(FILE *file, const struct call *call)
 {
 	const char *separator = "";
 
@@ -147,7 +147,7 @@ void text_signature(struct output *out, const struct call *call)
 {
 	text_function(out, call->probe);
 	if (call->probe->nr_args)
-		print_args(out->file, call);
+		text_args(out->file, call);
 	if (call->value.form != KS_FORM_NONE) {
 		print_string(out->file, " = ");
 		text_value(out, call);
@@ -184,20 +184,23 @@ void text_frame(struct output *out, const struct frame *frame)
 	print_place(out, frame->file, frame->line);
 }
 
+void text_frame_lines(struct output *out, const struct frame *frame)
+{
+	for (size_t i = 0; i < frame->nr_inlined; i++) {
+		print_string(out->file, " => ");
+		text_name(out->file, frame->inlined[i].function);
+		print_string(out->file, " (inlined)");
+		print_place(out, frame->inlined[i].file, frame->inlined[i].line);
+		putc_unlocked('\n', out->file);
+	}
+	print_string(out->file, " => ");
+	text_frame(out, frame);
+}
+
 static void render_stack(struct output *out, const struct stack *stack)
 {
 	for (size_t i = 0; i < stack->nr_frames; i++) {
-		const struct frame *frame = &stack->frames[i];
-
-		for (size_t j = 0; j < frame->nr_inlined; j++) {
-			print_string(out->file, " => ");
-			text_name(out->file, frame->inlined[j].function);
-			print_string(out->file, " (inlined)");
-			print_place(out, frame->inlined[j].file, frame->inlined[j].line);
-			putc_unlocked('\n', out->file);
-		}
-		print_string(out->file, " => ");
-		text_frame(out, frame);
+		text_frame_lines(out, &stack->frames[i]);
 		putc_unlocked('\n', out->file);
 	}
 	if (stack->truncated)
