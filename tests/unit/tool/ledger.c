@@ -1,0 +1,303 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <inttypes.h>
+
+#include "answer/allocators.h"
+#include "answer/leak_print.h"
+#include "answer/leak_spec.h"
+#include "scene.h"
+
+#define P 0xffff888000001000ULL
+#define Q 0xffff888000002000ULL
+
+struct books {
+	struct scene scene;
+	struct ledger ledger;
+	struct module_watch watch;
+	uint64_t clock;
+	char text[1024];
+};
+
+/* @names ends with NULL. Those that start with "m_" are in the module m. */
+static struct call call_from(struct books *books, const char *const *names)
+{
+	struct probe *probe = scene_probe(&books->scene, names[0], 0);
+	struct frame frames[8];
+	size_t count;
+
+	for (count = 0; names[count]; count++) {
+		frames[count] = scene_frame(names[count], strncmp(names[count], "m_", 2) ? NULL : "m");
+		frames[count].exact = !strcmp(names[count], "m_interrupted");
+	}
+	module_watch_probe(probe);
+	return (struct call){ .probe = probe, .stack = scene_stack(&books->scene, frames, count) };
+}
+
+static struct call timed(struct books *books, const char *name, uint32_t tid, uint64_t from,
+			 uint64_t to)
+{
+	struct call call = call_from(books, (const char *[]){ name, NULL });
+
+	call.task.host_tid = tid;
+	call.entry_ns = from;
+	call.return_ns = to;
+	return call;
+}
+
+static void get(struct books *books, struct call call, uint64_t address)
+{
+	call.raw = address;
+	ledger_allocate(&books->ledger, &call, SIZE_UNKNOWN, false);
+}
+
+static void put(struct books *books, struct call call, uint64_t address)
+{
+	ledger_release(&books->ledger, &call, address);
+}
+
+#define GET(name, tid, from, to, address) get(books, timed(books, name, tid, from, to), address)
+#define PUT(tid, from, to, address) put(books, timed(books, "put", tid, from, to), address)
+
+static void watch(struct books *books, uint64_t value, const uint64_t *args, const char *const *names)
+{
+	struct call call = call_from(books, names);
+
+	call.entry_ns = ++books->clock;
+	call.return_ns = ++books->clock;
+	call.raw = value;
+	for (size_t i = 0; i < 4; i++)
+		call.args[i].raw = args[i];
+	books->ledger.exclusive = true;
+	module_watch_call(&books->watch, &call);
+}
+
+#define ARGS(...) ((const uint64_t[4]){ __VA_ARGS__ })
+#define WATCH(value, args, ...) watch(books, value, args, (const char *[]){ __VA_ARGS__, NULL })
+
+/* Each leak as "function count/allocations bytes;", with ~ before an indirect one. */
+static const char *outstanding(struct books *books, uint64_t returned_by_ns)
+{
+	FILE *file = fmemopen(books->text, sizeof(books->text), "w");
+	struct leak **leaks = ledger_leaks(&books->ledger, returned_by_ns);
+
+	books->text[0] = '\0';
+	for (struct leak **leak = leaks; *leak; leak++)
+		fprintf(file, "%s%s %" PRIu64 "/%" PRIu64 " %" PRIu64 ";",
+			(*leak)->indirect ? "~" : "", (*leak)->call->probe->function,
+			(*leak)->count, (*leak)->allocations, (*leak)->bytes);
+	fclose(file);
+	free(leaks);
+	return books->text;
+}
+
+#define assert_outstanding(text) assert_string_equal(outstanding(books, UINT64_MAX), text)
+
+static void what_is_not_released_is_listed_by_stack(void **state)
+{
+	struct books *books = *state;
+
+	GET("a", 1, 1, 2, P);
+	GET("b", 1, 3, 4, Q);
+	GET("b", 1, 5, 6, Q + 8);
+	GET("b", 1, 7, 8, Q + 16);
+	PUT(2, 9, 10, Q);
+	PUT(2, 11, 12, Q + 24);
+	assert_outstanding("b 2/3 0;a 1/1 0;");
+	assert_string_equal(outstanding(books, 5), "a 1/1 0;");
+}
+
+static void what_is_no_address_is_ignored(void **state)
+{
+	struct books *books = *state;
+
+	GET("a", 1, 1, 2, 0);
+	GET("a", 1, 3, 4, 16);
+	GET("a", 1, 5, 6, -ENOMEM);
+	assert_outstanding("");
+}
+
+static void an_address_is_reused_before_its_release_returns(void **state)
+{
+	struct books *books = *state;
+
+	for (int exclusive = 0; exclusive <= 1; exclusive++) {
+		books->ledger.exclusive = exclusive;
+		GET("first", 1, 1, 2, P);
+		GET("second", 2, 3, 6, P);
+		PUT(1, 4, 9, P);
+		assert_outstanding("second 1/1 0;");
+		ledger_free(&books->ledger);
+	}
+}
+
+static void a_slow_release_takes_nothing_that_came_after_its_entry(void **state)
+{
+	struct books *books = *state;
+
+	GET("first", 1, 1, 2, P);
+	GET("second", 2, 5, 6, P);
+	PUT(2, 7, 8, P);
+	GET("third", 2, 9, 10, P);
+	PUT(1, 4, 20, P);
+	assert_outstanding("third 1/1 0;");
+}
+
+static void references_are_counted(void **state)
+{
+	struct books *books = *state;
+
+	for (uint64_t i = 0; i < 3; i++)
+		GET("a", 1, 2 * i, 2 * i + 1, P);
+	PUT(1, 10, 11, P);
+	assert_outstanding("a 2/3 0;");
+	assert_int_equal(ledger_repeats(&books->ledger), 1);
+}
+
+static void a_wrapper_and_what_it_wraps_count_once(void **state)
+{
+	struct books *books = *state;
+
+	GET("inner", 1, 2, 3, P);
+	GET("outer", 1, 1, 4, P);
+	GET("outer", 1, 5, 6, P);
+	PUT(1, 8, 9, P);
+	PUT(1, 7, 10, P);
+	assert_outstanding("outer 1/2 0;");
+}
+
+static void a_module_owns_what_it_or_a_wrapper_asked_for(void **state)
+{
+	struct books *books = *state;
+
+	WATCH(P, ARGS(0, 0, 100), "kmalloc_trace", "m_init");
+	WATCH(P + 8, ARGS(12), "__kmalloc_noprof", "kmemdup_noprof", "m_init");
+	WATCH(P + 16, ARGS(7), "__kmalloc", "kobject_create", "m_init");
+	WATCH(P + 24, ARGS(64), "__kmalloc_node", "alloc_area", "__vmalloc_node_range", "m_init");
+	WATCH(P + 32, ARGS(1), "__kmalloc", "other");
+	WATCH(P + 40, ARGS(1), "__kmalloc", "timer", "m_interrupted", "m_init");
+	WATCH(P + 48, ARGS(1), "__kmalloc", "timer", "handle_softirqs", "m_init");
+	assert_outstanding("kmalloc_trace 1/1 100;__kmalloc_noprof 1/1 12;~__kmalloc 1/1 7;");
+}
+
+static void every_way_of_freeing_is_known(void **state)
+{
+	struct books *books = *state;
+
+	for (uint64_t i = 0; i < 7; i++)
+		WATCH(P + 64 * i, ARGS(64), "__kmalloc", "m_init");
+	WATCH(0, ARGS(P), "kfree");
+	WATCH(0, ARGS(Q, P + 64), "kmem_cache_free");
+	WATCH(0, ARGS(P + 128 + 24, 24), "kvfree_call_rcu");
+	WATCH(0, ARGS(P + 192 + 24, P + 192), "kvfree_call_rcu");
+	WATCH(0, ARGS(0, P + 256), "kvfree_call_rcu");
+	assert_outstanding("__kmalloc 2/7 128;");
+	WATCH(P + 320, ARGS(64), "__kmalloc", "other");
+	assert_outstanding("__kmalloc 1/7 64;");
+}
+
+static void a_reallocation_moves_or_resizes_unless_it_fails(void **state)
+{
+	struct books *books = *state;
+
+	WATCH(P, ARGS(33), "__kmalloc", "m_init");
+	WATCH(0, ARGS(P, 1 << 30), "krealloc", "m_grow");
+	assert_outstanding("__kmalloc 1/1 33;");
+	WATCH(P, ARGS(P, 60), "krealloc", "m_grow");
+	assert_outstanding("krealloc 1/1 60;");
+	WATCH(Q, ARGS(P, 500), "krealloc", "m_grow");
+	assert_outstanding("krealloc 1/2 500;");
+	WATCH(16, ARGS(Q, 0), "krealloc", "m_grow");
+	assert_outstanding("");
+}
+
+static void the_report_says_how_wrong_it_can_be(void **state)
+{
+	struct books *books = *state;
+	struct leak_report report = { .now_ns = 2006, .allocations = 2, .missed_releases = 5 };
+	struct output out = { .file = fmemopen(books->text, sizeof(books->text), "w") };
+
+	WATCH(Q, ARGS(0, 72), "__kmem_cache_create_args", "m_init");
+	WATCH(P, ARGS(Q), "kmem_cache_alloc", "m_init");
+	WATCH(P + 72, ARGS(Q + 8), "kmem_cache_alloc", "m_init");
+	report.leaks = ledger_leaks(&books->ledger, UINT64_MAX);
+	leaks_print_text(&out, &report);
+	fclose(out.file);
+	free(report.leaks);
+	assert_string_equal(books->text,
+			    "kmem_cache_alloc: 2 of 2 outstanding, over 72 bytes, 2.000 us to 2.002 us old\n"
+			    " => kmem_cache_alloc+0x1/0x2\n"
+			    " => m_init+0x1/0x2 [m]\n\n"
+			    "total: 2 of 2 outstanding, over 72 bytes\n"
+			    "note: this may be wrong: 5 releases went unseen, so up to 2 of these may have been released\n");
+}
+
+static void free_specs_are_parsed(void **state UNUSED)
+{
+	static const char *const bad[] = { "", "arg=2", "f,arg=0", "f,arg=9", "f,arg=", "f,argv=1",
+					   "f,arg=1,arg=2" };
+	struct releases releases = {};
+
+	assert_true(releases_add(&releases, "a, b, arg=3,kmem_cache_free"));
+	assert_string_equal(releases.by_arg[0].items[0], "a");
+	assert_string_equal(releases.by_arg[1].items[0], "kmem_cache_free");
+	assert_string_equal(releases.by_arg[2].items[0], "b");
+	for (size_t i = 0; i < ARRAY_SIZE(bad); i++)
+		assert_false(releases_add(&releases, bad[i]));
+	releases_free(&releases);
+}
+
+static void a_module_is_named_as_its_file_is(void **state UNUSED)
+{
+	static const char *const names[] = { "my_mod", "my-mod", "./my-mod.ko", "/a.ko/my_mod.ko.xz" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		char *name = module_name_parse(names[i]);
+
+		assert_string_equal(name, "my_mod");
+		free(name);
+	}
+	assert_null(module_name_parse("my*"));
+	assert_null(module_name_parse("dir/"));
+}
+
+static int set_up(void **state)
+{
+	struct books *books = xcalloc(1, sizeof(*books));
+
+	books->watch = (struct module_watch){ .module = "m", .ledger = &books->ledger };
+	*state = books;
+	return 0;
+}
+
+static int tear_down(void **state)
+{
+	struct books *books = *state;
+
+	module_watch_free(&books->watch);
+	ledger_free(&books->ledger);
+	scene_free(&books->scene);
+	free(books);
+	return 0;
+}
+
+#define KEPT(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		KEPT(what_is_not_released_is_listed_by_stack),
+		KEPT(what_is_no_address_is_ignored),
+		KEPT(an_address_is_reused_before_its_release_returns),
+		KEPT(a_slow_release_takes_nothing_that_came_after_its_entry),
+		KEPT(references_are_counted),
+		KEPT(a_wrapper_and_what_it_wraps_count_once),
+		KEPT(a_module_owns_what_it_or_a_wrapper_asked_for),
+		KEPT(every_way_of_freeing_is_known),
+		KEPT(a_reallocation_moves_or_resizes_unless_it_fails),
+		KEPT(the_report_says_how_wrong_it_can_be),
+		cmocka_unit_test(free_specs_are_parsed),
+		cmocka_unit_test(a_module_is_named_as_its_file_is),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
