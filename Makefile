@@ -1,0 +1,103 @@
+# SPDX-License-Identifier: GPL-2.0
+# The kernel's build reads Kbuild and never this file. `make help` lists the targets.
+
+KERNELS	?= $(shell uname -r)
+KDIR	?= /lib/modules/$(shell uname -r)/build
+PREFIX	?= /usr/local
+DKMS	?= dkms
+
+VERSION := $(shell sed -n 's/.*KS_VERSION "\(.*\)"/\1/p' include/uapi/kretstack_version.h)
+MODULE_SOURCES := Kbuild dkms.conf $(wildcard include/uapi/*.h) \
+	$(filter-out %.o %.mod %.mod.c kmod/features.h,$(wildcard kmod/*.* kmod/*/*.*))
+DKMS_SOURCE = $(DESTDIR)/usr/src/kretstack-$(VERSION)
+TOOLS = $(MAKE) -C tools O=$(CURDIR)/build PREFIX=$(PREFIX)
+
+export PATH := $(PATH):/usr/sbin:/sbin
+
+all: module tools ## kretstack.ko and build/kretstack
+
+module: ## kretstack.ko, for the running kernel or KDIR
+	@test -e $(KDIR)/Makefile || { echo >&2 "There is no kernel build tree at $(KDIR):" \
+		"install your kernel's headers (linux-headers-$$(uname -r)), or set KDIR."; false; }
+	$(MAKE) -C $(KDIR) M=$(CURDIR) modules
+
+tools: ## build/kretstack
+	$(TOOLS)
+
+install: install-module install-tools ## the module through DKMS, and the tool under PREFIX
+uninstall: uninstall-module uninstall-tools ## undo that
+
+install-tools: tools
+	$(TOOLS) install
+
+uninstall-tools:
+	$(TOOLS) uninstall
+
+install-source:
+	rm -rf $(DKMS_SOURCE)
+	install -d $(DKMS_SOURCE)
+	tar -c $(MODULE_SOURCES) --mode=u=rwX,go=rX | tar -x --no-same-owner -C $(DKMS_SOURCE)
+
+ifeq ($(DESTDIR),)
+# The tool goes first because a missing library should stop us before anything is changed.
+install-module: $(if $(filter install,$(MAKECMDGOALS)),tools)
+	@command -v $(DKMS) >/dev/null || { echo >&2 "Install dkms first."; false; }
+	@for kernel in $(KERNELS); do test -e /lib/modules/$$kernel/build/Makefile || { \
+		echo >&2 "Install the headers of $$kernel (linux-headers-$$kernel) first."; \
+		exit 1; }; done
+	$(MAKE) uninstall-module
+	$(MAKE) install-source
+	for kernel in $(KERNELS); do $(DKMS) install kretstack/$(VERSION) -k $$kernel || { \
+		tail -n 20 /var/lib/dkms/kretstack/$(VERSION)/build/make.log; \
+		$(MAKE) uninstall-module; exit 1; }; done
+
+uninstall-module:
+	if test -d /var/lib/dkms/kretstack/$(VERSION); then \
+		$(DKMS) remove kretstack/$(VERSION) --all; fi
+	rm -rf $(DKMS_SOURCE)
+else
+install-module: install-source
+
+uninstall-module:
+	rm -rf $(DKMS_SOURCE)
+endif
+
+deb: ## the packages kretstack and kretstack-dkms, in build/
+	@tests/vm/setup deb
+	@debian/make-packages
+
+demo: ## boot a guest and show a failing call with its stack
+	@tests/vm/setup 6.12
+	@tests/vm/run bash tests/vm/demo.sh
+
+test: ## lint, unit and host tests, and guest tests on 6.1 and 6.12
+	@tests/harness/all
+
+test-all: ## also the slow tests, the fuzzers, and the debug, RT and arm64 kernels
+	@tests/harness/all --slow
+
+lint unit: ## one part of `make test`
+	@tests/vm/setup guest test
+	@tests/harness/$@
+
+fuzz: ## each fuzzer for FUZZ_SECONDS
+	@tests/vm/setup guest test slow
+	@tests/harness/fuzz
+
+bench: ## compare the cost of a call with other tracers'
+	@tests/vm/setup bench 6.12
+	@tests/bench/run
+
+setup: ## install every package that a test needs
+	@tests/vm/setup guest test slow deb bench
+
+clean: ## remove what was built; the kernels' cache stays
+	rm -rf build
+	rm -f *.ko *.o *.mod *.mod.c .*.cmd .*.o Module.symvers modules.order \
+		kmod/*.o kmod/.*.cmd kmod/features.h
+
+help:
+	@sed -n 's/:.* ## /:/p' Makefile | awk -F: '/^[a-z]/ { printf "%-11s %s\n", $$1, $$2 }'
+
+.PHONY: all module tools install uninstall install-tools uninstall-tools install-source \
+	install-module uninstall-module deb demo test test-all lint unit fuzz bench setup clean help

@@ -1,0 +1,39 @@
+# SPDX-License-Identifier: GPL-2.0
+# Builds the unit tests (KIND=unit) or the fuzzers (KIND=fuzz) into $(O), under ASan and UBSan.
+
+-include tests/unit/kmod/host.mk
+
+SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+ifeq ($(KIND),fuzz)
+CC := clang
+SANITIZE += -fsanitize=fuzzer-no-link
+LINK := -fsanitize=fuzzer
+else
+LINK := -lcmocka
+SUPPORT := $(wildcard tests/unit/tool/support/*.c)
+endif
+
+TOOL = $(MAKE) -s --no-print-directory -C tools O=$(O) CC=$(CC) CFLAGS='$(SANITIZE)'
+TOOL_CFLAGS := $(shell $(TOOL) print-cflags)
+TOOL_LIBS := $(shell $(TOOL) print-libs)
+HEADERS := $(shell find include $(wildcard kmod) tools tests/unit tests/$(KIND) -name '*.h')
+
+$(O)/libkretstack.a: FORCE
+	+$(TOOL) lib
+
+$(O)/tool/%: tests/$(KIND)/tool/%.c $(SUPPORT) $(O)/libkretstack.a $(HEADERS)
+	@mkdir -p $(@D)
+	$(CC) $(TOOL_CFLAGS) -Wno-missing-prototypes $(SANITIZE) -o $@ $(filter-out %.h,$^) \
+		$(TOOL_LIBS) -ljson-c $(LINK)
+
+$(O)/kmod/%: tests/$(KIND)/kmod/%.c $(KMOD_HOST_SRCS) $(HEADERS)
+	@mkdir -p $(@D)
+	$(CC) -Wall -Wextra -Werror $(KMOD_HOST_CFLAGS) $(SANITIZE) -o $@ $(filter %.c,$^) $(LINK)
+
+print-tool-cflags:
+	@echo $(TOOL_CFLAGS)
+
+print-kmod-cflags:
+	@echo $(KMOD_HOST_CFLAGS)
+
+.PHONY: FORCE print-tool-cflags print-kmod-cflags
