@@ -7,6 +7,10 @@
 #include "command.h"
 
 const struct command *const commands[] = {
+	&command_read,
+	&command_trace,
+	&command_list,
+	&command_doctor,
 	NULL,
 };
 

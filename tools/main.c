@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "command.h"
 
@@ -66,6 +69,12 @@ int main(int argc, char **argv)
 {
 	int status;
 
+	/* The channel must not take the place of a closed stream, and be sent the output. */
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDONLY) != fd)
+			return EXIT_FAILURE;
+	/* If it was ignored, no child's status could be had. */
+	signal(SIGCHLD, SIG_DFL);
 	/* Whole lines, so that a COMMAND's messages do not land inside ours. */
 	setvbuf(stderr, NULL, _IOLBF, 0);
 	status = dispatch(argc, argv);

@@ -168,6 +168,7 @@ struct stats {
 	uint32_t functions;
 	uint32_t skipped;
 	int tag;			/* as in struct probe */
+	bool from_glob;			/* nobody asked for it by name */
 	uint64_t calls;
 	uint64_t recorded;
 	uint64_t filtered;

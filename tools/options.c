@@ -3,17 +3,19 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "command.h"
 #include "output.h"
 #include "parse.h"
+#include "pattern.h"
 
 /* An option with no letter has one of these for getopt_long() to return. */
 enum {
 	OPT_FROM = UCHAR_MAX + 1, OPT_ERRNO, OPT_MIN_TIME, OPT_COMM, OPT_CGROUP, OPT_FOLLOW,
 	OPT_SYSTEM_WIDE, OPT_ARG_TYPES, OPT_RET, OPT_MAXACTIVE, OPT_DEPTH, OPT_BUFFER, OPT_STACKS,
 	OPT_UNWINDER, OPT_INTERVAL, OPT_COLOR, OPT_VMLINUX, OPT_VIEW, OPT_WEIGHT, OPT_FREE,
-	OPT_MODULE, OPT_INDIRECT, OPT_NAMES,
+	OPT_MODULE, OPT_INDIRECT, OPT_NAMES, OPT_MODULE_FILE,
 };
 
 static const struct known_option {
@@ -31,6 +33,7 @@ static const struct known_option {
 	{ "names", OPT_NAMES, OPTS_LIST, NULL, "print only names, unchecked; needs no root" },
 	{ "exclude", 'x', OPTS_SELECT, "PATTERN", "leave these functions out" },
 	{ "from", OPT_FROM, OPTS_SELECT, "FILE", "read patterns from FILE, or - for stdin" },
+	{ "module-file", OPT_MODULE_FILE, OPTS_SELECT, "FILE", "a .ko that is yet to be loaded" },
 	{ "errors", 'e', OPTS_OUTCOME, NULL, "keep only calls that fail" },
 	{ "errno", OPT_ERRNO, OPTS_OUTCOME, "LIST", "keep only these failures: ENOENT,13,NULL" },
 	{ "min-time", OPT_MIN_TIME, OPTS_MIN_TIME, "TIME", "keep only calls this long: 5ms" },
@@ -155,6 +158,9 @@ static const char *set_selection(struct options *options, int key, const char *t
 	case OPT_FREE:
 		strings_add(&options->frees, text);
 		break;
+	case OPT_MODULE_FILE:
+		strings_add(&options->module_files, text);
+		return access(text, R_OK) ? "a file that can be read" : NULL;
 	case OPT_MODULE:
 		options->module = text;
 		break;
@@ -167,11 +173,13 @@ static const char *set_selection(struct options *options, int key, const char *t
 			return "a time with its unit, such as 5ms or 200us";
 		break;
 	case OPT_COMM:
-		options->filter.comm = text;
-		break;
+		/* The kernel keeps 15 bytes of a task's name. */
+		snprintf(options->comm, sizeof(options->comm), "%s", text);
+		options->filter.comm = is_glob(text) ? text : options->comm;
+		return strpbrk(text, "\"\r\n") ? "a glob, with ? for a quote or line break" : NULL;
 	case OPT_CGROUP:
 		options->filter.cgroup = text;
-		break;
+		return strpbrk(text, "\"\r\n") ? "a path with no quote or line break" : NULL;
 	}
 	return NULL;
 }
@@ -321,9 +329,15 @@ static int reject(const struct options *options, int key, const char *word)
 	return -1;
 }
 
+/* Those of leaks may have a setting after a comma, so it parses them itself. */
+static bool takes_patterns(const struct command *command)
+{
+	return (command->options & (OPTS_SELECT | OPTS_LEAKS)) == OPTS_SELECT;
+}
+
 static void add_operand(struct options *options, const char *word)
 {
-	if (options->command->options & OPTS_SELECT)
+	if (takes_patterns(options->command))
 		split_words(&options->operands, word);
 	else
 		strings_add(&options->operands, word);
@@ -359,10 +373,27 @@ static int parse_words(struct options *options, int argc, char **argv, bool *das
 	return 0;
 }
 
+static int check_patterns(const struct options *options, const struct strings *texts)
+{
+	for (size_t i = 0; i < texts->count; i++) {
+		struct pattern pattern;
+		bool valid = pattern_parse(&pattern, texts->items[i]);
+
+		pattern_free(&pattern);
+		if (!valid)
+			return usage_error(options, "'%.200s' is not [MODULE:]FUNCTION[@ADDRESS] or a glob",
+					   texts->items[i]);
+	}
+	return 0;
+}
+
 static int check_whole(const struct options *options)
 {
 	const struct command *command = options->command;
 
+	if (check_patterns(options, &options->excludes) || check_patterns(options, &options->inside) ||
+	    (takes_patterns(command) && check_patterns(options, &options->operands)))
+		return -1;
 	if (options->child && !*options->child)
 		usage_error(options, "a COMMAND must follow --");
 	else if (command->operand && !options->operands.count)
@@ -399,6 +430,7 @@ void options_free(struct options *options)
 {
 	strings_free(&options->operands);
 	strings_free(&options->excludes);
+	strings_free(&options->module_files);
 	strings_free(&options->inside);
 	strings_free(&options->frees);
 }

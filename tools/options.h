@@ -11,7 +11,7 @@ struct format;
 
 /* Sets of options. A command lists the sets that it takes, and --help follows. */
 enum option_set {
-	OPTS_SELECT	= 1 << 0,	/* --exclude --from */
+	OPTS_SELECT	= 1 << 0,	/* --exclude --from --module-file */
 	OPTS_PROBE	= 1 << 1,	/* --maxactive --depth --ret --buffer --stacks --unwinder */
 	OPTS_ARGS	= 1 << 2,	/* --args --arg-types */
 	OPTS_OUTCOME	= 1 << 3,	/* --errors --errno */
@@ -65,9 +65,11 @@ struct options {
 	const struct command *command;
 	struct strings operands;	/* patterns, those of --from too; for report, files */
 	struct strings excludes;
+	struct strings module_files;
 	char **child;			/* what follows "--", or NULL */
 	bool system_wide;
 	struct filter filter;
+	char comm[KS_COMM_LEN];		/* holds filter.comm */
 
 	bool args;
 	const char *arg_types;

@@ -5,6 +5,7 @@
 #include "summary.h"
 
 #define MAXACTIVE_MOST 65536
+#define REMARKS_MOST 5
 
 static void keep_worst(struct worst *worst, const struct stats *stats, uint64_t count)
 {
@@ -18,12 +19,17 @@ static void add_remark(struct summary *summary, const struct stats *stats)
 {
 	char *remark = NULL;
 
+	if (stats->state == KS_STATE_WAITING && !summary->waiting)
+		summary->waiting = xstrdup(stats->spec);
+	if (stats->from_glob)
+		return;
 	if (stats->state == KS_STATE_FAILED)
 		remark = xasprintf("%s could not be armed: %s", stats->spec, stats->reason);
-	else if (stats->state == KS_STATE_WAITING && !stats->calls)
-		remark = xasprintf("%s saw no call, and its module is not loaded", stats->spec);
 	else if (stats->state == KS_STATE_GONE)
 		remark = xasprintf("%s went with its module; MODULE:FUNCTION follows reloads",
+				   stats->spec);
+	else if (stats->calls && stats->unreturned == stats->calls && !summary->open_calls)
+		remark = xasprintf("no call of %s returned; 'kretstack inflight' shows open calls",
 				   stats->spec);
 	if (remark)
 		strings_add(&summary->remarks, remark);
@@ -97,6 +103,18 @@ static void print_drops(const struct summary *summary)
 			summary->overwritten, buffer);
 }
 
+static void print_remarks(const struct summary *summary)
+{
+	const struct strings *remarks = &summary->remarks;
+
+	for (size_t i = 0; i < remarks->count && i < REMARKS_MOST; i++)
+		warning("%s", remarks->items[i]);
+	if (remarks->count > REMARKS_MOST)
+		warning("and so for %zu more, which -f json lists", remarks->count - REMARKS_MOST);
+	if (summary->waiting && !summary->total.calls)
+		warning("%s was still waiting for its module to load", summary->waiting);
+}
+
 void summary_print(const struct summary *summary)
 {
 	const struct stats *total = &summary->total;
@@ -115,12 +133,12 @@ void summary_print(const struct summary *summary)
 	if (total->unwind_mismatch)
 		warning("the fast unwinder was wrong; use %s, and please report it",
 			summary->default_channel ? "unwinder=kernel" : "--unwinder kernel");
-	for (size_t i = 0; i < summary->remarks.count; i++)
-		warning("%s", summary->remarks.items[i]);
+	print_remarks(summary);
 }
 
 void summary_free(struct summary *summary)
 {
+	free(summary->waiting);
 	free(summary->pool.spec);
 	free(summary->depth.spec);
 	strings_free(&summary->remarks);

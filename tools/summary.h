@@ -22,7 +22,9 @@ struct summary {
 	struct worst pool;
 	struct worst depth;
 	struct strings remarks;		/* on specs that failed or never armed */
+	char *waiting;			/* a spec whose module is not loaded */
 	bool counting;
+	bool open_calls;		/* they were asked for, so need no remark */
 	bool default_channel;		/* remedies are then settings, and not options */
 };
 

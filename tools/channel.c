@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "channel.h"
+
+#include <uapi/kretstack_version.h>
+
+#define READ_SIZE	(256UL * 1024)
+/* Reading is much faster than printing, so a burst waits here as well as in the kernel. */
+#define BACKLOG_MOST	(32UL * 1024 * 1024)
+
+static int greet(struct channel *channel)
+{
+	struct event event;
+	ssize_t size;
+
+	if (channel_fill(channel) < 0)
+		return -1;
+	size = decoder_next(&channel->decoder, channel->backlog, channel->tail, &event);
+	if (size <= 0)
+		return fail("%s: %s; install the module of version " KS_VERSION
+			    ", then run 'rmmod kretstack'", channel->path,
+			    size ? channel->decoder.error : "not a kretstack stream");
+	channel->head = size;
+	channel->hello = *event.hello;
+	channel->hello.rec.size = sizeof(channel->hello);
+	return 0;
+}
+
+int channel_open(struct channel *channel, const char *path, int flags)
+{
+	*channel = (struct channel){ .path = path };
+	channel->fd = open(path, flags | O_NONBLOCK | O_CLOEXEC);
+	if (channel->fd < 0)
+		return -errno;
+	if (!greet(channel))
+		return 0;
+	channel_close(channel);
+	return 1;
+}
+
+void channel_close(struct channel *channel)
+{
+	if (channel->fd >= 0)
+		close(channel->fd);
+	decoder_free(&channel->decoder);
+	free(channel->backlog);
+	*channel = (struct channel){ .fd = -1 };
+}
+
+static void make_room(struct channel *channel)
+{
+	size_t waiting = channel->tail - channel->head;
+
+	if (channel->head && channel->head >= waiting) {
+		memmove(channel->backlog, channel->backlog + channel->head, waiting);
+		channel->head = 0;
+		channel->tail = waiting;
+	}
+	if (channel->capacity - channel->tail < READ_SIZE) {
+		channel->capacity = 2 * (channel->capacity ?: READ_SIZE);
+		channel->backlog = xreallocarray(channel->backlog, channel->capacity, 1);
+	}
+}
+
+ssize_t channel_fill(struct channel *channel)
+{
+	ssize_t total = 0;
+
+	while (channel->tail - channel->head < BACKLOG_MOST) {
+		ssize_t size;
+
+		make_room(channel);
+		size = read(channel->fd, channel->backlog + channel->tail, READ_SIZE);
+		if (size < 0 && errno != EAGAIN)
+			return fail("cannot read %s: %m", channel->path);
+		if (size <= 0)
+			break;
+		channel->tail += size;
+		total += size;
+	}
+	return total;
+}
+
+int channel_next(struct channel *channel, struct event *event)
+{
+	ssize_t size = decoder_next(&channel->decoder, channel->backlog + channel->head,
+				    channel->tail - channel->head, event);
+
+	if (size < 0)
+		return fail("%s: %s", channel->path, channel->decoder.error);
+	channel->head += size;
+	return size > 0;
+}
+
+int channel_answer(struct channel *channel, struct event *event)
+{
+	int result = channel_next(channel, event);
+
+	if (result)
+		return result;
+	return channel_fill(channel) < 0 ? -1 : channel_next(channel, event);
+}
+
+/* Looks through the backlog and leaves it there: other records in it are still wanted. */
+static void find_refusal(struct channel *channel, struct refusal *refusal)
+{
+	for (size_t at = channel->head; channel->tail - at >= sizeof(struct ks_rec);) {
+		const struct ks_rec *rec = (const void *)(channel->backlog + at);
+		struct event event;
+
+		if (!rec->size || rec->size % KS_RECORD_ALIGN || rec->size > channel->tail - at)
+			break;
+		if (rec->type == KS_REC_REFUSAL &&
+		    decoder_next(&channel->decoder, rec, rec->size, &event) > 0 &&
+		    event.refusal.error == refusal->error)
+			refusal->reason = event.refusal.reason;
+		at += rec->size;
+	}
+}
+
+int channel_try(struct channel *channel, const char *command, struct refusal *refusal)
+{
+	char *line = xasprintf("%s\n", command);
+	size_t length = strlen(line), sent = 0;
+	ssize_t size = 0;
+
+	while (sent < length && (size = write(channel->fd, line + sent, length - sent)) > 0)
+		sent += size;
+	if (sent < length) {
+		int error = size ? errno : EIO;
+
+		*refusal = (struct refusal){ error, command, strerror(error) };
+		if (channel_fill(channel) >= 0)
+			find_refusal(channel, refusal);
+	}
+	free(line);
+	return sent < length ? -1 : 0;
+}
+
+int channel_send(struct channel *channel, const char *format, ...)
+{
+	struct refusal refusal;
+	char *command;
+	va_list args;
+	int result;
+
+	va_start(args, format);
+	command = xvasprintf(format, args);
+	va_end(args);
+	result = channel_try(channel, command, &refusal);
+	if (result)
+		fail("the module refused '%s': %s", command, refusal.reason);
+	free(command);
+	return result;
+}

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The COMMAND after "--". */
+#ifndef KRETSTACK_CHILD_H
+#define KRETSTACK_CHILD_H
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+struct child {
+	pid_t pid;			/* 0 if there is none, or once it has been reaped */
+	int status;			/* as a shell gives it */
+	bool released;
+};
+
+/*
+ * Forks and leaves the child stopped just before its exec, so that none of the
+ * tool's own work is traced. Returns 0, or -1 with the exit status in child->status.
+ */
+int child_prepare(struct child *child, char **argv, bool output_to_stderr);
+void child_release(struct child *child);
+
+/* Returns true if it has now ended. */
+bool child_reap(struct child *child);
+
+/* Asks it to end, and waits a little for that. */
+void child_end(struct child *child);
+
+#endif

@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <fcntl.h>
+#include <string.h>
+
+#include "command.h"
+#include "follow.h"
+#include "live.h"
+#include "types.h"
+
+struct reader {
+	struct live live;
+	struct types types;
+	struct map prototypes;		/* by the probe's id */
+};
+
+/* Names the arguments, and reads a value that was left as auto by its real type. */
+static void annotate(struct live *live, struct event *event)
+{
+	struct reader *reader = container_of(live, struct reader, live);
+	struct probe *probe = event->type == EVENT_PROBE ? event->probe : NULL;
+	struct prototype *prototype;
+
+	if (!probe || probe->prototype || probe->ambiguous || strchr(probe->function, '.'))
+		return;
+	/* The module may have been rebuilt since its BTF was read. */
+	if (probe->module)
+		types_forget(&reader->types, probe->module);
+	prototype = probe->syscall ? types_lookup_syscall(&reader->types, probe->function) :
+		    types_lookup(&reader->types, probe->module, probe->function);
+	if (!prototype)
+		return;
+	map_put(&reader->prototypes, probe->id, prototype);
+	probe->prototype = prototype;
+	if (probe->ret == KS_TYPE_AUTO)
+		probe->ret = prototype->ret.type;
+}
+
+static void release_prototype(void *prototype)
+{
+	prototype_free(prototype);
+}
+
+/* Returns how many functions the default channel has armed, or -1. */
+static int survey(void)
+{
+	int result, specs = 0, functions = 0;
+	unsigned int flags = 0;
+	struct channel stats;
+	struct event event;
+
+	result = channel_open(&stats, DEBUGFS_DIR "/stats_raw", O_RDONLY);
+	if (result)
+		return result < 0 ? fail("cannot open %s: %m", stats.path) : -1;
+	while ((result = channel_answer(&stats, &event)) > 0) {
+		if (event.type == EVENT_STATS) {
+			specs++;
+			functions += (int)event.stats.functions;
+		} else if (event.type == EVENT_CHANNEL) {
+			flags = event.channel->rec.flags;
+		}
+	}
+	channel_close(&stats);
+	if (result)
+		return -1;
+	if (flags & KS_CHANNEL_COUNTING)
+		return fail("the default channel keeps totals and no calls; they are in " DEBUGFS_DIR
+			    "/counts");
+	if (!specs)
+		warning("the default channel has no probes; use 'kretstack trace', or write a function's name to "
+			DEBUGFS_DIR "/control");
+	else if (!(flags & KS_CHANNEL_RUNNING))
+		warning("the default channel is stopped; write 'start' to " DEBUGFS_DIR "/control");
+	return functions;
+}
+
+static int read_channel(struct reader *reader, const struct options *options)
+{
+	int functions = survey();
+	struct output out;
+
+	if (functions < 0 || live_begin(&reader->live, options) || output_open(&out, options))
+		return -1;
+	note("tracing %d function%s", functions, plural(functions));
+	return follow(&reader->live.source, &out, &options->filter);
+}
+
+static int run(const struct options *options)
+{
+	int result = check_shows_calls(options);
+	struct reader reader = {};
+
+	if (result)
+		return result;
+	if (live_open(&reader.live, false))
+		return -1;
+	reader.live.annotate = annotate;
+	result = read_channel(&reader, options);
+	result = live_close(&reader.live) ?: result;
+	map_free(&reader.prototypes, release_prototype);
+	types_free(&reader.types);
+	return result;
+}
+
+const struct command command_read = {
+	.name = "read",
+	.usage = "[OPTIONS]",
+	.summary = "show the calls of the probes that insmod or the control file set up",
+	.help = "It takes the records out of the default channel, until Ctrl-C. Filters apply to\n"
+		"what it shows, and change nothing in the kernel.\n",
+	.examples = "  modprobe kretstack probes=do_filp_open\n"
+		    "  kretstack read --errors -d 10s -f json\n",
+	.options = OPTS_OUTCOME | OPTS_MIN_TIME | OPTS_TASK | OPTS_DURATION | OPTS_LIMIT |
+		   OPTS_OUTPUT | OPTS_FORMAT | OPTS_LINES,
+	.no_operands = true,
+	.run = run,
+};

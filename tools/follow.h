@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What read and trace share. */
+#ifndef KRETSTACK_FOLLOW_H
+#define KRETSTACK_FOLLOW_H
+
+#include "output.h"
+#include "source.h"
+
+/*
+ * Prints a live source's calls, up to --limit, and its stats, and closes @out.
+ * @filter is NULL if the kernel has applied it. Returns 0 or -1.
+ */
+int follow(struct source *source, struct output *out, const struct filter *filter);
+
+/* Returns 0, or the exit status after reporting a format that cannot show calls. */
+int check_shows_calls(const struct options *options);
+
+#endif

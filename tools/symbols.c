@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "pattern.h"
+#include "symbols.h"
+
+#define NEAR_MOST	5
+#define COMPARED_MOST	128
+#define FAR		1000
+
+void symbols_add(struct symbols *symbols, const char *name, const char *module, uint64_t place)
+{
+	if (is_fragment(name))
+		return;
+	symbols->items = xgrow(symbols->items, symbols->count, sizeof(*symbols->items));
+	symbols->items[symbols->count++] =
+		(struct symbol){ xstrdup(name), module ? xstrdup(module) : NULL, place };
+}
+
+/* "ADDRESS TYPE NAME", and in a module "\t[MODULE]". */
+static void add_line(struct symbols *symbols, char *line)
+{
+	char *type = strchr(line, ' '), *name, *module;
+
+	if (!type || !type[1] || !strchr("tTwW", type[1]) || type[2] != ' ')
+		return;
+	name = type + 3;
+	module = strchr(name, '[');
+	name[strcspn(name, "\t\n ")] = '\0';
+	if (module) {
+		module++;
+		module[strcspn(module, "]")] = '\0';
+		/* Generated code is listed as if it were in a module. */
+		if (!strcmp(module, "bpf") || !strncmp(module, "__builtin__", 11))
+			return;
+	}
+	symbols_add(symbols, name, module, 0);
+}
+
+int symbols_read(struct symbols *symbols, const char *path)
+{
+	FILE *file = fopen(path, "re");
+	size_t capacity = 0;
+	char *line = NULL;
+	int result;
+
+	if (!file)
+		return fail("cannot read %s: %m", path);
+	while (getline(&line, &capacity, file) > 0)
+		add_line(symbols, line);
+	result = ferror(file) ? fail("cannot read %s: %m", path) : 0;
+	free(line);
+	fclose(file);
+	return result;
+}
+
+void symbols_free(struct symbols *symbols)
+{
+	for (size_t i = 0; i < symbols->count; i++) {
+		free(symbols->items[i].name);
+		free(symbols->items[i].module);
+	}
+	free(symbols->items);
+	*symbols = (struct symbols){};
+}
+
+static size_t least(size_t a, size_t b)
+{
+	return a < b ? a : b;
+}
+
+/* Edits that turn @a into @b, with a swap of neighbours as one, or FAR if over @most. */
+static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length,
+			    size_t most)
+{
+	size_t rows[3][COMPARED_MOST + 1];
+
+	if (a_length > b_length + most || b_length > a_length + most || b_length > COMPARED_MOST)
+		return FAR;
+	for (size_t j = 0; j <= b_length; j++)
+		rows[0][j] = j;
+	for (size_t i = 1; i <= a_length; i++) {
+		size_t *row = rows[i % 3], *above = rows[(i + 2) % 3], best = i;
+
+		row[0] = i;
+		for (size_t j = 1; j <= b_length; j++) {
+			bool differ = tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1]);
+
+			row[j] = least(above[j - 1] + differ, least(above[j], row[j - 1]) + 1);
+			if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+				row[j] = least(row[j], rows[(i + 1) % 3][j - 2] + 1);
+			best = least(best, row[j]);
+		}
+		if (best > most)
+			return FAR;
+	}
+	return rows[a_length % 3][b_length] > most ? FAR : rows[a_length % 3][b_length];
+}
+
+/* Lower is nearer. */
+static size_t remoteness(const char *typed, const char *name)
+{
+	size_t typed_length = strlen(typed), length = strcspn(name, ".");
+	size_t edits = edit_distance(typed, typed_length, name, length, typed_length > 6 ? 2 : 1);
+	const char *inside = strstr(name, typed);
+	size_t extra = length - typed_length;
+
+	if (edits != FAR)
+		return 2 * edits;
+	if (!inside || inside + typed_length > name + length || typed_length < 4)
+		return FAR;
+	/* openat and sys_openat most likely mean the system call. */
+	if (!inside[typed_length] && (!strncmp(name, "__x64_sys_", 10) ||
+				      !strncmp(name, "__arm64_sys_", 12)) &&
+	    (strstr(name, "sys_") == inside || strstr(name, "sys_") + 4 == inside))
+		return 1;
+	return 5 + extra;
+}
+
+char *symbols_near(const struct symbols *symbols, const char *module, const char *name)
+{
+	struct { const char *name; size_t score; } best[NEAR_MOST + 1];
+	size_t count = 0;
+	char *list = NULL;
+
+	for (size_t i = 0; i < symbols->count; i++) {
+		const struct symbol *symbol = &symbols->items[i];
+		size_t score, at = 0;
+
+		if (module && strcmp(module, symbol->module ?: VMLINUX) != 0)
+			continue;
+		score = remoteness(name, symbol->name);
+		while (at < count && best[at].score <= score && strcmp(best[at].name, symbol->name) != 0)
+			at++;
+		if (score >= FAR || (at < count && best[at].score <= score))
+			continue;
+		memmove(&best[at + 1], &best[at], (count - at) * sizeof(*best));
+		best[at].name = symbol->name;
+		best[at].score = score;
+		count = least(count + 1, NEAR_MOST);
+	}
+	for (size_t i = 0; i < count; i++) {
+		char *longer = xasprintf("%s%s%s", list ?: "", !i ? "" : i + 1 < count ? ", " : " or ",
+					 best[i].name);
+
+		free(list);
+		list = longer;
+	}
+	return list;
+}
