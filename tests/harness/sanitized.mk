@@ -13,7 +13,7 @@ LINK := -lcmocka
 SUPPORT := $(wildcard tests/unit/tool/support/*.c)
 endif
 
-TOOL = $(MAKE) -s --no-print-directory -C tools O=$(O) CC=$(CC) CFLAGS='$(SANITIZE)'
+TOOL = $(MAKE) -s --no-print-directory -C tools O=$(O) CC=$(CC) WERROR=1 CFLAGS='$(SANITIZE)'
 TOOL_CFLAGS := $(shell $(TOOL) print-cflags)
 TOOL_LIBS := $(shell $(TOOL) print-libs)
 HEADERS := $(shell find include $(wildcard kmod) tools tests/unit tests/$(KIND) -name '*.h')

@@ -10,6 +10,9 @@ export PATH=$PATH:/usr/sbin:/sbin
 say() { echo "$*" >&2; }
 die() { say "${0##*/}: $*"; exit 1; }
 
+# group NAME: print the packages of that group in packages.txt.
+group() { sed -n "s/^$1:[[:space:]]*//p" "$ROOT/tests/vm/packages.txt" | tr -s ' ' '\n'; }
+
 # locked FILE COMMAND...: run COMMAND, in a subshell, while nobody else holds FILE.
 locked() {
 	mkdir -p "$(dirname "$1")"

@@ -15,11 +15,5 @@ mirror() {
 		done
 }
 
-# kbuild KERNEL DIR [ARG...]. The 6.1 headers lack resolve_btfids, which only BPF kfuncs need.
-kbuild() {
-	local cross=()
-
-	[[ $1 != arm64 ]] || cross=(CROSS_COMPILE=aarch64-linux-gnu-)
-	make -C "$CACHE/kernels/$1/build" -j"$(nproc)" M="$2" RESOLVE_BTFIDS=true "${cross[@]}" \
-		"${@:3}" modules
-}
+# kbuild KERNEL DIR [ARG...]
+kbuild() { make -C "$CACHE/kernels/$1/build" -j"$(nproc)" M="$2" "${@:3}" modules; }

@@ -4,6 +4,7 @@
 # tree in build/ and modules in lib/modules/.
 
 . "$ROOT/tests/vm/debug-kernel.sh"
+. "$ROOT/tests/vm/arm64-root.sh"
 
 # NAME -> the ending of Debian's linux-image-* and linux-headers-* meta packages
 declare -A FLAVOURS=([6.1]=amd64 [6.12]=6.12-amd64 [6.12-rt]=6.12-rt-amd64 [arm64]=6.12-arm64)
@@ -22,11 +23,14 @@ dependencies() {
 }
 
 # A module's BTF is built on the kernel's, which the 6.1 headers leave out but its image holds.
-extract_vmlinux() {
+# They also lack resolve_btfids, which only a module with BPF kfuncs has work for.
+enable_module_btf() {
 	local offset
 
-	offset=$(LC_ALL=C grep -aboP '\xfd7zXZ\x00' "$1" | cut -d: -f1 | sed -n 1p)
-	xz -dc --single-stream < <(tail -c "+$((offset + 1))" "$1") >"$2"
+	offset=$(LC_ALL=C grep -aboP '\xfd7zXZ\x00' "$1/vmlinuz" | cut -d: -f1 | sed -n 1p)
+	xz -dc --single-stream < <(tail -c "+$((offset + 1))" "$1/vmlinuz") >"$1/build/vmlinux"
+	mkdir -p "$1/build/tools/bpf/resolve_btfids"
+	ln -sf /bin/true "$1/build/tools/bpf/resolve_btfids/resolve_btfids"
 }
 
 # Installing these packages would put a kernel in /boot, so they are only unpacked.
@@ -52,7 +56,7 @@ fetch_stock_kernel() {
 	ln -s "boot/vmlinuz-$release" "$dir/vmlinuz"
 	ln -s "boot/config-$release" "$dir/config"
 	echo "$release" >"$dir/release"
-	[[ -e $dir/build/vmlinux ]] || extract_vmlinux "$dir/vmlinuz" "$dir/build/vmlinux"
+	[[ -e $dir/build/vmlinux ]] || enable_module_btf "$dir"
 	depmod -b "$dir" "$release"
 }
 
@@ -63,6 +67,7 @@ need_kernel() {
 	else
 		cached "$CACHE/kernels/$1" fetch_stock_kernel "$1"
 	fi
+	[[ $1 != arm64 ]] || cached "$ARM64_ROOT" make_arm64_root
 }
 
 # The modules that mount the guest's root, in the order of loading, less those built in.
