@@ -9,6 +9,9 @@
 const struct command *const commands[] = {
 	&command_read,
 	&command_trace,
+	&command_why,
+	&command_leaks,
+	&command_inflight,
 	&command_list,
 	&command_doctor,
 	NULL,

@@ -29,6 +29,9 @@ extern const struct command *const commands[];
 
 extern const struct command command_read;
 extern const struct command command_trace;
+extern const struct command command_why;
+extern const struct command command_leaks;
+extern const struct command command_inflight;
 extern const struct command command_list;
 extern const struct command command_doctor;
 

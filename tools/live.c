@@ -28,14 +28,28 @@ void live_stop(struct live *live)
 		live->phase = LIVE_STOPPING;
 }
 
+static uint64_t earlier(uint64_t a, uint64_t b)
+{
+	return a < b ? a : b;
+}
+
+static void watch_child(struct live *live)
+{
+	if (!child_reap(&live->child))
+		return;
+	if (live->linger_ns)
+		live->deadline_ns = earlier(live->deadline_ns, monotonic_ns() + live->linger_ns);
+	else
+		live_stop(live);
+}
+
 static void take_signals(struct live *live)
 {
 	struct signalfd_siginfo info;
 
 	while (read(live->signals, &info, sizeof(info)) == sizeof(info)) {
 		if (info.ssi_signo == SIGCHLD) {
-			if (child_reap(&live->child))
-				live_stop(live);
+			watch_child(live);
 		} else if (!live->interrupted_ns) {
 			live->interrupted_ns = monotonic_ns();
 			live_stop(live);
@@ -44,11 +58,6 @@ static void take_signals(struct live *live)
 			live->hurried = true;
 		}
 	}
-}
-
-static uint64_t earlier(uint64_t a, uint64_t b)
-{
-	return a < b ? a : b;
 }
 
 /* Waits @most_ns at most, and for records only if that is NEVER. */

@@ -42,6 +42,7 @@ struct live {
 	uint64_t interrupted_ns;
 	uint64_t stopped_ns;
 	uint64_t deadline_ns;
+	uint64_t linger_ns;		/* how long tracing outlasts the COMMAND */
 	uint64_t interval_ns;
 	uint64_t tick_ns;
 };

@@ -141,6 +141,11 @@ void session_tick(struct session *session, uint64_t interval_ns)
 	session->live.tick_ns = interval_ns ? monotonic_ns() + interval_ns : UINT64_MAX;
 }
 
+void session_linger(struct session *session, uint64_t ns)
+{
+	session->live.linger_ns = ns;
+}
+
 void session_stop(struct session *session)
 {
 	live_stop(&session->live);

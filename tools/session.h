@@ -54,6 +54,9 @@ int session_dump(struct session *session, enum ks_dump dump);
 /* Asks for an EVENT_TICK this often. */
 void session_tick(struct session *session, uint64_t interval_ns);
 
+/* Goes on tracing for this long after the COMMAND has exited. */
+void session_linger(struct session *session, uint64_t ns);
+
 /* Ends tracing, as for --limit, which is the command's to apply. Go on reading to the end. */
 void session_stop(struct session *session);
 

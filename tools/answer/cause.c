@@ -46,10 +46,11 @@ static size_t find_callers(const struct stack *inner, const struct stack *outer)
 
 static bool frame_is_in(const struct frame *frame, const struct call *call)
 {
-	const char *name = call->stack->frames[0].function ?: call->probe->function;
-	size_t length = strlen(name);
+	/* Of several names for one address, the stack has the one that its frames use. */
+	const char *name = call->stack->frames[0].function;
+	size_t length = name ? strlen(name) : 0;
 
-	return frame->function && !strncmp(frame->function, name, length) &&
+	return name && frame->function && !strncmp(frame->function, name, length) &&
 	       (!frame->function[length] || !strncmp(frame->function + length, ".cold", 5));
 }
 

@@ -78,7 +78,8 @@ static void print_doubts(FILE *file, const struct leak_report *report, const str
 			report->missed_allocations, plural(report->missed_allocations));
 	if (totals->unlisted)
 		fprintf(file, "note: --indirect lists %" PRIu64
-			" more that the kernel allocated in the module's calls\n", totals->unlisted);
+			" that the kernel allocated in the module's calls and still holds\n",
+			totals->unlisted);
 }
 
 void leaks_print_text(struct output *out, const struct leak_report *report)

@@ -71,8 +71,9 @@ static void watch(struct books *books, uint64_t value, const uint64_t *args, con
 	module_watch_call(&books->watch, &call);
 }
 
-#define ARGS(...) ((const uint64_t[4]){ __VA_ARGS__ })
-#define WATCH(value, args, ...) watch(books, value, args, (const char *[]){ __VA_ARGS__, NULL })
+#define ARGS(...) ((const uint64_t[4]) { __VA_ARGS__ })
+#define NAMES(...) ((const char *[]) { __VA_ARGS__, NULL })
+#define WATCH(value, args, ...) watch(books, value, args, NAMES(__VA_ARGS__))
 
 /* Each leak as "function count/allocations bytes;", with ~ before an indirect one. */
 static const char *outstanding(struct books *books, uint64_t returned_by_ns)

@@ -291,10 +291,12 @@ static void a_recursive_entry_is_answered_once(void **state)
 	const struct child fails[] = { { "a", -EIO }, {} }, other[] = { { "b", -EPERM }, {} };
 
 	enter(play, "entry");
+	enter(play, "between");
 	play_entry(play, other, -EPERM);
 	play_entry(play, fails, -EIO);
 	leave(play, -EIO);
-	assert_string_equal(told(play), "1 x b entry;1 x a entry entry;");
+	leave(play, -EIO);
+	assert_string_equal(told(play), "1 x b entry;1 x a entry between entry;");
 }
 
 static void an_entry_inside_one_that_does_not_fail_is_answered(void **state)

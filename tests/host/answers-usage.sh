@@ -1,0 +1,17 @@
+# SPDX-License-Identifier: GPL-2.0
+# description: why, leaks and inflight refuse wrong usage before they touch the kernel
+
+refused() {
+	assert_status 2 kretstack "${@:2}" 2>err
+	assert_grep "$1" err
+}
+
+refused 'why needs a PATTERN' why -i 'tcp_*'
+refused 'inflight needs a PATTERN' inflight
+refused 'needs an ALLOC and --free, or --module' leaks kmalloc_trace
+refused 'needs an ALLOC and --free, or --module' leaks --free kfree
+refused "N from 1 to 8, not 'kfree,arg=0'" leaks kmalloc_trace --free kfree,arg=0
+refused 'indirect needs --module' leaks kmalloc_trace --free kfree --indirect
+refused 'module chooses its own functions' leaks --module dummy --free kfree
+refused 'module watches every task' leaks --module dummy --pid 1
+refused "is not a module's name" leaks --module 'dum*'

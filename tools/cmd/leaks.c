@@ -1,0 +1,274 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "answer/allocators.h"
+#include "answer/leak_print.h"
+#include "answer/leak_spec.h"
+#include "answer/question.h"
+#include "command.h"
+
+#define POLL_NS		(100 * NS_PER_MS)
+/* Time for what a module left to a worker or to RCU, in polls. */
+#define SETTLE_POLLS	10
+
+struct leaks {
+	struct question question;
+	struct ledger ledger;
+	struct leak_report report;
+	struct releases releases;
+	struct module_watch watch;	/* its module is NULL without --module */
+	bool was_loaded;
+	unsigned int polls_gone;
+};
+
+static bool module_has(const char *module, const char *file)
+{
+	char *path = xasprintf("/sys/module/%s/%s", module, file);
+	bool found = !access(path, F_OK);
+
+	free(path);
+	return found;
+}
+
+static bool module_is_loaded(const char *module)
+{
+	return module_has(module, "initstate");
+}
+
+/* A release counts whoever makes it, this program included, and its stack is of no use. */
+static int add_releases(struct leaks *leaks, const struct strings *patterns, const char *args)
+{
+	char *settings = xasprintf("depth=0 self=1 ret=void args=%s", args);
+	int count = session_add(leaks->question.session, &(struct group){
+		.patterns = patterns, .settings = settings, .tag = GROUP_RELEASE,
+		.all_tasks = true, .all_calls = true, .own_types = true,
+	});
+
+	free(settings);
+	return count < 0 ? -1 : 0;
+}
+
+/* Releases go first, so that a glob of allocators leaves them out. */
+static int choose_pair(struct question *question)
+{
+	static const char types[] = "void,void,void,void,void,void,void,ptr";
+	struct leaks *leaks = container_of(question, struct leaks, question);
+	const struct group allocators = {
+		.patterns = &question->options->operands,
+		.settings = question_depth(question->options),
+		.tag = GROUP_ALLOCATE, .all_calls = true,
+	};
+
+	for (size_t i = 0; i < KS_MAX_ARGS; i++)
+		if (leaks->releases.by_arg[i].count &&
+		    add_releases(leaks, &leaks->releases.by_arg[i],
+				 types + (KS_MAX_ARGS - 1 - i) * (sizeof("void,") - 1)))
+			return -1;
+	return session_add(question->session, &allocators) < 0 ? -1 : 0;
+}
+
+/* Whose an allocation is shows only in its stack, so those of all tasks are needed. */
+static int add_known(struct leaks *leaks, enum allocator_group tag, const char *settings)
+{
+	struct strings names = {};
+	int count, needed;
+
+	allocators_list(tag, &names);
+	needed = tag == GROUP_ALLOCATE ? 1 : (int)names.count;
+	count = session_add(leaks->question.session, &(struct group){
+		.patterns = &names, .settings = settings, .tag = (int)tag,
+		.all_tasks = true, .all_calls = true, .own_types = true, .optional = true,
+	});
+	strings_free(&names);
+	if (count >= 0 && count < needed)
+		return fail("this kernel's allocators are unknown; name them, and use --free");
+	return count < 0 ? -1 : 0;
+}
+
+static int choose_module(struct question *question)
+{
+	struct leaks *leaks = container_of(question, struct leaks, question);
+	const char *module = leaks->watch.module;
+
+	if (module_is_loaded(module))
+		warning("%s is loaded already: what it has allocated so far will not show", module);
+	else if (module_has(module, ""))
+		return fail("%s is built into the kernel; name its allocators, and use --free",
+			    module);
+	if (question->options->child)
+		session_linger(question->session, SETTLE_POLLS * POLL_NS);
+	else
+		session_tick(question->session, POLL_NS);
+	return add_known(leaks, GROUP_ALLOCATE, "depth=127 ret=ptr args=u64,u64,u64,u64") ?:
+	       add_known(leaks, GROUP_RELEASE, "depth=0 self=1 ret=void args=ptr,ptr") ?:
+	       add_known(leaks, GROUP_BULK_RELEASE, "depth=127 ret=void args=ptr,u64");
+}
+
+static void poll_module(struct leaks *leaks)
+{
+	if (module_is_loaded(leaks->watch.module)) {
+		leaks->was_loaded = true;
+		leaks->polls_gone = 0;
+	} else if ((leaks->was_loaded || leaks->watch.seen) && ++leaks->polls_gone > SETTLE_POLLS) {
+		session_stop(leaks->question.session);
+	}
+}
+
+static bool holds_pointer(enum ks_type type)
+{
+	return type == KS_TYPE_AUTO || type >= KS_TYPE_S64;
+}
+
+static void check_types(const struct probe *probe)
+{
+	const struct parameter *parameter = probe_parameter(probe, probe->nr_args - 1);
+
+	if (probe->tag == GROUP_ALLOCATE && !holds_pointer(probe->ret))
+		warning("%s returns no pointer, so its calls are left out", probe->function);
+	else if (probe->tag == GROUP_RELEASE && probe->prototype &&
+		 (!parameter || !holds_pointer(parameter->type)))
+		warning("argument %u of %s is no pointer; choose one with --free %s,arg=N",
+			probe->nr_args, probe->function, probe->function);
+}
+
+static void take_call(struct leaks *leaks, const struct call *call)
+{
+	if (leaks->watch.module)
+		module_watch_call(&leaks->watch, call);
+	else if (call->probe->tag == GROUP_RELEASE)
+		ledger_release(&leaks->ledger, call, call->args[call->probe->nr_args - 1].raw);
+	else if (holds_pointer(call->probe->ret) && call->value.outcome == KS_OUTCOME_OK)
+		ledger_allocate(&leaks->ledger, call, SIZE_UNKNOWN, false);
+}
+
+static void take_stats(struct leak_report *report, const struct stats *stats)
+{
+	/* A release that was still running at the end has sent no record either. */
+	if (stats->tag == GROUP_ALLOCATE)
+		report->missed_allocations += stats->nmissed + stats->dropped;
+	else
+		report->missed_releases += stats->nmissed + stats->dropped + stats->unreturned;
+}
+
+static int take(struct question *question, struct event *event)
+{
+	struct leaks *leaks = container_of(question, struct leaks, question);
+
+	if (event->type == EVENT_CALL)
+		take_call(leaks, &event->call);
+	else if (event->type == EVENT_PROBE && leaks->watch.module)
+		module_watch_probe(event->probe);
+	else if (event->type == EVENT_PROBE)
+		check_types(event->probe);
+	else if (event->type == EVENT_TICK)
+		poll_module(leaks);
+	else if (event->type == EVENT_STATS)
+		take_stats(&leaks->report, &event->stats);
+	else if (event->type == EVENT_END)
+		leaks->report.now_ns = event->end->time_ns;
+	return 0;
+}
+
+static void advise(const struct leaks *leaks)
+{
+	const struct ledger *ledger = &leaks->ledger;
+	uint64_t repeats = ledger_repeats(ledger);
+
+	if (leaks->watch.module && !leaks->watch.seen)
+		warning("saw no allocation by %s%s", leaks->watch.module,
+			leaks->was_loaded || leaks->report.loaded ? "" : "; was it loaded?");
+	if (leaks->watch.module)
+		return;
+	if (leaks->report.allocations && ledger->releases && !ledger->paired)
+		warning("no release matched an allocation; check --free and its arg=");
+	if (repeats)
+		note("%" PRIu64 " pointer%s returned again while outstanding: either references are counted, or --free lacks a function",
+		     repeats, repeats == 1 ? " was" : "s were");
+}
+
+static void answer(struct question *question)
+{
+	struct leaks *leaks = container_of(question, struct leaks, question);
+	const struct module_watch *watch = &leaks->watch;
+	struct leak_report *report = &leaks->report;
+	uint64_t min_ns = question->options->filter.min_ns;
+
+	report->leaks = ledger_leaks(&leaks->ledger,
+				     report->now_ns > min_ns ? report->now_ns - min_ns : 0);
+	report->allocations = ledger_allocations(&leaks->ledger, watch->indirect);
+	report->missed_allocations += watch->bulk_allocated;
+	report->missed_releases += watch->bulk_released;
+	report->module = watch->module;
+	report->indirect = watch->indirect;
+	report->loaded = watch->module && module_is_loaded(watch->module);
+	if (question->json)
+		leaks_print_json(&question->out, report);
+	else
+		leaks_print_text(&question->out, report);
+	output_flush(&question->out);
+	advise(leaks);
+	free(report->leaks);
+}
+
+static int run_module(struct leaks *leaks, const struct options *options)
+{
+	const struct filter *filter = &options->filter;
+	char *name;
+	int status;
+
+	if (options->operands.count || options->frees.count || options->excludes.count)
+		return usage_error(options, "--module chooses its own functions");
+	if (filter->nr_pids || filter->comm || filter->cgroup)
+		return usage_error(options, "--module watches every task");
+	name = module_name_parse(options->module);
+	if (!name)
+		return usage_error(options, "'%s' is not a module's name", options->module);
+	leaks->ledger.exclusive = true;
+	leaks->watch = (struct module_watch){ .module = name, .indirect = options->indirect,
+					      .ledger = &leaks->ledger };
+	leaks->question.choose = choose_module;
+	status = question_run(&leaks->question, options);
+	free(name);
+	return status;
+}
+
+static int run_pair(struct leaks *leaks, const struct options *options)
+{
+	if (!options->operands.count || !options->frees.count)
+		return usage_error(options, "leaks needs an ALLOC and --free, or --module");
+	if (options->indirect)
+		return usage_error(options, "--indirect needs --module");
+	for (size_t i = 0; i < options->frees.count; i++)
+		if (!releases_add(&leaks->releases, options->frees.items[i]))
+			return usage_error(options, "--free takes SPEC[,arg=N], N from 1 to %d, not '%s'",
+					   KS_MAX_ARGS, options->frees.items[i]);
+	leaks->question.choose = choose_pair;
+	return question_run(&leaks->question, options);
+}
+
+static int run(const struct options *options)
+{
+	struct leaks leaks = { .question = { .take = take, .answer = answer } };
+	int status = options->module ? run_module(&leaks, options) : run_pair(&leaks, options);
+
+	module_watch_free(&leaks.watch);
+	releases_free(&leaks.releases);
+	ledger_free(&leaks.ledger);
+	return status;
+}
+
+const struct command command_leaks = {
+	.name = "leaks",
+	.usage = "{ALLOC... --free SPEC[,arg=N]... | --module NAME} [OPTIONS] [-- COMMAND...]",
+	.summary = "list pointers that were returned and never released",
+	.help = "Pairs each pointer that ALLOC returns with the --free call that is passed it, as\n"
+		"argument N (1 if not given), and lists the rest by stack when tracing ends.\n"
+		"Filters apply to ALLOC alone, and --min-time is the least age to list.\n"
+		"--module watches a module's slab and vmalloc memory until it is unloaded.\n",
+	.examples = "  kretstack leaks alloc_empty_file --free __fput -d 10s\n"
+		    "  kretstack leaks --module dummy -- sh -c 'modprobe dummy; rmmod dummy'\n",
+	.options = OPTS_LIVE | OPTS_LEAKS | OPTS_MIN_TIME | OPTS_FORMAT | OPTS_LINES,
+	.run = run,
+};
