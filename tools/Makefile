@@ -39,6 +39,8 @@ $(O)/tools/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	$(CC) $(TOOL_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
+$(O)/tools/format/svg.o: format/svg.js
+
 print-cflags:
 	@echo $(TOOL_CFLAGS)
 

@@ -9,9 +9,12 @@
 const struct command *const commands[] = {
 	&command_read,
 	&command_trace,
+	&command_count,
 	&command_why,
 	&command_leaks,
 	&command_inflight,
+	&command_record,
+	&command_report,
 	&command_list,
 	&command_doctor,
 	NULL,

@@ -32,6 +32,9 @@ extern const struct command command_trace;
 extern const struct command command_why;
 extern const struct command command_leaks;
 extern const struct command command_inflight;
+extern const struct command command_count;
+extern const struct command command_record;
+extern const struct command command_report;
 extern const struct command command_list;
 extern const struct command command_doctor;
 

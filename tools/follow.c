@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <inttypes.h>
 
-#include "command.h"
 #include "follow.h"
 #include "live.h"
 
@@ -33,12 +32,4 @@ int follow(struct source *source, struct output *out, const struct filter *filte
 		note("%" PRIu64 " more recorded call%s came after --limit", kept - limit,
 		     plural(kept - limit));
 	return result;
-}
-
-int check_shows_calls(const struct options *options)
-{
-	if (options->format->call)
-		return 0;
-	return usage_error(options, "-f %s shows totals, which 'kretstack count' gives",
-			   options->format->name);
 }

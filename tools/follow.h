@@ -12,7 +12,4 @@
  */
 int follow(struct source *source, struct output *out, const struct filter *filter);
 
-/* Returns 0, or the exit status after reporting a format that cannot show calls. */
-int check_shows_calls(const struct options *options);
-
 #endif

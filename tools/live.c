@@ -204,12 +204,14 @@ static int live_next(struct source *source, struct event *event)
 	if (result <= 0 || event->type == EVENT_CALL)
 		return live->failed ? -1 : result;
 	live->annotate(live, event);
+	if (event->type == EVENT_STACK && live->lines)
+		lines_annotate(live->lines, &live->builds, &source->host, event->stack);
 	if (live->phase == LIVE_SUMMING)
 		summary_add(&live->summary, event);
 	return 1;
 }
 
-int live_open(struct live *live, bool private)
+int live_open(struct live *live, const struct options *options, bool private)
 {
 	*live = (struct live){
 		.source.next = live_next,
@@ -221,9 +223,21 @@ int live_open(struct live *live, bool private)
 		.tick_ns = NEVER,
 	};
 	host_describe(&live->source.host);
-	if (private)
-		return connect_module(&live->channel, KS_DEVICE, O_RDWR);
-	return connect_module(&live->channel, DEBUGFS_DIR "/trace_raw", O_RDONLY);
+	if (options->lines) {
+		live->lines = lines_open(options);
+		if (!live->lines)
+			return -1;
+	}
+	if (private ? connect_module(&live->channel, KS_DEVICE, O_RDWR) :
+		      connect_module(&live->channel, DEBUGFS_DIR "/trace_raw", O_RDONLY)) {
+		lines_close(live->lines);
+		return -1;
+	}
+	if (live->lines) {
+		builds_watch(&live->builds, options);
+		lines_prepare(live->lines, &live->builds, &live->source.host);
+	}
+	return 0;
 }
 
 int live_begin(struct live *live, const struct options *options)
@@ -267,5 +281,7 @@ int live_close(struct live *live)
 		warning("%" PRIu64 " recorded calls were left out after the second interrupt",
 			live->skipped);
 	summary_free(&live->summary);
+	lines_close(live->lines);
+	builds_free(&live->builds);
 	return live->failed ? -1 : 0;
 }

@@ -5,6 +5,7 @@
 
 #include "channel.h"
 #include "child.h"
+#include "lines/lines.h"
 #include "options.h"
 #include "source.h"
 #include "summary.h"
@@ -25,6 +26,8 @@ struct live {
 	struct channel stats;		/* the default channel has them in a file of their own */
 	struct child child;
 	struct summary summary;
+	struct lines *lines;		/* NULL without --lines */
+	struct builds builds;
 	bool private;
 	/* The owner's chance to add types and tags to an event, before anyone sees it. */
 	void (*annotate)(struct live *live, struct event *event);
@@ -48,7 +51,7 @@ struct live {
 };
 
 /* Opens /dev/kretstack or the default channel. Returns 0, or -1 after reporting. */
-int live_open(struct live *live, bool private);
+int live_open(struct live *live, const struct options *options, bool private);
 
 /* From here on signals and --duration end the tracing. Returns 0 or -1. */
 int live_begin(struct live *live, const struct options *options);

@@ -80,6 +80,7 @@ struct frame {
 	uint32_t offset;
 	uint32_t size;
 	bool exact;			/* not a return address */
+	bool anywhere;			/* merged across kernels, so it has no offset */
 
 	/* With --lines. Whoever sets these owns the memory, which must outlive the stack. */
 	const char *file;		/* the place in @function; NULL if unknown */

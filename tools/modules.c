@@ -133,15 +133,11 @@ static bool has_sysfs(const char *name, const char *file)
 	return exists;
 }
 
-static enum presence locate(struct module *module, const struct options *options)
+static enum presence find_file(struct module *module, const struct options *options)
 {
 	enum presence presence = MODULE_ABSENT;
 	char *path;
 
-	if (has_sysfs(module->name, "initstate"))
-		return MODULE_LOADED;
-	if (!strcmp(module->name, VMLINUX) || has_sysfs(module->name, ""))
-		return MODULE_BUILT_IN;
 	module->named = read_named_file(module, options);
 	if (module->named)
 		return MODULE_ABSENT;
@@ -153,6 +149,28 @@ static enum presence locate(struct module *module, const struct options *options
 	}
 	free(path);
 	return presence;
+}
+
+static enum presence locate(struct module *module, const struct options *options)
+{
+	if (has_sysfs(module->name, "initstate"))
+		return MODULE_LOADED;
+	if (!strcmp(module->name, VMLINUX) || has_sysfs(module->name, ""))
+		return MODULE_BUILT_IN;
+	return find_file(module, options);
+}
+
+char *module_file(const char *name, const struct options *options)
+{
+	struct module *module = xcalloc(1, sizeof(*module));
+	char *path;
+
+	*module = (struct module){ .name = xstrdup(name), .image = -1 };
+	find_file(module, options);
+	path = module->path;
+	module->path = NULL;
+	modules_free(module);
+	return path;
 }
 
 struct module *module_get(struct module **list, const char *name, const struct options *options)

@@ -25,4 +25,7 @@ struct module {
 struct module *module_get(struct module **list, const char *name, const struct options *options);
 void modules_free(struct module *list);
 
+/* The file that the command line names or modprobe would load, to be freed; or NULL. */
+char *module_file(const char *name, const struct options *options);
+
 #endif

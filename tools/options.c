@@ -33,7 +33,8 @@ static const struct known_option {
 	{ "names", OPT_NAMES, OPTS_LIST, NULL, "print only names, unchecked; needs no root" },
 	{ "exclude", 'x', OPTS_SELECT, "PATTERN", "leave these functions out" },
 	{ "from", OPT_FROM, OPTS_SELECT, "FILE", "read patterns from FILE, or - for stdin" },
-	{ "module-file", OPT_MODULE_FILE, OPTS_SELECT, "FILE", "a .ko that is yet to be loaded" },
+	{ "module-file", OPT_MODULE_FILE, OPTS_SELECT | OPTS_LINES, "FILE",
+	  "a .ko that is yet to be loaded, or for --lines" },
 	{ "errors", 'e', OPTS_OUTCOME, NULL, "keep only calls that fail" },
 	{ "errno", OPT_ERRNO, OPTS_OUTCOME, "LIST", "keep only these failures: ENOENT,13,NULL" },
 	{ "min-time", OPT_MIN_TIME, OPTS_MIN_TIME, "TIME", "keep only calls this long: 5ms" },
@@ -49,7 +50,7 @@ static const struct known_option {
 	{ "limit", 'n', OPTS_LIMIT, "N", "show at most N" },
 	{ "interval", OPT_INTERVAL, OPTS_INTERVAL, "TIME", "print again this often" },
 	{ "output", 'o', OPTS_OUTPUT, "FILE", "write to FILE" },
-	{ "format", 'f', OPTS_FORMAT, "NAME", "text, json; for totals also folded, svg, pprof" },
+	{ "format", 'f', OPTS_FORMAT, "NAME", "text, json, or totals as folded, svg or pprof" },
 	{ "color", OPT_COLOR, OPTS_FORMAT, "WHEN", "auto, always or never" },
 	{ "weight", OPT_WEIGHT, OPTS_WEIGHT, "calls|time", "what a stack is weighed by" },
 	{ "lines", 'l', OPTS_LINES, NULL, "add file:line and inlined functions" },
@@ -261,6 +262,7 @@ static const char *set_output(struct options *options, int key, const char *text
 		return parse_number(text, 1, UINT64_MAX, &options->limit) ? NULL : "a number above 0";
 	case 'o':
 		options->output = strcmp(text, "-") ? text : NULL;
+		options->output_dash = !options->output;
 		break;
 	case 'f':
 		options->format = format_find(text);

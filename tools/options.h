@@ -23,7 +23,7 @@ enum option_set {
 	OPTS_LIMIT	= 1 << 9,	/* --limit */
 	OPTS_OUTPUT	= 1 << 10,	/* --output */
 	OPTS_FORMAT	= 1 << 11,	/* --format --color */
-	OPTS_LINES	= 1 << 12,	/* --lines --vmlinux */
+	OPTS_LINES	= 1 << 12,	/* --lines --vmlinux --module-file */
 	OPTS_WEIGHT	= 1 << 13,	/* --weight */
 	OPTS_INTERVAL	= 1 << 14,	/* --interval */
 	OPTS_VIEW	= 1 << 15,	/* --view */
@@ -85,6 +85,7 @@ struct options {
 	uint64_t limit;
 
 	const char *output;
+	bool output_dash;		/* standard output was asked for, by -o - */
 	const struct format *format;	/* text if not given */
 	enum color color;
 	bool lines;

@@ -12,6 +12,9 @@
 const struct format *const formats[] = {
 	&format_text,
 	&format_json,
+	&format_folded,
+	&format_svg,
+	&format_pprof,
 	NULL,
 };
 
@@ -59,11 +62,12 @@ int output_open(struct output *out, const struct options *options)
 	setvbuf(out->file, out->buffer, _IOFBF, BUFFER_SIZE);
 	out->terminal = isatty(fileno(out->file));
 	out->color = wants_color(out);
+	out->totals.by_host = out->format->by_host;
+	out->totals_due = !out->format->call;
 
-	if (out->format->binary && out->terminal)
-		fail("%s is a binary format: name a file with -o", out->format->name);
-	else if (!out->format->begin || !out->format->begin(out))
+	if (!out->format->binary || !out->terminal)
 		return 0;
+	fail("%s is a binary format: name a file with -o", out->format->name);
 	fclose(out->file);
 	free(out->buffer);
 	return -1;
@@ -100,8 +104,10 @@ bool output_event(struct output *out, const struct event *event)
 		return false;
 	if (event->type == EVENT_CALL && format->call)
 		format->call(out, &event->call, event->host);
-	else if (event->type == EVENT_COUNT && format->count)
-		format->count(out, &event->count, event->host);
+	else if (event->type == EVENT_CALL)
+		totals_add_call(&out->totals, &event->call, event->host);
+	else if (event->type == EVENT_COUNT)
+		totals_add_count(&out->totals, &event->count, event->host);
 	else if (event->type == EVENT_STATS && format->stats)
 		format->stats(out, &event->stats, event->host);
 	else if (event->type == EVENT_IDLE)
@@ -109,13 +115,22 @@ bool output_event(struct output *out, const struct event *event)
 	return is_writable(out);
 }
 
+void output_totals(struct output *out, struct totals *totals)
+{
+	totals_sort(totals, out->options->weight, out->options->limit);
+	out->format->totals(out, totals);
+	out->totals_due = false;
+	totals_free(totals);
+}
+
 int output_close(struct output *out)
 {
-	int result = out->format->end ? out->format->end(out) : 0;
-
+	if (out->totals_due)
+		output_totals(out, &out->totals);
+	totals_free(&out->totals);
 	output_flush(out);
 	if (fclose(out->file))
 		write_failed(out);
 	free(out->buffer);
-	return out->failed ? -1 : result;
+	return out->failed ? -1 : 0;
 }

@@ -44,7 +44,7 @@ struct session *session_open(const struct options *options, enum session_mode mo
 {
 	struct session *session = xcalloc(1, sizeof(*session));
 
-	if (live_open(&session->live, true)) {
+	if (live_open(&session->live, options, true)) {
 		free(session);
 		return NULL;
 	}

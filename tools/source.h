@@ -5,10 +5,13 @@
 
 #include "model.h"
 
+struct builds;
+
 struct source {
 	/* Returns 1 with an event, 0 at the end, or -1 after reporting a failure. */
 	int (*next)(struct source *source, struct event *event);
 	struct host host;
+	struct builds *builds;		/* a recording's, for the stacks that come next */
 };
 
 static inline int source_next(struct source *source, struct event *event)

@@ -43,5 +43,7 @@ void text_frame_lines(struct output *out, const struct frame *frame);
 void text_stack(struct output *out, struct stack *stack);
 /* The whole record: task, time, signature, duration, newline and stack */
 void text_call(struct output *out, const struct call *call);
+/* A paragraph for each stack: share, outcomes, histogram and frames */
+void text_totals(struct output *out, const struct totals *totals);
 
 #endif

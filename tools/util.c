@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <search.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -108,6 +109,11 @@ void *xgrow(void *array, size_t count, size_t size)
 	if (count & (count - 1))
 		return array;
 	return xreallocarray(array, count ? 2 * count : 1, size);
+}
+
+void xtsearch(const void *item, void **tree, int (*compare)(const void *a, const void *b))
+{
+	checked(tsearch(item, tree, compare));
 }
 
 uint64_t monotonic_ns(void)

@@ -39,7 +39,15 @@ PRINTF_LIKE(1, 0) char *xvasprintf(const char *format, va_list args);
 /* Makes room for element @count of an array that only ever grew through this. */
 void *xgrow(void *array, size_t count, size_t size);
 
+/* Adds @item to a tree of <search.h>. */
+void xtsearch(const void *item, void **tree, int (*compare)(const void *a, const void *b));
+
 uint64_t monotonic_ns(void);
+
+static inline double percent(uint64_t part, uint64_t whole)
+{
+	return whole ? 100.0 * (double)part / (double)whole : 0;
+}
 
 static inline int compare_numbers(uint64_t a, uint64_t b)
 {

@@ -5,7 +5,7 @@
 #include "leak_print.h"
 #include "text.h"
 
-struct totals {
+struct leak_totals {
 	uint64_t count;
 	uint64_t bytes;
 	uint64_t unsized;
@@ -18,9 +18,9 @@ static bool is_listed(const struct leak_report *report, const struct leak *leak)
 	return report->indirect || !leak->indirect;
 }
 
-static struct totals add_up(const struct leak_report *report)
+static struct leak_totals add_up(const struct leak_report *report)
 {
-	struct totals totals = {};
+	struct leak_totals totals = {};
 
 	for (struct leak **leak = report->leaks; *leak; leak++) {
 		if (!is_listed(report, *leak)) {
@@ -65,7 +65,7 @@ static void print_leak(struct output *out, const struct leak_report *report,
 	putc('\n', out->file);
 }
 
-static void print_doubts(FILE *file, const struct leak_report *report, const struct totals *totals)
+static void print_doubts(FILE *file, const struct leak_report *report, const struct leak_totals *totals)
 {
 	if (report->loaded && totals->count)
 		fputs("note: the module is still loaded, and may yet free these\n", file);
@@ -84,7 +84,7 @@ static void print_doubts(FILE *file, const struct leak_report *report, const str
 
 void leaks_print_text(struct output *out, const struct leak_report *report)
 {
-	struct totals totals = add_up(report);
+	struct leak_totals totals = add_up(report);
 
 	for (struct leak **leak = report->leaks; *leak; leak++)
 		if (is_listed(report, *leak))
@@ -116,7 +116,7 @@ static void print_json_leak(FILE *file, const struct leak_report *report, const 
 
 void leaks_print_json(struct output *out, const struct leak_report *report)
 {
-	struct totals totals = add_up(report);
+	struct leak_totals totals = add_up(report);
 	FILE *file = out->file;
 
 	for (struct leak **leak = report->leaks; *leak; leak++)

@@ -86,12 +86,10 @@ static int read_channel(struct reader *reader, const struct options *options)
 
 static int run(const struct options *options)
 {
-	int result = check_shows_calls(options);
 	struct reader reader = {};
+	int result;
 
-	if (result)
-		return result;
-	if (live_open(&reader.live, false))
+	if (live_open(&reader.live, options, false))
 		return -1;
 	reader.live.annotate = annotate;
 	result = read_channel(&reader, options);
@@ -110,7 +108,7 @@ const struct command command_read = {
 	.examples = "  modprobe kretstack probes=do_filp_open\n"
 		    "  kretstack read --errors -d 10s -f json\n",
 	.options = OPTS_OUTCOME | OPTS_MIN_TIME | OPTS_TASK | OPTS_DURATION | OPTS_LIMIT |
-		   OPTS_OUTPUT | OPTS_FORMAT | OPTS_LINES,
+		   OPTS_OUTPUT | OPTS_FORMAT | OPTS_LINES | OPTS_WEIGHT,
 	.no_operands = true,
 	.run = run,
 };

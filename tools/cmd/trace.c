@@ -12,18 +12,16 @@ static int trace(struct session *session, const struct options *options)
 		return -1;
 	if (!session_start(session))
 		return follow(session_source(session), &out, NULL);
+	out.totals_due = false;
 	output_close(&out);
 	return 0;
 }
 
 static int run(const struct options *options)
 {
-	int status = check_shows_calls(options), result;
-	struct session *session;
+	struct session *session = session_open(options, MODE_STREAM);
+	int status, result;
 
-	if (status)
-		return status;
-	session = session_open(options, MODE_STREAM);
 	if (!session)
 		return -1;
 	result = trace(session, options);
@@ -41,7 +39,7 @@ const struct command command_trace = {
 		    "  kretstack trace 'tcp_v4_*' -x tcp_v4_rcv --min-time 1ms -d 10s -f json\n"
 		    "  kretstack trace 'dummy:*' -- modprobe dummy\n",
 	.options = OPTS_LIVE | OPTS_ARGS | OPTS_OUTCOME | OPTS_MIN_TIME | OPTS_LIMIT | OPTS_FORMAT |
-		   OPTS_LINES,
+		   OPTS_LINES | OPTS_WEIGHT,
 	.operand = "PATTERN",
 	.run = run,
 };

@@ -189,7 +189,8 @@ void json_frame(FILE *file, const struct frame *frame)
 	print_string(file, "{\"function\":");
 	if (frame->function) {
 		json_string(file, frame->function);
-		json_number_member(file, "offset", frame->offset);
+		if (!frame->anywhere)
+			json_number_member(file, "offset", frame->offset);
 	} else {
 		print_string(file, "null");
 		json_hex_member(file, "address", frame->address);
@@ -243,19 +244,67 @@ void json_call(FILE *file, const struct call *call)
 	json_stack(file, call->stack);
 }
 
-static void write_call(struct output *out, const struct call *call, const struct host *host UNUSED)
+static void print_host(struct output *out, const struct host *host)
+{
+	if (out->name_hosts)
+		json_string_member(out->file, "host", host->name);
+}
+
+static void write_call(struct output *out, const struct call *call, const struct host *host)
 {
 	print_string(out->file, "{\"type\":\"return\"");
+	print_host(out, host);
 	json_call(out->file, call);
 	print_string(out->file, "}\n");
 }
 
-static void write_stats(struct output *out, const struct stats *stats,
-			const struct host *host UNUSED)
+static void print_histogram(FILE *file, const struct count *count)
+{
+	const char *separator = "";
+
+	print_string(file, ",\"histogram\":[");
+	for (size_t i = 0; i < KS_HIST_BUCKETS; i++) {
+		if (!count->hist[i])
+			continue;
+		fprintf(file, "%s{\"min_ns\":%llu", separator, i ? 1ULL << (i - 1) : 0);
+		json_number_member(file, "count", count->hist[i]);
+		putc_unlocked('}', file);
+		separator = ",";
+	}
+	putc_unlocked(']', file);
+}
+
+static void write_count(struct output *out, const struct count *count)
+{
+	char buffer[OUTCOME_NAME_SIZE];
+	FILE *file = out->file;
+
+	print_string(file, "{\"type\":\"count\"");
+	if (out->snapshot_ns)
+		json_number_member(file, "time_ns", out->snapshot_ns);
+	json_function(file, count->probe);
+	json_string_member(file, "outcome", outcome_name(count->outcome, buffer));
+	json_number_member(file, "count", count->count);
+	json_number_member(file, "total_ns", count->total_ns);
+	json_number_member(file, "max_ns", count->max_ns);
+	print_histogram(file, count);
+	json_stack(file, count->stack);
+	print_string(file, "}\n");
+}
+
+static void write_totals(struct output *out, const struct totals *totals)
+{
+	for (size_t i = 0; i < totals->nr_paths; i++)
+		for (size_t at = 0; at < totals->paths[i]->nr_tallies; at++)
+			write_count(out, &totals->paths[i]->tallies[at].sum);
+}
+
+static void write_stats(struct output *out, const struct stats *stats, const struct host *host)
 {
 	FILE *file = out->file;
 
 	print_string(file, "{\"type\":\"stats\"");
+	print_host(out, host);
 	json_string_member(file, "function", stats->spec);
 	json_number_member(file, "calls", stats->calls);
 	json_number_member(file, "recorded", stats->recorded);
@@ -277,5 +326,6 @@ static void write_stats(struct output *out, const struct stats *stats,
 const struct format format_json = {
 	.name = "json",
 	.call = write_call,
+	.totals = write_totals,
 	.stats = write_stats,
 };

@@ -241,12 +241,17 @@ void text_call(struct output *out, const struct call *call)
 	text_stack(out, call->stack);
 }
 
-static void write_call(struct output *out, const struct call *call, const struct host *host UNUSED)
+static void write_call(struct output *out, const struct call *call, const struct host *host)
 {
+	if (out->name_hosts) {
+		text_name(out->file, host->name);
+		print_string(out->file, ": ");
+	}
 	text_call(out, call);
 }
 
 const struct format format_text = {
 	.name = "text",
 	.call = write_call,
+	.totals = text_totals,
 };

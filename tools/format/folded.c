@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A line for each stack and outcome, as flamegraph.pl and speedscope read it. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "escape.h"
+#include "folded.h"
+#include "output.h"
+#include "print.h"
+
+static void put_name(FILE *file, const char *before, const char *name, const char *after)
+{
+	fputs(before, file);
+	escape_bytes(file, name, strlen(name), "\\;");
+	fputs(after, file);
+}
+
+static void end_frame(FILE *file, const char *source, unsigned int line)
+{
+	if (source) {
+		put_name(file, " at ", source, "");
+		fprintf(file, ":%u", line);
+	}
+	putc(';', file);
+}
+
+static void put_frame(FILE *file, const struct frame *frame)
+{
+	if (frame->function && *frame->function)
+		put_name(file, "", frame->function, "");
+	else
+		print_hex(file, frame->address);
+	if (frame->module)
+		put_name(file, " [", frame->module, "]");
+	end_frame(file, frame->file, frame->line);
+	for (size_t i = frame->nr_inlined; i--;) {
+		put_name(file, "", frame->inlined[i].function, " (inlined)");
+		end_frame(file, frame->inlined[i].file, frame->inlined[i].line);
+	}
+}
+
+static char *fold_text(const struct path *path, int32_t outcome)
+{
+	const struct stack *stack = path->stack;
+	char name[OUTCOME_NAME_SIZE];
+	struct rendering text;
+	FILE *file = rendering_open(&text);
+
+	if (stack->truncated)
+		fputs("<truncated>;", file);
+	if (stack->incomplete)
+		fputs("<incomplete>;", file);
+	for (size_t i = stack->nr_frames; i--;)
+		put_frame(file, &stack->frames[i]);
+	if (!stack->nr_frames)
+		put_frame(file, &(struct frame){ .function = path->probe.function,
+						 .module = path->probe.module });
+	fputs(outcome_name(outcome, name), file);
+	rendering_close(file);
+	return text.bytes;
+}
+
+static int by_text(const void *a, const void *b)
+{
+	return strcmp(((const struct fold *)a)->text, ((const struct fold *)b)->text);
+}
+
+/* Calls from two places in one function fold to the same text. */
+static size_t merge_equal(struct fold *folds, size_t count)
+{
+	struct fold *kept = folds;
+
+	qsort(folds, count, sizeof(*folds), by_text);
+	for (struct fold *fold = folds + 1; fold < folds + count; fold++) {
+		if (by_text(kept, fold)) {
+			*++kept = *fold;
+			continue;
+		}
+		kept->count += fold->count;
+		kept->total_ns += fold->total_ns;
+		kept->weight += fold->weight;
+		free(fold->text);
+	}
+	return kept - folds + 1;
+}
+
+size_t folds_from(const struct totals *totals, enum weight weight, struct fold **folds)
+{
+	size_t count = 0;
+
+	*folds = NULL;
+	for (size_t i = 0; i < totals->nr_paths; i++) {
+		const struct path *path = totals->paths[i];
+
+		for (size_t at = 0; at < path->nr_tallies; at++) {
+			const struct count *sum = &path->tallies[at].sum;
+
+			*folds = xgrow(*folds, count, sizeof(**folds));
+			(*folds)[count++] = (struct fold){
+				fold_text(path, sum->outcome), sum->outcome, sum->count,
+				sum->total_ns, weight_of(sum, weight),
+			};
+		}
+	}
+	return count ? merge_equal(*folds, count) : 0;
+}
+
+void folds_free(struct fold *folds, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		free(folds[i].text);
+	free(folds);
+}
+
+static int by_weight(const void *a, const void *b)
+{
+	return compare_numbers(((const struct fold *)b)->weight,
+			       ((const struct fold *)a)->weight) ?: by_text(a, b);
+}
+
+static void write_totals(struct output *out, const struct totals *totals)
+{
+	struct fold *folds;
+	size_t count = folds_from(totals, out->options->weight, &folds);
+
+	if (count)
+		qsort(folds, count, sizeof(*folds), by_weight);
+	for (size_t i = 0; i < count; i++)
+		fprintf(out->file, "%s %" PRIu64 "\n", folds[i].text, folds[i].weight);
+	folds_free(folds, count);
+}
+
+const struct format format_folded = {
+	.name = "folded",
+	.totals = write_totals,
+};

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Which build of the kernel and of each module was running. Build ids are in hex. */
+#ifndef KRETSTACK_LINES_BUILDS_H
+#define KRETSTACK_LINES_BUILDS_H
+
+#include "options.h"
+
+/* In place of a module's name. */
+#define BUILD_KERNEL ""
+
+/* All zeroes is a table that knows only what it is told. */
+struct builds {
+	void *tree;
+	const struct options *live;	/* not NULL if it asks the running kernel */
+};
+
+/* Makes the table follow the running kernel. Call it before tracing starts. */
+void builds_watch(struct builds *builds, const struct options *options);
+
+/* Returns "" if the build is not known. The string is valid until the next call. */
+const char *builds_get(struct builds *builds, const char *module);
+void builds_set(struct builds *builds, const char *module, const char *id);
+void builds_free(struct builds *builds);
+
+#endif

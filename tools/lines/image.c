@@ -1,0 +1,276 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <dwarf.h>
+#include <elfutils/libdwfl.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "image.h"
+#include "map.h"
+#include "util.h"
+
+struct place {
+	const char *file;
+	unsigned int line;
+	struct inlined *inlined;
+	size_t nr_inlined;
+};
+
+struct image {
+	Dwfl *dwfl;
+	Dwfl_Module *module;
+	char build_id[BUILD_ID_SIZE];
+	struct routine *symbols;		/* by name; read when first needed */
+	size_t nr_symbols;
+	struct map places;		/* by address */
+};
+
+/* With these, libdw checks the build id of any separate debug file that it opens. */
+static const Dwfl_Callbacks callbacks = {
+	.find_elf = dwfl_build_id_find_elf,
+	.find_debuginfo = dwfl_standard_find_debuginfo,
+	.section_address = dwfl_offline_section_address,
+};
+
+void build_id_format(char id[BUILD_ID_SIZE], const unsigned char *bits, size_t size)
+{
+	*id = '\0';
+	for (size_t i = 0; size <= BUILD_ID_SIZE / 2 && i < size; i++)
+		snprintf(id + 2 * i, 3, "%02x", bits[i]);
+}
+
+/* Takes @fd over. */
+static struct image *open_descriptor(const char *path, int fd, const char **reason)
+{
+	struct image *image = xcalloc(1, sizeof(*image));
+	const unsigned char *bits;
+	GElf_Addr address;
+	int size;
+
+	image->dwfl = dwfl_begin(&callbacks);
+	image->module = dwfl_report_offline(image->dwfl, "", path, fd);
+	if (!image->module) {
+		if (reason)
+			*reason = dwfl_errmsg(-1);
+		close(fd);
+		image_close(image);
+		return NULL;
+	}
+	dwfl_report_end(image->dwfl, NULL, NULL);
+	size = dwfl_module_build_id(image->module, &bits, &address);
+	if (size > 0)
+		build_id_format(image->build_id, bits, size);
+	return image;
+}
+
+struct image *image_open(const char *path, const char **reason)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+
+	if (fd >= 0)
+		return open_descriptor(path, fd, reason);
+	if (reason)
+		*reason = strerror(errno);
+	return NULL;
+}
+
+struct image *image_find(const char *build_id)
+{
+	Dwfl *dwfl = dwfl_begin(&callbacks);
+	Dwfl_Module *wanted = dwfl ? dwfl_report_module(dwfl, "", 0, 0) : NULL;
+	size_t size = strnlen(build_id, BUILD_ID_SIZE - 1) / 2;
+	unsigned char bits[BUILD_ID_SIZE / 2];
+	struct image *image = NULL;
+	char *path = NULL;
+	int fd = -1;
+
+	for (size_t i = 0; i < size; i++)
+		bits[i] = strtoul((char []){ build_id[2 * i], build_id[2 * i + 1], 0 }, NULL, 16);
+	if (size && !dwfl_module_report_build_id(wanted, bits, size, 0))
+		fd = dwfl_standard_find_debuginfo(wanted, NULL, "", 0, NULL, NULL, 0, &path);
+	if (fd >= 0)
+		image = open_descriptor(path ?: build_id, fd, NULL);
+	free(path);
+	dwfl_end(dwfl);
+	return image;
+}
+
+static void free_place(void *place)
+{
+	free(((struct place *)place)->inlined);
+	free(place);
+}
+
+void image_close(struct image *image)
+{
+	if (!image)
+		return;
+	map_free(&image->places, free_place);
+	free(image->symbols);
+	dwfl_end(image->dwfl);
+	free(image);
+}
+
+const char *image_build_id(const struct image *image)
+{
+	return image->build_id;
+}
+
+bool image_has_lines(struct image *image)
+{
+	Dwarf_Addr bias;
+
+	return dwfl_module_getdwarf(image->module, &bias);
+}
+
+static int compare_symbols(const void *a, const void *b)
+{
+	return strcmp(((const struct routine *)a)->name, ((const struct routine *)b)->name);
+}
+
+static void read_symbols(struct image *image)
+{
+	int count = dwfl_module_getsymtab(image->module);
+
+	image->symbols = xcalloc(count > 0 ? count : 1, sizeof(*image->symbols));
+	for (int i = 1; i < count; i++) {
+		GElf_Word section;
+		GElf_Addr address;
+		GElf_Sym entry;
+		const char *name = dwfl_module_getsym_info(image->module, i, &entry, &address,
+							   &section, NULL, NULL);
+
+		/* Labels in assembly code have no type. */
+		if (name && entry.st_shndx != SHN_UNDEF &&
+		    (GELF_ST_TYPE(entry.st_info) == STT_FUNC ||
+		     GELF_ST_TYPE(entry.st_info) == STT_NOTYPE))
+			image->symbols[image->nr_symbols++] =
+				(struct routine){ name, address, entry.st_size, section };
+	}
+	qsort(image->symbols, image->nr_symbols, sizeof(*image->symbols), compare_symbols);
+}
+
+const struct routine *image_symbols(struct image *image, const char *name, size_t *count)
+{
+	const struct routine *first;
+
+	if (!image->symbols)
+		read_symbols(image);
+	*count = 0;
+	first = bsearch(&(struct routine){ .name = name }, image->symbols, image->nr_symbols,
+			sizeof(*first), compare_symbols);
+	if (!first)
+		return NULL;
+	while (first > image->symbols && !strcmp(first[-1].name, name))
+		first--;
+	while (first + *count < image->symbols + image->nr_symbols &&
+	       !strcmp(first[*count].name, name))
+		++*count;
+	return first;
+}
+
+/* Leaves out the directory that the compiler ran in. */
+static const char *short_path(Dwarf_Die *unit, const char *path)
+{
+	Dwarf_Attribute attribute;
+	const char *directory = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
+	size_t length = directory ? strlen(directory) : 0;
+
+	if (!path)
+		return NULL;
+	if (length && !strncmp(path, directory, length) && path[length] == '/')
+		path += length + 1;
+	while (!strncmp(path, "./", 2))
+		path += 2;
+	return path;
+}
+
+static Dwarf_Word number_of(Dwarf_Die *die, unsigned int name)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Word number;
+
+	return dwarf_formudata(dwarf_attr(die, name, &attribute), &number) ? 0 : number;
+}
+
+/* Moves @scope to its child that holds @pc, if it has one. */
+static bool enter_scope(Dwarf_Die *scope, Dwarf_Addr pc)
+{
+	Dwarf_Die child;
+
+	if (dwarf_child(scope, &child))
+		return false;
+	do {
+		if (dwarf_haspc(&child, pc) > 0) {
+			*scope = child;
+			return true;
+		}
+	} while (!dwarf_siblingof(&child, &child));
+	return false;
+}
+
+/*
+ * The line table gives the place in the innermost inlined function. Each inlined
+ * function gives the place of its own call, which is in the one around it.
+ */
+static void find_inlined(struct place *place, Dwarf_Die *unit, Dwarf_Addr pc)
+{
+	Dwarf_Die scope = *unit, *calls = NULL;
+	size_t count = 0, nr_files;
+	Dwarf_Files *files;
+
+	if (dwarf_getsrcfiles(unit, &files, &nr_files))
+		return;
+	while (enter_scope(&scope, pc)) {
+		if (dwarf_tag(&scope) != DW_TAG_inlined_subroutine)
+			continue;
+		calls = xgrow(calls, count, sizeof(*calls));
+		calls[count++] = scope;
+	}
+	place->inlined = xcalloc(count, sizeof(*place->inlined));
+	while (count--) {
+		Dwarf_Word file = number_of(&calls[count], DW_AT_call_file);
+
+		place->inlined[place->nr_inlined++] = (struct inlined){
+			dwarf_diename(&calls[count]) ?: "?", place->file, place->line
+		};
+		place->line = number_of(&calls[count], DW_AT_call_line);
+		place->file = place->line ?
+			short_path(unit, dwarf_filesrc(files, file, NULL, NULL)) : NULL;
+	}
+	free(calls);
+}
+
+static struct place *find_place(struct image *image, uint64_t address)
+{
+	struct place *place = xcalloc(1, sizeof(*place));
+	Dwfl_Line *entry = dwfl_module_getsrc(image->module, address);
+	Dwarf_Addr bias;
+	Dwarf_Die *unit = dwfl_module_addrdie(image->module, address, &bias);
+	const char *file;
+	int line = 0;
+
+	if (!entry || !unit)
+		return place;
+	file = dwfl_lineinfo(entry, NULL, &line, NULL, NULL, NULL);
+	place->line = line;
+	place->file = line ? short_path(unit, file) : NULL;
+	find_inlined(place, unit, address - bias);
+	return place;
+}
+
+void image_describe(struct image *image, uint64_t address, struct frame *frame)
+{
+	struct place *place = map_get(&image->places, address);
+
+	if (!place) {
+		place = find_place(image, address);
+		map_put(&image->places, address, place);
+	}
+	frame->file = place->file;
+	frame->line = place->line;
+	frame->inlined = place->inlined;
+	frame->nr_inlined = place->nr_inlined;
+}

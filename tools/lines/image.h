@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A vmlinux or a module's file, read through libdw. */
+#ifndef KRETSTACK_LINES_IMAGE_H
+#define KRETSTACK_LINES_IMAGE_H
+
+#include "model.h"
+
+/* In hex, with its NUL. */
+#define BUILD_ID_SIZE 129
+
+struct image;
+
+/* Where a function starts in the file. */
+struct routine {
+	const char *name;
+	uint64_t address;
+	uint64_t size;
+	uint32_t section;
+};
+
+void build_id_format(char id[BUILD_ID_SIZE], const unsigned char *bits, size_t size);
+
+/* Returns NULL, and the reason unless @reason is NULL, for what is no ELF file. */
+struct image *image_open(const char *path, const char **reason);
+/* Looks in /usr/lib/debug/.build-id, then asks the servers in $DEBUGINFOD_URLS. */
+struct image *image_find(const char *build_id);
+void image_close(struct image *image);
+
+/* "" if it has none. */
+const char *image_build_id(const struct image *image);
+bool image_has_lines(struct image *image);
+
+/* The functions of that name are the @count ones from the result on. */
+const struct routine *image_symbols(struct image *image, const char *name, size_t *count);
+
+/* Gives @frame the source of the code at @address. Those strings are the image's. */
+void image_describe(struct image *image, uint64_t address, struct frame *frame);
+
+#endif

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* --lines: gives frames their source, only ever from a file of the build that ran. */
+#ifndef KRETSTACK_LINES_H
+#define KRETSTACK_LINES_H
+
+#include "builds.h"
+#include "model.h"
+
+struct lines;
+
+/* Returns NULL after reporting that a file named in @options cannot be used. */
+struct lines *lines_open(const struct options *options);
+
+/* Finds the kernel's file ahead of the first stack, since that can take long. */
+void lines_prepare(struct lines *lines, struct builds *builds, const struct host *host);
+
+/* Says once for each build that it has no debug information. */
+void lines_annotate(struct lines *lines, struct builds *builds, const struct host *host,
+		    struct stack *stack);
+
+/* The stacks' source lines go with it. @lines may be NULL. */
+void lines_close(struct lines *lines);
+
+#endif

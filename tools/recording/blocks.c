@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <string.h>
+#include <zlib.h>
+
+#include "blocks.h"
+#include "util.h"
+
+static size_t read_bytes(struct blocks *blocks, void *bytes, size_t size)
+{
+	size_t count = fread(bytes, 1, size, blocks->file);
+
+	blocks->next_offset += count;
+	if (ferror(blocks->file)) {
+		fail("cannot read %s: %s", blocks->name, strerror(errno));
+		blocks->state = BLOCKS_FAILED;
+	} else if (count < size) {
+		blocks->state = BLOCKS_ENDED;
+	}
+	return count;
+}
+
+int blocks_begin(struct blocks *blocks)
+{
+	struct file_header header;
+	size_t size = read_bytes(blocks, &header, sizeof(header));
+	size_t compared = size < sizeof(header.magic) ? size : sizeof(header.magic);
+
+	if (blocks->state == BLOCKS_FAILED)
+		return -1;
+	if (!size)
+		return fail("%s is empty, so it is not a recording", blocks->name);
+	if (memcmp(header.magic, RECORDING_MAGIC, compared) != 0 ||
+	    (size == sizeof(header) && !header.version))
+		return fail("%s is not a recording: it does not start as the files of 'kretstack record' do",
+			    blocks->name);
+	if (size == sizeof(header) && header.version > RECORDING_VERSION)
+		return fail("%s is in recording format %u, and this kretstack reads formats up to %d: use a newer kretstack",
+			    blocks->name, header.version, RECORDING_VERSION);
+	return 0;
+}
+
+static void read_block(struct blocks *blocks)
+{
+	uLongf size = sizeof(blocks->packed);
+	struct block_header header;
+	size_t stored;
+	int result;
+
+	blocks->offset = blocks->next_offset;
+	blocks->at = 0;
+	blocks->size = 0;
+	memset(&blocks->packer, 0, sizeof(blocks->packer));
+	if (read_bytes(blocks, &header, sizeof(header)) < sizeof(header))
+		return;
+	if (header.size != ~header.inverse || header.size > sizeof(blocks->stored)) {
+		blocks->state = BLOCKS_DAMAGED;
+		return;
+	}
+	stored = read_bytes(blocks, blocks->stored, header.size);
+	if (blocks->state == BLOCKS_FAILED)
+		return;
+	/* Of a block that was cut, zlib gives what it has and calls that an error. */
+	result = uncompress(blocks->packed, &size, blocks->stored, stored);
+	if (result == Z_OK || blocks->state == BLOCKS_ENDED)
+		blocks->size = size;
+	else
+		blocks->state = BLOCKS_DAMAGED;
+}
+
+const struct ks_rec *blocks_next(struct blocks *blocks)
+{
+	ssize_t used;
+
+	while (blocks->at == blocks->size && blocks->state == BLOCKS_READING)
+		read_block(blocks);
+	used = unpack_record(&blocks->packer, blocks->packed + blocks->at,
+			     blocks->size - blocks->at, blocks->record);
+	if (used > 0) {
+		blocks->at += used;
+		return (const struct ks_rec *)blocks->record;
+	}
+	if (blocks->state == BLOCKS_READING)
+		blocks->state = BLOCKS_DAMAGED;
+	blocks->at = blocks->size;
+	return NULL;
+}

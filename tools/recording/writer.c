@@ -1,0 +1,222 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "layout.h"
+#include "pack.h"
+#include "util.h"
+#include "writer.h"
+
+#define NOTE_STRING_MAX 4096
+
+struct writer {
+	const char *path;
+	int fd;
+	bool own_file;			/* not standard output */
+	bool created;
+	bool begun;
+	bool failed;
+	int64_t written;
+	struct builds *builds;
+	struct builds noted;		/* what the file says so far */
+
+	struct packer packer;
+	size_t used;
+	size_t call_bytes;		/* of those used */
+	uint8_t packed[BLOCK_MAX];
+	struct {
+		struct block_header header;
+		uint8_t bytes[BLOCK_STORED_MAX];
+	} stored;
+};
+
+_Static_assert(BLOCK_TARGET + PACKED_MAX <= BLOCK_MAX, "a block's last record must fit");
+
+static int write_failed(struct writer *writer)
+{
+	writer->failed = true;
+	return fail("cannot write %s: %s%s", writer->path, strerror(errno),
+		    writer->written ? "; what was written so far can be read" : "");
+}
+
+static int write_all(struct writer *writer, const void *bytes, size_t size)
+{
+	for (size_t done = 0; done < size && !writer->failed;) {
+		ssize_t count = write(writer->fd, (const char *)bytes + done, size - done);
+
+		if (count < 0 && errno == EINTR)
+			continue;
+		if (count < 0)
+			return write_failed(writer);
+		done += count;
+		writer->written += count;
+	}
+	return writer->failed ? -1 : 0;
+}
+
+int writer_flush(struct writer *writer)
+{
+	/* Deflating packed calls would only halve them, at several times the whole cost. */
+	int level = writer->call_bytes > writer->used / 2 ? Z_NO_COMPRESSION : Z_BEST_SPEED;
+	uLongf size = sizeof(writer->stored.bytes);
+	size_t used = writer->used;
+
+	if (!used)
+		return writer->failed ? -1 : 0;
+	writer->used = 0;
+	writer->call_bytes = 0;
+	memset(&writer->packer, 0, sizeof(writer->packer));
+	if (compress2(writer->stored.bytes, &size, writer->packed, used, level) != Z_OK) {
+		errno = ENOMEM;
+		return write_failed(writer);
+	}
+	writer->stored.header = (struct block_header){ size, ~size };
+	return write_all(writer, &writer->stored, sizeof(writer->stored.header) + size);
+}
+
+static void put_record(struct writer *writer, const struct ks_rec *record)
+{
+	size_t size = pack_record(&writer->packer, record, writer->packed + writer->used);
+
+	writer->used += size;
+	if (size < record->size)
+		writer->call_bytes += size;
+	if (writer->used >= BLOCK_TARGET)
+		writer_flush(writer);
+}
+
+/* @strings ends with NULL. */
+static void put_note(struct writer *writer, enum note_type type, uint64_t number,
+		     const char *const *strings)
+{
+	struct note *note = xcalloc(1, sizeof(*note) + NOTE_STRINGS_MAX * (size_t)NOTE_STRING_MAX);
+	size_t size = 0;
+
+	for (; *strings; strings++) {
+		size_t length = strnlen(*strings, NOTE_STRING_MAX - 1);
+
+		memcpy(note->strings + size, *strings, length);
+		size += length + 1;
+	}
+	note->rec.type = type;
+	note->rec.size = (sizeof(*note) + size + KS_RECORD_ALIGN - 1) & -KS_RECORD_ALIGN;
+	note->number = number;
+	put_record(writer, &note->rec);
+	free(note);
+}
+
+#define STRINGS(...) ((const char *const []){ __VA_ARGS__, NULL })
+
+static void put_parameter(struct writer *writer, const struct parameter *parameter)
+{
+	put_note(writer, NOTE_PARAMETER, parameter->type,
+		 STRINGS(parameter->name ?: "", parameter->declared ?: ""));
+	for (size_t i = 0; i < parameter->nr_enumerators; i++)
+		put_note(writer, NOTE_ENUMERATOR, parameter->enumerators[i].value,
+			 STRINGS(parameter->enumerators[i].name));
+}
+
+static void put_prototype(struct writer *writer, const struct prototype *prototype)
+{
+	put_note(writer, NOTE_PROTOTYPE, (prototype->more_args ? PROTOTYPE_MORE_ARGS : 0) |
+		 (prototype->syscall ? PROTOTYPE_SYSCALL : 0), STRINGS(NULL));
+	put_parameter(writer, &prototype->ret);
+	for (unsigned int i = 0; i < prototype->nr_args; i++)
+		put_parameter(writer, &prototype->args[i]);
+}
+
+static void put_builds(struct writer *writer, const struct stack *stack)
+{
+	const char *last = NULL;
+
+	for (size_t i = 0; i < stack->nr_frames; i++) {
+		const char *module = stack->frames[i].module ?: BUILD_KERNEL;
+		const char *id;
+
+		if (last && !strcmp(module, last))
+			continue;
+		last = module;
+		id = builds_get(writer->builds, module);
+		if (!strcmp(id, builds_get(&writer->noted, module)))
+			continue;
+		builds_set(&writer->noted, module, id);
+		put_note(writer, NOTE_BUILD, 0, STRINGS(module, id));
+	}
+}
+
+int writer_event(struct writer *writer, const struct event *event)
+{
+	if (event->type == EVENT_PROBE && event->probe->prototype)
+		put_prototype(writer, event->probe->prototype);
+	else if (event->type == EVENT_STACK)
+		put_builds(writer, event->stack);
+	if (event->record)
+		put_record(writer, event->record);
+	return writer->failed ? -1 : 0;
+}
+
+int writer_begin(struct writer *writer, const struct host *host)
+{
+	const struct file_header header = { RECORDING_MAGIC, RECORDING_VERSION };
+	struct stat status;
+
+	writer->begun = true;
+	if (writer->own_file && !fstat(writer->fd, &status) && S_ISREG(status.st_mode) &&
+	    ftruncate(writer->fd, 0))
+		return write_failed(writer);
+	write_all(writer, &header, sizeof(header));
+	put_note(writer, NOTE_HOST, host->realtime_offset_ns,
+		 STRINGS(host->name, host->release, host->machine, host->boot_id));
+	return writer_flush(writer);
+}
+
+static int open_file(struct writer *writer)
+{
+	if (!writer->own_file) {
+		writer->path = "standard output";
+		writer->fd = STDOUT_FILENO;
+		if (isatty(writer->fd))
+			return fail("a recording is not for a terminal: give -o a file");
+		return 0;
+	}
+	writer->fd = open(writer->path, O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, 0666);
+	writer->created = writer->fd >= 0;
+	if (writer->fd < 0 && errno == EEXIST)
+		writer->fd = open(writer->path, O_WRONLY | O_CLOEXEC | O_CREAT, 0666);
+	return writer->fd < 0 ? write_failed(writer) : 0;
+}
+
+struct writer *writer_open(const char *path, struct builds *builds)
+{
+	struct writer *writer = xcalloc(1, sizeof(*writer));
+
+	writer->path = path;
+	writer->own_file = path != NULL;
+	writer->builds = builds;
+	if (!open_file(writer))
+		return writer;
+	free(writer);
+	return NULL;
+}
+
+int64_t writer_close(struct writer *writer, bool complete)
+{
+	int64_t size;
+
+	if (writer->begun && complete)
+		put_note(writer, NOTE_END, 0, STRINGS(NULL));
+	writer_flush(writer);
+	if (writer->own_file && close(writer->fd) && !writer->failed)
+		write_failed(writer);
+	if (writer->created && !writer->written)
+		unlink(writer->path);
+	size = writer->failed ? -1 : writer->written;
+	builds_free(&writer->noted);
+	free(writer);
+	return size;
+}

@@ -1,0 +1,229 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "totals.h"
+
+/* Wherever the kernel or a module is loaded, these bits of an address stay the same. */
+#define PAGE_OFFSET_MASK 0xfff
+
+static int compare_names(const char *a, const char *b)
+{
+	return strcmp(a ?: "", b ?: "");
+}
+
+static int compare_frames(const struct frame *a, const struct frame *b)
+{
+	if (!a->function && !b->function)
+		return compare_numbers(a->address, b->address);
+	return compare_names(a->function, b->function) ?: compare_names(a->module, b->module) ?:
+	       compare_numbers(a->offset, b->offset) ?: compare_numbers(a->size, b->size) ?:
+	       compare_numbers(a->line, b->line);
+}
+
+/* What tells functions of one name apart, on any boot. */
+static uint64_t twin_of(const struct probe *probe)
+{
+	return probe->ambiguous ? 1 + (probe->address & PAGE_OFFSET_MASK) : 0;
+}
+
+static int compare_probes(const struct probe *a, const struct probe *b)
+{
+	return strcmp(a->function, b->function) ?: compare_names(a->module, b->module) ?:
+	       compare_numbers(twin_of(a), twin_of(b));
+}
+
+static int compare_paths(const void *left, const void *right)
+{
+	const struct path *a = left, *b = right;
+	int order = compare_probes(&a->probe, &b->probe);
+
+	for (size_t i = 0; !order && i < a->stack->nr_frames && i < b->stack->nr_frames; i++)
+		order = compare_frames(&a->stack->frames[i], &b->stack->frames[i]);
+	return order ?: compare_numbers(a->stack->nr_frames, b->stack->nr_frames) ?:
+	       compare_numbers(a->stack->truncated, b->stack->truncated) ?:
+	       compare_numbers(a->stack->incomplete, b->stack->incomplete);
+}
+
+static struct path *path_of(struct totals *totals, const struct probe *probe, struct stack *stack)
+{
+	struct path **found = tfind(&(struct path){ .probe = *probe, .stack = stack },
+				    &totals->tree, compare_paths);
+	struct path *path;
+
+	if (found)
+		return *found;
+	path = xcalloc(1, sizeof(*path));
+	path->probe.function = xstrdup(probe->function);
+	path->probe.module = probe->module ? xstrdup(probe->module) : NULL;
+	path->probe.ambiguous = probe->ambiguous;
+	path->probe.address = probe->address;
+	path->stack = stack_copy(stack);
+	xtsearch(path, &totals->tree, compare_paths);
+	totals->paths = xgrow(totals->paths, totals->nr_paths, sizeof(struct path *));
+	totals->paths[totals->nr_paths++] = path;
+	return path;
+}
+
+/* Sources come one after another, so the newest entry is the likeliest. */
+static const char *intern(struct strings *list, const char *string)
+{
+	for (size_t i = list->count; i--;)
+		if (!strcmp(list->items[i], string))
+			return list->items[i];
+	strings_add(list, string);
+	return list->items[list->count - 1];
+}
+
+/* Returns the host that tallies are to have. */
+static const char *note_host(struct totals *totals, const struct host *host)
+{
+	const char *name = intern(&totals->hosts, host->name);
+
+	intern(&totals->kernels, host->release);
+	return totals->by_host ? name : NULL;
+}
+
+static struct count *sum_of(struct path *path, int32_t outcome, const char *host)
+{
+	struct tally *tally;
+
+	for (size_t i = path->nr_tallies; i--;)
+		if (path->tallies[i].sum.outcome == outcome && path->tallies[i].host == host)
+			return &path->tallies[i].sum;
+	path->tallies = xgrow(path->tallies, path->nr_tallies, sizeof(*tally));
+	tally = &path->tallies[path->nr_tallies++];
+	*tally = (struct tally){
+		{ .probe = &path->probe, .stack = path->stack, .outcome = outcome }, host
+	};
+	return &tally->sum;
+}
+
+static void add_count(struct totals *totals, const struct count *count, const char *host)
+{
+	struct path *path = path_of(totals, count->probe, count->stack);
+	struct count *sum = sum_of(path, count->outcome, host);
+
+	sum->count += count->count;
+	sum->total_ns += count->total_ns;
+	if (count->max_ns > sum->max_ns)
+		sum->max_ns = count->max_ns;
+	for (size_t i = 0; i < KS_HIST_BUCKETS; i++)
+		sum->hist[i] += count->hist[i];
+	path->count += count->count;
+}
+
+void totals_add_count(struct totals *totals, const struct count *count, const struct host *host)
+{
+	if (!count->count)
+		return;
+	add_count(totals, count, note_host(totals, host));
+	totals->count += count->count;
+}
+
+void totals_add_call(struct totals *totals, const struct call *call, const struct host *host)
+{
+	uint64_t ns = call->duration_ns, entry_ns = call->entry_ns + host->realtime_offset_ns;
+	size_t bits = ns ? 64 - __builtin_clzll(ns) : 0;
+	struct path *path = call->stack->priv;
+	struct count *sum;
+
+	/* Functions share a stack if it has no frames, or if they are one under two names. */
+	if (!path || compare_probes(&path->probe, call->probe)) {
+		path = path_of(totals, call->probe, call->stack);
+		call->stack->priv = path;
+	}
+	sum = sum_of(path, call->value.outcome, note_host(totals, host));
+	sum->count++;
+	sum->total_ns += ns;
+	if (ns > sum->max_ns)
+		sum->max_ns = ns;
+	sum->hist[bits < KS_HIST_BUCKETS ? bits : KS_HIST_BUCKETS - 1]++;
+	path->count++;
+	if (!totals->count++ || entry_ns < totals->first_ns)
+		totals->first_ns = entry_ns;
+	if (entry_ns + ns > totals->last_ns)
+		totals->last_ns = entry_ns + ns;
+}
+
+static void free_path(void *node)
+{
+	struct path *path = node;
+
+	free(path->probe.function);
+	free(path->probe.module);
+	stack_free(path->stack);
+	free(path->tallies);
+	free(path);
+}
+
+static void merge_by_function(struct totals *totals)
+{
+	struct totals merged = {};
+
+	for (size_t i = 0; i < totals->nr_paths; i++) {
+		struct path *path = totals->paths[i];
+
+		path->probe.ambiguous = false;
+		for (size_t at = 0; at < path->stack->nr_frames; at++) {
+			struct frame *frame = &path->stack->frames[at];
+
+			*frame = (struct frame){ .address = frame->address,
+						 .function = frame->function,
+						 .module = frame->module, .anywhere = true };
+		}
+		for (size_t at = 0; at < path->nr_tallies; at++)
+			add_count(&merged, &path->tallies[at].sum, path->tallies[at].host);
+	}
+	tdestroy(totals->tree, free_path);
+	free(totals->paths);
+	totals->tree = merged.tree;
+	totals->paths = merged.paths;
+	totals->nr_paths = merged.nr_paths;
+}
+
+static int heavier_tally(const void *left, const void *right, void *weight)
+{
+	const struct tally *a = left, *b = right;
+	enum weight by = *(enum weight *)weight;
+
+	return compare_numbers(weight_of(&b->sum, by), weight_of(&a->sum, by)) ?:
+	       compare_numbers(a->sum.outcome, b->sum.outcome) ?: compare_names(a->host, b->host);
+}
+
+static int heavier_path(const void *left, const void *right)
+{
+	const struct path *a = *(struct path *const *)left, *b = *(struct path *const *)right;
+
+	return compare_numbers(b->weight, a->weight) ?: compare_paths(a, b);
+}
+
+void totals_sort(struct totals *totals, enum weight weight, uint64_t limit)
+{
+	if (!totals->nr_paths)
+		return;
+	if (totals->kernels.count > 1)
+		merge_by_function(totals);
+	for (size_t i = 0; i < totals->nr_paths; i++) {
+		struct path *path = totals->paths[i];
+
+		qsort_r(path->tallies, path->nr_tallies, sizeof(*path->tallies), heavier_tally,
+			&weight);
+		for (size_t at = 0; at < path->nr_tallies; at++)
+			path->weight += weight_of(&path->tallies[at].sum, weight);
+		totals->weight += path->weight;
+	}
+	qsort(totals->paths, totals->nr_paths, sizeof(struct path *), heavier_path);
+	if (limit && limit < totals->nr_paths)
+		totals->nr_paths = limit;
+}
+
+void totals_free(struct totals *totals)
+{
+	tdestroy(totals->tree, free_path);
+	free(totals->paths);
+	strings_free(&totals->hosts);
+	strings_free(&totals->kernels);
+	*totals = (struct totals){ .by_host = totals->by_host };
+}
