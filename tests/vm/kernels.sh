@@ -60,6 +60,20 @@ fetch_stock_kernel() {
 	depmod -b "$dir" "$release"
 }
 
+# Of Debian's 7 GB of debug information for 6.12, only the kernel's and one module's.
+fetch_debug_info() {
+	local release
+
+	release=$(<"$CACHE/kernels/6.12/release")
+	say "Fetching linux-image-$release-dbg (1 GB) into $1"
+	need_archive amd64
+	(cd "$1" && logged log archive amd64 apt-get download "linux-image-$release-dbg")
+	tar -x -C "$1" --occurrence "./usr/lib/debug/boot/vmlinux-$release" \
+		"./usr/lib/debug/lib/modules/$release/kernel/drivers/block/brd.ko" \
+		< <(dpkg-deb --fsys-tarfile "$1"/*.deb 2>/dev/null)
+	rm "$1"/*.deb "$1/log"
+}
+
 need_kernel() {
 	check_kernel_name "$1"
 	if [[ $1 == debug ]]; then
