@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # The kernel's build reads Kbuild and never this file. `make help` lists the targets.
 
-KERNELS	?= $(shell uname -r)
 KDIR	?= /lib/modules/$(shell uname -r)/build
 PREFIX	?= /usr/local
 DKMS	?= dkms
@@ -9,6 +8,10 @@ DKMS	?= dkms
 VERSION := $(shell sed -n 's/.*KS_VERSION "\(.*\)"/\1/p' include/uapi/kretstack_version.h)
 MODULE_SOURCES := Kbuild dkms.conf $(wildcard include/uapi/*.h) \
 	$(filter-out %.o %.mod %.mod.c kmod/features.h,$(wildcard kmod/*.* kmod/*/*.*))
+DKMS_STATE := /var/lib/dkms/kretstack/$(VERSION)
+# The running kernel, and those that would lose the module when we install it afresh.
+KERNELS ?= $(sort $(shell uname -r) $(foreach kernel,$(notdir $(wildcard $(DKMS_STATE)/[0-9]*)), \
+	$(if $(wildcard /lib/modules/$(kernel)/build/Makefile),$(kernel))))
 DKMS_SOURCE = $(DESTDIR)/usr/src/kretstack-$(VERSION)
 TOOLS = $(MAKE) -C tools O=$(CURDIR)/build PREFIX=$(PREFIX)
 
@@ -48,12 +51,13 @@ install-module: $(if $(filter install,$(MAKECMDGOALS)),tools)
 	$(MAKE) uninstall-module
 	$(MAKE) install-source
 	for kernel in $(KERNELS); do $(DKMS) install kretstack/$(VERSION) -k $$kernel || { \
-		tail -n 20 /var/lib/dkms/kretstack/$(VERSION)/build/make.log; \
+		tail -n 20 $(DKMS_STATE)/build/make.log; \
 		$(MAKE) uninstall-module; exit 1; }; done
 
 uninstall-module:
-	if test -d /var/lib/dkms/kretstack/$(VERSION); then \
-		$(DKMS) remove kretstack/$(VERSION) --all; fi
+	@! test -e /var/lib/dpkg/info/kretstack-dkms.prerm || { \
+		echo >&2 "The package kretstack-dkms is installed: remove it with apt."; false; }
+	if test -d $(DKMS_STATE); then $(DKMS) remove kretstack/$(VERSION) --all; fi
 	rm -rf $(DKMS_SOURCE)
 else
 install-module: install-source

@@ -2,6 +2,9 @@
 # shellcheck shell=bash
 # Assertions and waits, for guest and host tests alike.
 
+# A failure shows even if the assertion has its output redirected.
+exec {FAIL_FD}>&2
+
 # fail MESSAGE: end the test. It counts in a subshell or a pipeline too.
 fail() {
 	local frame=1
@@ -9,7 +12,8 @@ fail() {
 	while [[ ${BASH_SOURCE[frame]-} == */lib*.sh ]]; do
 		frame=$((frame + 1))
 	done
-	echo "${BASH_SOURCE[frame]:+${BASH_SOURCE[frame]##*/}:${BASH_LINENO[frame - 1]}: }$*" >&2
+	echo "${BASH_SOURCE[frame]:+${BASH_SOURCE[frame]##*/}:${BASH_LINENO[frame - 1]}: }$*" \
+		>&"$FAIL_FD"
 	: >"${TEST_STATE:-/run}/failed"
 	exit 1
 }
