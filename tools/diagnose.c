@@ -82,7 +82,7 @@ char *diagnose_debugfs(void)
 
 	if (statfs("/sys/kernel/debug", &status) ? errno == EACCES : status.f_type == DEBUGFS_MAGIC)
 		return NULL;
-	return xstrdup("debugfs is not mounted; run 'mount -t debugfs debugfs /sys/kernel/debug'");
+	return xstrdup("debugfs is not mounted; run 'mount -t debugfs none /sys/kernel/debug'");
 }
 
 /* The release of some kernel that the module is installed for, or NULL. */

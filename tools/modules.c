@@ -46,7 +46,7 @@ static bool info_is(Elf *elf, const char *key, const char *value)
 
 static void list_functions(struct module *module, Elf *elf)
 {
-	GElf_Shdr header;
+	GElf_Shdr header = {};
 	Elf_Data *data = elf_getdata(find_section(elf, ".symtab", &header), NULL);
 	GElf_Sym symbol;
 

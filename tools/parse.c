@@ -11,6 +11,7 @@
 
 #define BYTE_ORDER_MARK	"\xef\xbb\xbf"
 #define NO_BREAK_SPACE	"\xc2\xa0"
+#define ZERO_WIDTH_SPACE "\xe2\x80\x8b"
 
 struct unit {
 	const char *name;
@@ -33,18 +34,17 @@ static bool parse_scaled(const char *text, const struct unit *units, uint64_t *r
 {
 	size_t digits = strspn(text, "0123456789.");
 	const char *name = text + digits + strspn(text + digits, " ");
-	long double value;
 	char *end;
+	double value = strtod(text, &end);
 
-	value = strtold(text, &end);
 	if (!digits || end != text + digits)
 		return false;
 	while (*units->name && strcasecmp(units->name, name) != 0)
 		units++;
 	if (strcasecmp(units->name, name) != 0 || (!units->factor && value > 0))
 		return false;
-	value = value * units->factor + 0.5L;
-	if (value >= (long double)INT64_MAX)
+	value = value * (double)units->factor + 0.5;
+	if (value >= (double)INT64_MAX)
 		return false;
 	*result = (uint64_t)value;
 	return true;
@@ -129,6 +129,7 @@ static void add_line(struct strings *patterns, char *line)
 	line[strcspn(line, "#")] = '\0';
 	blank_out(line, BYTE_ORDER_MARK);
 	blank_out(line, NO_BREAK_SPACE);
+	blank_out(line, ZERO_WIDTH_SPACE);
 	split_words(&words, line);
 	if (words.count == 2 && words.items[1][0] == '[' &&
 	    strchr(words.items[1], ']') == strchr(words.items[1], '\0') - 1) {

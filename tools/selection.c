@@ -84,7 +84,9 @@ static void find_types(struct selection *selection, const struct search *search,
 	else if (!types_exist(types, match->module))
 		choice->untyped = match->module ? "there is no BTF for its module" :
 						  "this kernel has no BTF";
-	else if (!(choice->prototype = types_lookup(types, match->module, match->function)))
+	else
+		choice->prototype = types_lookup(types, match->module, match->function);
+	if (!choice->prototype && !choice->untyped)
 		choice->untyped = "it is not in BTF";
 }
 

@@ -96,7 +96,7 @@ static int run(const struct options *options)
 		remark(&exam, "tracefs", path_exists("/sys/kernel/tracing/events/syscalls") ||
 		       path_exists("/sys/kernel/debug/tracing/events/syscalls"),
 		       "system calls have their arguments",
-		       "system calls' arguments are unknown; run 'mount -t tracefs tracefs /sys/kernel/tracing'");
+		       "system calls' arguments are unknown; run 'mount -t tracefs none /sys/kernel/tracing'");
 		examine_module(&exam);
 	}
 	return output_close(&exam.out) || exam.problems ? -1 : 0;

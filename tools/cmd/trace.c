@@ -5,10 +5,10 @@
 
 static int trace(struct session *session, const struct options *options)
 {
+	const struct group group = { .patterns = &options->operands };
 	struct output out;
 
-	if (session_add(session, &(struct group){ .patterns = &options->operands }) < 0 ||
-	    output_open(&out, options))
+	if (session_add(session, &group) < 0 || output_open(&out, options))
 		return -1;
 	if (!session_start(session))
 		return follow(session_source(session), &out, NULL);

@@ -83,7 +83,8 @@ static void print_value(FILE *file, struct ks_value value, const char *enumerato
 	else
 		print_string(file, "NULL");
 
-	if (value.outcome != KS_OUTCOME_OK && value.outcome != KS_OUTCOME_NULL) {
+	/* An enum's own name for -1 says more than EPERM would. */
+	if (!enumerator && value.outcome != KS_OUTCOME_OK && value.outcome != KS_OUTCOME_NULL) {
 		putc_unlocked(' ', file);
 		print_string(file, outcome_name(value.outcome, buffer));
 	}

@@ -1,0 +1,177 @@
+// SPDX-License-Identifier: GPL-2.0
+/* From BTF and tracefs to the settings that the module is given. */
+#include <bpf/btf.h>
+
+#include "wire.h"
+
+#include "arm.h"
+#include "prototype.h"
+
+enum { VOID, INT, ULONG, CHAR, BOOL, U16, MODE, CONST_CHAR, STRING, BUFFER, UID, PAIR, LARGE, POINTER,
+       ACTION, MASK };
+
+struct param {
+	const char *name;
+	int type;
+};
+
+static int make_btf(void **state)
+{
+	struct btf *btf = btf__new_empty();
+
+	btf__add_int(btf, "int", 4, BTF_INT_SIGNED);
+	btf__add_int(btf, "long unsigned int", 8, 0);
+	btf__add_int(btf, "char", 1, 0);
+	btf__add_int(btf, "_Bool", 1, BTF_INT_BOOL);
+	btf__add_int(btf, "short unsigned int", 2, 0);
+	btf__add_typedef(btf, "umode_t", U16);
+	btf__add_const(btf, CHAR);
+	btf__add_ptr(btf, CONST_CHAR);
+	btf__add_ptr(btf, CHAR);
+	btf__add_struct(btf, "id", 4);
+	btf__add_field(btf, "val", INT, 0, 0);
+	btf__add_struct(btf, "pair", 16);
+	btf__add_struct(btf, "large", 24);
+	btf__add_ptr(btf, PAIR);
+	btf__add_enum(btf, "action", 4);
+	btf__add_enum_value(btf, "DROP", 1);
+	assert_int_equal(btf__add_enum(btf, "mask", 4), MASK);
+	btf__add_enum_value(btf, "ALL", 0xffffffff);
+	*state = btf;
+	return 0;
+}
+
+static int free_btf(void **state)
+{
+	btf__free(*state);
+	return 0;
+}
+
+static void assert_prototype(struct prototype *prototype, const char *declared, const char *types)
+{
+	struct options options = { .args = true, .depth = DEPTH_FULL };
+	struct target target = { .prototype = prototype, .group.settings = "" };
+	char *settings = target_settings(&target, &options, 1, 0);
+	char *declaration = prototype_declare(prototype, "f");
+
+	assert_string_equal(declaration, declared);
+	assert_string_equal(settings + strlen("maxactive=1 "), types);
+	free(declaration);
+	free(settings);
+	prototype_free(prototype);
+}
+
+/* @params end with a type of -1. */
+static struct prototype *function(struct btf *btf, int ret, const struct param *params)
+{
+	int proto = btf__add_func_proto(btf, ret);
+
+	for (; params->type >= 0; params++)
+		btf__add_func_param(btf, params->name, params->type);
+	return prototype_from_btf(btf, btf__add_func(btf, "f", BTF_FUNC_STATIC, proto));
+}
+
+#define FUNCTION(ret, ...) function(*state, ret, (struct param[]){ __VA_ARGS__, { NULL, -1 } })
+
+static void scalars_keep_their_width_and_sign(void **state)
+{
+	assert_prototype(FUNCTION(INT, { "a", ULONG }, { "b", BOOL }, { "c", MODE }, { "d", UID }),
+			 "int f(long unsigned int a, _Bool b, umode_t c, struct id d)",
+			 "ret=s32 args=u64,bool,u16,s32");
+	assert_prototype(FUNCTION(VOID, { NULL, -1 }), "void f(void)", "ret=void");
+	assert_prototype(FUNCTION(ACTION, { "m", MASK }), "enum action f(enum mask m)",
+			 "ret=s32 args=u32");
+}
+
+static void a_buffer_is_not_taken_for_a_string(void **state)
+{
+	assert_prototype(FUNCTION(STRING, { "path", STRING }, { "length", ULONG }, { "p", POINTER }),
+			 "const char *f(const char *path, long unsigned int length, struct pair *p)",
+			 "ret=ptr args=str,u64,ptr");
+	assert_prototype(FUNCTION(INT, { "buf", BUFFER }, { "name", STRING }, { "len", INT },
+				  { "dev_name", BUFFER }),
+			 "int f(char *buf, const char *name, int len, char *dev_name)",
+			 "ret=s32 args=ptr,ptr,s32,str");
+}
+
+static void arguments_end_where_their_registers_are_unknown(void **state)
+{
+	assert_prototype(FUNCTION(INT, { "a", INT }, { "b", PAIR }, { "c", INT }),
+			 "int f(int a, ...)", "ret=s32 args=s32");
+	assert_prototype(FUNCTION(LARGE, { "a", INT }), "struct large f(...)", "ret=void");
+	assert_prototype(FUNCTION(INT, { "fmt", STRING }, { NULL, VOID }),
+			 "int f(const char *fmt, ...)", "ret=s32 args=str");
+	assert_prototype(FUNCTION(VOID, { "a", INT }, { "b", INT }, { "c", INT }, { "d", INT },
+				  { "e", INT }, { "f", INT }, { "g", INT }, { "h", INT }, { "i", INT }),
+			 "void f(int a, int b, int c, int d, int e, int f, int g, int h, ...)",
+			 "ret=void args=s32,s32,s32,s32,s32,s32,s32,s32");
+}
+
+static void a_system_call_is_described_by_its_event(void **state)
+{
+	char text[] = "name: sys_enter_f\nformat:\n"
+		"\tfield:int common_pid;\toffset:4;\tsize:4;\tsigned:1;\n\n"
+		"\tfield:int __syscall_nr;\toffset:8;\tsize:4;\tsigned:1;\n"
+		"\tfield:int dfd;\toffset:16;\tsize:8;\tsigned:0;\n"
+		"\tfield:const char * filename;\toffset:24;\tsize:8;\tsigned:0;\n"
+		"\tfield:const char *const * argv;\toffset:32;\tsize:8;\tsigned:0;\n"
+		"\tfield:umode_t mode;\toffset:40;\tsize:8;\tsigned:0;\n"
+		"\tfield:unsigned long len;\toffset:48;\tsize:8;\tsigned:0;\n"
+		"\tfield:unsigned fd;\toffset:56;\tsize:8;\tsigned:0;\n";
+	FILE *format = fmemopen(text, strlen(text), "r");
+
+	assert_prototype(prototype_from_format(format, *state),
+			 "long f(int dfd, const char *filename, const char *const *argv, umode_t mode, unsigned long len, unsigned fd)",
+			 "ret=s64 args=s32,ustr,ptr,u16,u64,u32");
+	fclose(format);
+}
+
+static void a_group_overrides_the_options(void **state UNUSED)
+{
+	struct options options = {
+		.depth = 3, .ret = "ptr", .args = true, .arg_types = "int, ustr",
+		.filter = { true, { 2, KS_OUTCOME_NULL }, 2, .comm = "a b*", .min_ns = 1500 },
+	};
+	struct target target = { .group.settings = "" };
+	char *settings = target_settings(&target, &options, 9, 77);
+
+	assert_string_equal(settings, "maxactive=9 depth=3 ret=ptr args=int,ustr errors=ENOENT,NULL min_us=2 pid=77 follow=1 comm=\"a b*\"");
+	free(settings);
+	target.group = (struct group){ .settings = "depth=0", .all_tasks = true, .all_calls = true,
+				       .own_types = true };
+	settings = target_settings(&target, &options, 9, 77);
+	assert_string_equal(settings, "maxactive=9 depth=3 depth=0");
+	free(settings);
+}
+
+static void the_budget_fits_the_memory_cap(void **state UNUSED)
+{
+	const uint64_t gb = 1 << 20;
+
+	assert_int_equal(budget_for(gb, 4, 1, 0).maxactive, 4096);
+	assert_true(budget_for(gb, 4, 1, 0).buffer_kb * 1024 > 200000 * 84);
+	assert_true(budget_for(gb, 4, 389, 0).maxactive >= 300);
+	for (uint64_t cap_kb = gb / 4; cap_kb <= 64 * gb; cap_kb *= 4)
+		for (unsigned int cpus = 1; cpus <= 256; cpus *= 4)
+			for (size_t functions = 1; functions <= 1000; functions *= 10) {
+				struct budget budget = budget_for(cap_kb, cpus, functions, functions);
+				uint64_t kb = (uint64_t)budget.buffer_kb * cpus +
+					      functions * budget.maxactive * (4096 + 16 * cpus) / 1024;
+
+				assert_true(kb < cap_kb && kb < gb / 2);
+			}
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(scalars_keep_their_width_and_sign),
+		cmocka_unit_test(a_buffer_is_not_taken_for_a_string),
+		cmocka_unit_test(arguments_end_where_their_registers_are_unknown),
+		cmocka_unit_test(a_system_call_is_described_by_its_event),
+		cmocka_unit_test(a_group_overrides_the_options),
+		cmocka_unit_test(the_budget_fits_the_memory_cap),
+	};
+
+	return cmocka_run_group_tests(tests, make_btf, free_btf);
+}
