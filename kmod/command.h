@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The grammar of a command. It needs no kernel, and is tested on the host. */
+#ifndef _KS_COMMAND_H
+#define _KS_COMMAND_H
+
+#include "settings.h"
+
+#define KS_MODULE_LEN	64
+#define KS_FUNCTION_LEN	512
+#define KS_SPEC_LEN	(KS_MODULE_LEN + KS_FUNCTION_LEN + 20)
+
+enum ks_verb {
+	KS_VERB_NONE,		/* a blank line or a comment */
+	KS_VERB_ADD,
+	KS_VERB_CHECK,
+	KS_VERB_DEL,
+	KS_VERB_ENABLE,
+	KS_VERB_DISABLE,
+	KS_VERB_SET,
+	KS_VERB_START,
+	KS_VERB_STOP,
+	KS_VERB_CLEAR,
+	KS_VERB_DUMP,
+	KS_NR_VERBS
+};
+
+/* [MODULE:]FUNCTION[@ADDRESS] */
+struct ks_spec_name {
+	char text[KS_SPEC_LEN];		/* as it was written */
+	char module[KS_MODULE_LEN];
+	char function[KS_FUNCTION_LEN];
+	u64 address;
+	bool glob;
+};
+
+struct ks_command {
+	enum ks_verb verb;
+	bool bare;			/* an add that is only a spec, as in a list */
+	enum ks_dump dump;
+	struct ks_spec_name spec;
+	u32 given;			/* a bit for each key on the line */
+	struct ks_settings settings;
+};
+
+int ks_command_parse(struct ks_command *cmd, char *line, size_t len,
+		     const struct ks_settings *defaults, struct ks_error *err);
+int ks_spec_name_parse(struct ks_spec_name *name, const char *text, struct ks_error *err);
+bool ks_spec_name_equal(const struct ks_spec_name *a, const struct ks_spec_name *b);
+
+#endif /* _KS_COMMAND_H */

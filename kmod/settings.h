@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The key=value vocabulary. It needs no kernel, and is tested on the host. */
+#ifndef _KS_SETTINGS_H
+#define _KS_SETTINGS_H
+
+#include <linux/kernel.h>
+#include <uapi/kretstack_value.h>
+
+#include "error.h"
+
+#define KS_DEPTH_FULL	(KS_MAX_FRAMES + 1)
+#define KS_MAX_PIDS	64
+
+enum ks_key {
+	KS_KEY_MAXACTIVE,
+	KS_KEY_DEPTH,
+	KS_KEY_RET,
+	KS_KEY_ARGS,
+	KS_KEY_ERRORS,
+	KS_KEY_MIN_US,
+	KS_KEY_PID,
+	KS_KEY_FOLLOW,
+	KS_KEY_COMM,
+	KS_KEY_CGROUP,
+	KS_KEY_EXCLUDE,
+	KS_KEY_SELF,
+	KS_KEY_SCOPE,
+	KS_KEY_MODE,
+	KS_KEY_BUFFER_KB,
+	KS_KEY_STACKS,
+	KS_KEY_UNWINDER,
+	KS_NR_KEYS
+};
+
+#define KS_KEYS_ALL	((1U << KS_NR_KEYS) - 1)
+#define KS_KEYS_SPEC	((1U << KS_KEY_MODE) - 1)
+#define KS_KEYS_CHANNEL	(KS_KEYS_ALL & ~KS_KEYS_SPEC)
+
+enum ks_scope { KS_SCOPE_ANY, KS_SCOPE_OUTER, KS_SCOPE_INNER };
+enum ks_mode { KS_MODE_STREAM, KS_MODE_COUNT };
+enum ks_unwinder { KS_UNWINDER_AUTO, KS_UNWINDER_KERNEL, KS_UNWINDER_VERIFY };
+
+struct ks_arg_types {
+	u8 nr;
+	u8 types[KS_MAX_ARGS];
+};
+
+/* The outcomes to keep, a bit each: all of them when the filter is off. */
+struct ks_outcomes {
+	u64 bits[KS_OUTCOME_NULL / 64 + 1];
+};
+
+struct ks_pid_list {
+	u32 nr;
+	u32 pids[KS_MAX_PIDS];
+};
+
+/* What a value does not use is zero, so that values compare with memcmp(). */
+struct ks_settings {
+	u32 depth;
+	u32 ret;		/* enum ks_type */
+	u32 min_us;
+	u32 self;
+	u32 scope;		/* enum ks_scope */
+	u32 maxactive;
+	u32 follow;
+	u32 mode;		/* enum ks_mode */
+	u32 buffer_kb;
+	u32 stacks;
+	u32 unwinder;		/* enum ks_unwinder */
+	struct ks_arg_types args;
+	struct ks_outcomes errors;
+	struct ks_pid_list pid;
+	char comm[64];
+	char cgroup[1024];
+	char exclude[1024];
+};
+
+static inline bool ks_outcomes_have(const struct ks_outcomes *set, u32 outcome)
+{
+	return set->bits[outcome / 64] >> (outcome % 64) & 1;
+}
+
+void ks_settings_init(struct ks_settings *settings);
+int ks_settings_set(struct ks_settings *settings, const char *name, char *value,
+		    struct ks_error *err);
+u32 ks_settings_diff(const struct ks_settings *a, const struct ks_settings *b);
+const char *ks_settings_key_name(enum ks_key key);
+size_t ks_settings_format(const struct ks_settings *settings, u32 mask, char *dst, size_t size);
+
+#endif /* _KS_SETTINGS_H */
