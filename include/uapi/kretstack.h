@@ -103,6 +103,8 @@ struct ks_rec_hello {
 #define KS_PROBE_AMBIGUOUS	(1 << 0)
 /* The arguments are the system call's, and not its wrapper's. */
 #define KS_PROBE_SYSCALL	(1 << 1)
+/* Some callers use a clone, such as NAME.isra.0. Not set for the matches of a glob. */
+#define KS_PROBE_CLONED		(1 << 2)
 
 /*
  * A probed function. It comes before the first record that uses its id, and as
@@ -163,8 +165,9 @@ struct ks_rec_task {
 struct ks_rec_nesting {
 	__u64 outer_id;		/* the nearest enclosing scope=outer call, or 0 */
 	__u64 parent_id;	/* the nearest enclosing call of either scope, or 0 */
-	__u32 ordinal;		/* 1 for the parent's first child, sent or not */
-	__u32 children;		/* sent or not */
+	/* These count the children whose type can fail, sent or not. */
+	__u32 ordinal;		/* 1 for the parent's first; 0 if this one cannot fail */
+	__u32 children;
 };
 
 #define KS_STRING_FAULT		(1 << 0)

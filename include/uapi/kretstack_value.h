@@ -99,6 +99,11 @@ static inline struct ks_value ks_value_of(enum ks_type type, __u64 raw)
 	}
 }
 
+static inline int ks_type_can_fail(enum ks_type type)
+{
+	return ks_value_of(type, ~0ULL).outcome != KS_OUTCOME_OK;
+}
+
 static inline int ks_type_is_string(enum ks_type type)
 {
 	return type == KS_TYPE_STR || type == KS_TYPE_USTR;
