@@ -1,0 +1,54 @@
+# SPDX-License-Identifier: GPL-2.0
+
+obj-m := kretstack.o
+
+# A call's way through.
+ks-y := probe capture args filter unwind hooks stacks ring counts store inflight events
+ks-$(CONFIG_X86_64) += unwind_x86
+ks-$(CONFIG_UNWINDER_ORC) += rules
+ks-$(CONFIG_ARM64) += unwind_arm64
+# Names and addresses.
+ks-y += names text symtab vmlinux target deny
+# Configuration.
+ks-y += main params modules channel spec site settings command control refusals memory
+# Output.
+ks-y += buf print records stream report files device
+
+kretstack-y := $(ks-y:%=kmod/%.o)
+
+ccflags-y := -I$(src)/include -I$(src)/kmod
+# Nothing that a handler runs may be traced itself.
+ccflags-remove-y := $(CC_FLAGS_FTRACE)
+
+# "make clean" reads this file without a configuration.
+ifdef CONFIG_CC_VERSION_TEXT
+
+ks-needed := MODULES 64BIT KPROBES KRETPROBES DYNAMIC_FTRACE KALLSYMS DEBUG_FS SYSFS \
+	     EVENT_TRACING GLOB
+ifdef CONFIG_X86_64
+ks-needed += KPROBES_ON_FTRACE
+endif
+ks-missing := $(strip $(foreach o,$(ks-needed),$(if $(CONFIG_$(o)),,CONFIG_$(o))))
+
+ifneq ($(shell test $$(($(VERSION) * 1000 + $(PATCHLEVEL))) -ge 6001 && echo y),y)
+$(error kretstack needs Linux 6.1 or later, and this is $(VERSION).$(PATCHLEVEL))
+endif
+ifeq ($(CONFIG_X86_64)$(CONFIG_ARM64),)
+$(error kretstack needs an x86-64 or arm64 kernel)
+endif
+ifneq ($(ks-missing),)
+$(error kretstack needs a kernel with $(ks-missing))
+endif
+ifdef CONFIG_UNWINDER_GUESS
+$(error kretstack needs a kernel with CONFIG_UNWINDER_ORC or CONFIG_UNWINDER_FRAME_POINTER)
+endif
+
+# Stable updates change these too, so ask the headers and not the version.
+# kmod/compat.h is their only user.
+ks-have = $(shell grep -qs '$(3)' $(srctree)/include/linux/$(2) && echo -DKS_HAVE_$(1))
+ccflags-y += $(call ks-have,RING_COMMIT_EVENT,ring_buffer.h,^int ring_buffer_unlock_commit.*buffer.$$)
+ccflags-y += $(call ks-have,RING_READ_PREPARE,ring_buffer.h,ring_buffer_read_prepare_sync)
+ccflags-y += $(call ks-have,MODULE_MEMORY,module.h,^struct module_memory)
+ccflags-y += $(call ks-have,OBJPOOL,kprobes.h,objpool)
+
+endif

@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <linux/mm.h>
+#include <linux/sizes.h>
+#include <linux/slab.h>
+#include <linux/string_helpers.h>
+
+#include "buf.h"
+
+static bool make_room(struct ks_buf *buf, size_t len)
+{
+	size_t size;
+	char *data;
+
+	if (buf->failed || len <= buf->size - buf->len)
+		return !buf->failed;
+
+	size = max3(buf->len + len, buf->size * 2, (size_t)SZ_1K);
+	data = size <= SZ_1G ? kvmalloc(size, GFP_KERNEL | __GFP_NOWARN) : NULL;
+	if (!data) {
+		buf->failed = true;
+		return false;
+	}
+
+	if (buf->len)
+		memcpy(data, buf->data, buf->len);
+	kvfree(buf->data);
+	buf->data = data;
+	buf->size = size;
+	return true;
+}
+
+/* Gives the end, with room for @len bytes, or NULL. The caller adds what it used to @buf->len. */
+void *ks_buf_room(struct ks_buf *buf, size_t len)
+{
+	return make_room(buf, len) ? buf->data + buf->len : NULL;
+}
+
+/* Adds @len zeroes, and gives their place until the next addition, or NULL. */
+void *ks_buf_extend(struct ks_buf *buf, size_t len)
+{
+	if (!make_room(buf, len))
+		return NULL;
+
+	buf->len += len;
+	return memset(buf->data + buf->len - len, 0, len);
+}
+
+void ks_buf_append(struct ks_buf *buf, const void *data, size_t len)
+{
+	if (!make_room(buf, len))
+		return;
+
+	memcpy(buf->data + buf->len, data, len);
+	buf->len += len;
+}
+
+void ks_buf_printf(struct ks_buf *buf, const char *fmt, ...)
+{
+	size_t len = 0;
+	va_list args;
+
+	while (make_room(buf, len + 1)) {
+		va_start(args, fmt);
+		len = vsnprintf(buf->data + buf->len, buf->size - buf->len, fmt, args);
+		va_end(args);
+
+		if (len < buf->size - buf->len) {
+			buf->len += len;
+			return;
+		}
+	}
+}
+
+/* Adds any bytes as printable ASCII that can stand between double quotes. */
+void ks_buf_escape(struct ks_buf *buf, const char *text, size_t len)
+{
+	const unsigned int flags = ESCAPE_NAP | ESCAPE_APPEND | ESCAPE_SPACE | ESCAPE_SPECIAL |
+				   ESCAPE_HEX;
+
+	if (make_room(buf, len * 4))
+		buf->len += string_escape_mem(text, len, buf->data + buf->len, len * 4, flags,
+					      "\"\\");
+}
+
+/* If anything added since @start did not fit, takes it all back and gives -ENOMEM. */
+int ks_buf_settle(struct ks_buf *buf, size_t start)
+{
+	if (!buf->failed)
+		return 0;
+
+	buf->len = start;
+	buf->failed = false;
+	return -ENOMEM;
+}
+
+void ks_buf_free(struct ks_buf *buf)
+{
+	kvfree(buf->data);
+	*buf = (struct ks_buf){};
+}

@@ -1,0 +1,140 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What differs between kernels. Kbuild sets the KS_HAVE_* macros. */
+#ifndef _KS_COMPAT_H
+#define _KS_COMPAT_H
+
+#include <linux/kprobes.h>
+#include <linux/log2.h>
+#include <linux/module.h>
+#include <linux/ring_buffer.h>
+
+/* Bytes before each function that have a symbol of their own. */
+#if defined(CONFIG_PREFIX_SYMBOLS) && defined(CONFIG_FUNCTION_PADDING_BYTES)
+#define KS_FUNCTION_PADDING	CONFIG_FUNCTION_PADDING_BYTES
+#else
+#define KS_FUNCTION_PADDING	0
+#endif
+
+static inline void ks_compat_ring_commit(struct trace_buffer *buffer,
+					 struct ring_buffer_event *event)
+{
+#ifdef KS_HAVE_RING_COMMIT_EVENT
+	ring_buffer_unlock_commit(buffer, event);
+#else
+	ring_buffer_unlock_commit(buffer);
+#endif
+}
+
+static inline struct ring_buffer_iter *ks_compat_ring_iter(struct trace_buffer *buffer, int cpu)
+{
+#ifdef KS_HAVE_RING_READ_PREPARE
+	struct ring_buffer_iter *iter = ring_buffer_read_prepare(buffer, cpu, GFP_KERNEL);
+
+	if (iter) {
+		ring_buffer_read_prepare_sync();
+		ring_buffer_read_start(iter);
+	}
+	return iter;
+#else
+	return ring_buffer_read_start(buffer, cpu, GFP_KERNEL);
+#endif
+}
+
+struct ks_range {
+	unsigned long start;
+	unsigned long size;
+};
+
+static inline bool ks_range_has(const struct ks_range *range, unsigned long addr)
+{
+	return addr - range->start < range->size;
+}
+
+static inline struct ks_range ks_compat_module_text(const struct module *mod, bool init)
+{
+#ifdef KS_HAVE_MODULE_MEMORY
+	const struct module_memory *mem = &mod->mem[init ? MOD_INIT_TEXT : MOD_TEXT];
+
+	return (struct ks_range){ (unsigned long)mem->base, mem->size };
+#else
+	const struct module_layout *layout = init ? &mod->init_layout : &mod->core_layout;
+
+	return (struct ks_range){ (unsigned long)layout->base, layout->text_size };
+#endif
+}
+
+/* What register_kretprobe() allocates. */
+static inline u64 ks_compat_pool_bytes(size_t data_size, u32 maxactive)
+{
+	u64 instance = sizeof(struct kretprobe_instance) + data_size;
+
+#ifdef KS_HAVE_OBJPOOL
+	return instance * maxactive +
+	       (u64)roundup_pow_of_two(maxactive) * sizeof(void *) * num_possible_cpus();
+#else
+	return roundup_pow_of_two(instance) * maxactive;
+#endif
+}
+
+/* The current task's hooked returns, innermost first. */
+#ifdef CONFIG_KRETPROBE_ON_RETHOOK
+
+#define KS_KRETPROBE_TRAMPOLINE	"arch_rethook_trampoline"
+
+#define ks_compat_for_each_instance(ri) \
+	llist_for_each_entry(ri, current->rethooks.first, node.llist)
+
+static inline unsigned long ks_compat_instance_frame(const struct kretprobe_instance *ri)
+{
+	return ri->node.frame;
+}
+
+static inline unsigned long ks_compat_instance_caller(const struct kretprobe_instance *ri)
+{
+	return ri->node.ret_addr;
+}
+
+/* A value that all registered kretprobes share, and no other user of rethook. */
+static inline const void *ks_compat_kretprobe_tag(const struct kretprobe *rp)
+{
+	return rcu_access_pointer(rp->rh->handler);
+}
+
+/* NULL once it is unregistered: get_kretprobe() would give a stale pointer. */
+static inline struct kretprobe *ks_compat_instance_owner(struct kretprobe_instance *ri,
+							 const void *tag)
+{
+	return rcu_access_pointer(ri->node.rethook->handler) == tag ? get_kretprobe(ri) : NULL;
+}
+
+#else
+
+#define KS_KRETPROBE_TRAMPOLINE	"__kretprobe_trampoline"
+
+#define ks_compat_for_each_instance(ri) \
+	llist_for_each_entry(ri, current->kretprobe_instances.first, llist)
+
+static inline unsigned long ks_compat_instance_frame(const struct kretprobe_instance *ri)
+{
+	return (unsigned long)ri->fp;
+}
+
+static inline unsigned long ks_compat_instance_caller(const struct kretprobe_instance *ri)
+{
+	return (unsigned long)ri->ret_addr;
+}
+
+static inline const void *ks_compat_kretprobe_tag(const struct kretprobe *rp)
+{
+	return NULL;
+}
+
+static inline struct kretprobe *ks_compat_instance_owner(struct kretprobe_instance *ri,
+							 const void *tag)
+{
+	return get_kretprobe(ri);
+}
+
+#endif
+
+#endif /* _KS_COMPAT_H */

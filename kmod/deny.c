@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <linux/glob.h>
+#include <linux/kernel.h>
+
+#include "deny.h"
+
+struct denial {
+	const char *reason;
+	const char *const *globs;
+};
+
+#define DENY(reason, ...) { reason, (const char *const[]){ __VA_ARGS__, NULL } }
+
+static const struct denial denials[] = {
+	DENY("it runs in the idle loop, where RCU may not be watching",
+	     "do_idle*", "cpu_startup_entry", "cpu_idle_poll*", "default_idle*", "arch_cpu_idle*",
+	     "cpuidle_enter*", "cpuidle_idle_call*", "call_cpuidle*", "enter_s2idle_proper*",
+	     "poll_idle", "mwait_idle*", "amd_e400_idle", "intel_idle*", "acpi_idle_*",
+	     "acpi_safe_halt", "acpi_processor_ffh_cstate_enter", "native_safe_halt", "native_halt",
+	     "pv_native_safe_halt", "xen_safe_halt", "tdx_safe_halt", "default_enter_idle",
+	     "cpu_do_idle", "psci_enter_*idle_state", "__psci_enter_*", "cpu_pm_*",
+	     "start_critical_timings", "stop_critical_timings"),
+	DENY("it tells RCU whether this CPU is being watched",
+	     "ct_idle_*", "ct_irq_*", "ct_nmi_*", "ct_kernel_*", "ct_user_*", "__ct_user_*",
+	     "context_tracking_*", "rcu_irq_*", "rcu_nmi_*", "__rcu_irq_*", "rcu_dynticks_*",
+	     "rcu_is_watching", "rcu_watching_*"),
+	DENY("a probe's own return path uses these RCU and preemption helpers",
+	     "rcu_read_*", "__rcu_read_*", "rcu_preempt_deferred_qs*", "rcu_lockdep_*",
+	     "debug_lockdep_rcu_enabled", "preempt_count_*", "preempt_schedule*",
+	     "debug_smp_processor_id", "__this_cpu_preempt_check", "check_preemption_disabled"),
+	DENY("it is part of a spinlock, which the probe itself may need",
+	     "_raw_spin_*", "_raw_read_*", "_raw_write_*", "do_raw_spin_*", "do_raw_read_*",
+	     "do_raw_write_*", "*queued_spin_*", "queued_read_lock_slowpath",
+	     "queued_write_lock_slowpath", "kvm_wait", "kvm_kick_cpu", "in_lock_functions"),
+	DENY("it is part of kprobes or of the return hook",
+	     "kprobe_ftrace_handler", "kprobe_busy_*", "kprobe_flush_task", "rethook_*",
+	     "arch_rethook_*", "objpool_*", "__objpool_*", "ftrace_ops_*_func*"),
+	DENY("it switches tasks, so it returns as another task",
+	     "__switch_to*", "cpu_switch_to"),
+	DENY("it runs while the processor's state is saved or lost for suspend",
+	     "*save_processor_state", "*restore_processor_state", "fix_processor_context",
+	     "acpi_suspend_enter", "x86_acpi_suspend_lowlevel", "x86_acpi_enter_sleep_state",
+	     "swsusp_arch_*", "swsusp_save", "cpu_suspend", "__cpu_suspend_*", "psci_cpu_suspend*",
+	     "psci_system_suspend*"),
+	DENY("it runs on a CPU that is coming up or going down, unwatched by RCU",
+	     "start_secondary", "secondary_start_kernel", "smp_callin", "ap_starting", "cpu_init",
+	     "cpu_init_*", "cr4_init", "identify_secondary_cpu", "notify_cpu_starting",
+	     "cpuhp_ap_*", "cpuhp_report_idle_dead", "cpu_report_death", "*play_dead*", "cpu_die",
+	     "cpu_psci_cpu_die", "idle_task_exit", "rcu_cpu_starting", "rcu_report_dead",
+	     "rcutree_report_cpu_*", "stop_this_cpu"),
+	DENY("it hands the machine to another kernel",
+	     "machine_kexec", "kernel_kexec", "*crash_kexec", "*machine_crash_shutdown",
+	     "*machine_shutdown"),
+};
+
+/* Gives NULL for a function that is safe. */
+const char *ks_deny_reason(const char *function)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(denials); i++)
+		for (const char *const *glob = denials[i].globs; *glob; glob++)
+			if (glob_match(*glob, function))
+				return denials[i].reason;
+	return NULL;
+}

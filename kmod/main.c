@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0
+/* kretstack: each return value of a kernel function, with the stack that called it. */
+
+#include <linux/module.h>
+#include <uapi/kretstack_version.h>
+
+#include "channel.h"
+#include "device.h"
+#include "events.h"
+#include "files.h"
+#include "modules.h"
+#include "params.h"
+#include "unwind.h"
+#include "vmlinux.h"
+
+static struct ks_channel *default_channel;
+
+static int default_channel_init(void)
+{
+	int ret;
+
+	mutex_lock(&ks_config_lock);
+	default_channel = ks_channel_create(true);
+	ret = PTR_ERR_OR_ZERO(default_channel);
+	if (!ret) {
+		ret = ks_params_apply(default_channel);
+		if (ret)
+			ks_channel_destroy(default_channel);
+	}
+	mutex_unlock(&ks_config_lock);
+	return ret;
+}
+
+static void default_channel_exit(void)
+{
+	mutex_lock(&ks_config_lock);
+	ks_channel_destroy(default_channel);
+	mutex_unlock(&ks_config_lock);
+}
+
+static int __init ks_init(void)
+{
+	int ret = ks_vmlinux_init();
+
+	if (ret)
+		return ret;
+	ret = ks_unwind_init();
+	if (ret)
+		goto err_unwind;
+	ret = ks_events_init();
+	if (ret)
+		goto err_events;
+	ret = ks_modules_init();
+	if (ret)
+		goto err_modules;
+	ret = default_channel_init();
+	if (ret)
+		goto err_channel;
+
+	/* Users come last: nothing may fail once a file can be open. */
+	ret = ks_device_init();
+	if (ret)
+		goto err_device;
+	ks_files_init(default_channel);
+	return 0;
+
+err_device:
+	default_channel_exit();
+err_channel:
+	ks_modules_exit();
+err_modules:
+	ks_events_exit();
+err_events:
+	ks_unwind_exit();
+err_unwind:
+	ks_vmlinux_exit();
+	return ret;
+}
+
+static void __exit ks_exit(void)
+{
+	ks_files_exit();
+	ks_device_exit();
+	default_channel_exit();
+	ks_modules_exit();
+	ks_events_exit();
+	ks_unwind_exit();
+	ks_vmlinux_exit();
+}
+
+module_init(ks_init);
+module_exit(ks_exit);
+
+MODULE_DESCRIPTION("Return values of kernel functions, with their entry stacks");
+MODULE_LICENSE("GPL");
+MODULE_VERSION(KS_VERSION);

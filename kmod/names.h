@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The one resolver from addresses to names. Any context: it takes no lock. */
+#ifndef _KS_NAMES_H
+#define _KS_NAMES_H
+
+#include <linux/kallsyms.h>
+
+struct ks_name {
+	const char *function;
+	const char *module;	/* NULL in the kernel proper */
+	u32 offset;
+	u32 size;
+	char storage[KSYM_SYMBOL_LEN];
+};
+
+bool ks_name_now(struct ks_name *name, unsigned long addr);
+bool ks_name_frame(struct ks_name *name, unsigned long addr, bool exact, u64 generation);
+
+#endif /* _KS_NAMES_H */

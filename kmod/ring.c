@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <linux/sizes.h>
+#include <linux/slab.h>
+#include <linux/sort.h>
+#include <linux/timekeeping.h>
+
+#include "ring.h"
+
+u64 ks_ring_bytes(u32 buffer_kb)
+{
+	return (u64)buffer_kb * SZ_1K * num_online_cpus();
+}
+
+int ks_ring_init(struct ks_ring *ring, u32 buffer_kb, bool overwrite)
+{
+	ring->heads = kvcalloc(nr_cpu_ids, sizeof(*ring->heads), GFP_KERNEL);
+	if (!ring->heads)
+		return -ENOMEM;
+
+	ring->buffer = ring_buffer_alloc((unsigned long)buffer_kb * SZ_1K,
+					 overwrite ? RB_FL_OVERWRITE : 0);
+	return ring->buffer ? 0 : -ENOMEM;
+}
+
+void ks_ring_destroy(struct ks_ring *ring)
+{
+	if (ring->buffer)
+		ring_buffer_free(ring->buffer);
+	kvfree(ring->heads);
+}
+
+/* The call is on the reader's page, which writers do not overwrite. */
+static const struct ks_rec_call *peek(struct ks_ring *ring, int cpu)
+{
+	struct ring_buffer_event *event = ring_buffer_peek(ring->buffer, cpu, NULL, NULL);
+	const struct ks_rec_call *call = event ? ring_buffer_event_data(event) : NULL;
+
+	return call && call->return_ns <= ring->horizon_ns ? call : NULL;
+}
+
+/*
+ * Starts a pass over the calls that have returned by now. Later ones wait for the
+ * next pass, since a CPU that is empty now might get an earlier one.
+ */
+void ks_ring_begin(struct ks_ring *ring)
+{
+	int cpu;
+
+	ring->horizon_ns = ktime_get_mono_fast_ns();
+	ring->nr_heads = 0;
+	for_each_possible_cpu(cpu) {
+		const struct ks_rec_call *call = peek(ring, cpu);
+
+		if (call)
+			ring->heads[ring->nr_heads++] = (struct ks_ring_head){ call, cpu };
+	}
+}
+
+/* Gives NULL when the pass is over. */
+struct ks_ring_head *ks_ring_oldest(struct ks_ring *ring)
+{
+	struct ks_ring_head *oldest = ring->nr_heads ? ring->heads : NULL;
+
+	for (unsigned int i = 1; i < ring->nr_heads; i++)
+		if (ring->heads[i].call->return_ns < oldest->call->return_ns)
+			oldest = &ring->heads[i];
+	return oldest;
+}
+
+void ks_ring_consume(struct ks_ring *ring, struct ks_ring_head *head)
+{
+	ring_buffer_consume(ring->buffer, head->cpu, NULL, NULL);
+	head->call = peek(ring, head->cpu);
+	if (!head->call)
+		*head = ring->heads[--ring->nr_heads];
+}
+
+static void copy_cpu(struct ks_ring *ring, int cpu, u64 horizon_ns, struct ks_buf *calls)
+{
+	struct ring_buffer_iter *iter = ks_compat_ring_iter(ring->buffer, cpu);
+	struct ring_buffer_event *event;
+
+	if (!iter) {
+		calls->failed = true;
+		return;
+	}
+
+	while (!calls->failed) {
+		const struct ks_rec_call *call;
+
+		event = ring_buffer_iter_peek(iter, NULL);
+		if (!event)
+			break;
+
+		/* Copying can itself make calls that are probed. */
+		call = ring_buffer_event_data(event);
+		if (call->return_ns > horizon_ns)
+			break;
+
+		ks_buf_append(calls, call, ks_ring_call_size(call));
+		ring_buffer_iter_advance(iter);
+		cond_resched();
+	}
+	ring_buffer_read_finish(iter);
+}
+
+static int by_return_time(const void *left, const void *right)
+{
+	const struct ks_rec_call *a = *(const void **)left, *b = *(const void **)right;
+
+	if (a->return_ns != b->return_ns)
+		return a->return_ns < b->return_ns ? -1 : 1;
+	return a < b ? -1 : 1;
+}
+
+/* Copies the calls to @calls, and pointers to them to @order, oldest first. Consumes none. */
+int ks_ring_snapshot(struct ks_ring *ring, struct ks_buf *calls, struct ks_buf *order)
+{
+	u64 horizon_ns = ktime_get_mono_fast_ns();
+	const struct ks_rec_call *call;
+	int cpu;
+
+	for_each_possible_cpu(cpu)
+		if (!ring_buffer_empty_cpu(ring->buffer, cpu))
+			copy_cpu(ring, cpu, horizon_ns, calls);
+
+	for (size_t pos = 0; pos < calls->len; pos += ks_ring_call_size(call)) {
+		call = (const struct ks_rec_call *)(calls->data + pos);
+		ks_buf_append(order, &call, sizeof(call));
+	}
+
+	sort(order->data, order->len / sizeof(call), sizeof(call), by_return_time, NULL);
+	return calls->failed || order->failed ? -ENOMEM : 0;
+}

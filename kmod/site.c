@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <linux/jhash.h>
+#include <linux/slab.h>
+
+#include "site.h"
+
+#define MAX_SITES	(1 << 18)
+
+void ks_sites_init(struct ks_sites *sites)
+{
+	xa_init(&sites->by_id);
+	hash_init(sites->by_name);
+}
+
+/* A module's function is the same one wherever the module is loaded. */
+static bool site_equal(const struct ks_site *a, const struct ks_site *b)
+{
+	return a->flags == b->flags && a->ret == b->ret &&
+	       (!(a->flags & KS_PROBE_AMBIGUOUS) || a->addr == b->addr) &&
+	       !memcmp(&a->args, &b->args, sizeof(a->args)) && !strcmp(a->function, b->function) &&
+	       !strcmp(a->module, b->module) && !strcmp(a->spec, b->spec);
+}
+
+static struct ks_site *site_clone(const struct ks_site *like)
+{
+	size_t function = strlen(like->function) + 1, module = strlen(like->module) + 1;
+	size_t spec = strlen(like->spec) + 1;
+	struct ks_site *site;
+
+	site = kmalloc(struct_size(site, strings, function + module + spec), GFP_KERNEL);
+	if (!site)
+		return NULL;
+
+	*site = *like;
+	site->function = memcpy(site->strings, like->function, function);
+	site->module = memcpy(site->strings + function, like->module, module);
+	site->spec = memcpy(site->strings + function + module, like->spec, spec);
+	return site;
+}
+
+/* Gives a site with the contents of @like, or an ERR_PTR(). */
+struct ks_site *ks_sites_get(struct ks_sites *sites, const struct ks_site *like,
+			     struct ks_error *err)
+{
+	u32 hash = jhash(like->function, strlen(like->function), 0);
+	struct ks_site *site;
+
+	hash_for_each_possible(sites->by_name, site, node, hash) {
+		if (site_equal(site, like)) {
+			site->users++;
+			return site;
+		}
+	}
+
+	if (sites->nr == MAX_SITES)
+		return ERR_PTR(ks_fail(err, -ENOSPC, "the channel has had %d functions: clear it",
+				       MAX_SITES));
+
+	site = site_clone(like);
+	if (site)
+		site->id = ++sites->last_id;
+	if (!site || xa_insert(&sites->by_id, site->id, site, GFP_KERNEL)) {
+		kfree(site);
+		return ERR_PTR(ks_fail_nomem(err));
+	}
+
+	site->users = 1;
+	hash_add(sites->by_name, &site->node, hash);
+	sites->nr++;
+	return site;
+}
+
+/* Frees those that no probe uses. No record or total may be left. */
+void ks_sites_prune(struct ks_sites *sites)
+{
+	struct ks_site *site;
+	unsigned long id;
+
+	xa_for_each(&sites->by_id, id, site) {
+		if (site->users)
+			continue;
+		xa_erase(&sites->by_id, id);
+		hash_del(&site->node);
+		sites->nr--;
+		kfree(site);
+	}
+	if (!sites->nr)
+		xa_destroy(&sites->by_id);
+}

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A saved stack: the probed function, then its callers. */
+#ifndef _KS_STACK_H
+#define _KS_STACK_H
+
+#include <linux/bitmap.h>
+#include <linux/overflow.h>
+#include <uapi/kretstack.h>
+
+struct ks_stack {
+	u64 generation;				/* of the text that the frames are in */
+	DECLARE_BITMAP(exact, KS_MAX_FRAMES);	/* interrupted instructions */
+	u32 nr;
+	u32 flags;				/* KS_STACK_* */
+	unsigned long frames[];
+};
+
+static inline size_t ks_stack_size(unsigned int nr)
+{
+	return sizeof(struct ks_stack) + nr * sizeof(unsigned long);
+}
+
+static inline bool ks_stack_is_exact(const struct ks_stack *stack, unsigned int i)
+{
+	return !i || stack->exact[BIT_WORD(i)] & BIT_MASK(i);
+}
+
+/* Where the frames are equal, so are the places of the interrupted ones. */
+static __always_inline bool ks_stack_equal(const struct ks_stack *a, const struct ks_stack *b)
+{
+	unsigned long i = a->nr;
+
+	if (a->nr != b->nr || a->flags != b->flags)
+		return false;
+	while (i--)
+		if (a->frames[i] != b->frames[i])
+			return false;
+	return true;
+}
+
+#endif /* _KS_STACK_H */

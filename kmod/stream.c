@@ -1,0 +1,244 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <linux/sched/signal.h>
+#include <linux/sizes.h>
+#include <linux/uaccess.h>
+
+#include "print.h"
+#include "records.h"
+#include "stream.h"
+
+/* The most that one read takes from the ring. */
+#define FILL_MAX	SZ_256K
+/* Past this, a writer that never reads gets no more answers. */
+#define UNREAD_MAX	SZ_64M
+
+/* Handlers only compare the pointer, so the old one needs no grace period. */
+static void set_reader(struct ks_channel *channel, struct pid *process)
+{
+	struct pid *old = channel->reader;
+
+	WRITE_ONCE(channel->reader, get_pid(process));
+	put_pid(old);
+}
+
+int ks_stream_open(struct ks_stream *stream, struct ks_channel *channel, bool text)
+{
+	int ret;
+
+	*stream = (struct ks_stream){ .channel = channel, .text = text };
+	ret = text ? 0 : ks_record_hello(&stream->out);
+	if (ret)
+		return ret;
+
+	mutex_lock(&channel->read_lock);
+	if (channel->has_stream) {
+		ks_buf_free(&stream->out);
+		ret = -EBUSY;
+	} else {
+		channel->has_stream = true;
+		stream->serial = ++channel->nr_streams;
+		set_reader(channel, task_tgid(current));
+	}
+	mutex_unlock(&channel->read_lock);
+	return ret;
+}
+
+void ks_stream_close(struct ks_stream *stream)
+{
+	struct ks_channel *channel = stream->channel;
+
+	mutex_lock(&channel->read_lock);
+	channel->has_stream = false;
+	set_reader(channel, NULL);
+	mutex_unlock(&channel->read_lock);
+	ks_buf_free(&stream->out);
+}
+
+int ks_stream_lock(struct ks_stream *stream)
+{
+	mutex_lock(&stream->channel->read_lock);
+	return stream->out.len > UNREAD_MAX ? -ENOBUFS : 0;
+}
+
+void ks_stream_unlock(struct ks_stream *stream)
+{
+	struct ks_channel *channel = stream->channel;
+
+	WRITE_ONCE(channel->reader_waits, false);
+	mutex_unlock(&channel->read_lock);
+	wake_up_interruptible(&channel->wait);
+}
+
+int ks_stream_send_site(struct ks_stream *stream, struct ks_site *site)
+{
+	int ret = ks_record_probe(&stream->out, site, site->id);
+
+	if (!ret)
+		site->sent_to = stream->serial;
+	return ret;
+}
+
+/* Sends what the reader does not know yet of a probe and of a stack, which may be 0. */
+int ks_stream_send_ids(struct ks_stream *stream, u32 probe, u32 stack)
+{
+	struct ks_channel *channel = stream->channel;
+	struct ks_stack_entry *entry = ks_stacks_find(&channel->store->stacks, stack);
+
+	if (probe != stream->last_probe) {
+		struct ks_site *site = ks_sites_find(&channel->sites, probe);
+
+		if (site->sent_to != stream->serial && ks_stream_send_site(stream, site))
+			return -ENOMEM;
+		stream->last_probe = probe;
+	}
+
+	if (entry && entry->sent_to != stream->serial) {
+		if (ks_record_stack(&stream->out, &entry->stack, stack))
+			return -ENOMEM;
+		entry->sent_to = stream->serial;
+	}
+	return 0;
+}
+
+static int send_call(struct ks_stream *stream, const struct ks_rec_call *call)
+{
+	struct ks_channel *channel = stream->channel;
+	size_t start;
+
+	if (!stream->text && ks_stream_send_ids(stream, call->probe, call->stack))
+		return -ENOMEM;
+
+	start = stream->out.len;
+	if (stream->text)
+		ks_print_call(&stream->out, call, ks_sites_find(&channel->sites, call->probe),
+			      ks_store_stack(channel->store, call));
+	else if (call->stack || !ks_record_stack(&stream->out, ks_ring_inline_stack(call), 0))
+		ks_buf_append(&stream->out, call, call->rec.size);
+	else
+		return -ENOMEM;
+	return ks_buf_settle(&stream->out, start);
+}
+
+static int send_losses(struct ks_stream *stream)
+{
+	struct ks_channel *channel = stream->channel;
+	struct ks_rec_loss loss = {
+		.dropped = atomic64_read(&channel->dropped) - channel->reported.dropped,
+		.overwritten = ks_channel_overwritten(channel) - channel->reported.overwritten,
+	};
+	size_t start = stream->out.len;
+
+	if (!loss.dropped && !loss.overwritten)
+		return 0;
+
+	if (stream->text)
+		ks_buf_printf(&stream->out, "[LOST %llu RECORDS]\n", loss.dropped + loss.overwritten);
+	else if (ks_record_add(&stream->out, KS_REC_LOSS, &loss.rec, sizeof(loss), NULL, 0))
+		return -ENOMEM;
+	if (ks_buf_settle(&stream->out, start))
+		return -ENOMEM;
+
+	channel->reported.dropped += loss.dropped;
+	channel->reported.overwritten += loss.overwritten;
+	return 0;
+}
+
+/* Takes little more than was asked for, since what is in @out is lost at close. */
+static int fill(struct ks_stream *stream, size_t wanted)
+{
+	struct ks_store *store = stream->channel->store;
+	struct ks_ring_head *head;
+	int ret;
+
+	if (!ks_store_has_ring(store))
+		return 0;
+
+	ks_ring_begin(&store->ring);
+	ret = send_losses(stream);
+	while (!ret && stream->out.len < wanted && (head = ks_ring_oldest(&store->ring))) {
+		ret = send_call(stream, head->call);
+		if (!ret)
+			ks_ring_consume(&store->ring, head);
+	}
+	return stream->out.len ? 0 : ret;
+}
+
+/* If there is nothing to read, the next call that is recorded ends the wait. */
+static bool stream_ready(struct ks_stream *stream)
+{
+	struct ks_channel *channel = stream->channel;
+	const struct ks_store *store = channel->store;
+
+	if (stream->out.len || (ks_store_has_ring(store) && !ring_buffer_empty(store->ring.buffer)))
+		return true;
+
+	WRITE_ONCE(channel->reader_waits, true);
+	/* Pairs with wake_reader() in the return handler. */
+	smp_mb();
+	return ks_store_has_ring(store) && !ring_buffer_empty(store->ring.buffer);
+}
+
+static ssize_t read_locked(struct ks_stream *stream, char __user *dst, size_t count)
+{
+	struct ks_channel *channel = stream->channel;
+	int ret;
+
+	/* A shell may have opened the file for the program that reads it. */
+	if (channel->is_default && channel->reader != task_tgid(current))
+		set_reader(channel, task_tgid(current));
+
+	ret = stream->out.len ? 0 : fill(stream, min_t(size_t, count, FILL_MAX));
+	if (ret || !stream->out.len)
+		return ret;
+
+	count = min(count, stream->out.len - stream->pos);
+	if (copy_to_user(dst, stream->out.data + stream->pos, count))
+		return -EFAULT;
+
+	stream->pos += count;
+	if (stream->pos == stream->out.len) {
+		stream->pos = 0;
+		stream->out.len = 0;
+	}
+	return count;
+}
+
+ssize_t ks_stream_read(struct ks_stream *stream, struct file *file, char __user *dst, size_t count)
+{
+	struct ks_channel *channel = stream->channel;
+	bool blocks = !(file->f_flags & O_NONBLOCK);
+	ssize_t ret = 0;
+
+	while (count && !ret) {
+		bool ready;
+
+		if (mutex_lock_interruptible(&channel->read_lock))
+			return -ERESTARTSYS;
+		ret = read_locked(stream, dst, count);
+		ready = ret || !blocks || stream_ready(stream);
+		mutex_unlock(&channel->read_lock);
+
+		if (!ret && !blocks)
+			return -EAGAIN;
+		if (!ret && signal_pending(current))
+			return -ERESTARTSYS;
+		if (!ready)
+			ret = wait_event_interruptible(channel->wait,
+						       !READ_ONCE(channel->reader_waits));
+		cond_resched();
+	}
+	return ret;
+}
+
+__poll_t ks_stream_poll(struct ks_stream *stream, struct file *file, poll_table *table)
+{
+	struct ks_channel *channel = stream->channel;
+	bool ready;
+
+	poll_wait(file, &channel->wait, table);
+	mutex_lock(&channel->read_lock);
+	ready = stream_ready(stream);
+	mutex_unlock(&channel->read_lock);
+	return ready ? EPOLLIN | EPOLLRDNORM : 0;
+}

@@ -1,0 +1,216 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The kernel's walk from the probe's registers, and with ORC the fast one. */
+
+#include <linux/percpu.h>
+#include <linux/sched/task_stack.h>
+#include <asm/unwind.h>
+
+#include "rules.h"
+#include "unwind.h"
+
+void ks_unwind_arch_init(void)
+{
+}
+
+/* Where the unwinder read its last return address. */
+static unsigned long last_slot(const struct unwind_state *state)
+{
+#ifdef CONFIG_UNWINDER_ORC
+	return state->sp - sizeof(long);
+#else
+	return (unsigned long)(state->bp + 1);
+#endif
+}
+
+/* Takes the frame that the kernel has stepped to. Gives false if the walk is over. */
+static bool take_frame(struct ks_walk *walk, struct unwind_state *state)
+{
+	walk->kernel_steps++;
+
+	if (unwind_done(state)) {
+		if (unwind_error(state))
+			walk->stack->flags = KS_STACK_INCOMPLETE;
+		return false;
+	}
+	if (state->regs && user_mode(state->regs))
+		return false;
+
+	/* The unwinder cannot see through a kretprobe that sits on top of function_graph. */
+	if (ks_unwind_is_trampoline(state->ip) && ks_walk_splice(walk, last_slot(state)))
+		return false;
+
+	return ks_walk_add(walk, unwind_get_return_address(state), state->regs);
+}
+
+void ks_unwind_kernel(struct ks_walk *walk)
+{
+	struct unwind_state state;
+
+	if (!IS_ENABLED(CONFIG_UNWINDER_ORC) &&
+	    (ks_walk_splice(walk, walk->regs->sp) ||
+	     !ks_walk_add_caller(walk, *(unsigned long *)walk->regs->sp)))
+		return;
+
+	unwind_start(&state, current, walk->regs, NULL);
+	while (take_frame(walk, &state))
+		unwind_next_frame(&state);
+}
+
+#ifdef CONFIG_UNWINDER_ORC
+
+/* Its place is not exported, so the unwinder has to show it once. */
+static DEFINE_PER_CPU(struct stack_info, irq_stack);
+
+/* As much of the unwinder's state as the rules need. */
+struct cursor {
+	unsigned long sp;
+	unsigned long bp;
+	unsigned long begin;	/* of the stack that @sp is on */
+	unsigned long end;
+	union ks_rule rule;	/* of the last frame saved */
+};
+
+/* Is the next step the one to user space, or off a kernel thread's stack? */
+static bool ends_here(const struct cursor *at)
+{
+	struct pt_regs *regs = (struct pt_regs *)(at->sp + at->rule.offset);
+
+	return at->rule.kind == KS_RULE_END ||
+	       (at->rule.kind == KS_RULE_REGS && (unsigned long)(regs + 1) <= at->end &&
+		user_mode(regs));
+}
+
+/*
+ * Steps by rules as far as they go. A step is taken only if it stays on this
+ * stack and finds an address that has a rule too: so the kernel has accepted that
+ * address before, and it is neither a trampoline nor generated code.
+ *
+ * Gives false if the walk is over, and true if the next step is the kernel's.
+ */
+static __always_inline bool follow_rules(struct ks_walk *walk, struct cursor *at)
+{
+	struct ks_stack *stack = walk->stack;
+	unsigned long *frame = stack->frames + stack->nr, *last = stack->frames + walk->limit;
+	unsigned long sp = at->sp, bp = at->bp, end = at->end, unknown = 0;
+	union ks_rule rule = at->rule;
+
+	while (frame != last) {
+		unsigned long next, ip;
+		union ks_rule found;
+
+		if (likely(rule.kind == KS_RULE_SP))
+			next = sp + rule.offset;
+		else if (rule.kind == KS_RULE_BP && bp >= sp && bp < end)
+			next = bp + rule.offset;
+		else
+			break;
+		if (unlikely(next > end))
+			break;
+
+		/* A rule reads only from its base up to @next. */
+		ip = READ_ONCE_NOCHECK(((unsigned long *)next)[-1]);
+		found = ks_rules_find(ip);
+		if (unlikely(!found.word)) {
+			unknown = next - sizeof(long);
+			break;
+		}
+		if (rule.bp_slot)
+			bp = READ_ONCE_NOCHECK(((unsigned long *)next)[-(long)rule.bp_slot]);
+
+		*frame++ = ip;
+		sp = next;
+		rule = found;
+	}
+
+	stack->nr = frame - stack->frames;
+	at->sp = sp;
+	at->bp = bp;
+	at->rule = rule;
+	return unknown ? !ks_walk_splice(walk, unknown) : !ends_here(at);
+}
+
+/* Lets the kernel step from a return address, and learns from it if need be. */
+static void kernel_step(struct ks_walk *walk, struct unwind_state *state, const struct cursor *at)
+{
+	state->sp = at->sp;
+	state->bp = at->bp;
+	state->ip = walk->stack->frames[walk->stack->nr - 1];
+
+	if (at->rule.word)
+		unwind_next_frame(state);
+	else
+		ks_rules_step_and_learn(state);
+}
+
+/* Goes on from a step of the kernel's, by rules wherever there are some. */
+static void walk_mixed(struct ks_walk *walk, struct unwind_state *state)
+{
+	while (take_frame(walk, state)) {
+		struct cursor at = {
+			.sp = state->sp,
+			.bp = state->bp,
+			.begin = (unsigned long)state->stack_info.begin,
+			.end = (unsigned long)state->stack_info.end,
+		};
+
+		/* After an interrupt frame or a guess, the kernel knows more than sp and bp. */
+		if (state->regs || state->signal || unwind_error(state) || at.sp < at.begin ||
+		    at.sp > at.end) {
+			unwind_next_frame(state);
+			continue;
+		}
+
+		at.rule = ks_rules_find(state->ip);
+		if (!follow_rules(walk, &at))
+			return;
+		kernel_step(walk, state, &at);
+	}
+}
+
+/* Hands over for the first time: the rules have not left the stack that they began on. */
+static noinline void hand_over(struct ks_walk *walk, const struct cursor *at)
+{
+	struct stack_info *irq = this_cpu_ptr(&irq_stack);
+	struct unwind_state state = { .task = current };
+
+	if (walk->stack->nr == 1) {
+		unwind_start(&state, current, walk->regs, NULL);
+		if (state.stack_info.type == STACK_TYPE_IRQ)
+			*irq = state.stack_info;
+	} else {
+		if (at->begin == (unsigned long)irq->begin)
+			state.stack_info = *irq;
+		else
+			state.stack_info = (struct stack_info){
+				STACK_TYPE_TASK, (unsigned long *)at->begin, (unsigned long *)at->end
+			};
+		state.stack_mask = BIT(state.stack_info.type);
+		kernel_step(walk, &state, at);
+	}
+
+	walk_mixed(walk, &state);
+}
+
+void ks_unwind_fast(struct ks_walk *walk)
+{
+	struct cursor at = {
+		.sp = walk->regs->sp,
+		.bp = walk->regs->bp,
+		.begin = (unsigned long)task_stack_page(current),
+		/* At its ftrace site a function has pushed nothing yet. */
+		.rule = { .kind = KS_RULE_SP, .offset = sizeof(long) },
+	};
+
+	at.end = at.begin + THREAD_SIZE;
+	if (at.sp - at.begin >= THREAD_SIZE) {
+		at.begin = (unsigned long)__this_cpu_read(irq_stack.begin);
+		at.end = (unsigned long)__this_cpu_read(irq_stack.end);
+		if (at.sp < at.begin || at.sp >= at.end)
+			at.rule.kind = KS_RULE_KERNEL;
+	}
+
+	if (follow_rules(walk, &at))
+		hand_over(walk, &at);
+}
+
+#endif /* CONFIG_UNWINDER_ORC */
