@@ -5,8 +5,8 @@
  * kprobes does not nest them on a CPU, so per-CPU data needs no atomics.
  */
 
+#include <linux/ktime.h>
 #include <linux/sched/signal.h>
-#include <linux/timekeeping.h>
 
 #include "capture.h"
 #include "channel.h"
