@@ -197,8 +197,12 @@ void progress_end(void)
 /* Is it the function that was refused, rather than a setting or the whole run? */
 static bool is_skippable(const struct target *target, int error)
 {
-	return (!target->exact || target->group.optional) && target->function &&
-	       (error == EPERM || error == EOPNOTSUPP || error == EILSEQ || error == EBUSY);
+	bool unfit = error == EPERM || error == EOPNOTSUPP;
+
+	/* A MODULE:GLOB may have nothing left after its functions' own specs. */
+	if (!target->function)
+		return !target->untyped && (unfit || error == ENOENT);
+	return unfit && (!target->exact || target->group.optional);
 }
 
 /* Returns 1, 0 if it was skipped, or -1 with the reason in @problem. */
@@ -214,7 +218,7 @@ static int arm_target(struct selection *selection, const struct target *target, 
 		result = is_skippable(target, refusal.error) ? 0 : -1;
 		if (result)
 			*problem = xasprintf("cannot probe %s: %s", target->spec, refusal.reason);
-		else if (!target->group.optional)
+		else if (!target->group.optional && target->function)
 			strings_add(&selection->skipped, refusal.reason);
 	}
 	free(command);

@@ -69,10 +69,10 @@ static void make_room(struct channel *channel)
 
 ssize_t channel_fill(struct channel *channel)
 {
-	ssize_t total = 0;
+	ssize_t total = 0, size = 0;
 
 	while (channel->tail - channel->head < BACKLOG_MOST) {
-		ssize_t size;
+		bool was_full = size == READ_SIZE;
 
 		make_room(channel);
 		size = read(channel->fd, channel->backlog + channel->tail, READ_SIZE);
@@ -82,6 +82,9 @@ ssize_t channel_fill(struct channel *channel)
 			break;
 		channel->tail += size;
 		total += size;
+		/* It has caught up: chasing a busy probe would take a read for each call. */
+		if (size != READ_SIZE && !was_full)
+			break;
 	}
 	return total;
 }
@@ -99,11 +102,16 @@ int channel_next(struct channel *channel, struct event *event)
 
 int channel_answer(struct channel *channel, struct event *event)
 {
-	int result = channel_next(channel, event);
+	for (;;) {
+		int result = channel_next(channel, event);
+		ssize_t size;
 
-	if (result)
-		return result;
-	return channel_fill(channel) < 0 ? -1 : channel_next(channel, event);
+		if (result)
+			return result;
+		size = channel_fill(channel);
+		if (size <= 0)
+			return (int)size;
+	}
 }
 
 /* Looks through the backlog and leaves it there: other records in it are still wanted. */

@@ -17,6 +17,7 @@
 #include <uapi/kretstack_version.h>
 
 #define MODULES_DIR	"/lib/modules/"
+#define LOCKDOWN	"/sys/kernel/security/lockdown"
 #define KPROBES_SWITCH	"/sys/kernel/debug/kprobes/enabled"
 #define REBUILD		"install linux-headers-%s and run 'dkms autoinstall'"
 
@@ -56,7 +57,7 @@ char *diagnose_privileges(void)
 
 char *diagnose_lockdown(void)
 {
-	if (!line_has("/sys/kernel/security/lockdown", "[confidentiality]"))
+	if (!line_has(LOCKDOWN, "[confidentiality]"))
 		return NULL;
 	return xstrdup("kernel lockdown is at confidentiality, which forbids kprobes; reboot with lockdown=integrity");
 }
@@ -130,7 +131,7 @@ static char *explain_modprobe(const char *message)
 	else if (strstr(message, "not found"))
 		problem = xstrdup("the module is installed, but modprobe does not know it; run 'depmod'");
 	else if (strstr(message, "Key was rejected") || strstr(message, "key not available") ||
-		 line_has("/sys/kernel/security/lockdown", "[integrity]"))
+		 line_has(LOCKDOWN, "[integrity]") || line_has(LOCKDOWN, "[confidentiality]"))
 		problem = xasprintf("the kernel loads only signed modules (%s); %s", message,
 				    "run 'mokutil --import /var/lib/dkms/mok.pub' and reboot");
 	else

@@ -74,6 +74,7 @@ static void add_probe(struct search *search, const struct question *question, co
 		.exact = question->exact,
 		.ambiguous = probe->ambiguous,
 		.syscall = probe->syscall,
+		.cloned = event->record->flags & KS_PROBE_CLONED,
 	});
 }
 

@@ -90,10 +90,13 @@ static void find_types(struct selection *selection, const struct search *search,
 		choice->untyped = "it is not in BTF";
 }
 
-/* Of several names for one function: an excluded one, else the user's, else one with types. */
+/* Which of several names for one function counts: the highest. */
 static int rank(const struct choice *choice)
 {
-	return 4 * choice->excluded + 2 * choice->match->exact + !!choice->prototype;
+	const struct match *match = choice->match;
+	bool native_syscall = match->syscall && !strstr(match->function, "ia32");
+
+	return 8 * choice->excluded + 4 * match->exact + 2 * native_syscall + !!choice->prototype;
 }
 
 static void choose(struct selection *selection, const struct search *search,

@@ -36,7 +36,8 @@ static void annotate(struct live *live, struct event *event)
 		event->probe->tag = target->group.tag;
 	} else if (target) {
 		event->stats.tag = target->group.tag;
-		event->stats.from_glob = target->group.optional || (!target->exact && target->function);
+		event->stats.from_glob = target->group.optional ||
+					 (!target->exact && (target->function || !target->untyped));
 	}
 }
 

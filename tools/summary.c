@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "pattern.h"
 #include "summary.h"
 
 #define MAXACTIVE_MOST 65536
@@ -19,7 +20,9 @@ static void add_remark(struct summary *summary, const struct stats *stats)
 {
 	char *remark = NULL;
 
-	if (stats->state == KS_STATE_WAITING && !summary->waiting)
+	/* A glob also waits when other specs have all its functions. */
+	if (stats->state == KS_STATE_WAITING && !summary->waiting &&
+	    !(stats->from_glob && is_glob(stats->spec)))
 		summary->waiting = xstrdup(stats->spec);
 	if (stats->from_glob)
 		return;

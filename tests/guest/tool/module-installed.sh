@@ -1,0 +1,16 @@
+# SPDX-License-Identifier: GPL-2.0
+# description: an installed module's types come from its compressed file, and a built-in is named
+# kernels: 6.1 6.12 6.12-rt arm64
+
+load
+tool 0 trace dummy:dummy_setup dummy:dummy_dev_init --args -- modprobe dummy numdummies=1
+assert_match "$(calls)" '^dummy_setup\(dev=(0xffff[0-9a-f]+)\)
+dummy_dev_init\(dev=0xffff[0-9a-f]+\) = 0$'
+
+# One with a directory in /sys/module, and one that only modprobe knows.
+tool 0 list tcp-cubic:cubictcp_init af-packet:packet_create
+assert_grep '^cubictcp_init +# void cubictcp_init\(struct sock \*sk\)$' out
+assert_grep '^packet_create +# int ' out
+said 'tcp_cubic is built into this kernel'
+tool 1 trace 'af_packet:*'
+said "af_packet is built into this kernel, which does not record which functions are its own"
