@@ -21,7 +21,7 @@ ccflags-y := -I$(src)/include -I$(src)/kmod
 ccflags-remove-y := $(CC_FLAGS_FTRACE)
 
 # "make clean" reads this file without a configuration.
-ifdef CONFIG_CC_VERSION_TEXT
+ifdef CONFIG_HZ
 
 ks-needed := MODULES 64BIT KPROBES KRETPROBES DYNAMIC_FTRACE KALLSYMS DEBUG_FS SYSFS \
 	     EVENT_TRACING GLOB
