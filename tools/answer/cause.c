@@ -33,17 +33,6 @@ static bool is_whole(const struct stack *stack)
 	return stack->nr_frames && !stack->truncated && !stack->incomplete;
 }
 
-/* Where the callers of @outer start in @inner, or 0. Under recursion only a count can tell. */
-static size_t find_callers(const struct stack *inner, const struct stack *outer)
-{
-	if (is_whole(inner) && is_whole(outer) && inner->nr_frames >= outer->nr_frames)
-		return inner->nr_frames - outer->nr_frames + 1;
-	for (size_t at = 1; outer->nr_frames > 1 && at < inner->nr_frames; at++)
-		if (callers_match(inner, at, outer))
-			return at;
-	return 0;
-}
-
 static bool frame_is_in(const struct frame *frame, const struct call *call)
 {
 	/* Of several names for one address, the stack has the one that its frames use. */
@@ -54,10 +43,29 @@ static bool frame_is_in(const struct frame *frame, const struct call *call)
 	       (!frame->function[length] || !strncmp(frame->function + length, ".cold", 5));
 }
 
+/* Where the callers of @call start in @inner, or 0. */
+static size_t find_callers(const struct stack *inner, const struct call *call)
+{
+	const struct stack *outer = call->stack;
+	size_t first = 0;
+
+	if (is_whole(inner) && is_whole(outer) && inner->nr_frames >= outer->nr_frames)
+		return inner->nr_frames - outer->nr_frames + 1;
+	/* Recursion matches in many places. Take the first that follows a frame of @call's. */
+	for (size_t at = 1; outer->nr_frames > 1 && at < inner->nr_frames; at++) {
+		if (!callers_match(inner, at, outer))
+			continue;
+		if (at > 1 && frame_is_in(&inner->frames[at - 1], call))
+			return at;
+		first = first ?: at;
+	}
+	return first;
+}
+
 struct link link_between(const struct call *inner, const struct call *outer)
 {
 	const struct stack *stack = inner->stack;
-	size_t end = find_callers(stack, outer->stack);
+	size_t end = find_callers(stack, outer);
 	struct link link = { .unprobed = stack->frames + !!stack->nr_frames, .broken = !end };
 
 	if (link.broken)

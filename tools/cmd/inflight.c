@@ -33,11 +33,12 @@ static void print_text(struct output *out, const struct call *call)
 	char buffer[DURATION_SIZE];
 
 	text_task(out, &call->task);
-	fputs(": ", out->file);
+	fprintf(out->file, " %llu.%06llu: ", call->entry_ns / NS_PER_S,
+		call->entry_ns % NS_PER_S / NS_PER_US);
 	text_function(out, call->probe);
 	if (call->probe->nr_args)
 		text_args(out->file, call);
-	fprintf(out->file, " in flight for %s\n", text_duration(call->duration_ns, buffer));
+	fprintf(out->file, " in flight (%s)\n", text_duration(call->duration_ns, buffer));
 	text_stack(out, call->stack);
 }
 

@@ -285,6 +285,20 @@ static void cut_stacks_are_joined_where_they_overlap(void **state)
 						 " => entry = -5 EIO"));
 }
 
+static void cut_stacks_of_a_recursion_are_no_tail_calls(void **state)
+{
+	struct play *play = *state;
+
+	play->max_frames = 4;
+	enter(play, "entry");
+	for (int i = 0; i < 8; i++)
+		enter(play, "again");
+	while (play->depth)
+		leave(play, -EIO);
+	assert_null(strstr(printed(play, 0), "tail call"));
+	assert_null(strstr(printed(play, 0), "missing"));
+}
+
 static void a_recursive_entry_is_answered_once(void **state)
 {
 	struct play *play = *state;
@@ -377,6 +391,7 @@ int main(void)
 		PLAYED(unprobed_clean_up_is_known_by_its_frame),
 		PLAYED(the_path_has_every_frame_once),
 		PLAYED(cut_stacks_are_joined_where_they_overlap),
+		PLAYED(cut_stacks_of_a_recursion_are_no_tail_calls),
 		PLAYED(a_recursive_entry_is_answered_once),
 		PLAYED(an_entry_inside_one_that_does_not_fail_is_answered),
 		PLAYED(equal_answers_fold_and_filters_apply),

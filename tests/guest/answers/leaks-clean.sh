@@ -1,0 +1,11 @@
+# SPDX-License-Identifier: GPL-2.0
+# description: a module that frees all, also by RCU or from a worker, has no leaks
+
+load
+kretstack leaks --module "$FIXTURES/ksleak.ko" -- \
+	sh -c "insmod $FIXTURES/ksleak.ko && rmmod ksleak && ! insmod $FIXTURES/ksleak.ko fail=1" >out
+assert_grep '^total: 0 of [1-9][0-9] outstanding$' out
+assert_no_grep '=>' out
+
+kretstack leaks --module dummy -- sh -c 'modprobe dummy numdummies=2 && rmmod dummy' >out
+assert_grep '^total: 0 of ' out
