@@ -55,7 +55,7 @@ struct ks_channel *ks_channel_create(bool is_default)
 void ks_channel_destroy(struct ks_channel *channel)
 {
 	struct ks_spec *spec, *next;
-	KS_BATCH(batch);
+	struct ks_batch batch = KS_BATCH_INIT(batch);
 
 	WRITE_ONCE(channel->running, false);
 	list_for_each_entry_safe(spec, next, &channel->specs, node)
@@ -231,7 +231,7 @@ void ks_channels_text_going(const struct ks_module *module, bool init_only)
 {
 	struct ks_channel *channel;
 	struct ks_spec *spec;
-	KS_BATCH(batch);
+	struct ks_batch batch = KS_BATCH_INIT(batch);
 
 	list_for_each_entry(channel, &channels, node) {
 		list_for_each_entry(spec, &channel->specs, node) {

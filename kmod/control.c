@@ -201,7 +201,7 @@ static int take_byte(struct ks_control *control, char byte, struct ks_batch *bat
 
 static int take_bytes(struct ks_control *control, const char *bytes, size_t count)
 {
-	KS_BATCH(batch);
+	struct ks_batch batch = KS_BATCH_INIT(batch);
 	int ret = 0;
 
 	if (mutex_lock_killable(&ks_config_lock))

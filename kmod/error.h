@@ -13,7 +13,7 @@ struct ks_error {
 
 /* Gives @code, so that a refusal is one return statement. */
 #define ks_fail(err, code, ...) \
-	({ snprintf((err)->reason, KS_REASON_LEN, __VA_ARGS__); code; })
+	({ scnprintf((err)->reason, KS_REASON_LEN, __VA_ARGS__); code; })
 
 #define ks_fail_nomem(err)	ks_fail(err, -ENOMEM, "the kernel is out of memory")
 

@@ -16,6 +16,7 @@ static bool copy_open_call(struct ks_stash *copy, const struct ks_stash *stash, 
 
 	if (!id)
 		return false;
+	/* A torn copy is thrown away below. */
 	data_race(memcpy(copy, stash, size));
 	smp_rmb(); /* see above */
 	return READ_ONCE(stash->id) == id;

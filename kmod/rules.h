@@ -8,7 +8,7 @@
 
 #include <linux/hash.h>
 
-#include "compat.h"
+struct ks_range;
 
 #ifdef CONFIG_UNWINDER_ORC
 

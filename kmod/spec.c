@@ -135,7 +135,7 @@ int ks_spec_register(struct ks_spec *spec, struct ks_batch *batch, struct ks_err
 int ks_spec_arm(struct ks_spec *spec, struct ks_error *err)
 {
 	struct ks_probe *probe;
-	KS_BATCH(batch);
+	struct ks_batch batch = KS_BATCH_INIT(batch);
 	int ret;
 
 	lockdep_assert_held(&ks_config_lock);

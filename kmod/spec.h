@@ -46,8 +46,7 @@ struct ks_batch {
 	struct list_head specs;
 };
 
-#define KS_BATCH(name) \
-	struct ks_batch name = { LIST_HEAD_INIT(name.probes), LIST_HEAD_INIT(name.specs) }
+#define KS_BATCH_INIT(name) { LIST_HEAD_INIT(name.probes), LIST_HEAD_INIT(name.specs) }
 
 void ks_batch_finish(struct ks_batch *batch);
 

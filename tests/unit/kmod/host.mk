@@ -2,4 +2,4 @@
 # The parts of the module that need no kernel, with the kernel's warning options.
 KMOD_HOST_SRCS := kmod/command.c kmod/settings.c
 KMOD_HOST_CFLAGS := -Itests/unit/kmod/host -Iinclude -Ikmod -Wno-unused-parameter \
-		    -Wno-missing-field-initializers -Wno-format-truncation
+		    -Wno-missing-field-initializers
