@@ -125,7 +125,12 @@ static void print_function(struct ks_buf *out, const struct ks_site *site)
 static void print_head(struct ks_buf *out, const struct ks_rec_task *task, u64 time_ns,
 		       const struct ks_site *site, const void *args)
 {
-	ks_buf_escape(out, task->comm, strnlen(task->comm, KS_COMM_LEN));
+	bool indented = task->comm[0] == ' ';
+
+	/* Only a frame's line starts with a space, so no task can pass for a frame. */
+	if (indented)
+		ks_buf_printf(out, "\\x20");
+	ks_buf_escape(out, task->comm + indented, strnlen(task->comm, KS_COMM_LEN) - indented);
 	ks_buf_printf(out, "-%u [%03u] %llu.%06llu: ", task->tid, task->cpu,
 		      time_ns / NSEC_PER_SEC, time_ns % NSEC_PER_SEC / NSEC_PER_USEC);
 	print_function(out, site);
