@@ -1,0 +1,4 @@
+# SPDX-License-Identifier: GPL-2.0
+# description: readers that are killed leave no probe, and the next reader works
+
+kill_readers 3

@@ -1,0 +1,4 @@
+# SPDX-License-Identifier: GPL-2.0
+# description: a few cycles of load and unload under traffic
+
+load_cycles 4

@@ -1,0 +1,41 @@
+# SPDX-License-Identifier: GPL-2.0
+# description: stacks equal those of a tracefs kprobe, offsets included
+# arch: x86_64
+
+callers() { awk -v name="$1" '$2 ~ "^" name "([+]|$)" { on = 1; next } on && $1 == "=>" { print $2 }
+	on && $1 != "=>" { exit }' "$2"; }
+
+# compare FUNCTION COMMAND...: each tracer sees a run of its own.
+compare() {
+	echo "p:witness $1" >"$TRACEFS/kprobe_events"
+	echo 'stacktrace if comm == "witnessed"' >"$TRACEFS/events/kprobes/witness/trigger"
+	: >"$TRACEFS/trace"
+	named witnessed "${@:2}"
+	callers "$1" "$TRACEFS/trace" >expected
+	echo '!stacktrace' >"$TRACEFS/events/kprobes/witness/trigger"
+	: >"$TRACEFS/kprobe_events"
+	assert test -s expected
+
+	control "add $1 comm=witnessed"
+	named witnessed "${@:2}"
+	named witnessed "${@:2}"
+	control "del $1"
+	callers "$1" "$KS/trace" >actual
+	assert_eq "$(<actual)" "$(<expected)" "the callers of $1"
+	read_records
+	assert_eq "${stacks[-1]}" "${stacks[0]}" "the stack of a second call"
+	control clear
+}
+
+open_nothing() { ! read -r _ 2>/dev/null </proc/nothing; }
+send_to_self() { echo >/dev/udp/127.0.0.1/9; }
+
+start
+mixed 1
+echo 1 >"$TRACEFS/options/sym-offset"
+trap 'echo 0 >"$TRACEFS/options/sym-offset"' EXIT
+compare ksfix_leaf fix chain
+compare ksfix_leaf fix depth frames=127
+compare ksfix_leaf fix chain in=softirq
+compare proc_root_lookup open_nothing
+compare udp_rcv send_to_self
