@@ -201,10 +201,10 @@ static int heavier_path(const void *left, const void *right)
 
 void totals_sort(struct totals *totals, enum weight weight, uint64_t limit)
 {
-	if (!totals->nr_paths)
-		return;
 	if (totals->kernels.count > 1)
 		merge_by_function(totals);
+	if (!totals->nr_paths)
+		return;
 	for (size_t i = 0; i < totals->nr_paths; i++) {
 		struct path *path = totals->paths[i];
 

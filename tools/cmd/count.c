@@ -93,6 +93,7 @@ static void follow(struct counter *counter)
 
 static int run(const struct options *options)
 {
+	const struct group group = { .patterns = &options->operands };
 	struct counter counter = {};
 	int status, err = -1;
 
@@ -104,8 +105,7 @@ static int run(const struct options *options)
 		return -1;
 	if (options->interval_ns)
 		session_tick(counter.session, options->interval_ns);
-	if (session_add(counter.session, &(struct group){ .patterns = &options->operands }) >= 0 &&
-	    !output_open(&counter.out, options)) {
+	if (session_add(counter.session, &group) >= 0 && !output_open(&counter.out, options)) {
 		counter.redraw = options->interval_ns && counter.out.terminal &&
 				 options->format == &format_text;
 		counter.out.totals_due = false;

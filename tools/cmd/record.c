@@ -25,9 +25,7 @@ static bool copy_events(struct session *session, struct writer *writer, uint64_t
 			if (calls > limit)
 				continue;
 		}
-		/* Removing the probes can take long, so the calls are written before it. */
-		if (event.type == EVENT_TICK || event.type == EVENT_STOPPED ?
-		    writer_flush(writer) : writer_event(writer, &event))
+		if (event.type == EVENT_TICK ? writer_flush(writer) : writer_event(writer, &event))
 			return false;
 	}
 	return !result;
@@ -35,14 +33,15 @@ static bool copy_events(struct session *session, struct writer *writer, uint64_t
 
 static int record(const struct options *options, struct writer *writer, bool *complete)
 {
+	const struct group group = { .patterns = &options->operands };
 	struct session *session = session_open(options, MODE_STREAM);
 
 	if (!session)
 		return -1;
 	session_tick(session, FLUSH_NS);
-	if (session_add(session, &(struct group){ .patterns = &options->operands }) >= 0 &&
-	    !session_start(session))
+	if (session_add(session, &group) >= 0 && !session_start(session))
 		*complete = copy_events(session, writer, options->limit);
+	/* Removing the probes can take long, so the calls are written before it. */
 	if (*complete)
 		writer_flush(writer);
 	return session_close(session);

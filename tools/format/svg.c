@@ -7,6 +7,7 @@
 #include "escape.h"
 #include "folded.h"
 #include "print.h"
+#include "svg.h"
 #include "text.h"
 
 /* In pixels. */
@@ -32,7 +33,6 @@ __asm__(".pushsection .rodata\n"
 	"svg_script: .incbin \"format/svg.js\"\n"
 	".byte 0\n"
 	".popsection\n");
-extern const char svg_script[] __attribute__((visibility("hidden")));
 
 struct share {
 	int32_t outcome;
@@ -285,7 +285,7 @@ static void put_heading(const struct graph *graph, const struct totals *totals)
 	fprintf(file, "%s</text>\n<text x=\"%d\" y=\"44\">",
 		functions.count ? "" : "No calls were recorded", MARGIN);
 	if (functions.count) {
-		fprintf(file, "%" PRIu64 " call%s in %s on ", graph->whole.count,
+		fprintf(file, "%" PRIu64 " call%s, which took %s, on ", graph->whole.count,
 			plural(graph->whole.count), text_duration(graph->whole.total_ns, time));
 		put_list(file, &totals->hosts, "hosts");
 		fputs(" (", file);

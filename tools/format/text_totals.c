@@ -7,16 +7,19 @@
 #define BAR_WIDTH	40
 #define INDENT		"        "
 
-/* A bucket's lower bound, as in "16 us" or "1.0 ms". */
+/* A bucket's lower bound, as in "16.3 us": three digits, rounded down so that it is one. */
 static const char *bound_of(size_t bucket, char buffer[DURATION_SIZE])
 {
 	static const char *const units[] = { "ns", "us", "ms", "s" };
-	double bound = bucket ? (double)(1ULL << (bucket - 1)) : 0;
-	size_t unit = 0;
+	static const double divisors[] = { 1, 10, 100 };
+	uint64_t digits = bucket ? 1ULL << (bucket - 1) : 0;
+	unsigned int dropped = 0, decimals;
 
-	for (; bound >= 1000; unit++)
-		bound /= 1000;
-	snprintf(buffer, DURATION_SIZE, "%.*f %-2s", unit && bound < 10, bound, units[unit]);
+	for (; digits >= 1000; dropped++)
+		digits /= 10;
+	decimals = (3 - dropped % 3) % 3;
+	snprintf(buffer, DURATION_SIZE, "%.*f %-2s", (int)decimals,
+		 (double)digits / divisors[decimals], units[(dropped + 2) / 3]);
 	return buffer;
 }
 
@@ -54,7 +57,7 @@ static void print_histogram(struct output *out, const struct path *path, int dig
 		most = all[i] > most ? all[i] : most;
 	}
 	for (size_t i = first; i <= last; i++) {
-		fprintf(out->file, INDENT ">= %6s     %*" PRIu64 " |", bound_of(i, bound), digits,
+		fprintf(out->file, INDENT ">= %7s    %*" PRIu64 " |", bound_of(i, bound), digits,
 			all[i]);
 		print_bar(out, STYLE_BAD, 'x', failed[i], most);
 		print_bar(out, STYLE_GOOD, '#', all[i] - failed[i], most);

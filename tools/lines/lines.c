@@ -59,8 +59,8 @@ static struct image *try_file(const char *path, const struct object *object, boo
 /* @path is a file of any name, or a directory to search by name. */
 static struct image *search(char *path, const struct object *object, bool given)
 {
-	FTS *walk = fts_open((char *[]){ path, NULL }, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR,
-			     NULL);
+	FTS *walk = fts_open((char *[]){ path, NULL },
+			     FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR | FTS_NOSTAT, NULL);
 	struct image *image = NULL;
 
 	while (walk && !image) {
@@ -68,7 +68,7 @@ static struct image *search(char *path, const struct object *object, bool given)
 
 		if (!entry)
 			break;
-		if (entry->fts_info != FTS_F && entry->fts_info != FTS_SL)
+		if (entry->fts_info == FTS_D || entry->fts_info == FTS_DP)
 			continue;
 		if (!entry->fts_level || is_named_for(entry->fts_name, object->module))
 			image = try_file(entry->fts_path, object, given && !entry->fts_level);

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Runs "kretstack report" on the input. One that does not start as a recording
+ * is made the contents of a good block, since no mutation survives a checksum.
+ */
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "command.h"
+#include "output.h"
+#include "recording/layout.h"
+
+#define RECORDING "tests/recordings/v1.ks"
+
+static void put(int fd, const void *bytes, size_t size)
+{
+	if (write(fd, bytes, size) != (ssize_t)size)
+		abort();
+}
+
+static void put_as_block(int fd, const uint8_t *data, size_t size)
+{
+	const struct file_header header = { RECORDING_MAGIC, RECORDING_VERSION };
+	uLongf stored = compressBound(size);
+	uint8_t *bytes = xcalloc(1, stored);
+
+	compress2(bytes, &stored, data, size, Z_NO_COMPRESSION);
+	put(fd, &header, sizeof(header));
+	put(fd, &(struct block_header){ stored, ~stored }, sizeof(struct block_header));
+	put(fd, bytes, stored);
+	free(bytes);
+}
+
+static void report(const char *path, unsigned int choice)
+{
+	struct options options = {
+		.command = &command_report,
+		.output = "/dev/null",
+		.view = choice & 1 ? VIEW_TRACE : VIEW_COUNT,
+		.weight = choice & 2 ? WEIGHT_TIME : WEIGHT_CALLS,
+		.filter.errors = choice & 4,
+		.format = formats[0],
+	};
+
+	for (unsigned int i = 0; i <= choice >> 5 && formats[i]; i++)
+		options.format = formats[i];
+	strings_add(&options.operands, path);
+	if ((choice & 24) == 24)
+		strings_add(&options.operands, RECORDING);
+	command_report.run(&options);
+	options_free(&options);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	int fd = memfd_create("recording", 0);
+	char *path = xasprintf("/proc/self/fd/%d", fd);
+
+	if (size && *data == (uint8_t)*RECORDING_MAGIC)
+		put(fd, data, size);
+	else
+		put_as_block(fd, data, size);
+	report(path, crc32(0, data, size) % (5 << 5));
+	free(path);
+	close(fd);
+	return 0;
+}

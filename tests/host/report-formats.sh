@@ -1,0 +1,15 @@
+# SPDX-License-Identifier: GPL-2.0
+# description: a recording of each format version still gives the calls that it always did
+
+. "$ROOT/tests/host/lib-recordings.sh"
+
+for expected in "$RECORDINGS"/v*.txt; do
+	kretstack report "${expected%.txt}.ks" >text 2>err
+	assert diff -u "$expected" text
+	assert_no_grep warning err
+done
+
+assert_eq "$(kretstack report "$V1" -n 2 2>err | grep -c ' = ')" 2
+assert_grep '24 calls: 22 recorded, 2 filtered, 0 unreturned, 0 lost' err
+assert_eq "$(kretstack report "$V1" --errno eacces,20 -f folded | sed 's/.*;//' | sort | xargs)" \
+	'EACCES 1 EACCES 1 ENOTDIR 1'

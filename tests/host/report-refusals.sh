@@ -1,0 +1,35 @@
+# SPDX-License-Identifier: GPL-2.0
+# description: report refuses what is no recording, with the reason, and overwrites nothing
+
+. "$ROOT/tests/host/lib-recordings.sh"
+
+refused() {
+	echo precious >out
+	assert_status 1 kretstack report "$V1" "$1" -o out "${@:3}" 2>err
+	assert_grep "$2" err
+	assert_eq "$(<out)" precious
+}
+
+: >empty
+echo '{"type":"return","function":"do_filp_open"}' >calls.json
+{ printf '\x89KRETSTACK\r\n\2\0\0\0' && tail -c +17 "$V1"; } >newer.ks
+for view in trace count; do
+	refused missing 'cannot read missing: No such file' --view $view
+	refused . 'cannot read \.: Is a directory' --view $view
+	refused empty 'empty is empty' --view $view
+	refused calls.json 'calls.json is not a recording' --view $view
+	refused newer.ks 'newer.ks is in recording format 2.*use a newer kretstack' --view $view
+done
+refused "$V1" 'cannot read debug information from calls.json: .*ELF' --vmlinux calls.json
+
+cp "$V1" copy.ks
+assert_status 1 kretstack report copy.ks -o ./copy.ks 2>err
+assert_grep 'would overwrite' err
+assert cmp copy.ks "$V1"
+
+assert_status 1 kretstack report "$V1" -f svg -o /dev/full 2>err
+assert_grep 'No space left' err
+assert_status 2 kretstack record do_filp_open 2>err
+assert_grep 'record needs -o FILE' err
+assert_status 2 kretstack count do_filp_open -f svg --interval 1s 2>err
+assert_grep 'interval is for text and json' err

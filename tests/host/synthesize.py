@@ -1,0 +1,53 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Write a recording from docs/recording.md alone, with names that no kernel would give.
+
+usage: synthesize.py HOST FUNCTION CALLER [THOUSANDS]
+
+FUNCTION fails with ENOENT under CALLER: 3 times, or that many thousand times.
+"""
+import os
+import struct
+import sys
+import zlib
+
+HELLO, PROBE, STACK, CALL, HOST, END = 1, 2, 3, 4, 0x100, 0x105
+VERBATIM = b"\1"
+
+
+def record(kind, body):
+    body += bytes(-len(body) % 8)
+    return VERBATIM + struct.pack("<HHI", kind, 0, 8 + len(body)) + body
+
+
+def strings(*items):
+    return b"".join(item + b"\0" for item in items)
+
+
+def block(records):
+    stored = zlib.compress(records)
+    return struct.pack("<II", len(stored), ~len(stored) & 0xffffffff) + stored
+
+
+def stack(names):
+    frames, at = b"", 16 + 32 * len(names)
+    for name in names:
+        frames += struct.pack("<QIIIIII", 0x1000 + at, 8, 64, at, 0, 0, 0)
+        at += len(name) + 1
+    return record(STACK, struct.pack("<II", 1, len(names)) + frames + strings(*names))
+
+
+def main(host, function, caller, thousands=None):
+    write = sys.stdout.buffer.write
+    call = record(CALL, struct.pack("<QQQqIIIIIHBB16s", 1, 1000, 3000, -2, 1, 1,
+                                    7, 7, 7, 0, 0, 0, b"task"))
+    write(b"\x89KRETSTACK\r\n" + struct.pack("<I", 1))
+    write(block(record(HOST, bytes(8) + strings(host, b"9.9", b"x86_64", b"boot"))
+                + record(HELLO, struct.pack("<8sII32s", b"KRETSTAK", 1, 0, b"0"))
+                + record(PROBE, struct.pack("<QIBBH8s", 0x1000, 1, 0, 0, 0, b"")
+                         + strings(function, b"", function))
+                + stack([function, caller])))
+    write(block(call * 1000) * int(thousands) if thousands else block(call * 3))
+    write(block(record(END, bytes(8))))
+
+
+main(*map(os.fsencode, sys.argv[1:]))
