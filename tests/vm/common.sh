@@ -10,6 +10,9 @@ export PATH=$PATH:/usr/sbin:/sbin
 say() { echo "$*" >&2; }
 die() { say "${0##*/}: $*"; exit 1; }
 
+# Some virtual machines offer a /dev/kvm that cannot run a stock kernel.
+have_kvm() { [[ -w /dev/kvm ]] && grep -qwE 'vmx|svm' /proc/cpuinfo; }
+
 # group NAME: print the packages of that group in packages.txt.
 group() { sed -n "s/^$1:[[:space:]]*//p" "$ROOT/tests/vm/packages.txt" | tr -s ' ' '\n'; }
 

@@ -1,0 +1,65 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034
+# Runs a tracer's process in a cgroup of its own, and reads what it uses.
+
+METER=/sys/fs/cgroup/tracer
+READER=''
+
+now_us() { printf -v "$1" %s "${EPOCHREALTIME/./}"; }
+
+# reader_us VARIABLE: the CPU time of all that has run in the cgroup.
+reader_us() { read -r _ "$1" <"$METER/cpu.stat"; }
+
+# spawn COMMAND...: start the reader, with its output in the files out and err.
+spawn() {
+	: >out 2>err
+	(
+		echo 0 >"$METER/cgroup.procs"
+		exec env --default-signal time -q -f %M -o rss "$@"
+	) >>out 2>>err &
+	READER=$!
+}
+
+# await_that COMMAND...: retry every POLL seconds, for as long as the reader lives. There is no
+# limit in time, as a guest that counts instructions skips ahead while it waits for the host's files.
+await_that() {
+	until "$@"; do
+		[[ -e /proc/$READER ]] || fail "the tracer ended early: $(<err)"
+		nap "${POLL:-0.05}"
+	done
+}
+
+says() { [[ $(<"$1") == *"$2"* ]]; }
+
+# await FILE TEXT
+await() { await_that says "$@"; }
+
+is_idle() {
+	local before after
+
+	reader_us before
+	nap 0.6
+	reader_us after
+	((after - before < 3000))
+}
+
+# Wait until the reader has dealt with every call so far.
+settle() { [[ -z $READER ]] || await_that is_idle; }
+
+# Interrupt the reader, as a user would, and wait for its end.
+interrupt() {
+	[[ -n $READER ]] || return 0
+	# shellcheck disable=SC2046
+	kill -INT $(<"$METER/cgroup.procs")
+	wait "$READER" || (($? == 130)) || fail "the tracer failed: $(<err)"
+	READER=''
+}
+
+# What the kernel holds: all that is neither free, nor files, nor the memory of processes.
+kernel_kb() {
+	echo 1 >/proc/sys/vm/stat_refresh
+	awk '$1 == "MemTotal:" { kb += $2 }
+	     $1 ~ /^(MemFree|Buffers|Cached|AnonPages):$/ { kb -= $2 }
+	     $1 == "count:" { kb -= 4 * $2 }
+	     END { print kb }' /proc/meminfo /proc/zoneinfo
+}
