@@ -7,6 +7,7 @@
  */
 
 #include <linux/sched.h>
+#include <linux/uaccess.h>
 #include <asm/unwind.h>
 
 #include "rules.h"
@@ -14,7 +15,8 @@
 #include "vmlinux.h"
 
 /* In words. A frame that does not fit below MODEL_BP is left to the kernel. */
-#define MODEL_SP	0
+#define MODEL_LINK	0	/* points to MODEL_SP, as the top of an IRQ stack points back */
+#define MODEL_SP	1
 #define MODEL_BP	1024
 #define MODEL_WORDS	(MODEL_BP + 64)
 
@@ -28,6 +30,7 @@ void ks_rules_init(void)
 {
 	for (unsigned long i = 0; i < MODEL_WORDS; i++)
 		model[i] = MODEL_TAG + i;
+	model[MODEL_LINK] = (unsigned long)&model[MODEL_SP];
 }
 
 static unsigned long model_index(unsigned long addr)
@@ -60,13 +63,13 @@ static union ks_rule call_rule(const struct unwind_state *state)
 	};
 }
 
-static union ks_rule model_step(unsigned long ip)
+static union ks_rule model_step(unsigned long ip, unsigned int sp)
 {
 	struct unwind_state state = {
 		.stack_info = { STACK_TYPE_TASK, model, model + MODEL_WORDS },
 		.task = current,
 		.error = true,	/* keeps the unwinder from warning */
-		.sp = (unsigned long)&model[MODEL_SP],
+		.sp = (unsigned long)&model[sp],
 		.bp = (unsigned long)&model[MODEL_BP],
 		.ip = ip,
 	};
@@ -78,17 +81,35 @@ static union ks_rule model_step(unsigned long ip)
 		return call_rule(&state);
 
 	regs = model_index((unsigned long)state.regs);
-	if (!state.full_regs || regs >= MODEL_BP / 2)
+	if (!state.full_regs || regs < sp || regs >= MODEL_BP / 2)
 		return (union ks_rule){ .kind = KS_RULE_KERNEL };
-	return (union ks_rule){ .kind = KS_RULE_REGS, .offset = regs * sizeof(long) };
+	return (union ks_rule){ .kind = KS_RULE_REGS, .offset = (regs - sp) * sizeof(long) };
+}
+
+/* A step that switches stacks fails unless sp points at a link, and is then an ordinary one. */
+static union ks_rule model_rule(unsigned long ip)
+{
+	union ks_rule rule = model_step(ip, MODEL_SP);
+
+	if (rule.kind != KS_RULE_KERNEL)
+		return rule;
+
+	rule = model_step(ip, MODEL_LINK);
+	rule.kind = rule.kind == KS_RULE_SP ? KS_RULE_LINK : KS_RULE_KERNEL;
+	return rule;
 }
 
 /* Does @rule lead from @sp and @bp to where the unwinder went? */
 static bool rule_agrees(union ks_rule rule, unsigned long sp, unsigned long bp,
 			struct unwind_state *after)
 {
-	unsigned long next = (rule.kind == KS_RULE_BP ? bp : sp) + rule.offset;
-	unsigned long *saved_bp = (unsigned long *)next - rule.bp_slot;
+	unsigned long next = rule.kind == KS_RULE_BP ? bp : sp;
+	unsigned long *saved_bp;
+
+	if (rule.kind == KS_RULE_LINK && get_kernel_nofault(next, (unsigned long *)sp))
+		return false;
+	next += rule.offset;
+	saved_bp = (unsigned long *)next - rule.bp_slot;
 
 	if (rule.kind == KS_RULE_REGS)
 		return after->regs == (struct pt_regs *)next;
@@ -133,7 +154,7 @@ void ks_rules_step_and_learn(struct unwind_state *state)
 		return;
 
 	if (!unwind_done(state)) {
-		rule = model_step(ip);
+		rule = model_rule(ip);
 		if (rule.kind != KS_RULE_KERNEL && !rule_agrees(rule, sp, bp, state))
 			rule = (union ks_rule){ .kind = KS_RULE_KERNEL };
 	}

@@ -16,6 +16,7 @@ enum ks_rule_kind {
 	KS_RULE_NONE,		/* the address is not known */
 	KS_RULE_SP,		/* the caller's sp is sp + offset */
 	KS_RULE_BP,		/* the caller's sp is bp + offset */
+	KS_RULE_LINK,		/* the caller's sp is *sp + offset, on another stack */
 	KS_RULE_REGS,		/* there is a struct pt_regs at sp + offset */
 	KS_RULE_END,		/* the stack ends */
 	KS_RULE_KERNEL,		/* the address is good, but only the kernel can step */
@@ -31,6 +32,11 @@ union ks_rule {
 		s32 ip;		/* all text is in the top 2 GiB */
 	};
 };
+
+/* For the walk's loop, where gcc would give each field a register of its own, and spill. */
+#define ks_rule_kind(rule)	((u8)(rule).word)
+#define ks_rule_bp_slot(rule)	((long)((rule).word >> 8 & 0xff))
+#define ks_rule_offset(rule)	((u32)(rule).word >> 16)
 
 #define KS_RULE_BITS	16
 #define KS_RULE_WAYS	8

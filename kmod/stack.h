@@ -28,12 +28,10 @@ static inline bool ks_stack_is_exact(const struct ks_stack *stack, unsigned int 
 /* Where the frames are equal, so are the places of the interrupted ones. */
 static __always_inline bool ks_stack_equal(const struct ks_stack *a, const struct ks_stack *b)
 {
-	unsigned long i = a->nr;
-
 	if (a->nr != b->nr || a->flags != b->flags)
 		return false;
-	while (i--)
-		if (a->frames[i] != b->frames[i])
+	for (unsigned long i = a->nr; i; i--)
+		if (a->frames[i - 1] != b->frames[i - 1])
 			return false;
 	return true;
 }

@@ -85,8 +85,7 @@ static void *arena_take(struct ks_stacks *stacks, size_t size, size_t limit)
 }
 
 /* The newest entry with these frames, if its names are still those of @stack. */
-static __always_inline struct ks_stack_entry *search(struct ks_stack_entry *entry,
-						     const struct ks_stack *stack)
+static struct ks_stack_entry *search(struct ks_stack_entry *entry, const struct ks_stack *stack)
 {
 	u64 checked;
 
@@ -106,14 +105,16 @@ static __always_inline struct ks_stack_entry *search(struct ks_stack_entry *entr
 	return entry;
 }
 
-static noinline struct ks_stack_entry *insert(struct ks_stacks *stacks,
-					      struct ks_stack_entry **bucket,
-					      struct ks_stack_entry *head,
-					      const struct ks_stack *stack)
+static noinline struct ks_stack_entry *find_or_add(struct ks_stacks *stacks,
+						   const struct ks_stack *stack,
+						   struct ks_stack_entry **bucket,
+						   struct ks_stack_entry *head)
 {
-	struct ks_stack_entry *entry, *rival;
+	struct ks_stack_entry *entry = search(head, stack), *rival;
 	u32 index;
 
+	if (entry)
+		return entry;
 	if (ks_stacks_count(stacks) == stacks->capacity)
 		return NULL;
 	entry = arena_take(stacks, entry_size(stack->nr), stacks->arena_size);
@@ -153,9 +154,14 @@ struct ks_stack_entry *ks_stacks_intern(struct ks_stacks *stacks, const struct k
 		hash = (hash + *frame) * GOLDEN_RATIO_64;
 
 	bucket = &stacks->buckets[hash_64(hash ^ hash >> 32, stacks->bits)];
-	/* Pairs with the cmpxchg in insert(). */
+	/* Pairs with the cmpxchg in find_or_add(). */
 	head = smp_load_acquire(bucket);
-	return search(head, stack) ?: insert(stacks, bucket, head, stack);
+
+	/* The usual case calls nothing, and so saves no registers. */
+	if (likely(head && READ_ONCE(head->checked) == stack->generation &&
+		   ks_stack_equal(&head->stack, stack)))
+		return head;
+	return find_or_add(stacks, stack, bucket, head);
 }
 
 /* Remembers a stack's text, while that leaves most of the room to stacks. */

@@ -92,16 +92,16 @@ static __always_inline bool follow_rules(struct ks_walk *walk, struct cursor *at
 	struct ks_stack *stack = walk->stack;
 	unsigned long *frame = stack->frames + stack->nr, *last = stack->frames + walk->limit;
 	unsigned long sp = at->sp, bp = at->bp, end = at->end, unknown = 0;
-	union ks_rule rule = at->rule;
+	union ks_rule rule = { at->rule.word };
 
 	while (frame != last) {
 		unsigned long next, ip;
 		union ks_rule found;
 
-		if (likely(rule.kind == KS_RULE_SP))
-			next = sp + rule.offset;
-		else if (rule.kind == KS_RULE_BP && bp >= sp && bp < end)
-			next = bp + rule.offset;
+		if (likely(ks_rule_kind(rule) == KS_RULE_SP))
+			next = sp + ks_rule_offset(rule);
+		else if (ks_rule_kind(rule) == KS_RULE_BP && bp >= sp && bp < end)
+			next = bp + ks_rule_offset(rule);
 		else
 			break;
 		if (unlikely(next > end))
@@ -114,18 +114,18 @@ static __always_inline bool follow_rules(struct ks_walk *walk, struct cursor *at
 			unknown = next - sizeof(long);
 			break;
 		}
-		if (rule.bp_slot)
-			bp = READ_ONCE_NOCHECK(((unsigned long *)next)[-(long)rule.bp_slot]);
+		if (ks_rule_bp_slot(rule))
+			bp = READ_ONCE_NOCHECK(((unsigned long *)next)[-ks_rule_bp_slot(rule)]);
 
 		*frame++ = ip;
 		sp = next;
-		rule = found;
+		rule.word = found.word;
 	}
 
 	stack->nr = frame - stack->frames;
 	at->sp = sp;
 	at->bp = bp;
-	at->rule = rule;
+	at->rule.word = rule.word;
 	return unknown ? !ks_walk_splice(walk, unknown) : !ends_here(at);
 }
 
@@ -167,8 +167,8 @@ static void walk_mixed(struct ks_walk *walk, struct unwind_state *state)
 	}
 }
 
-/* Hands over for the first time: the rules have not left the stack that they began on. */
-static noinline void hand_over(struct ks_walk *walk, const struct cursor *at)
+/* Hands over for the first time. @left has the type of a stack that the rules have left. */
+static void hand_over(struct ks_walk *walk, const struct cursor *at, unsigned long left)
 {
 	struct stack_info *irq = this_cpu_ptr(&irq_stack);
 	struct unwind_state state = { .task = current };
@@ -184,11 +184,46 @@ static noinline void hand_over(struct ks_walk *walk, const struct cursor *at)
 			state.stack_info = (struct stack_info){
 				STACK_TYPE_TASK, (unsigned long *)at->begin, (unsigned long *)at->end
 			};
-		state.stack_mask = BIT(state.stack_info.type);
+		state.stack_mask = BIT(state.stack_info.type) | left;
 		kernel_step(walk, &state, at);
 	}
 
 	walk_mixed(walk, &state);
+}
+
+/*
+ * Follows the link from the IRQ stack to the task's, and the rules from there. Gives
+ * false if the walk is over. @at stays as it is unless a step was taken.
+ */
+static bool follow_link(struct ks_walk *walk, struct cursor *at)
+{
+	unsigned long begin = (unsigned long)task_stack_page(current);
+	struct cursor task = { .bp = at->bp, .begin = begin, .end = begin + THREAD_SIZE };
+	unsigned int nr = walk->stack->nr;
+
+	if (at->rule.kind != KS_RULE_LINK || at->begin == begin || at->sp + sizeof(long) > at->end)
+		return true;
+
+	task.sp = READ_ONCE_NOCHECK(*(unsigned long *)at->sp);
+	if (task.sp - begin >= THREAD_SIZE)
+		return true;
+
+	task.rule = at->rule;
+	task.rule.kind = KS_RULE_SP;
+	if (!follow_rules(walk, &task))
+		return false;
+	if (walk->stack->nr > nr)
+		*at = task;
+	return true;
+}
+
+/* The rules have stopped on the stack that they began on. */
+static noinline void walk_on(struct ks_walk *walk, struct cursor *at)
+{
+	unsigned long first = at->begin;
+
+	if (follow_link(walk, at))
+		hand_over(walk, at, at->begin == first ? 0 : BIT(STACK_TYPE_IRQ));
 }
 
 void ks_unwind_fast(struct ks_walk *walk)
@@ -206,11 +241,11 @@ void ks_unwind_fast(struct ks_walk *walk)
 		at.begin = (unsigned long)__this_cpu_read(irq_stack.begin);
 		at.end = (unsigned long)__this_cpu_read(irq_stack.end);
 		if (at.sp < at.begin || at.sp >= at.end)
-			at.rule.kind = KS_RULE_KERNEL;
+			at.rule = (union ks_rule){ .kind = KS_RULE_KERNEL };
 	}
 
 	if (follow_rules(walk, &at))
-		hand_over(walk, &at);
+		walk_on(walk, &at);
 }
 
 #endif /* CONFIG_UNWINDER_ORC */
