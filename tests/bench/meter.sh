@@ -20,10 +20,13 @@ spawn() {
 	READER=$!
 }
 
-# await_that COMMAND...: retry every POLL seconds, for as long as the reader lives. There is no
-# limit in time, as a guest that counts instructions skips ahead while it waits for the host's files.
+# await_that COMMAND...: retry every POLL seconds, for as long as the reader lives. The limit
+# is long, as a guest that counts instructions skips ahead while it waits for the host's files.
 await_that() {
+	local deadline=$((SECONDS + 300))
+
 	until "$@"; do
+		((SECONDS < deadline)) || fail "timed out waiting for: $*"
 		[[ -e /proc/$READER ]] || fail "the tracer ended early: $(<err)"
 		nap "${POLL:-0.05}"
 	done

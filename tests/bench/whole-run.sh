@@ -65,7 +65,7 @@ has_event() {
 	local line
 
 	while read -r line; do
-		[[ $line != *@(' = '|' ret='|'call '*) ]] || return 0
+		[[ $line != *@(' = '|' ret='|'call ')* ]] || return 0
 	done <out
 	return 1
 }
