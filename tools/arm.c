@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/sysinfo.h>
-#include <unistd.h>
 
 #include "arm.h"
 #include "parse.h"
 #include "print.h"
+#include "progress.h"
 
 /* 200,000 calls take 17 MB. With many CPUs, the reader's backlog makes up the difference. */
 #define BUFFER_KB		(20ULL * 1024)
@@ -171,27 +171,6 @@ static int prepare_channel(struct selection *selection, enum session_mode mode, 
 	return channel_send(channel, "set mode=%s buffer_kb=%u unwinder=%s%s",
 			    mode == MODE_COUNT ? "count" : "stream",
 			    options->buffer_kb ?: budget.buffer_kb, options->unwinder ?: "auto", stacks);
-}
-
-void progress(const char *format, ...)
-{
-	va_list args;
-
-	if (!isatty(STDERR_FILENO))
-		return;
-	va_start(args, format);
-	fputs("\rkretstack: ", stderr);
-	vfprintf(stderr, format, args);
-	fputs("\033[K", stderr);
-	fflush(stderr);
-	va_end(args);
-}
-
-void progress_end(void)
-{
-	if (isatty(STDERR_FILENO))
-		fputs("\r\033[K", stderr);
-	fflush(stderr);
 }
 
 /* Is it the function that was refused, rather than a setting or the whole run? */

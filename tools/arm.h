@@ -22,8 +22,4 @@ char *target_settings(const struct target *target, const struct options *options
 /* Returns how many functions it armed or left waiting, or -1. */
 int arm(struct selection *selection, enum session_mode mode, pid_t child);
 
-/* A line on standard error that the next one replaces, if that is a terminal. */
-PRINTF_LIKE(1, 2) void progress(const char *format, ...);
-void progress_end(void);
-
 #endif

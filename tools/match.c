@@ -1,23 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
-#include <inttypes.h>
-#include <search.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "match.h"
-
-/* One spec to ask the module about, and its answer. */
-struct question {
-	const struct pattern *pattern;
-	const char *module;		/* for the spec, or NULL */
-	const char *function;
-	bool exact;
-	int error;
-	char *reason;
-	size_t found;
-};
 
 const struct symbols *catalog_symbols(struct catalog *catalog)
 {
@@ -44,126 +30,84 @@ struct module *pattern_module(struct catalog *catalog, const struct pattern *pat
 	return module_get(&catalog->modules, pattern->module, catalog->options);
 }
 
-static int compare_specs(const void *a, const void *b)
+static void add_match(struct search *search, const struct match *match, const struct check *check,
+		      bool exact)
 {
-	return strcmp(a, b);
+	struct match *added;
+
+	search->matches = xgrow(search->matches, search->count, sizeof(*match));
+	added = &search->matches[search->count++];
+	*added = *match;
+	added->spec = check->spec;
+	added->siblings = check->count ?: 1;
+	added->exact = exact;
 }
 
-static void add_match(struct search *search, struct match match)
+/* Takes the functions of an answered check, once. Returns false if it has none for @pattern. */
+static bool use_check(struct search *search, const struct pattern *pattern, struct check *check,
+		      const struct symbol *symbol)
 {
-	match.function = xstrdup(match.function);
-	match.module = match.module ? xstrdup(match.module) : NULL;
-	search->matches = xgrow(search->matches, search->count, sizeof(match));
-	search->matches[search->count++] = match;
-}
+	const struct match waiting = { .function = symbol->name, .module = symbol->module };
+	bool exact = pattern_is_exact(pattern), found = false;
 
-static void add_probe(struct search *search, const struct question *question, const char *spec,
-		      const struct event *event)
-{
-	const struct probe *probe = event->probe;
-
-	/* A bare name stands in for a function of the kernel proper. */
-	if (question->pattern->module && !question->module && probe->module)
-		return;
-	add_match(search, (struct match){
-		.spec = spec,
-		.function = probe->function,
-		.module = probe->module,
-		.address = probe->address,
-		.identity = probe->address,
-		.exact = question->exact,
-		.ambiguous = probe->ambiguous,
-		.syscall = probe->syscall,
-		.cloned = event->record->flags & KS_PROBE_CLONED,
-	});
-}
-
-static int check_spec(struct search *search, struct question *question, const char *spec)
-{
-	struct channel *channel = search->catalog->channel;
-	size_t first = search->count, answers = 0;
-	struct event event;
-	int result;
-
-	if (channel_send(channel, "check %s", spec))
-		return -1;
-	while ((result = channel_answer(channel, &event)) > 0) {
-		if (event.type == EVENT_PROBE) {
-			add_probe(search, question, spec, &event);
-			answers++;
-		} else if (event.type == EVENT_REFUSAL && !question->error) {
-			question->error = event.refusal.error;
-			question->reason = xstrdup(event.refusal.reason);
-		}
+	if (check->error)
+		return false;
+	for (size_t i = 0; i < check->count; i++) {
+		/* With a module, a bare name stands for a function of the kernel proper. */
+		if (pattern->module && !symbol->module && check->matches[i].module)
+			continue;
+		if (!check->used)
+			add_match(search, &check->matches[i], check, exact);
+		found = true;
 	}
-	if (!answers && !question->error && question->module) {
-		add_match(search, (struct match){
-			.spec = spec,
-			.function = (char *)question->function,
-			.module = (char *)question->module,
-			.exact = question->exact,
-		});
-		answers = 1;
-	}
-	for (size_t i = first; i < search->count; i++)
-		search->matches[i].siblings = answers;
-	question->found = search->count - first;
-	return result;
+	if (!check->count && !check->used)
+		add_match(search, &waiting, check, exact);
+	found |= !check->count;
+	check->used |= found;
+	return found;
 }
 
-static int ask(struct search *search, struct question *question)
+static int use_symbol(struct search *search, const struct pattern *pattern, struct symbol symbol)
 {
-	uint64_t address = question->pattern->address;
-	char at[sizeof("@0123456789abcdef")] = "";
-	char *spec, **known;
+	bool named = pattern_is_exact(pattern) && !search->optional;
+	struct check *check;
 
-	if (address)
-		snprintf(at, sizeof(at), "@%" PRIx64, address);
-	spec = xasprintf("%s%s%s%s", question->module ?: "", question->module ? ":" : "",
-			 question->function, at);
-	known = tsearch(spec, &search->tried, compare_specs);
-	if (!known)
-		out_of_memory();
-	if (*known == spec)
-		return check_spec(search, question, spec);
-	free(spec);
-	question->found = 1;
+	if (!pattern->module)
+		symbol.module = NULL;
+	check = checks_get(&search->checks, symbol.module, symbol.name, 0);
+	if (check->error && (named || check->error == EACCES || check->error == ENOMEM))
+		return fail("%s", check->reason);
+	if (check->error && !check->used)
+		strings_add(&search->skipped, check->reason);
+	else if (named && !check->used && strcmp(symbol.name, pattern->function) != 0)
+		note("the compiler renamed %s: probing %s%s", pattern->function, symbol.name,
+		     strstr(symbol.name, ".part.") ? ", which only some of its calls reach" : "");
+	use_check(search, pattern, check, &symbol);
+	check->used |= check->error;
 	return 0;
 }
 
 /* Returns how many symbols match, or -1. Those that cannot be probed are noted as skipped. */
-static int ask_all(struct search *search, const struct pattern *pattern,
-		   const struct symbols *symbols, bool exact)
+static int use_symbols(struct search *search, const struct pattern *pattern,
+		       const struct symbols *symbols)
 {
-	int matched = 0;
+	const struct symbol **matched = NULL;
+	size_t count = 0;
+	int result;
 
-	for (size_t i = 0; i < symbols->count; i++) {
-		const struct symbol *symbol = &symbols->items[i];
-		struct question question = {
-			.pattern = pattern,
-			.module = pattern->module ? symbol->module : NULL,
-			.function = symbol->name,
-			.exact = exact,
-		};
-		int result;
-
+	for (const struct symbol *symbol = symbols->items; symbol < symbols->items + symbols->count;
+	     symbol++) {
 		if (!pattern_matches(pattern, symbol->module, symbol->name))
 			continue;
-		result = ask(search, &question);
-		if (question.error == EACCES || question.error == ENOMEM ||
-		    (question.error && exact && !search->optional))
-			result = fail("%s", question.reason);
-		else if (question.error)
-			strings_add(&search->skipped, question.reason);
-		else if (exact && !search->optional && strcmp(symbol->name, pattern->function) != 0)
-			note("the compiler renamed %s: probing %s%s", pattern->function, symbol->name,
-			     strstr(symbol->name, ".part.") ? ", which only some of its calls reach" : "");
-		free(question.reason);
-		if (result)
-			return -1;
-		matched++;
+		checks_get(&search->checks, pattern->module ? symbol->module : NULL, symbol->name, 0);
+		matched = xgrow(matched, count, sizeof(*matched));
+		matched[count++] = symbol;
 	}
-	return matched;
+	result = checks_run(&search->checks, search->catalog->channel);
+	for (size_t i = 0; !result && i < count; i++)
+		result = use_symbol(search, pattern, *matched[i]);
+	free(matched);
+	return result ?: (int)count;
 }
 
 static int report_unknown(const struct pattern *pattern, const struct symbols *symbols,
@@ -195,7 +139,7 @@ static int search_loaded(struct search *search, const struct pattern *given,
 		return -1;
 	if (module && module->presence == MODULE_BUILT_IN)
 		pattern.module = VMLINUX;
-	matched = ask_all(search, &pattern, symbols, pattern_is_exact(&pattern));
+	matched = use_symbols(search, &pattern, symbols);
 	if (matched || search->optional)
 		return matched < 0 ? -1 : 0;
 	return report_unknown(&pattern, symbols, module ? pattern.module : NULL,
@@ -203,24 +147,25 @@ static int search_loaded(struct search *search, const struct pattern *given,
 									    "this kernel");
 }
 
+static struct symbol exact_symbol(const struct pattern *pattern, const struct module *module)
+{
+	bool in_module = module && module->presence != MODULE_BUILT_IN;
+
+	return (struct symbol){ .name = pattern->function, .module = in_module ? module->name : NULL };
+}
+
 static int search_exact(struct search *search, const struct pattern *pattern,
 			const struct module *module)
 {
-	struct question question = {
-		.pattern = pattern,
-		.module = module && module->presence != MODULE_BUILT_IN ? module->name : NULL,
-		.function = pattern->function,
-		.exact = true,
-	};
-	int result = ask(search, &question);
-	bool unknown = question.error ? question.error == ENOENT : !question.found;
+	struct symbol symbol = exact_symbol(pattern, module);
+	struct check *check = checks_get(&search->checks, symbol.module, symbol.name,
+					 pattern->address);
 
-	if (!result && unknown && !pattern->address && !search->optional)
-		result = search_loaded(search, pattern, module);
-	else if (!result && !question.found && !search->optional)
-		result = fail("%s", question.reason ?: "the kernel proper has no such function");
-	free(question.reason);
-	return result;
+	if (use_check(search, pattern, check, &symbol) || search->optional)
+		return 0;
+	if (!pattern->address && (!check->error || check->error == ENOENT))
+		return search_loaded(search, pattern, module);
+	return fail("%s", check->reason ?: "the kernel proper has no such function");
 }
 
 static bool has_function(const struct symbols *symbols, const char *name)
@@ -258,7 +203,7 @@ static int search_absent(struct search *search, const struct pattern *pattern,
 	if (exact && has_function(&module->functions, pattern->function))
 		matched = search_exact(search, pattern, module) ?: 1;
 	else
-		matched = ask_all(search, pattern, &module->functions, exact);
+		matched = use_symbols(search, pattern, &module->functions);
 	for (size_t i = first; i < search->count; i++)
 		describe_waiting(&search->matches[i], module);
 	if (matched || search->optional || !module->path)
@@ -269,7 +214,7 @@ static int search_absent(struct search *search, const struct pattern *pattern,
 	return -1;
 }
 
-int search_pattern(struct search *search, const struct pattern *pattern)
+static int search_pattern(struct search *search, const struct pattern *pattern)
 {
 	const struct module *module = pattern_module(search->catalog, pattern);
 
@@ -287,13 +232,29 @@ int search_pattern(struct search *search, const struct pattern *pattern)
 	return search_loaded(search, pattern, module);
 }
 
+int search_patterns(struct search *search, const struct pattern *patterns, size_t count)
+{
+	int result;
+
+	for (const struct pattern *pattern = patterns; pattern < patterns + count; pattern++) {
+		struct symbol symbol = exact_symbol(pattern, pattern_module(search->catalog, pattern));
+
+		if (pattern_is_exact(pattern))
+			checks_get(&search->checks, symbol.module, symbol.name, pattern->address);
+	}
+	result = checks_run(&search->checks, search->catalog->channel);
+
+	/* Exact names go first, so that a function keeps the name that the user gave it. */
+	for (int exact = 1; exact >= 0; exact--)
+		for (size_t i = 0; !result && i < count; i++)
+			if (pattern_is_exact(&patterns[i]) == exact)
+				result = search_pattern(search, &patterns[i]);
+	return result;
+}
+
 void search_free(struct search *search)
 {
-	for (size_t i = 0; i < search->count; i++) {
-		free(search->matches[i].function);
-		free(search->matches[i].module);
-	}
 	free(search->matches);
 	strings_free(&search->skipped);
-	tdestroy(search->tried, free);
+	checks_free(&search->checks);
 }

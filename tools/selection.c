@@ -263,13 +263,9 @@ static int add_patterns(struct selection *selection, const struct group *group,
 			const struct patterns *patterns, const struct patterns *excludes)
 {
 	struct search search = { .catalog = &selection->catalog, .optional = group->optional };
+	int result = search_patterns(&search, patterns->items, patterns->count);
 	size_t added = 0;
-	int result = 0;
 
-	for (int exact = 1; exact >= 0; exact--)
-		for (size_t i = 0; !result && i < patterns->count; i++)
-			if (pattern_is_exact(&patterns->items[i]) == exact)
-				result = search_pattern(&search, &patterns->items[i]);
 	if (!result)
 		added = add_matches(selection, group, &search, excludes);
 	for (size_t i = 0; !result && i < patterns->count; i++)

@@ -5,11 +5,12 @@
 #include "command.h"
 #include "live.h"
 #include "output.h"
+#include "progress.h"
 #include "selection.h"
 #include "session.h"
 
 /* Removing this many can take long enough to look like a hang. */
-#define MANY_PROBES 50
+#define MANY_PROBES 8
 
 struct session {
 	struct live live;
