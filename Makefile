@@ -7,7 +7,7 @@ DKMS	?= dkms
 
 VERSION := $(shell sed -n 's/.*KS_VERSION "\(.*\)"/\1/p' include/uapi/kretstack_version.h)
 MODULE_SOURCES := Kbuild dkms.conf $(wildcard include/uapi/*.h) \
-	$(filter-out %.o %.mod %.mod.c kmod/features.h,$(wildcard kmod/*.* kmod/*/*.*))
+	$(filter-out %.o %.mod %.mod.c,$(wildcard kmod/*.* kmod/*/*.*))
 DKMS_STATE := /var/lib/dkms/kretstack/$(VERSION)
 # The running kernel, and those that would lose the module when we install it afresh.
 KERNELS ?= $(sort $(shell uname -r) $(foreach kernel,$(notdir $(wildcard $(DKMS_STATE)/[0-9]*)), \
@@ -98,7 +98,7 @@ setup: ## install every package that a test needs
 clean: ## remove what was built; the kernels' cache stays
 	rm -rf build
 	rm -f *.ko *.o *.mod *.mod.c .*.cmd .*.o Module.symvers modules.order \
-		kmod/*.o kmod/.*.cmd kmod/features.h
+		kmod/*.o kmod/.*.cmd
 
 help:
 	@sed -n 's/:.* ## /:/p' Makefile | awk -F: '/^[a-z]/ { printf "%-11s %s\n", $$1, $$2 }'

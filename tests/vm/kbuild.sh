@@ -7,7 +7,7 @@ mirror() {
 	mkdir -p "$2"
 	find "$2" -xtype l -delete
 	(cd "$1" && find "${@:3}" -type f ! -name '.*' ! -name '*.o' ! -name '*.mod*' \
-		! -name features.h -printf "$PWD/%p\0%p\0") |
+		-printf "$PWD/%p\0%p\0") |
 		while IFS= read -rd '' source && IFS= read -rd '' path; do
 			[[ -L $2/$path && $2/$path -ef $source ]] && continue
 			mkdir -p "$(dirname "$2/$path")"
