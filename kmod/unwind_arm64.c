@@ -51,7 +51,7 @@ void ks_unwind_kernel(struct ks_walk *walk)
 		i++;
 
 	/* The function has no frame record yet, so its caller is only in the link register. */
-	more = ks_walk_add_caller(walk, procedure_link_pointer(walk->regs));
+	more = ks_walk_add_caller(walk, walk->regs->regs[30]);
 	if (more && i == nr)
 		walk->stack->flags = KS_STACK_INCOMPLETE;
 	while (more && ++i < nr)
