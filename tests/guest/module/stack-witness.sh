@@ -35,7 +35,8 @@ mixed 1
 echo 1 >"$TRACEFS/options/sym-offset"
 trap 'echo 0 >"$TRACEFS/options/sym-offset"' EXIT
 compare ksfix_leaf fix chain
-compare ksfix_leaf fix depth frames=127
+# ftrace prints no more than a page of one stack.
+compare ksfix_leaf fix depth frames=90
 compare ksfix_leaf fix chain in=softirq
 compare proc_root_lookup open_nothing
 compare udp_rcv send_to_self
