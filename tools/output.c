@@ -117,6 +117,8 @@ bool output_event(struct output *out, const struct event *event)
 
 void output_totals(struct output *out, struct totals *totals)
 {
+	if (out->options->lines && totals->kernels.count > 1)
+		warning("totals of different kernels have no source lines: report on one at a time");
 	totals_sort(totals, out->options->weight, out->options->limit);
 	out->format->totals(out, totals);
 	out->totals_due = false;

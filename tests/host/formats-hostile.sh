@@ -25,6 +25,8 @@ assert_jq 'length == 1 and (.[0].stack | length == 2)' totals
 
 kretstack report bad.ks bad.ks >text
 assert_eq "$(wc -l <text)" 18
+synthesize ' => frame' function caller >frame.ks
+assert_eq "$(kretstack report frame.ks frame.ks | grep -c '^ => ')" 12
 kretstack report bad.ks --view count >>text
 assert_no_grep $'[\e\r]' <(cat text folded graph.svg)
 assert iconv -f utf-8 -t utf-8 -o /dev/null text folded graph.svg

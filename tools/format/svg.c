@@ -22,11 +22,11 @@
 
 #define OK_COLOR	"#c6d8e6"
 #define MIXED_COLOR	"#fbe7b2"
-#define FAILURES_COLOR	"#f0806a"
+#define FAILURES_COLOR	"#c98f74"
 
 /* In the order of their weight. */
 static const char *const failure_colors[] = {
-	"#ff6b57", "#d98cf0", "#ffa733", "#ff8fb8", "#c9a227", "#9f94ff", "#c98f74",
+	"#ff6b57", "#d98cf0", "#ffa733", "#ff8fb8", "#c9a227", "#9f94ff",
 };
 
 __asm__(".pushsection .rodata\n"
@@ -80,22 +80,21 @@ static void put_xml(FILE *file, const char *text, size_t length, size_t most)
 	}
 }
 
-static void put_list(FILE *file, const struct strings *list, const char *noun)
+/* The names or, if they take more than @room characters, their number. */
+static void put_list(FILE *file, const struct strings *list, const char *noun, size_t room)
 {
 	struct rendering text;
-	FILE *memory;
+	FILE *memory = rendering_open(&text);
 
-	if (list->count > 3) {
-		fprintf(file, "%zu %s", list->count, noun);
-		return;
-	}
-	memory = rendering_open(&text);
 	for (size_t i = 0; i < list->count; i++) {
 		fputs(i ? ", " : "", memory);
 		text_name(memory, list->items[i]);
 	}
 	rendering_close(memory);
-	put_xml(file, text.bytes, text.size, SIZE_MAX);
+	if (list->count > 1 && text.size > room)
+		fprintf(file, "%zu %s", list->count, noun);
+	else
+		put_xml(file, text.bytes, text.size, SIZE_MAX);
 	free(text.bytes);
 }
 
@@ -281,15 +280,15 @@ static void put_heading(const struct graph *graph, const struct totals *totals)
 		if (!strings_contain(&functions, totals->paths[i]->probe.function))
 			strings_add(&functions, totals->paths[i]->probe.function);
 	fprintf(file, "<text id=\"heading\" x=\"%d\" y=\"24\">", MARGIN);
-	put_list(file, &functions, "functions");
+	put_list(file, &functions, "functions", 100);
 	fprintf(file, "%s</text>\n<text x=\"%d\" y=\"44\">",
 		functions.count ? "" : "No calls were recorded", MARGIN);
 	if (functions.count) {
 		fprintf(file, "%" PRIu64 " call%s, which took %s, on ", graph->whole.count,
 			plural(graph->whole.count), text_duration(graph->whole.total_ns, time));
-		put_list(file, &totals->hosts, "hosts");
+		put_list(file, &totals->hosts, "hosts", 40);
 		fputs(" (", file);
-		put_list(file, &totals->kernels, "kernels");
+		put_list(file, &totals->kernels, "kernels", 45);
 		fprintf(file, "); width is %s",
 			graph->out->options->weight == WEIGHT_TIME ? "time" : "calls");
 	}

@@ -245,7 +245,8 @@ void text_call(struct output *out, const struct call *call)
 static void write_call(struct output *out, const struct call *call, const struct host *host)
 {
 	if (out->name_hosts) {
-		text_name(out->file, host->name);
+		/* With its spaces, a host could pass for a frame. */
+		escape_bytes(out->file, host->name, strlen(host->name), "\\ ");
 		print_string(out->file, ": ");
 	}
 	text_call(out, call);

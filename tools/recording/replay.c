@@ -23,11 +23,11 @@ int replay_open(struct replay *replay, const char *path, const struct filter *fi
 	return replay_advance(replay);
 }
 
-static struct rejected *find_rejected(const struct replay *replay, const char *spec)
+static struct kept *find_kept(const struct replay *replay, const char *spec)
 {
-	for (size_t i = 0; i < replay->nr_rejected; i++)
-		if (!strcmp(replay->rejected[i]->spec, spec))
-			return replay->rejected[i];
+	for (size_t i = 0; i < replay->nr_kept; i++)
+		if (!strcmp(replay->kept[i]->spec, spec))
+			return replay->kept[i];
 	return NULL;
 }
 
@@ -36,21 +36,22 @@ static void take_probe(struct replay *replay, struct probe *probe)
 	/* One of id 0 was only checked, and does not last. */
 	if (!probe->id)
 		return;
-	probe->priv = find_rejected(replay, probe->spec);
+	probe->priv = find_kept(replay, probe->spec);
 	if (probe->priv)
 		return;
-	probe->priv = xmemdup(&(struct rejected){ probe->spec, 0 }, sizeof(struct rejected));
-	replay->rejected = xgrow(replay->rejected, replay->nr_rejected, sizeof(struct rejected *));
-	replay->rejected[replay->nr_rejected++] = probe->priv;
+	probe->priv = xmemdup(&(struct kept){ probe->spec, 0 }, sizeof(struct kept));
+	replay->kept = xgrow(replay->kept, replay->nr_kept, sizeof(struct kept *));
+	replay->kept[replay->nr_kept++] = probe->priv;
 }
 
 static void take_stats(struct replay *replay, struct stats stats)
 {
-	const struct rejected *rejected = find_rejected(replay, stats.spec);
+	const struct kept *kept = find_kept(replay, stats.spec);
 
-	if (rejected && rejected->count <= stats.recorded) {
-		stats.recorded -= rejected->count;
-		stats.filtered += rejected->count;
+	/* The rest were turned down by the filter here, or by the recorder's --limit. */
+	if (kept && kept->count < stats.recorded) {
+		stats.filtered += stats.recorded - kept->count;
+		stats.recorded = kept->count;
 	}
 	stats.spec = xstrdup(stats.spec);
 	stats.reason = xstrdup(stats.reason);
@@ -65,11 +66,11 @@ int replay_advance(struct replay *replay)
 	int result;
 
 	while ((result = source_next(source, event)) > 0) {
-		if (event->type == EVENT_CALL && filter_keeps(replay->filter, &event->call))
+		if (event->type == EVENT_CALL && filter_keeps(replay->filter, &event->call)) {
+			((struct kept *)event->call.probe->priv)->count++;
 			break;
-		if (event->type == EVENT_CALL)
-			((struct rejected *)event->call.probe->priv)->count++;
-		else if (event->type == EVENT_PROBE)
+		}
+		if (event->type == EVENT_PROBE)
 			take_probe(replay, event->probe);
 		else if (event->type == EVENT_STATS)
 			take_stats(replay, event->stats);
@@ -90,13 +91,13 @@ void replay_end(struct replay *replay)
 void replay_close(struct replay *replay)
 {
 	replay_end(replay);
-	for (size_t i = 0; i < replay->nr_rejected; i++)
-		free(replay->rejected[i]);
+	for (size_t i = 0; i < replay->nr_kept; i++)
+		free(replay->kept[i]);
 	for (size_t i = 0; i < replay->nr_stats; i++) {
 		free((char *)replay->stats[i].spec);
 		free((char *)replay->stats[i].reason);
 	}
-	free(replay->rejected);
+	free(replay->kept);
 	free(replay->stats);
 	*replay = (struct replay){};
 }

@@ -6,8 +6,8 @@
 #include "lines/lines.h"
 #include "source.h"
 
-/* The calls of one spec that the filter turned down. */
-struct rejected {
+/* The calls of one spec that are in the file and pass the filter. */
+struct kept {
 	const char *spec;
 	uint64_t count;
 };
@@ -20,8 +20,8 @@ struct replay {
 	struct event call;		/* the next one, while @has_call */
 	bool has_call;
 
-	struct rejected **rejected;
-	size_t nr_rejected;
+	struct kept **kept;
+	size_t nr_kept;
 	struct stats *stats;		/* whole once there are no more calls */
 	size_t nr_stats;
 };

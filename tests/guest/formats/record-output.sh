@@ -19,4 +19,5 @@ assert_no_grep warning err
 kretstack record ksfix_leaf -n 4 -o - -- sh -c "echo noise; echo leaf count=9 >$RUN" |
 	kretstack report - -f folded >stacks 2>err
 assert_grep ';ok 4$' stacks
+assert_grep ' 4 recorded' err
 assert_no_grep warning err
