@@ -33,13 +33,15 @@ static __always_inline enum ks_context current_context(void)
 static __always_inline bool wanted(const struct ks_probe *probe, enum ks_context context,
 				   struct ks_stash *stash)
 {
+	const struct pid *reader = READ_ONCE(probe->channel->reader);
 	const struct ks_spec *spec = probe->spec;
 
 	if (unlikely(spec->settings.scope == KS_SCOPE_INNER))
 		return ks_hooks_nest(probe, context, &stash->nesting);
 
-	if (task_tgid(current) == READ_ONCE(probe->channel->reader) &&
-	    context == KS_CONTEXT_TASK && !spec->settings.self)
+	/* At the end of its exit a task has no tgid either. */
+	if (task_tgid(current) == reader && reader && context == KS_CONTEXT_TASK &&
+	    !spec->settings.self)
 		return false;
 	if (spec->filter && !ks_filter_keeps_current(spec->filter))
 		return false;
@@ -242,6 +244,7 @@ int ks_capture_return(struct kretprobe_instance *ri, struct pt_regs *regs)
 {
 	struct ks_probe *probe = probe_of(ri);
 	struct ks_stash *stash = ks_stash_of(ri);
+	unsigned long flags = ks_compat_return_begin();
 
 	/* Pairs with ks_channel_run(). */
 	if (likely(probe && smp_load_acquire(&probe->channel->running) &&
@@ -249,5 +252,6 @@ int ks_capture_return(struct kretprobe_instance *ri, struct pt_regs *regs)
 		finish_call(probe, stash, regs_return_value(regs));
 
 	WRITE_ONCE(stash->id, 0);
+	ks_compat_return_end(flags);
 	return 0;
 }

@@ -76,6 +76,25 @@ static inline u64 ks_compat_pool_bytes(size_t data_size, u32 maxactive)
 #endif
 }
 
+/*
+ * Without rethook, a softirq that frees a task makes kprobes forget the return
+ * handler that it interrupted. Other handlers could then nest in that one.
+ */
+static inline unsigned long ks_compat_return_begin(void)
+{
+	unsigned long flags = 0;
+
+	if (!IS_ENABLED(CONFIG_KRETPROBE_ON_RETHOOK))
+		local_irq_save(flags);
+	return flags;
+}
+
+static inline void ks_compat_return_end(unsigned long flags)
+{
+	if (!IS_ENABLED(CONFIG_KRETPROBE_ON_RETHOOK))
+		local_irq_restore(flags);
+}
+
 /* The current task's hooked returns, innermost first. */
 #ifdef CONFIG_KRETPROBE_ON_RETHOOK
 

@@ -13,6 +13,8 @@
 #include "spec.h"
 
 #define WRITE_MAX	SZ_4M
+/* Few enough to hold little memory, and many enough to share a grace period. */
+#define CHECKS_IN_BATCH	256
 
 struct ks_control *ks_control_create(struct ks_channel *channel, struct ks_stream *answers)
 {
@@ -75,6 +77,9 @@ static int run_check(struct ks_control *control, struct ks_batch *batch)
 {
 	struct ks_spec *spec;
 	int ret;
+
+	if (++control->nr_checks % CHECKS_IN_BATCH == 0)
+		ks_batch_finish(batch);
 
 	control->cmd.settings.maxactive = 1;
 	spec = ks_spec_create(control->channel, &control->cmd, &control->err);

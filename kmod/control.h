@@ -9,6 +9,7 @@
 struct ks_control {
 	struct ks_channel *channel;
 	struct ks_stream *answers;	/* NULL on the default channel, which has error_log */
+	unsigned int nr_checks;
 	size_t len;
 	char line[KS_LINE_MAX + 1];	/* written so far */
 	char words[KS_LINE_MAX + 1];	/* a copy for the parser to cut up */

@@ -115,6 +115,7 @@ static int compare_keys(const void *left, const void *right)
 {
 	const struct ks_count_row *a = *(const void **)left, *b = *(const void **)right;
 
+	cond_resched();
 	if (a->what != b->what)
 		return a->what < b->what ? -1 : 1;
 	return (int)(a->how >> 32) - (int)(b->how >> 32);
@@ -124,6 +125,7 @@ static int commonest_first(const void *left, const void *right)
 {
 	const struct ks_rec_count *a = left, *b = right;
 
+	cond_resched();
 	if (a->count != b->count)
 		return a->count > b->count ? -1 : 1;
 	return a->stack != b->stack ? (a->stack < b->stack ? -1 : 1) : a->outcome - b->outcome;
@@ -168,7 +170,6 @@ int ks_counts_snapshot(const struct ks_counts *counts, struct ks_buf *totals)
 			total = ks_buf_extend(totals, sizeof(*total));
 		if (total)
 			add_to_total(total, rows[i]);
-		cond_resched();
 	}
 	ks_buf_free(&list);
 

@@ -35,8 +35,9 @@ static bool set_has(const struct process_set *set, struct task_struct *task)
 {
 	const struct pid *process = task_tgid(task);
 
+	/* At the end of its exit a task has only the number left. */
 	for (unsigned int i = 0; i < set->nr; i++)
-		if (set->pids[i] == process)
+		if (process ? set->pids[i] == process : pid_nr(set->pids[i]) == task->tgid)
 			return true;
 	return set->children && test_bit(task->tgid, set->children);
 }

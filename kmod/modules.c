@@ -16,11 +16,12 @@ static int on_module(struct notifier_block *block, unsigned long state, void *da
 	struct ks_module *module;
 
 	mutex_lock(&ks_config_lock);
-	module = state == MODULE_STATE_GOING ? ks_text_find_module(mod->name) : ks_text_add(mod);
+	module = ks_text_find_module(mod->name);
 
-	if (state == MODULE_STATE_COMING) {
-		ks_channels_module_coming(mod->name, module);
-	} else if (module && state == MODULE_STATE_LIVE) {
+	/* One that was loading alongside this module is first seen when it is live. */
+	if (state == MODULE_STATE_COMING || (!module && state == MODULE_STATE_LIVE)) {
+		ks_channels_module_coming(mod->name, ks_text_add(mod));
+	} else if (state == MODULE_STATE_LIVE) {
 		ks_channels_text_going(module, true);
 		ks_text_bury_init(module);
 	} else if (module) {

@@ -25,6 +25,7 @@ SETTING(follow, KS_KEY_FOLLOW, "1: pid also covers children forked later");
 SETTING(comm, KS_KEY_COMM, "keep only tasks whose name matches this glob");
 SETTING(cgroup, KS_KEY_CGROUP, "keep only tasks in or below this cgroup v2");
 SETTING(exclude, KS_KEY_EXCLUDE, "globs of functions that a MODULE:GLOB leaves out");
+SETTING(unique, KS_KEY_UNIQUE, "1: leave out the functions that an earlier spec has armed");
 SETTING(self, KS_KEY_SELF, "1: keep the calls of the reader too");
 SETTING(scope, KS_KEY_SCOPE, "any, outer or inner: inner calls are kept only inside outer ones");
 SETTING(mode, KS_KEY_MODE, "stream: a record for each call; count: totals");

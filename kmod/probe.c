@@ -182,23 +182,36 @@ int ks_probe_enable(struct ks_probe *probe, struct ks_error *err)
 	if (ret)
 		return ks_fail(err, ret, "kprobes could not arm %s: %pe", probe->site->function,
 			       ERR_PTR(ret));
+	/* It would stay disabled even after they are switched on again. */
+	if (kprobe_disabled(&probe->rp.kp))
+		return ks_fail(err, -ENODEV,
+			       "kprobes are switched off: echo 1 > /sys/kernel/debug/kprobes/enabled");
 
 	probe->enabled = true;
 	return 0;
 }
 
+/* The kernel's counts wrap. They are not atomic either, and step back when CPUs race. */
+static u32 take_misses(u32 *seen, u32 now)
+{
+	u32 misses = now - *seen;
+
+	if (misses > U32_MAX - U16_MAX)
+		return 0;
+	*seen = now;
+	return misses;
+}
+
 /* The kernel's counts are narrow and go with the probe, so they are moved to the spec. */
 void ks_probe_collect_misses(struct ks_probe *probe)
 {
-	u32 pool = READ_ONCE(probe->rp.nmissed), nested = READ_ONCE(probe->rp.kp.nmissed);
+	u32 pool = take_misses(&probe->seen_pool, READ_ONCE(probe->rp.nmissed));
+	u32 nested = take_misses(&probe->seen_nested, READ_ONCE(probe->rp.kp.nmissed));
 
-	/* They are not atomic either, and can step back when CPUs race. */
 	if (probe->enabled && probe->channel->running) {
-		probe->spec->missed_pool += max((s32)(pool - probe->seen_pool), 0);
-		probe->spec->missed_nested += max((s32)(nested - probe->seen_nested), 0);
+		probe->spec->missed_pool += pool;
+		probe->spec->missed_nested += nested;
 	}
-	probe->seen_pool = pool;
-	probe->seen_nested = nested;
 }
 
 /* Afterwards no handler of theirs runs. Calls that are open return as if unprobed. */

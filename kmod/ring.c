@@ -7,6 +7,9 @@
 
 #include "ring.h"
 
+/* A copy starts at the oldest page, which is the next to be overwritten. */
+#define COPY_TRIES	32
+
 u64 ks_ring_bytes(u32 buffer_kb)
 {
 	return (u64)buffer_kb * SZ_1K * num_online_cpus();
@@ -76,39 +79,51 @@ void ks_ring_consume(struct ks_ring *ring, struct ks_ring_head *head)
 		*head = ring->heads[--ring->nr_heads];
 }
 
-static void copy_cpu(struct ks_ring *ring, int cpu, u64 horizon_ns, struct ks_buf *calls)
+/* Gives false if the writer overtook the copy, which then goes on from the newest calls. */
+static bool copy_calls(struct ring_buffer_iter *iter, struct ks_buf *calls)
 {
-	struct ring_buffer_iter *iter = ks_compat_ring_iter(ring->buffer, cpu);
-	struct ring_buffer_event *event;
-
-	if (!iter) {
-		calls->failed = true;
-		return;
-	}
+	u64 horizon_ns = ktime_get_mono_fast_ns();
 
 	while (!calls->failed) {
-		const struct ks_rec_call *call;
+		struct ring_buffer_event *event = ring_buffer_iter_peek(iter, NULL);
+		const struct ks_rec_call *call = event ? ring_buffer_event_data(event) : NULL;
 
-		event = ring_buffer_iter_peek(iter, NULL);
-		if (!event)
-			break;
-
+		if (ring_buffer_iter_dropped(iter))
+			return false;
 		/* Copying can itself make calls that are probed. */
-		call = ring_buffer_event_data(event);
-		if (call->return_ns > horizon_ns)
+		if (!call || call->return_ns > horizon_ns)
 			break;
 
 		ks_buf_append(calls, call, ks_ring_call_size(call));
 		ring_buffer_iter_advance(iter);
 		cond_resched();
 	}
+	return true;
+}
+
+static int copy_cpu(struct ks_ring *ring, int cpu, struct ks_buf *calls)
+{
+	struct ring_buffer_iter *iter = ks_compat_ring_iter(ring->buffer, cpu);
+	size_t start = calls->len;
+	int tries = COPY_TRIES;
+
+	if (!iter)
+		return -ENOMEM;
+
+	while (!copy_calls(iter, calls) && --tries) {
+		calls->len = start;
+		ring_buffer_iter_reset(iter);
+	}
 	ring_buffer_read_finish(iter);
+	return tries ? 0 : -EAGAIN;
 }
 
 static int by_return_time(const void *left, const void *right)
 {
 	const struct ks_rec_call *a = *(const void **)left, *b = *(const void **)right;
 
+	/* There can be millions. */
+	cond_resched();
 	if (a->return_ns != b->return_ns)
 		return a->return_ns < b->return_ns ? -1 : 1;
 	return a < b ? -1 : 1;
@@ -117,13 +132,14 @@ static int by_return_time(const void *left, const void *right)
 /* Copies the calls to @calls, and pointers to them to @order, oldest first. Consumes none. */
 int ks_ring_snapshot(struct ks_ring *ring, struct ks_buf *calls, struct ks_buf *order)
 {
-	u64 horizon_ns = ktime_get_mono_fast_ns();
 	const struct ks_rec_call *call;
-	int cpu;
+	int cpu, ret;
 
-	for_each_possible_cpu(cpu)
-		if (!ring_buffer_empty_cpu(ring->buffer, cpu))
-			copy_cpu(ring, cpu, horizon_ns, calls);
+	for_each_possible_cpu(cpu) {
+		ret = ring_buffer_empty_cpu(ring->buffer, cpu) ? 0 : copy_cpu(ring, cpu, calls);
+		if (ret)
+			return ret;
+	}
 
 	for (size_t pos = 0; pos < calls->len; pos += ks_ring_call_size(call)) {
 		call = (const struct ks_rec_call *)(calls->data + pos);

@@ -290,6 +290,7 @@ static const struct key_info keys[KS_NR_KEYS] = {
 	[KS_KEY_COMM]	   = KEY(comm, as_text, ""),
 	[KS_KEY_CGROUP]	   = KEY(cgroup, as_text, ""),
 	[KS_KEY_EXCLUDE]   = KEY(exclude, as_text, ""),
+	[KS_KEY_UNIQUE]	   = KEY(unique, as_number, "0", 0, 1),
 	[KS_KEY_SELF]	   = KEY(self, as_number, "0", 0, 1),
 	[KS_KEY_SCOPE]	   = KEY(scope, as_word, "any", 0, KS_SCOPE_INNER, scopes),
 	[KS_KEY_MODE]	   = KEY(mode, as_word, "stream", 0, KS_MODE_COUNT, modes),

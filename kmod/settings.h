@@ -23,6 +23,7 @@ enum ks_key {
 	KS_KEY_COMM,
 	KS_KEY_CGROUP,
 	KS_KEY_EXCLUDE,
+	KS_KEY_UNIQUE,
 	KS_KEY_SELF,
 	KS_KEY_SCOPE,
 	KS_KEY_MODE,
@@ -64,6 +65,7 @@ struct ks_settings {
 	u32 scope;		/* enum ks_scope */
 	u32 maxactive;
 	u32 follow;
+	u32 unique;
 	u32 mode;		/* enum ks_mode */
 	u32 buffer_kb;
 	u32 stacks;

@@ -8,9 +8,16 @@
 
 #include "channel.h"
 #include "filter.h"
+#include "memory.h"
 #include "probe.h"
 #include "spec.h"
 #include "target.h"
+
+static size_t spec_bytes(void)
+{
+	return roundup_pow_of_two(sizeof(struct ks_spec)) +
+	       sizeof(struct ks_counters) * num_possible_cpus();
+}
 
 /* Gives a spec with no probes that is in no list, or an ERR_PTR(). */
 struct ks_spec *ks_spec_create(struct ks_channel *channel, const struct ks_command *cmd,
@@ -18,18 +25,25 @@ struct ks_spec *ks_spec_create(struct ks_channel *channel, const struct ks_comma
 {
 	struct ks_filter *filter;
 	struct ks_spec *spec;
+	int ret;
 
-	filter = ks_filter_derive(channel->default_filter, &cmd->settings, cmd->given, err);
-	if (IS_ERR(filter))
-		return ERR_CAST(filter);
+	ret = ks_memory_charge(spec_bytes(), "remove some specs", err);
+	if (ret)
+		return ERR_PTR(ret);
 
 	spec = kzalloc(sizeof(*spec), GFP_KERNEL);
-	if (spec)
-		spec->counters = alloc_percpu(struct ks_counters);
-	if (!spec || !spec->counters) {
-		kfree(spec);
-		ks_filter_free(filter);
+	if (!spec) {
+		ks_memory_refund(spec_bytes());
 		return ERR_PTR(ks_fail_nomem(err));
+	}
+
+	spec->counters = alloc_percpu(struct ks_counters);
+	filter = spec->counters ?
+		 ks_filter_derive(channel->default_filter, &cmd->settings, cmd->given, err) :
+		 ERR_PTR(ks_fail_nomem(err));
+	if (IS_ERR(filter)) {
+		ks_spec_free(spec);
+		return ERR_CAST(filter);
 	}
 
 	spec->filter = filter;
@@ -47,6 +61,7 @@ void ks_spec_free(struct ks_spec *spec)
 	ks_filter_free(spec->filter);
 	free_percpu(spec->counters);
 	kfree(spec);
+	ks_memory_refund(spec_bytes());
 }
 
 void ks_spec_disable(struct ks_spec *spec, struct ks_batch *batch)
@@ -91,8 +106,7 @@ static int register_targets(struct ks_spec *spec, struct ks_buf *targets, struct
 	int ret, refusal = 0;
 
 	ks_buf_for_each(target, targets) {
-		/* A glob fills in around the specs that name a function and its types. */
-		if (spec->name.glob && channel_probes(spec->channel, target->addr)) {
+		if (spec->settings.unique && channel_probes(spec->channel, target->addr)) {
 			covered = true;
 			continue;
 		}

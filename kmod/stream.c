@@ -216,10 +216,10 @@ ssize_t ks_stream_read(struct ks_stream *stream, struct file *file, char __user 
 		if (mutex_lock_interruptible(&channel->read_lock))
 			return -ERESTARTSYS;
 		ret = read_locked(stream, dst, count);
-		ready = ret || !blocks || stream_ready(stream);
+		ready = ret || stream_ready(stream);
 		mutex_unlock(&channel->read_lock);
 
-		if (!ret && !blocks)
+		if (!ready && !blocks)
 			return -EAGAIN;
 		if (!ret && signal_pending(current))
 			return -ERESTARTSYS;

@@ -109,6 +109,8 @@ char *target_settings(const struct target *target, const struct options *options
 		print_call_filter(file, &options->filter);
 	if (!group->all_tasks)
 		print_task_filter(file, options, child);
+	if (!target->function)
+		fputs(" unique=1", file);
 	if (target->exclude && *target->exclude)
 		fprintf(file, " exclude=%s", target->exclude);
 	if (*group->settings)

@@ -10,7 +10,7 @@ declare -A MESSAGES=(
 	[EINVAL]='Invalid argument' [ENOENT]='No such file' [ESRCH]='No such process'
 	[EEXIST]='File exists' [EPERM]='Operation not permitted' [EACCES]='Permission denied'
 	[EOPNOTSUPP]='Operation not supported' [EBUSY]='resource busy' [ENOSPC]='No space left'
-	[ENOMEM]='Cannot allocate memory' [E2BIG]='Argument list too long'
+	[ENOMEM]='Cannot allocate memory' [E2BIG]='Argument list too long' [ENODEV]='No such device'
 )
 
 # start [PARAMETER...]: load the main fixture, and then the module.
