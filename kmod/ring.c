@@ -79,21 +79,24 @@ void ks_ring_consume(struct ks_ring *ring, struct ks_ring_head *head)
 		*head = ring->heads[--ring->nr_heads];
 }
 
-/* Gives false if the writer overtook the copy, which then goes on from the newest calls. */
-static bool copy_calls(struct ring_buffer_iter *iter, struct ks_buf *calls)
+/*
+ * Copies as many calls as there are now, since copying can itself make more. Gives
+ * false if the writer overtook the copy, which then skips to the newest calls.
+ */
+static bool copy_calls(struct ks_ring *ring, int cpu, struct ring_buffer_iter *iter,
+		       struct ks_buf *calls)
 {
-	u64 horizon_ns = ktime_get_mono_fast_ns();
+	unsigned long nr = ring_buffer_entries_cpu(ring->buffer, cpu);
 
-	while (!calls->failed) {
+	ring_buffer_iter_reset(iter);
+	for (; nr && !calls->failed; nr--) {
 		struct ring_buffer_event *event = ring_buffer_iter_peek(iter, NULL);
-		const struct ks_rec_call *call = event ? ring_buffer_event_data(event) : NULL;
+		const struct ks_rec_call *call;
 
-		if (ring_buffer_iter_dropped(iter))
+		if (!event || ring_buffer_iter_dropped(iter))
 			return false;
-		/* Copying can itself make calls that are probed. */
-		if (!call || call->return_ns > horizon_ns)
-			break;
 
+		call = ring_buffer_event_data(event);
 		ks_buf_append(calls, call, ks_ring_call_size(call));
 		ring_buffer_iter_advance(iter);
 		cond_resched();
@@ -110,10 +113,8 @@ static int copy_cpu(struct ks_ring *ring, int cpu, struct ks_buf *calls)
 	if (!iter)
 		return -ENOMEM;
 
-	while (!copy_calls(iter, calls) && --tries) {
+	while (!copy_calls(ring, cpu, iter, calls) && --tries)
 		calls->len = start;
-		ring_buffer_iter_reset(iter);
-	}
 	ring_buffer_read_finish(iter);
 	return tries ? 0 : -EAGAIN;
 }
