@@ -44,5 +44,7 @@ kill_leftovers() {
 }
 
 [[ $$ == 1 ]] || exit 1
+# An unpacked root has no library cache, so each program would begin with failed opens.
+[[ -e /etc/ld.so.cache ]] || /sbin/ldconfig -X
 run_job
 /run/busybox poweroff -nf
