@@ -89,7 +89,8 @@ static struct image *search_installed(const struct object *object, const char *r
 		{ "/usr/lib/debug/lib/modules/", "/vmlinux", false },
 		{ "/lib/modules/", "/build/vmlinux", false },
 		{ "/usr/lib/debug/lib/modules/", "", true },
-		{ "/lib/modules/", "", true },
+		{ "/lib/modules/", "/updates", true },
+		{ "/lib/modules/", "/extra", true },
 	};
 	struct image *image = NULL;
 
@@ -107,13 +108,13 @@ static struct image *search_installed(const struct object *object, const char *r
 }
 
 static struct image *find_image(const struct lines *lines, const struct object *object,
-				const struct host *host)
+				const struct host *host, bool live)
 {
 	struct image *image = NULL;
 
 	for (size_t i = 0; i < lines->paths.count && !image; i++)
 		image = search(lines->paths.items[i], object, true);
-	if (!image && *object->module && lines->options->child) {
+	if (!image && *object->module && live) {
 		char *path = module_file(object->module, lines->options);
 
 		image = path ? try_file(path, object, false) : NULL;
@@ -167,7 +168,7 @@ static struct image *image_of(struct lines *lines, struct builds *builds,
 	object->module = xstrdup(key.module);
 	object->build_id = xstrdup(key.build_id);
 	if (*object->build_id)
-		object->image = find_image(lines, object, host);
+		object->image = find_image(lines, object, host, builds->live);
 	if (!object->image)
 		explain_absence(object, host);
 	xtsearch(object, &lines->objects, compare_objects);
