@@ -113,6 +113,20 @@ static bool is_cleanup(const struct call *child, const struct call *parent, cons
 	return is_cleanup_name(child->probe->function);
 }
 
+/* NULL is often no failure at all, so it explains only what it is usually turned into. */
+static bool can_stand_for_null(int32_t outcome)
+{
+	static const int32_t outcomes[] = {
+		KS_OUTCOME_NULL, EAFNOSUPPORT, EBADF, EINVAL, EIO, EMSGSIZE, ENOBUFS, ENODATA, ENODEV,
+		ENOENT, ENOMEM, ENOSPC, ENXIO, EOPNOTSUPP, EPROTONOSUPPORT, ESRCH,
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(outcomes); i++)
+		if (outcomes[i] == outcome)
+			return true;
+	return false;
+}
+
 static enum rank rank_child(const struct call *child, const struct call *parent, bool carried_on)
 {
 	int32_t from = child->value.outcome, to = parent->value.outcome;
@@ -127,7 +141,8 @@ static enum rank rank_child(const struct call *child, const struct call *parent,
 	if (cleanup)
 		return RANK_HANDLED;
 	if (!carried_on)
-		return RANK_CHANGED;
+		return from != KS_OUTCOME_NULL || can_stand_for_null(to) ? RANK_CHANGED :
+									   RANK_DOUBTFUL;
 	if (from != KS_OUTCOME_NULL)
 		return RANK_DOUBTFUL;
 	return to == ENOMEM || to == KS_OUTCOME_NULL ? RANK_NULL_THEN_MORE : RANK_HANDLED;

@@ -268,7 +268,7 @@ const struct command command_leaks = {
 		"Filters apply to ALLOC alone, and --min-time is the least age to list.\n"
 		"--module watches a module's slab and vmalloc memory until it is unloaded.\n",
 	.examples = "  kretstack leaks alloc_empty_file --free __fput -d 10s\n"
-		    "  kretstack leaks --module dummy -- sh -c 'modprobe dummy; rmmod dummy'\n",
+		    "  kretstack leaks --module brd -- sh -c 'modprobe brd; rmmod brd'\n",
 	.options = OPTS_LIVE | OPTS_LEAKS | OPTS_MIN_TIME | OPTS_FORMAT | OPTS_LINES,
 	.run = run,
 };

@@ -77,10 +77,10 @@ static void suggest_entry(const struct why *why)
 	if (!entries)
 		note("no call of the entry function returned; 'kretstack count PATTERN' shows which functions run");
 	else if (why->origins.filter->nr_outcomes || why->origins.filter->min_ns)
-		note("none of %" PRIu64 " call%s failed as --errno and --min-time ask", entries,
-		     plural(entries));
+		note("%" PRIu64 " call%s returned, and none failed as --errno and --min-time ask",
+		     entries, plural(entries));
 	else
-		note("none of %" PRIu64 " call%s failed%s", entries, plural(entries),
+		note("%" PRIu64 " call%s returned, and none failed%s", entries, plural(entries),
 		     *swallowed ? "" : "; 'kretstack count PATTERN --errors' shows which functions do");
 	for (size_t i = 0; i < SWALLOWED_SHOWN && swallowed[i]; i++)
 		note("%s gave %s inside a call that succeeded (%" PRIu64 " time%s); try 'kretstack why %s'",

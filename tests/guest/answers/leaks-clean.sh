@@ -7,5 +7,5 @@ kretstack leaks --module "$FIXTURES/ksleak.ko" -- \
 assert_grep '^total: 0 of [1-9][0-9] outstanding$' out
 assert_no_grep '=>' out
 
-kretstack leaks --module dummy -- sh -c 'modprobe dummy numdummies=2 && rmmod dummy' >out
-assert_grep '^total: 0 of ' out
+kretstack leaks --module brd -- sh -c 'modprobe brd rd_nr=2 && rmmod brd' >out
+assert_grep '^total: 0 of [1-9]' out

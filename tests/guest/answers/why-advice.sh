@@ -12,5 +12,5 @@ assert_grep "no probed function inside kswhy_entry explains its error; try addin
 
 kretstack why kswhy_entry -i 'kswhy_*' -- "${SCENARIOS[@]}" swallowed >out 2>err
 assert_eq "$(<out)" ''
-assert_grep 'none of 1 call failed' err
+assert_grep '1 call returned, and none failed' err
 assert_grep "try 'kretstack why kswhy_plain'" err

@@ -189,6 +189,7 @@ static void the_cause_is_chosen_among_siblings(void **state UNUSED)
 		{ { { "a", -ENOENT }, { "b", 0 } }, -EINVAL, "1 x entry?a;" },
 		{ { { "a", NO_POINTER }, { "b", 0 } }, -EINVAL, "1 x entry;" },
 		{ { { "a", NO_POINTER }, { "b", -EIO } }, NO_POINTER, "1 x b entry?a;" },
+		{ { { "a", NO_POINTER } }, -ENOTDIR, "1 x entry?a;" },
 		/* The error changes. */
 		{ { { "a", NO_POINTER } }, -ENOMEM, "1 x a entry;" },
 		{ { { "a", NO_POINTER }, { "b", 0 } }, -ENOMEM, "1 x a entry;" },
