@@ -18,7 +18,9 @@
 #define MODEL_LINK	0	/* points to MODEL_SP, as the top of an IRQ stack points back */
 #define MODEL_SP	1
 #define MODEL_BP	1024
-#define MODEL_WORDS	(MODEL_BP + 64)
+#define MODEL_ALIGNED	(MODEL_BP + 64)	/* the word N below MODEL_BP points N above this */
+#define SAVED_SP_MAX	8
+#define MODEL_WORDS	(MODEL_ALIGNED + SAVED_SP_MAX + 1)
 
 /* Not canonical, so on no stack and in no text. */
 #define MODEL_TAG	0x5a5a000000000000UL
@@ -31,6 +33,8 @@ void ks_rules_init(void)
 	for (unsigned long i = 0; i < MODEL_WORDS; i++)
 		model[i] = MODEL_TAG + i;
 	model[MODEL_LINK] = (unsigned long)&model[MODEL_SP];
+	for (int i = 1; i <= SAVED_SP_MAX; i++)
+		model[MODEL_BP - i] = (unsigned long)&model[MODEL_ALIGNED + i];
 }
 
 static unsigned long model_index(unsigned long addr)
@@ -49,6 +53,13 @@ static union ks_rule call_rule(const struct unwind_state *state)
 	if (state->signal || state->sp % sizeof(long) || sp == MODEL_BP || sp >= MODEL_WORDS ||
 	    state->ip != MODEL_TAG + sp - 1)
 		return kernel;
+
+	/* A function that aligns its stack, as udp_sendmsg() does, saves sp below bp. */
+	if (sp > MODEL_ALIGNED && state->bp == MODEL_TAG + MODEL_BP)
+		return (union ks_rule){
+			.kind = KS_RULE_ALIGNED,
+			.offset = (sp - MODEL_ALIGNED) * sizeof(long),
+		};
 
 	if (state->bp != (unsigned long)&model[MODEL_BP]) {
 		bp_slot = sp - (state->bp - MODEL_TAG);
@@ -99,26 +110,37 @@ static union ks_rule model_rule(unsigned long ip)
 	return rule;
 }
 
+/* The word at @addr, or 0 if there is none. */
+static unsigned long peek(unsigned long addr)
+{
+	unsigned long word;
+
+	return get_kernel_nofault(word, (unsigned long *)addr) ? 0 : word;
+}
+
 /* Does @rule lead from @sp and @bp to where the unwinder went? */
 static bool rule_agrees(union ks_rule rule, unsigned long sp, unsigned long bp,
 			struct unwind_state *after)
 {
-	unsigned long next = rule.kind == KS_RULE_BP ? bp : sp;
-	unsigned long *saved_bp;
+	unsigned long next = sp + rule.offset;
 
-	if (rule.kind == KS_RULE_LINK && get_kernel_nofault(next, (unsigned long *)sp))
-		return false;
-	next += rule.offset;
-	saved_bp = (unsigned long *)next - rule.bp_slot;
-
-	if (rule.kind == KS_RULE_REGS)
+	switch (rule.kind) {
+	case KS_RULE_REGS:
 		return after->regs == (struct pt_regs *)next;
-	if (after->regs || after->sp != next)
-		return false;
-	if (!rule.bp_slot)
-		return after->bp == bp;
-	return on_stack(&after->stack_info, saved_bp, sizeof(long)) &&
-	       after->bp == READ_ONCE_NOCHECK(*saved_bp);
+	case KS_RULE_BP:
+		next = bp + rule.offset;
+		break;
+	case KS_RULE_ALIGNED:
+		next = peek(bp - rule.offset);
+		bp = peek(bp);
+		break;
+	case KS_RULE_LINK:
+		next = peek(sp) + rule.offset;
+		break;
+	}
+	if (rule.bp_slot)
+		bp = peek(next - rule.bp_slot * sizeof(long));
+	return !after->regs && after->sp == next && after->bp == bp;
 }
 
 /* Nobody is told when generated code is freed, so it gets no rules. */

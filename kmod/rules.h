@@ -16,6 +16,7 @@ enum ks_rule_kind {
 	KS_RULE_NONE,		/* the address is not known */
 	KS_RULE_SP,		/* the caller's sp is sp + offset */
 	KS_RULE_BP,		/* the caller's sp is bp + offset */
+	KS_RULE_ALIGNED,	/* the caller's sp is *(bp - offset), and its bp is *bp */
 	KS_RULE_LINK,		/* the caller's sp is *sp + offset, on another stack */
 	KS_RULE_REGS,		/* there is a struct pt_regs at sp + offset */
 	KS_RULE_END,		/* the stack ends */

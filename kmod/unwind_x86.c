@@ -61,6 +61,8 @@ void ks_unwind_kernel(struct ks_walk *walk)
 /* Its place is not exported, so the unwinder has to show it once. */
 static DEFINE_PER_CPU(struct stack_info, irq_stack);
 
+#define POP_RETURN_ADDRESS ((union ks_rule){ .kind = KS_RULE_SP, .offset = sizeof(long) })
+
 /* As much of the unwinder's state as the rules need. */
 struct cursor {
 	unsigned long sp;
@@ -192,38 +194,51 @@ static void hand_over(struct ks_walk *walk, const struct cursor *at, unsigned lo
 }
 
 /*
- * Follows the link from the IRQ stack to the task's, and the rules from there. Gives
- * false if the walk is over. @at stays as it is unless a step was taken.
+ * Two rules read the caller's sp from the stack. They are too rare for the loop, so
+ * these give in @to a cursor from which a plain rule takes the same step.
  */
-static bool follow_link(struct ks_walk *walk, struct cursor *at)
+static bool follow_link(const struct cursor *at, struct cursor *to)
 {
-	unsigned long begin = (unsigned long)task_stack_page(current);
-	struct cursor task = { .bp = at->bp, .begin = begin, .end = begin + THREAD_SIZE };
-	unsigned int nr = walk->stack->nr;
-
-	if (at->rule.kind != KS_RULE_LINK || at->begin == begin || at->sp + sizeof(long) > at->end)
-		return true;
-
-	task.sp = READ_ONCE_NOCHECK(*(unsigned long *)at->sp);
-	if (task.sp - begin >= THREAD_SIZE)
-		return true;
-
-	task.rule = at->rule;
-	task.rule.kind = KS_RULE_SP;
-	if (!follow_rules(walk, &task))
+	to->begin = (unsigned long)task_stack_page(current);
+	to->end = to->begin + THREAD_SIZE;
+	if (at->begin == to->begin || at->sp + sizeof(long) > at->end)
 		return false;
-	if (walk->stack->nr > nr)
-		*at = task;
-	return true;
+
+	to->sp = READ_ONCE_NOCHECK(*(unsigned long *)at->sp);
+	to->rule.kind = KS_RULE_SP;
+	return to->sp - to->begin < THREAD_SIZE;
 }
 
-/* The rules have stopped on the stack that they began on. */
+static bool undo_alignment(const struct cursor *at, struct cursor *to)
+{
+	if (at->bp < at->sp + at->rule.offset || at->bp > at->end - sizeof(long))
+		return false;
+
+	to->sp = READ_ONCE_NOCHECK(*(unsigned long *)(at->bp - at->rule.offset)) - sizeof(long);
+	to->bp = READ_ONCE_NOCHECK(*(unsigned long *)at->bp);
+	to->rule = POP_RETURN_ADDRESS;
+	return to->sp > at->bp && to->sp < at->end;
+}
+
+/* Goes on from where the plain rules have stopped, on the stack that they began on. */
 static noinline void walk_on(struct ks_walk *walk, struct cursor *at)
 {
 	unsigned long first = at->begin;
 
-	if (follow_link(walk, at))
-		hand_over(walk, at, at->begin == first ? 0 : BIT(STACK_TYPE_IRQ));
+	for (;;) {
+		unsigned int nr = walk->stack->nr;
+		struct cursor to = *at;
+
+		if (!(at->rule.kind == KS_RULE_LINK && follow_link(at, &to)) &&
+		    !(at->rule.kind == KS_RULE_ALIGNED && undo_alignment(at, &to)))
+			break;
+		if (!follow_rules(walk, &to))
+			return;
+		if (walk->stack->nr == nr)
+			break;
+		*at = to;
+	}
+	hand_over(walk, at, at->begin == first ? 0 : BIT(STACK_TYPE_IRQ));
 }
 
 void ks_unwind_fast(struct ks_walk *walk)
@@ -233,7 +248,7 @@ void ks_unwind_fast(struct ks_walk *walk)
 		.bp = walk->regs->bp,
 		.begin = (unsigned long)task_stack_page(current),
 		/* At its ftrace site a function has pushed nothing yet. */
-		.rule = { .kind = KS_RULE_SP, .offset = sizeof(long) },
+		.rule = POP_RETURN_ADDRESS,
 	};
 
 	at.end = at.begin + THREAD_SIZE;
