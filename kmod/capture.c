@@ -196,6 +196,20 @@ static __always_inline bool write_call(const struct ks_probe *probe, const struc
 	return true;
 }
 
+/* A function is often called the way it was last time, and then its stack needs no hash. */
+static __always_inline struct ks_stack_entry *intern(const struct ks_spec *spec,
+						     struct ks_store *store,
+						     const struct ks_stack *stack)
+{
+	struct ks_stack_entry *entry = __this_cpu_read(spec->counters->last_stack);
+
+	if (!ks_stack_entry_is(entry, stack)) {
+		entry = ks_stacks_intern(&store->stacks, stack);
+		__this_cpu_write(spec->counters->last_stack, entry);
+	}
+	return entry;
+}
+
 static __always_inline void finish_call(const struct ks_probe *probe, struct ks_stash *stash,
 					u64 raw)
 {
@@ -217,7 +231,7 @@ static __always_inline void finish_call(const struct ks_probe *probe, struct ks_
 
 	/* Only now, so that calls which are filtered out do not fill the table. */
 	if (!stash->interned)
-		stash->interned = ks_stacks_intern(&store->stacks, &stash->stack);
+		stash->interned = intern(spec, store, &stash->stack);
 	if (trace_kretstack_return_enabled() && channel->is_default)
 		ks_events_return(probe, stash, value.bits, duration_ns);
 

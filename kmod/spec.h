@@ -20,6 +20,7 @@ struct ks_counters {
 	u64 dropped;
 	u64 missed_depth;
 	struct ks_verify_stats verify;
+	struct ks_stack_entry *last_stack;	/* cleared whenever the table of stacks is */
 };
 
 struct ks_spec {

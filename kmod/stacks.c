@@ -156,12 +156,7 @@ struct ks_stack_entry *ks_stacks_intern(struct ks_stacks *stacks, const struct k
 	bucket = &stacks->buckets[hash_64(hash ^ hash >> 32, stacks->bits)];
 	/* Pairs with the cmpxchg in find_or_add(). */
 	head = smp_load_acquire(bucket);
-
-	/* The usual case calls nothing, and so saves no registers. */
-	if (likely(head && READ_ONCE(head->checked) == stack->generation &&
-		   ks_stack_equal(&head->stack, stack)))
-		return head;
-	return find_or_add(stacks, stack, bucket, head);
+	return ks_stack_entry_is(head, stack) ? head : find_or_add(stacks, stack, bucket, head);
 }
 
 /* Remembers a stack's text, while that leaves most of the room to stacks. */

@@ -38,6 +38,14 @@ struct ks_stack_entry *ks_stacks_find(const struct ks_stacks *stacks, u32 id);
 struct ks_stack_entry *ks_stacks_intern(struct ks_stacks *stacks, const struct ks_stack *stack);
 void ks_stacks_keep_text(struct ks_stacks *stacks, struct ks_stack_entry *entry, const char *text);
 
+/* True only if @entry, which may be NULL, stands for @stack. It calls nothing. */
+static __always_inline bool ks_stack_entry_is(const struct ks_stack_entry *entry,
+					      const struct ks_stack *stack)
+{
+	return entry && READ_ONCE(entry->checked) == stack->generation &&
+	       ks_stack_equal(&entry->stack, stack);
+}
+
 static inline u32 ks_stacks_count(const struct ks_stacks *stacks)
 {
 	return atomic_read(&stacks->nr);
