@@ -175,5 +175,5 @@ section_growth() {
 	growth calls 20000 count
 	growth stacks 1000 record
 	growth stacks 1000 count
-	growth probes 30 count
+	growth probes 10 count
 }
