@@ -27,7 +27,7 @@ list() {
 sum_last_field() { awk '{ sum += $NF } END { print sum + 0 }'; }
 
 start_floor() { load_fixture ksfloor probes="$(list '')"; }
-stop_floor() { cat /sys/module/ksfloor/parameters/returns >out && rmmod ksfloor; }
+stop_floor() { cat /sys/module/ksfloor/parameters/returns >out; rmmod ksfloor; }
 seen_floor() { cat out; }
 
 run_kretstack() {
@@ -57,11 +57,13 @@ start_bpftrace() {
 	await_that is_polling
 }
 
+# Opening the file may be a traced call, which wakes the reader for a moment.
 is_polling() {
-	local pid
+	local pid where
 
 	for pid in $(<"$METER/cgroup.procs"); do
-		[[ $(<"/proc/$pid/wchan") != *poll* ]] || return 0
+		{ nap 0.001 && read -r where; } <"/proc/$pid/wchan"
+		[[ ${where-} != *poll* ]] || return 0
 	done
 	return 1
 }
@@ -87,11 +89,12 @@ stop_bpfrejecting() {
 
 seen_bpfrejecting() { sum_last_field <runs; }
 
+# $retval would be refused for a void function.
 add_events() {
 	local function
 
 	for function in "${FUNCTIONS[@]}"; do
-		echo "r:bench/$function $function ret=\$retval"
+		echo "r:bench/$function $function ret=%ax"
 	done >>"$TRACEFS/kprobe_events"
 }
 
@@ -119,7 +122,7 @@ start_perf() {
 	await err 'Events enabled'
 }
 
-stop_perf() { interrupt && remove_events; }
+stop_perf() { interrupt; remove_events; }
 
 seen_perf() {
 	perf report -i data --stats 2>/dev/null | awk '$1 == "SAMPLE" { print $3; exit }'
@@ -149,12 +152,12 @@ start_stacktrace() {
 	read_events
 }
 
-stop_stacktrace() { interrupt && triggers '!stacktrace' && remove_events; }
+stop_stacktrace() { interrupt; triggers '!stacktrace'; remove_events; }
 seen_stacktrace() { grep -c ' ret=' out; }
 
 # These two take no stacks: they are here for the time that arming takes.
-start_kprobes() { add_events && read_events; }
-stop_kprobes() { interrupt && remove_events; }
+start_kprobes() { add_events; read_events; }
+stop_kprobes() { interrupt; remove_events; }
 seen_kprobes() { seen_stacktrace; }
 
 start_fprobe() {

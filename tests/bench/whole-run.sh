@@ -27,7 +27,7 @@ measure_run() {
 }
 
 # warm KIND ARG...: the first run of a program reads it from the host.
-warm() { start "$@" && stop; }
+warm() { start "$@"; stop; }
 
 ms() { quotient "${FIGURES[$1]}" 1000; }
 mb() { quotient $((${FIGURES[$1]} > 0 ? ${FIGURES[$1]} : 0)) $MB; }
@@ -146,8 +146,8 @@ section_glob() {
 	launch 'tracefs kretprobe events' kprobes
 }
 
-grow_calls() { choose shallow && CALLS=$1; }
-grow_stacks() { choose many-stacks && CALLS=$1; }
+grow_calls() { choose shallow; CALLS=$1; }
+grow_stacks() { choose many-stacks; CALLS=$1; }
 grow_probes() { some_tcp_functions "$1"; }
 
 # growth WHAT N KIND: at N, and at ten times N.
