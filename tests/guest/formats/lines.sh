@@ -15,11 +15,17 @@ assert_jq "map(.stack) as [\$chain, \$paths] |
 	(map(select(.function == \"ksfix_twin\") | .stack[0].file // empty | sub(\".*/\"; \"\")) ==
 		[\"ksfix_stacks.c\", \"ksfix_values.c\"])" calls
 
-# The kernel's own debug information is not installed, which stops nothing.
-assert_contains "$(<err)" "install linux-image-$(uname -r)-dbg"
-assert_eq "$(grep -c 'no source lines' err)" 1
+# A stock kernel's own debug information is not installed, which stops nothing.
+if [[ $KERNEL != debug ]]; then
+	assert_contains "$(<err)" "install linux-image-$(uname -r)-dbg"
+	assert_eq "$(grep -c 'no source lines' err)" 1
+fi
 
 # This return address is the first byte after its function.
 kretstack count ksfix_leaf -l --module-file "$FIXTURES/ksfix.ko" --system-wide -- \
 	"${DRIVE[@]}" last >text
 assert_grep "^ => ksfix_last\+.* at .*ksfix_stacks.c:$(at '	ksfix_noreturn(call);')$" text
+
+kretstack trace ksfix_leaf -l --module-file "$FIXTURES/ksfix.ko" -f folded -- \
+	"${DRIVE[@]}" 'paths frames=1' >stacks
+assert_grep ';ksfix_left \[ksfix\] at [^;]+;descend \(inlined\) at [^;]+;ksfix_leaf [^;]+;ok 1$' stacks
