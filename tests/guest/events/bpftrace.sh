@@ -12,8 +12,7 @@ bpftrace -c "$WORKLOADS/opens 3" -e '
 	tracepoint:kretstack:kretstack_return {
 		@returned[args->stack_id] = count();
 		@values[str(args->func), args->retval] = count();
-		$frames = (uint64 *)((uint64)args + (args->data_loc_frames & 0xffff));
-		@callers[ksym(*($frames + 1))] = count();
+		@callers[ksym(*(uint64 *)(args->frames + 8))] = count();
 	}' >out
 assert_match "$(<out)" '@entered\[([1-9][0-9]*)\]: 3'
 assert_contains "$(<out)" "@returned[${BASH_REMATCH[1]}]: 3"

@@ -4,7 +4,7 @@
 events=$TRACEFS/events/kretstack
 start probes=ksfix_leaf
 echo 'hist:keys=stack_id' >"$events/kretstack_entry/trigger"
-echo 'hist:keys=stack_id:vals=duration_ns' >"$events/kretstack_return/trigger"
+echo 'hist:keys=stack_id:vals=duration_ns if retval >= 0' >"$events/kretstack_return/trigger"
 fix chain count=7
 fix leaf count=3
 
