@@ -78,9 +78,11 @@ static void print_call_filter(FILE *file, const struct filter *filter)
 		fprintf(file, " min_us=%llu", (filter->min_ns + NS_PER_US - 1) / NS_PER_US);
 }
 
-static void print_task_filter(FILE *file, const struct options *options, pid_t child)
+char *task_settings(const struct options *options, pid_t child)
 {
 	const struct filter *filter = &options->filter;
+	struct rendering text;
+	FILE *file = rendering_open(&text);
 
 	for (size_t i = 0; i < filter->nr_pids; i++)
 		fprintf(file, "%s%u", i ? "," : " pid=", filter->pids[i]);
@@ -92,10 +94,12 @@ static void print_task_filter(FILE *file, const struct options *options, pid_t c
 		fprintf(file, " comm=\"%s\"", filter->comm);
 	if (filter->cgroup)
 		fprintf(file, " cgroup=\"%s\"", filter->cgroup);
+	rendering_close(file);
+	return text.bytes;
 }
 
 char *target_settings(const struct target *target, const struct options *options,
-		      uint32_t maxactive, pid_t child)
+		      uint32_t maxactive)
 {
 	const struct group *group = &target->group;
 	struct rendering text;
@@ -107,8 +111,8 @@ char *target_settings(const struct target *target, const struct options *options
 	print_types(file, target, options);
 	if (!group->all_calls)
 		print_call_filter(file, &options->filter);
-	if (!group->all_tasks)
-		print_task_filter(file, options, child);
+	if (group->all_tasks)
+		fputs(" pid= follow= comm= cgroup=", file);
 	if (!target->function)
 		fputs(" unique=1", file);
 	if (target->exclude && *target->exclude)
@@ -175,6 +179,21 @@ static int prepare_channel(struct selection *selection, enum session_mode mode, 
 			    options->buffer_kb ?: budget.buffer_kb, options->unwinder ?: "auto", stacks);
 }
 
+/* Specs inherit these, and so share one set of followed processes. */
+static int set_tasks(const struct catalog *catalog, pid_t child)
+{
+	char *settings = task_settings(catalog->options, child);
+	char *command = xasprintf("set%s", settings);
+	struct refusal refusal;
+	int result = 0;
+
+	if (*settings && channel_try(catalog->channel, command, &refusal))
+		result = fail("%s", refusal.reason);
+	free(command);
+	free(settings);
+	return result;
+}
+
 /* Is it the function that was refused, rather than a setting or the whole run? */
 static bool is_skippable(const struct target *target, int error)
 {
@@ -188,9 +207,9 @@ static bool is_skippable(const struct target *target, int error)
 
 /* Returns 1, 0 if it was skipped, or -1 with the reason in @problem. */
 static int arm_target(struct selection *selection, const struct target *target, uint32_t maxactive,
-		      pid_t child, char **problem)
+		      char **problem)
 {
-	char *settings = target_settings(target, selection->catalog.options, maxactive, child);
+	char *settings = target_settings(target, selection->catalog.options, maxactive);
 	char *command = xasprintf("add %s %s", target->spec, settings);
 	struct refusal refusal;
 	int result = 1;
@@ -215,12 +234,12 @@ int arm(struct selection *selection, enum session_mode mode, pid_t child)
 	uint32_t maxactive;
 	int armed = 0;
 
-	if (prepare_channel(selection, mode, &maxactive))
+	if (prepare_channel(selection, mode, &maxactive) || set_tasks(&selection->catalog, child))
 		return -1;
 	for (size_t i = 0; !problem && i < selection->count; i++) {
 		const struct target *target = selection->targets[i];
 
-		if (arm_target(selection, target, maxactive, child, &problem) > 0)
+		if (arm_target(selection, target, maxactive, &problem) > 0)
 			armed += (int)target->functions;
 		if (channel_fill(selection->catalog.channel) < 0)
 			return -1;

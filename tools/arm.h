@@ -15,9 +15,12 @@ struct budget {
 
 struct budget budget_for(uint64_t free_kb, unsigned int cpus, size_t functions, size_t strings);
 
-/* The settings of one "add", to be freed. @child is the COMMAND's process, or 0. */
+/* The task filter, each key after a space, to be freed. @child is the COMMAND's, or 0. */
+char *task_settings(const struct options *options, pid_t child);
+
+/* The settings of one "add", to be freed. */
 char *target_settings(const struct target *target, const struct options *options,
-		      uint32_t maxactive, pid_t child);
+		      uint32_t maxactive);
 
 /* Returns how many functions it armed or left waiting, or -1. */
 int arm(struct selection *selection, enum session_mode mode, pid_t child);

@@ -43,8 +43,11 @@ const char *text_duration(uint64_t ns, char buffer[DURATION_SIZE])
 
 void text_task(struct output *out, const struct task *task)
 {
-	int width = (int)text_name(out->file, task->comm) + 1;
+	bool indented = task->comm[0] == ' ';
+	/* Only a frame's line starts with a space, so no task can pass for a frame. */
+	int width = indented ? fprintf(out->file, "\\x20") : 0;
 
+	width += (int)text_name(out->file, task->comm + indented) + 1;
 	putc_unlocked('-', out->file);
 	width += (int)print_unsigned(out->file, task->tid);
 	if (out->terminal) {

@@ -3,7 +3,7 @@
 
 load
 load_fixture ksfix
-typed=('ksfix_[su][0-9]*' ksfix_{void,bool,ptr,enum})
+typed=(ksfix_{{s,u}{8,16,32,64},void,bool,ptr,enum})
 types() { tool 0 trace "${typed[@]}" "${@:2}" -- sh -c "echo types value=$1 >$FIX/run"; }
 
 types 0xdeadbeeffffffff5

@@ -142,6 +142,16 @@ static void arguments_have_names_and_only_pointers_fail(void **state UNUSED)
 	stack_free(call.stack);
 }
 
+static void a_task_cannot_pass_for_a_frame(void **state UNUSED)
+{
+	struct probe probe = { .function = "f" };
+	struct call call = call_of(&probe, stack_of(&(struct frame){}, 0), 0);
+
+	strcpy(call.task.comm, " => fake");
+	assert_prints(&format_text, &call, "\\x20=> fake-813 [001]");
+	stack_free(call.stack);
+}
+
 /* By iconv, which shares no code with the tool: valid UTF-8, and @lines harmless lines. */
 static void assert_clean(char *text, size_t lines)
 {
@@ -209,6 +219,7 @@ int main(void)
 		cmocka_unit_test(a_record_has_the_documented_form),
 		cmocka_unit_test(values_follow_their_type),
 		cmocka_unit_test(arguments_have_names_and_only_pointers_fail),
+		cmocka_unit_test(a_task_cannot_pass_for_a_frame),
 		cmocka_unit_test(no_bytes_break_a_line_or_the_json),
 	};
 

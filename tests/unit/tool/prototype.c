@@ -50,8 +50,8 @@ static int free_btf(void **state)
 static void assert_prototype(struct prototype *prototype, const char *declared, const char *types)
 {
 	struct options options = { .args = true, .depth = DEPTH_FULL };
-	struct target target = { .prototype = prototype, .group.settings = "" };
-	char *settings = target_settings(&target, &options, 1, 0);
+	struct target target = { .function = "f", .prototype = prototype, .group.settings = "" };
+	char *settings = target_settings(&target, &options, 1);
 	char *declaration = prototype_declare(prototype, "f");
 
 	assert_string_equal(declaration, declared);
@@ -132,15 +132,18 @@ static void a_group_overrides_the_options(void **state UNUSED)
 		.depth = 3, .ret = "ptr", .args = true, .arg_types = "int, ustr",
 		.filter = { true, { 2, KS_OUTCOME_NULL }, 2, .comm = "a b*", .min_ns = 1500 },
 	};
-	struct target target = { .group.settings = "" };
-	char *settings = target_settings(&target, &options, 9, 77);
+	struct target target = { .function = "f", .group.settings = "" };
+	char *settings = target_settings(&target, &options, 9);
 
-	assert_string_equal(settings, "maxactive=9 depth=3 ret=ptr args=int,ustr errors=ENOENT,NULL min_us=2 pid=77 follow=1 comm=\"a b*\"");
+	assert_string_equal(settings, "maxactive=9 depth=3 ret=ptr args=int,ustr errors=ENOENT,NULL min_us=2");
+	free(settings);
+	settings = task_settings(&options, 77);
+	assert_string_equal(settings, " pid=77 follow=1 comm=\"a b*\"");
 	free(settings);
 	target.group = (struct group){ .settings = "depth=0", .all_tasks = true, .all_calls = true,
 				       .own_types = true };
-	settings = target_settings(&target, &options, 9, 77);
-	assert_string_equal(settings, "maxactive=9 depth=3 depth=0");
+	settings = target_settings(&target, &options, 9);
+	assert_string_equal(settings, "maxactive=9 depth=3 pid= follow= comm= cgroup= depth=0");
 	free(settings);
 }
 
