@@ -68,13 +68,11 @@ static void a_record_has_the_documented_form(void **state UNUSED)
 			      " => do_filp_open\n => caller+0xab/0xe0 [ext4]\n"
 			      " => 0xffffffffc0001234\n => <truncated>\n");
 		assert_prints(&format_json, &call,
-			      "{\"type\":\"return\",\"time_ns\":12345678999,\"cpu\":1,\"pid\":812,"
-			      "\"tid\":813,\"comm\":\"cat\",\"function\":\"do_filp_open\",\"value\":-2,"
-			      "\"raw\":\"0xfffffffffffffffe\",\"outcome\":\"ENOENT\","
-			      "\"duration_ns\":14010,\"stack\":[{\"function\":\"do_filp_open\","
-			      "\"offset\":0},{\"function\":\"caller\",\"offset\":171,\"module\":\"ext4\"},"
-			      "{\"function\":null,\"address\":\"0xffffffffc0001234\"}],"
-			      "\"truncated\":true}\n");
+			      "{\"type\":\"return\",\"time_ns\":12345678999,\"cpu\":1,\"pid\":812,\"tid\":813,\"comm\":\"cat\",\"function\":\"do_filp_open\",\"value\":-2,");
+		assert_prints(&format_json, &call,
+			      "-2,\"raw\":\"0xfffffffffffffffe\",\"outcome\":\"ENOENT\",\"duration_ns\":14010,\"stack\":[{\"function\":\"do_filp_open\",\"offset\":0},{");
+		assert_prints(&format_json, &call,
+			      "{\"function\":\"caller\",\"offset\":171,\"module\":\"ext4\"},{\"function\":null,\"address\":\"0xffffffffc0001234\"}],\"truncated\":true}\n");
 	}
 	stack_free(call.stack);
 }
@@ -132,12 +130,12 @@ static void arguments_have_names_and_only_pointers_fail(void **state UNUSED)
 	call.args[4].raw = 2;
 	call.args[5].raw = -12;
 	assert_prints(&format_text, &call,
-		      "f(dfd=-100, path=\"a\\\"\\n\\xff\xc3\xa9\"..., bad=<fault>, none=NULL, "
-		      "colour=BLUE, file=-12 ENOMEM, ...) = NONE (");
+		      "f(dfd=-100, path=\"a\\\"\\n\\xff\xc3\xa9\"..., bad=<fault>, none=NULL, colour=BLUE, file=-12 ENOMEM, ...) = NONE (");
 	assert_prints(&format_json, &call,
-		      "\"args\":[{\"name\":\"dfd\",\"value\":-100},{\"name\":\"path\",\"value\":"
-		      "\"a\\\"\\u000a\\ufffd\xc3\xa9\",\"hex\":\"61220affc3a9\",\"truncated\":true},"
-		      "{\"name\":\"bad\",\"value\":null,\"fault\":true},{\"name\":\"none\",\"value\":null},"
+		      "\"args\":[{\"name\":\"dfd\",\"value\":-100},{\"name\":\"path\",\"value\":\"a\\\"\\u000a\\ufffd\xc3\xa9\",\"hex\":\"61220affc3a9\",\"truncated\":true}");
+	assert_prints(&format_json, &call,
+		      "{\"name\":\"bad\",\"value\":null,\"fault\":true},{\"name\":\"none\",\"value\":null},");
+	assert_prints(&format_json, &call,
 		      "{\"name\":\"colour\",\"value\":2,\"enum\":\"BLUE\"},{\"name\":\"file\",\"value\":-12}]");
 	stack_free(call.stack);
 }

@@ -63,8 +63,8 @@ static void a_list_reads_the_same_however_it_was_saved(void **state UNUSED)
 		"vfs_read\next4:ext4_*",
 		"\xef\xbb\xbfvfs_read\r\next4:ext4_*\r\n",
 		"vfs_read\rext4:ext4_*\r",
-		"# caf\xe9\n\n  vfs_read\t# reads\n \r\n\text4:ext4_* \n#vfs_write\n",
-		"vfs_read\xc2\xa0\n\xe2\x80\x8b" "ext4:ext4_*\n",
+		"# caf\xe9\n\n  vfs_read\t# reads\n \r\n\text4:ext4_* \r\n#vfs_write\n",
+		"vfs_read\u00a0\n\u200bext4:ext4_*\n",
 		"vfs_read, ext4:ext4_*,\n",
 		"vfs_read\next4_* [ext4]\n",
 	};

@@ -7,8 +7,10 @@
 #include "arm.h"
 #include "prototype.h"
 
-enum { VOID, INT, ULONG, CHAR, BOOL, U16, MODE, CONST_CHAR, STRING, BUFFER, UID, PAIR, LARGE, POINTER,
-       ACTION, MASK };
+enum {
+	VOID, INT, ULONG, CHAR, BOOL, U16, MODE, CONST_CHAR, STRING, BUFFER, UID, PAIR, LARGE,
+	POINTER, ACTION, MASK,
+};
 
 struct param {
 	const char *name;

@@ -42,7 +42,9 @@ static inline void *wire_put(struct wire *wire, const void *bytes, size_t size)
 
 static inline void wire_pad(struct wire *wire, size_t alignment)
 {
-	wire_put(wire, (char[8]){}, -wire->size % alignment);
+	static const char zeroes[KS_RECORD_ALIGN];
+
+	wire_put(wire, zeroes, -wire->size % alignment);
 }
 
 /* Returns the string's offset in the record. */
