@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# description: inflight lists stuck calls oldest first, without those that returned or died
+# description: inflight lists stuck calls oldest first, without those that were killed or came before it
 
 blocked() { (($(</sys/kernel/debug/ksfix/blocked) == $1)); }
 block() {
