@@ -64,8 +64,10 @@ static void advise_types(const struct options *options, const struct target *tar
 		note("no prototype for %s, as %s: its value is read as auto, which --ret overrides",
 		     target->spec, target->untyped);
 	if (wants_args && (!prototype || (prototype->more_args && !prototype->nr_args)))
-		warning("the arguments of %s are unknown%s; give them with --arg-types", target->spec,
-			prototype && prototype->syscall ? ", as tracefs does not describe them" : "");
+		warning("the arguments of %s are unknown%s; give them with --arg-types",
+			target->spec,
+			prototype && prototype->syscall ? ", as tracefs does not describe them" :
+							  "");
 	if (prototype && !options->ret && options->filter.errors && !target->group.all_calls &&
 	    !can_fail(prototype->ret.type))
 		warning("%s returns %s, which is never an error; if it can hold one, use --ret long or --ret int",
@@ -74,7 +76,8 @@ static void advise_types(const struct options *options, const struct target *tar
 
 static void advise_waiting(const struct selection *selection)
 {
-	for (const struct module *module = selection->catalog.modules; module; module = module->next) {
+	for (const struct module *module = selection->catalog.modules; module;
+	     module = module->next) {
 		if (module->presence != MODULE_ABSENT)
 			continue;
 		if (module->path)

@@ -18,7 +18,8 @@
 
 #define ALL_SLOTS_KB		(256ULL * 1024)
 #define SLOT_BYTES		2048
-#define SLOT_STRING_BYTES	1024	/* not its size, but its chance of doubling the slab object */
+/* More than a string takes, as it may double the slab object. */
+#define SLOT_STRING_BYTES	1024
 #define MAXACTIVE_MOST		4096
 #define MAXACTIVE_LEAST		8
 /* What a MODULE:GLOB is taken to match when nothing is known of the module. */
@@ -73,7 +74,8 @@ static void print_call_filter(FILE *file, const struct filter *filter)
 	if (filter->errors && !filter->nr_outcomes)
 		fputs(" errors=all", file);
 	for (size_t i = 0; i < filter->nr_outcomes; i++)
-		fprintf(file, "%s%s", i ? "," : " errors=", outcome_name(filter->outcomes[i], buffer));
+		fprintf(file, "%s%s", i ? "," : " errors=",
+			outcome_name(filter->outcomes[i], buffer));
 	if (filter->min_ns)
 		fprintf(file, " min_us=%llu", (filter->min_ns + NS_PER_US - 1) / NS_PER_US);
 }
@@ -176,7 +178,8 @@ static int prepare_channel(struct selection *selection, enum session_mode mode, 
 		snprintf(stacks, sizeof(stacks), " stacks=%u", options->stacks);
 	return channel_send(channel, "set mode=%s buffer_kb=%u unwinder=%s%s",
 			    mode == MODE_COUNT ? "count" : "stream",
-			    options->buffer_kb ?: budget.buffer_kb, options->unwinder ?: "auto", stacks);
+			    options->buffer_kb ?: budget.buffer_kb, options->unwinder ?: "auto",
+			    stacks);
 }
 
 /* Specs inherit these, and so share one set of followed processes. */

@@ -111,7 +111,8 @@ int checks_run(struct checks *checks, struct channel *channel)
 	for (size_t first = 0; !result && first < count; first += BATCH) {
 		if (first)
 			progress("checking %zu of %zu", first, count);
-		result = run_batch(checks, channel, first, first + BATCH < count ? first + BATCH : count);
+		result = run_batch(checks, channel, first,
+				   first + BATCH < count ? first + BATCH : count);
 	}
 	if (count > BATCH)
 		progress_end();

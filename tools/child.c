@@ -83,7 +83,8 @@ void child_end(struct child *child)
 	kill(child->pid, child->released ? SIGTERM : SIGKILL);
 	while (!child_reap(child)) {
 		if (monotonic_ns() > deadline) {
-			warning("the command, process %d, is still running after SIGTERM", child->pid);
+			warning("the command, process %d, is still running after SIGTERM",
+				child->pid);
 			return;
 		}
 		usleep(2000);

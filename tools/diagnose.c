@@ -172,7 +172,8 @@ static char *explain_missing_device(void)
 		problem = xasprintf(KS_DEVICE " is missing; run 'mknod -m 600 " KS_DEVICE
 				    " c %s', or give the container --device " KS_DEVICE, numbers);
 	} else {
-		problem = xstrdup("the module has made no " KS_DEVICE "; run 'modprobe --first-time kretstack' to see why");
+		problem = xstrdup("the module has made no " KS_DEVICE
+				  "; run 'modprobe --first-time kretstack' to see why");
 	}
 	free(numbers);
 	return problem;

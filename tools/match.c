@@ -99,7 +99,8 @@ static int use_symbols(struct search *search, const struct pattern *pattern,
 	     symbol++) {
 		if (!pattern_matches(pattern, symbol->module, symbol->name))
 			continue;
-		checks_get(&search->checks, pattern->module ? symbol->module : NULL, symbol->name, 0);
+		checks_get(&search->checks, pattern->module ? symbol->module : NULL, symbol->name,
+			   0);
 		matched = xgrow(matched, count, sizeof(*matched));
 		matched[count++] = symbol;
 	}
@@ -113,7 +114,8 @@ static int use_symbols(struct search *search, const struct pattern *pattern,
 static int report_unknown(const struct pattern *pattern, const struct symbols *symbols,
 			  const char *module, const char *where)
 {
-	char *near = is_glob(pattern->text) ? NULL : symbols_near(symbols, module, pattern->function);
+	char *near = is_glob(pattern->text) ? NULL :
+					      symbols_near(symbols, module, pattern->function);
 
 	if (near)
 		fail("no function %s in %s; did you mean %s?", pattern->function, where, near);
@@ -151,7 +153,8 @@ static struct symbol exact_symbol(const struct pattern *pattern, const struct mo
 {
 	bool in_module = module && module->presence != MODULE_BUILT_IN;
 
-	return (struct symbol){ .name = pattern->function, .module = in_module ? module->name : NULL };
+	return (struct symbol){ .name = pattern->function,
+				.module = in_module ? module->name : NULL };
 }
 
 static int search_exact(struct search *search, const struct pattern *pattern,
@@ -210,7 +213,8 @@ static int search_absent(struct search *search, const struct pattern *pattern,
 		return matched < 0 ? -1 : 0;
 	report_unknown(pattern, &module->functions, module->name, module->path);
 	if (!module->named)
-		note("if another build of %s is to be loaded, name it with --module-file", module->name);
+		note("if another build of %s is to be loaded, name it with --module-file",
+		     module->name);
 	return -1;
 }
 
@@ -237,7 +241,8 @@ int search_patterns(struct search *search, const struct pattern *patterns, size_
 	int result;
 
 	for (const struct pattern *pattern = patterns; pattern < patterns + count; pattern++) {
-		struct symbol symbol = exact_symbol(pattern, pattern_module(search->catalog, pattern));
+		struct symbol symbol = exact_symbol(pattern,
+						    pattern_module(search->catalog, pattern));
 
 		if (pattern_is_exact(pattern))
 			checks_get(&search->checks, symbol.module, symbol.name, pattern->address);

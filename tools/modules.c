@@ -53,7 +53,8 @@ static void list_functions(struct module *module, Elf *elf)
 	for (int i = 0; data && gelf_getsym(data, i, &symbol); i++) {
 		const char *name = elf_strptr(elf, header.sh_link, symbol.st_name);
 
-		if (name && GELF_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_shndx != SHN_UNDEF)
+		if (name && GELF_ST_TYPE(symbol.st_info) == STT_FUNC &&
+		    symbol.st_shndx != SHN_UNDEF)
 			symbols_add(&module->functions, name, module->name,
 				    (uint64_t)symbol.st_shndx << 32 | symbol.st_value);
 	}

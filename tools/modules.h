@@ -16,7 +16,7 @@ struct module {
 
 	/* These are set for an absent module whose file was found and fits this kernel. */
 	char *path;
-	bool named;			/* on the command line, so it is surely the one to be loaded */
+	bool named;			/* on the command line */
 	struct symbols functions;
 	int image;			/* the file, uncompressed, if it has usable BTF; or -1 */
 };

@@ -34,7 +34,7 @@ static const struct known_option {
 	{ "exclude", 'x', OPTS_SELECT, "PATTERN", "leave these functions out" },
 	{ "from", OPT_FROM, OPTS_SELECT, "FILE", "read patterns from FILE, or - for stdin" },
 	{ "module-file", OPT_MODULE_FILE, OPTS_SELECT | OPTS_LINES, "FILE",
-	  "a .ko that is yet to be loaded, or for --lines" },
+	  "a .ko yet to be loaded, or for --lines" },
 	{ "errors", 'e', OPTS_OUTCOME, NULL, "keep only calls that fail" },
 	{ "errno", OPT_ERRNO, OPTS_OUTCOME, "LIST", "keep only these failures: ENOENT,13,NULL" },
 	{ "min-time", OPT_MIN_TIME, OPTS_MIN_TIME, "TIME", "keep only calls this long: 5ms" },
@@ -42,7 +42,7 @@ static const struct known_option {
 	{ "follow", OPT_FOLLOW, OPTS_LIVE_TASK, NULL, "and the children that they fork" },
 	{ "comm", OPT_COMM, OPTS_TASK, "GLOB", "keep only tasks of this name" },
 	{ "cgroup", OPT_CGROUP, OPTS_LIVE_TASK, "PATH", "keep only tasks in or below this cgroup" },
-	{ "system-wide", OPT_SYSTEM_WIDE, OPTS_COMMAND, NULL, "trace all tasks while COMMAND runs" },
+	{ "system-wide", OPT_SYSTEM_WIDE, OPTS_COMMAND, NULL, "trace all tasks, not just COMMAND" },
 	{ "args", 'a', OPTS_ARGS, NULL, "save arguments and strings at entry" },
 	{ "arg-types", OPT_ARG_TYPES, OPTS_ARGS, "LIST", "the same, with these types: int,ustr" },
 	{ "ret", OPT_RET, OPTS_PROBE, "TYPE", "read the value as int, long, ptr, bool, u32..." },
@@ -54,7 +54,8 @@ static const struct known_option {
 	{ "color", OPT_COLOR, OPTS_FORMAT, "WHEN", "auto, always or never" },
 	{ "weight", OPT_WEIGHT, OPTS_WEIGHT, "calls|time", "what a stack is weighed by" },
 	{ "lines", 'l', OPTS_LINES, NULL, "add file:line and inlined functions" },
-	{ "vmlinux", OPT_VMLINUX, OPTS_LINES, "PATH", "the same, with debug information from PATH" },
+	{ "vmlinux", OPT_VMLINUX, OPTS_LINES, "PATH",
+	  "the same, with debug information from PATH" },
 	{ "maxactive", OPT_MAXACTIVE, OPTS_PROBE, "N", "calls of one function open at once" },
 	{ "depth", OPT_DEPTH, OPTS_PROBE, "N|full", "keep the innermost N frames, 0 to 127" },
 	{ "buffer", OPT_BUFFER, OPTS_PROBE, "SIZE", "the kernel's buffer for each CPU: 32M" },
@@ -75,12 +76,14 @@ static void print_help(const struct command *command)
 	if (command->help)
 		printf("\n%s", command->help);
 	puts("\nOptions:");
-	for (const struct known_option *option = known; option < known + ARRAY_SIZE(known); option++) {
+	for (const struct known_option *option = known; option < known + ARRAY_SIZE(known);
+	     option++) {
 		int width;
 
 		if (!takes(command, option))
 			continue;
-		width = option->key <= UCHAR_MAX ? printf("  -%c, ", option->key) : printf("%6s", "");
+		width = option->key <= UCHAR_MAX ? printf("  -%c, ", option->key) :
+						   printf("%6s", "");
 		width += printf("--%s %s", option->name, option->value ?: "");
 		printf("%*s%s\n", 28 - width, "", option->help);
 	}
@@ -100,7 +103,9 @@ static const char *set_number(uint32_t *field, const char *text, uint32_t most, 
 
 static const char *set_period(uint64_t *field, const char *text)
 {
-	return parse_duration(text, NS_PER_S, field) && *field ? NULL : "a time such as 10s or 500ms";
+	if (!parse_duration(text, NS_PER_S, field) || !*field)
+		return "a time such as 10s or 500ms";
+	return NULL;
 }
 
 static const char *add_outcome(struct options *options, const char *word)
@@ -259,7 +264,9 @@ static const char *set_output(struct options *options, int key, const char *text
 	case OPT_INTERVAL:
 		return set_period(&options->interval_ns, text);
 	case 'n':
-		return parse_number(text, 1, UINT64_MAX, &options->limit) ? NULL : "a number above 0";
+		if (!parse_number(text, 1, UINT64_MAX, &options->limit))
+			return "a number above 0";
+		break;
 	case 'o':
 		options->output = strcmp(text, "-") ? text : NULL;
 		options->output_dash = !options->output;
@@ -393,7 +400,8 @@ static int check_whole(const struct options *options)
 {
 	const struct command *command = options->command;
 
-	if (check_patterns(options, &options->excludes) || check_patterns(options, &options->inside) ||
+	if (check_patterns(options, &options->excludes) ||
+	    check_patterns(options, &options->inside) ||
 	    (takes_patterns(command) && check_patterns(options, &options->operands)))
 		return -1;
 	if (options->child && !*options->child)

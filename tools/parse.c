@@ -159,7 +159,8 @@ int read_patterns(struct strings *patterns, const char *path)
 	if (ferror(file))
 		result = fail("cannot read %s: %m", path);
 	else if (length > 0 && !text[length - 1])
-		result = fail("%s has NUL bytes, so it is binary or UTF-16: save it as UTF-8", path);
+		result = fail("%s has NUL bytes, so it is binary or UTF-16: save it as UTF-8",
+			      path);
 	for (rest = text; !result && length > 0 && (line = strsep(&rest, "\r\n"));)
 		add_line(patterns, line);
 	if (!result && patterns->count == before)

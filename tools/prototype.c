@@ -93,7 +93,8 @@ static void describe_enum(struct parameter *parameter, const struct btf *btf,
 
 		if (!btf_kflag(type) && (int64_t)value < 0)
 			is_signed = false;
-		parameter->enumerators[i] = (struct enumerator){ xstrdup(name_at(btf, name)), value };
+		parameter->enumerators[i] = (struct enumerator){ xstrdup(name_at(btf, name)),
+								 value };
 	}
 	parameter->type = integer(type->size, is_signed);
 	for (size_t i = 0; i < parameter->nr_enumerators; i++)
@@ -130,7 +131,8 @@ static bool describe(struct parameter *parameter, const struct btf *btf, uint32_
 	else
 		parameter->type = integer(type->size, btf_is_int(type) &&
 					  (btf_int_encoding(type) & BTF_INT_SIGNED));
-	return btf_is_ptr(type) || (!btf_is_float(type) && type->size && type->size <= REGISTER_SIZE);
+	return btf_is_ptr(type) ||
+	       (!btf_is_float(type) && type->size && type->size <= REGISTER_SIZE);
 }
 
 static bool name_is(const struct parameter *parameter, const char *glob)
@@ -148,7 +150,8 @@ static void demote_buffers(struct prototype *prototype)
 			       name_is(&arg[1], "@(*len|*count|*size|*bytes|cnt)");
 
 		if (ks_type_is_string(arg->type) &&
-		    (counted || name_is(arg, "@(*buf*|data|page|dst|dest|to|out*|optval|*addr|end)")))
+		    (counted ||
+		     name_is(arg, "@(*buf*|data|page|dst|dest|to|out*|optval|*addr|end)")))
 			arg->type = KS_TYPE_PTR;
 	}
 }

@@ -203,7 +203,8 @@ static size_t add_matches(struct selection *selection, const struct group *group
 	struct choice *choices = xcalloc(search->count, sizeof(*choices));
 	size_t added = 0, length;
 
-	for (const struct module *module = selection->catalog.modules; module; module = module->next)
+	for (const struct module *module = selection->catalog.modules; module;
+	     module = module->next)
 		if (module->image >= 0)
 			types_add_file(&selection->types, module->name, module->image);
 	choose(selection, search, excludes, choices);

@@ -27,11 +27,12 @@ static void annotate(struct live *live, struct event *event)
 {
 	struct session *session = container_of(live, struct session, live);
 	const struct target *target;
+	const char *spec;
 
 	if (event->type != EVENT_PROBE && event->type != EVENT_STATS)
 		return;
-	target = selection_find(&session->selection,
-				event->type == EVENT_PROBE ? event->probe->spec : event->stats.spec);
+	spec = event->type == EVENT_PROBE ? event->probe->spec : event->stats.spec;
+	target = selection_find(&session->selection, spec);
 	if (target && event->type == EVENT_PROBE) {
 		event->probe->prototype = target->prototype;
 		event->probe->tag = target->group.tag;
@@ -129,7 +130,9 @@ struct source *session_source(struct session *session)
 int session_dump(struct session *session, enum ks_dump dump)
 {
 	static const char *const names[] = {
-		[KS_DUMP_STATS] = "stats", [KS_DUMP_COUNTS] = "counts", [KS_DUMP_INFLIGHT] = "inflight",
+		[KS_DUMP_STATS] = "stats",
+		[KS_DUMP_COUNTS] = "counts",
+		[KS_DUMP_INFLIGHT] = "inflight",
 	};
 	struct live *live = &session->live;
 
@@ -160,7 +163,7 @@ int session_close(struct session *session)
 	bool cut_short = live->child.pid && !live->interrupted_ns && !child_reap(&live->child);
 	int status;
 
-	/* Closing removes them all in one batch. A child that has not run yet holds the channel too. */
+	/* Closing removes the probes in one batch. A child that has not run holds it open. */
 	if (!live->child.released)
 		child_end(&live->child);
 	if (session->armed >= MANY_PROBES)

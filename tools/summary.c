@@ -87,7 +87,8 @@ static void print_misses(const struct summary *summary)
 			settings ? "depth=" : "--depth ", KS_MAX_FRAMES);
 	if (total->missed_nested)
 		warning("%" PRIu64 " missed: they ran inside another probe's handler; %s",
-			total->missed_nested, "probe fewer functions, or none that interrupts call");
+			total->missed_nested,
+			"probe fewer functions, or none that interrupts call");
 }
 
 static void print_drops(const struct summary *summary)

@@ -87,7 +87,8 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
 
 		row[0] = i;
 		for (size_t j = 1; j <= b_length; j++) {
-			bool differ = tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1]);
+			bool differ = tolower((unsigned char)a[i - 1]) !=
+				      tolower((unsigned char)b[j - 1]);
 
 			row[j] = least(above[j - 1] + differ, least(above[j], row[j - 1]) + 1);
 			if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
@@ -133,7 +134,8 @@ char *symbols_near(const struct symbols *symbols, const char *module, const char
 		if (module && strcmp(module, symbol->module ?: VMLINUX) != 0)
 			continue;
 		score = remoteness(name, symbol->name);
-		while (at < count && best[at].score <= score && strcmp(best[at].name, symbol->name) != 0)
+		while (at < count && best[at].score <= score &&
+		       strcmp(best[at].name, symbol->name) != 0)
 			at++;
 		if (score >= FAR || (at < count && best[at].score <= score))
 			continue;
@@ -143,8 +145,8 @@ char *symbols_near(const struct symbols *symbols, const char *module, const char
 		count = least(count + 1, NEAR_MOST);
 	}
 	for (size_t i = 0; i < count; i++) {
-		char *longer = xasprintf("%s%s%s", list ?: "", !i ? "" : i + 1 < count ? ", " : " or ",
-					 best[i].name);
+		const char *separator = i + 1 < count ? ", " : " or ";
+		char *longer = xasprintf("%s%s%s", list ?: "", i ? separator : "", best[i].name);
 
 		free(list);
 		list = longer;

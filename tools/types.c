@@ -37,8 +37,9 @@ static void list_functions(struct btf_unit *unit)
 		if (!btf_is_func(type))
 			continue;
 		unit->functions = xgrow(unit->functions, unit->count, sizeof(*unit->functions));
-		unit->functions[unit->count++] =
-			(struct function){ btf__name_by_offset(unit->btf, type->name_off) ?: "", id };
+		unit->functions[unit->count++] = (struct function){
+			btf__name_by_offset(unit->btf, type->name_off) ?: "", id
+		};
 	}
 }
 
@@ -151,7 +152,8 @@ struct prototype *types_lookup_syscall(struct types *types, const char *wrapper)
 	if (!name || strstr(wrapper, "_compat_sys_"))
 		name = NULL;
 	for (size_t i = 0; name && !format && i < ARRAY_SIZE(mounts); i++) {
-		char *path = xasprintf("%s/events/syscalls/sys_enter_%s/format", mounts[i], name + 5);
+		char *path = xasprintf("%s/events/syscalls/sys_enter_%s/format", mounts[i],
+				       name + 5);
 
 		format = fopen(path, "re");
 		free(path);

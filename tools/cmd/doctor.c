@@ -90,7 +90,8 @@ static int run(const struct options *options)
 	report(&exam, "ftrace", diagnose_ftrace(), "on");
 	if (report(&exam, "debugfs", diagnose_debugfs(), "mounted") && root)
 		report(&exam, "kprobes", diagnose_kprobes(), "not switched off");
-	remark(&exam, "BTF", path_exists(BTF_DIR "/vmlinux"), "values and arguments have their types",
+	remark(&exam, "BTF", path_exists(BTF_DIR "/vmlinux"),
+	       "values and arguments have their types",
 	       "none, so values are read as auto; use --ret, or a kernel with CONFIG_DEBUG_INFO_BTF");
 	if (root) {
 		remark(&exam, "tracefs", path_exists("/sys/kernel/tracing/events/syscalls") ||

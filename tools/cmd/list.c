@@ -69,8 +69,9 @@ static size_t print_targets(struct output *out, struct selection *selection)
 		/* A MODULE:GLOB whose functions are listed. */
 		if (!target->function && !target->untyped)
 			continue;
-		prototype = target->prototype ? prototype_declare(target->prototype, target->function) :
-						NULL;
+		prototype = target->prototype ?
+				    prototype_declare(target->prototype, target->function) :
+				    NULL;
 		if (out->format == &format_json)
 			print_json(out->file, target, prototype);
 		else

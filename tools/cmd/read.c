@@ -63,8 +63,8 @@ static int survey(void)
 	if (result)
 		return -1;
 	if (flags & KS_CHANNEL_COUNTING)
-		return fail("the default channel keeps totals and no calls; they are in " DEBUGFS_DIR
-			    "/counts");
+		return fail("the default channel keeps totals and no calls; they are in %s",
+			    DEBUGFS_DIR "/counts");
 	if (!specs)
 		warning("the default channel has no probes; use 'kretstack trace', or write a function's name to "
 			DEBUGFS_DIR "/control");

@@ -216,7 +216,8 @@ static void render_stack(struct output *out, const struct stack *stack)
 void text_stack(struct output *out, struct stack *stack)
 {
 	if (!stack->text.bytes) {
-		struct output memory = { .file = rendering_open(&stack->text), .color = out->color };
+		struct output memory = { .file = rendering_open(&stack->text),
+					 .color = out->color };
 
 		render_stack(&memory, stack);
 		rendering_close(memory.file);

@@ -89,11 +89,14 @@ static void values_follow_their_type(void **state UNUSED)
 		{ KS_TYPE_S64, -517, " f = -517 EPROBE_DEFER (", "\"EPROBE_DEFER\"" },
 		{ KS_TYPE_S64, -600, " f = -600 E600 (", "\"outcome\":\"E600\"" },
 		{ KS_TYPE_S64, INT64_MIN, " f = -9223372036854775808 (", ":-9223372036854775808," },
-		{ KS_TYPE_U64, UINT64_MAX, " f = 18446744073709551615 (", ":18446744073709551615," },
+		{ KS_TYPE_U64, UINT64_MAX, " f = 18446744073709551615 (",
+		  ":18446744073709551615," },
 		{ KS_TYPE_BOOL, 0xff00, " f = false (", "\"value\":false," },
 		{ KS_TYPE_VOID, 5, " f (", "\"value\":null," },
-		{ KS_TYPE_PTR, 0, " f = NULL (", "\"value\":\"0x0\",\"raw\":\"0x0\",\"outcome\":\"NULL\"" },
-		{ KS_TYPE_PTR, 0xffff888000001000, " f = 0xffff888000001000 (", "\"value\":\"0xffff888" },
+		{ KS_TYPE_PTR, 0, " f = NULL (",
+		  "\"value\":\"0x0\",\"raw\":\"0x0\",\"outcome\":\"NULL\"" },
+		{ KS_TYPE_PTR, 0xffff888000001000, " f = 0xffff888000001000 (",
+		  "\"value\":\"0xffff888" },
 	};
 	struct stack *stack = stack_of(&(struct frame){}, 0);
 
@@ -112,14 +115,22 @@ static void arguments_have_names_and_only_pointers_fail(void **state UNUSED)
 	struct enumerator colours[] = { { "NONE", -1 }, { "BLUE", 2 } };
 	struct prototype prototype = {
 		.ret = { NULL, NULL, KS_TYPE_S32, colours, 2 },
-		.args = { { .name = "dfd" }, { .name = "path" }, { .name = "bad" }, { .name = "none" },
-			  { "colour", NULL, KS_TYPE_S32, colours, 2 }, { .name = "file" } },
+		.args = { { .name = "dfd" },
+			  { .name = "path" },
+			  { .name = "bad" },
+			  { .name = "none" },
+			  { "colour", NULL, KS_TYPE_S32, colours, 2 },
+			  { .name = "file" } },
 		.nr_args = 6,
 		.more_args = true,
 	};
 	struct probe probe = {
-		.function = "f", .ret = KS_TYPE_S32, .prototype = &prototype, .nr_args = 6,
-		.args = { KS_TYPE_S32, KS_TYPE_STR, KS_TYPE_USTR, KS_TYPE_STR, KS_TYPE_S32, KS_TYPE_PTR },
+		.function = "f",
+		.ret = KS_TYPE_S32,
+		.prototype = &prototype,
+		.nr_args = 6,
+		.args = { KS_TYPE_S32, KS_TYPE_STR, KS_TYPE_USTR, KS_TYPE_STR, KS_TYPE_S32,
+			  KS_TYPE_PTR },
 	};
 	struct call call = call_of(&probe, stack_of(&(struct frame){}, 0), 0xffffffff);
 
@@ -181,7 +192,8 @@ static void random_text(char *text, size_t size, uint64_t *seed)
 		char byte[2] = { (char)(1 + random_below(seed, 255)) };
 
 		snprintf(text + at, size - at, "%s",
-			 random_below(seed, 2) ? byte : pieces[random_below(seed, ARRAY_SIZE(pieces))]);
+			 random_below(seed, 2) ? byte :
+						 pieces[random_below(seed, ARRAY_SIZE(pieces))]);
 	}
 }
 

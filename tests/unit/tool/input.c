@@ -73,7 +73,9 @@ static void a_list_reads_the_same_however_it_was_saved(void **state UNUSED)
 	for (size_t i = 0; i < ARRAY_SIZE(lists); i++) {
 		struct strings patterns = {};
 
-		assert_int_equal(read_patterns(&patterns, file_of(lists[i], strlen(lists[i]), path)), 0);
+		assert_int_equal(read_patterns(&patterns,
+					       file_of(lists[i], strlen(lists[i]), path)),
+				 0);
 		assert_int_equal(patterns.count, 2);
 		assert_string_equal(patterns.items[0], "vfs_read");
 		assert_string_equal(patterns.items[1], "ext4:ext4_*");

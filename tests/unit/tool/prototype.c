@@ -87,7 +87,8 @@ static void scalars_keep_their_width_and_sign(void **state)
 
 static void a_buffer_is_not_taken_for_a_string(void **state)
 {
-	assert_prototype(FUNCTION(STRING, { "path", STRING }, { "length", ULONG }, { "p", POINTER }),
+	assert_prototype(FUNCTION(STRING, { "path", STRING }, { "length", ULONG },
+				  { "p", POINTER }),
 			 "const char *f(const char *path, long unsigned int length, struct pair *p)",
 			 "ret=ptr args=str,u64,ptr");
 	assert_prototype(FUNCTION(INT, { "buf", BUFFER }, { "name", STRING }, { "len", INT },
@@ -104,7 +105,8 @@ static void arguments_end_where_their_registers_are_unknown(void **state)
 	assert_prototype(FUNCTION(INT, { "fmt", STRING }, { NULL, VOID }),
 			 "int f(const char *fmt, ...)", "ret=s32 args=str");
 	assert_prototype(FUNCTION(VOID, { "a", INT }, { "b", INT }, { "c", INT }, { "d", INT },
-				  { "e", INT }, { "f", INT }, { "g", INT }, { "h", INT }, { "i", INT }),
+				  { "e", INT }, { "f", INT }, { "g", INT }, { "h", INT },
+				  { "i", INT }),
 			 "void f(int a, int b, int c, int d, int e, int f, int g, int h, ...)",
 			 "ret=void args=s32,s32,s32,s32,s32,s32,s32,s32");
 }
@@ -159,9 +161,11 @@ static void the_budget_fits_the_memory_cap(void **state UNUSED)
 	for (uint64_t cap_kb = gb / 4; cap_kb <= 64 * gb; cap_kb *= 4)
 		for (unsigned int cpus = 1; cpus <= 256; cpus *= 4)
 			for (size_t functions = 1; functions <= 1000; functions *= 10) {
-				struct budget budget = budget_for(cap_kb, cpus, functions, functions);
+				struct budget budget = budget_for(cap_kb, cpus, functions,
+								  functions);
 				uint64_t kb = (uint64_t)budget.buffer_kb * cpus +
-					      functions * budget.maxactive * (4096 + 16 * cpus) / 1024;
+					      functions * budget.maxactive * (4096 + 16 * cpus) /
+						      1024;
 
 				assert_true(kb < cap_kb && kb < gb / 2);
 			}

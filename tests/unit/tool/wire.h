@@ -76,7 +76,9 @@ static inline struct ks_rec *wire_end(struct wire *wire)
 
 static inline struct wire *wire_new(void)
 {
-	struct ks_rec_hello hello = { { .type = KS_REC_HELLO }, KS_MAGIC, KS_STREAM_VERSION, 0, "1" };
+	struct ks_rec_hello hello = {
+		{ .type = KS_REC_HELLO }, KS_MAGIC, KS_STREAM_VERSION, 0, "1"
+	};
 	struct wire *wire = xcalloc(1, sizeof(*wire));
 
 	wire_begin(wire, &hello, sizeof(hello));
@@ -145,7 +147,8 @@ static inline struct ks_rec *wire_call(struct wire *wire, const struct call *cal
 		const struct argument *arg = &call->args[i];
 		struct ks_rec_string string = {
 			arg->length,
-			(arg->fault ? KS_STRING_FAULT : 0) | (arg->truncated ? KS_STRING_TRUNCATED : 0),
+			(arg->fault ? KS_STRING_FAULT : 0) |
+				(arg->truncated ? KS_STRING_TRUNCATED : 0),
 		};
 
 		if (!ks_type_is_string(probe->args[i]))
