@@ -5,7 +5,7 @@ load
 assert_not kretstack why do_init_module -i 'nbd:*' -f json -- modprobe nbd max_part=-1 >out
 assert_eq "$(paths out)" '1 nbd_init=EINVAL do_init_module=EINVAL'
 
-assert_not kretstack why do_init_module -i 'kswhy:*' -f json -- insmod "$FIXTURES/kswhy.ko" fail=1 >out
-assert_eq "$(paths out)" '1 kswhy_find_device=ENODEV kswhy_init=ENODEV do_init_module=ENODEV'
+assert_not kretstack why kswhy:kswhy_init -i 'kswhy:*' -f json -- insmod "$FIXTURES/kswhy.ko" fail=1 >out
+assert_eq "$(paths out)" '1 kswhy_find_device=ENODEV kswhy_init=ENODEV'
 assert_jq '.[] | select(.type == "why") | [.origin.stack[:3][].function] ==
 	["kswhy_find_device", "kswhy_init", "do_one_initcall"]' out
