@@ -83,8 +83,8 @@ struct frame {
 	bool anywhere;			/* merged across kernels, so it has no offset */
 
 	/* With --lines. Whoever sets these owns the memory, which must outlive the stack. */
-	const char *file;		/* the place in @function; NULL if unknown */
 	unsigned int line;
+	const char *file;		/* the place in @function; NULL if unknown */
 	const struct inlined *inlined;	/* what was inlined at that place, innermost first */
 	size_t nr_inlined;
 };
