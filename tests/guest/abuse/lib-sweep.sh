@@ -14,9 +14,10 @@ exercise() {
 	local context
 
 	mixed 2
-	for context in softirq hardirq nmi worker; do
+	for context in softirq hardirq worker; do
 		fix chain "in=$context"
 	done
+	[[ $KERNEL == arm64 ]] || fix chain in=nmi
 	fix sleep us=20000
 	fix last
 }
