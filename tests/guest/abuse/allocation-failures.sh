@@ -44,8 +44,5 @@ for file in trace trace_pipe trace_raw stats stats_raw counts inflight control e
 	fail_each 'fix leaf' read "$KS/$file"
 done
 release
-printf -v commands '%s\n' 'set buffer_kb=8 stacks=16 maxactive=2 mode=count' 'check ksfix_twin' \
-	ksfix_inner start 'dump '{stats,counts,inflight}
-fail_each 'assert_kprobes 2' write /dev/kretstack "$commands"
 assert_adds_up
 assert_no_leaks

@@ -14,7 +14,7 @@ fail_each() {
 
 	while [[ $reached == injected ]]; do
 		n=$((n + 1))
-		read -r outcome reached < <(failnth "$n" "${@:2}")
+		read -r outcome reached <<<"$(failnth "$n" "${@:2}")"
 		[[ $outcome == ok ]] || refusals=$((refusals + 1))
 		eval "$1"
 	done
