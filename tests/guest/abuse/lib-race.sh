@@ -5,10 +5,10 @@
 write_control() {
 	local command
 
-	for command in 'add ksnext:* maxactive=4' 'add vfs_read args=ptr,ustr' 'disable ksfix_leaf' \
-		clear 'enable ksfix_leaf' stop start "add do_filp_open pid=$$ follow=1 scope=outer" \
-		'add filp_open scope=inner' 'del vfs_read' 'del do_filp_open' 'del filp_open' \
-		'del ksnext:*'; do
+	for command in 'add ksnext:* maxactive=4' 'add vfs_read args=ptr,ustr' \
+		'disable ksfix_leaf' clear 'enable ksfix_leaf' stop start \
+		"add do_filp_open pid=$$ follow=1 scope=outer" 'add filp_open scope=inner' \
+		'del '{vfs_read,do_filp_open,filp_open,'ksnext:*'}; do
 		control "$command" || return
 	done
 }
@@ -17,8 +17,8 @@ read_files() { cat "$KS"/{trace,stats,stats_raw,counts,inflight,control,error_lo
 read_pipe() { dd "if=$KS/trace_pipe" iflag=nonblock count=8 || [[ -e $KS ]]; }
 
 use_channel() {
-	ksclient "set buffer_kb=16 stacks=64 maxactive=8" 'add ksfix_leaf' 'add ksnext:ksnext_open' \
-		'add schedule' start 'dump inflight' @read clear stop 'dump stats' >"$TMP/channel" ||
+	ksclient 'set buffer_kb=16 stacks=64 maxactive=8' ksfix_leaf ksnext:ksnext_open schedule \
+		start 'dump inflight' @read clear stop 'dump stats' >"$TMP/channel" ||
 		return
 	assert_declared "$TMP/channel"
 }
@@ -42,7 +42,7 @@ act() {
 	until [[ -e $TMP/stop ]]; do
 		! "$1" &>/dev/null || ((++rounds != $2)) || : >"$TMP/$1.done"
 		# An actor that has had its share eases off, so that rmmod finds the module free.
-		if ((rounds < $2)); then nap "0.0$((RANDOM % 10))"; else nap "$((1 + RANDOM % 3))"; fi
+		nap "$((rounds < $2 ? 0 : 1 + RANDOM % 3)).0$((RANDOM % 10))"
 	done
 	echo "$1=$rounds" >>"$TMP/rounds"
 }

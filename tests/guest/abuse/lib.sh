@@ -79,16 +79,12 @@ kill_readers() {
 	assert_no_leaks
 }
 
-# The probeable functions that the mixed workload is sure to reach, in every context.
-BUSY_FUNCTIONS='^(tcp_(v4|rcv|send|write|ack|queue|event)|udp_|ip_(rcv|local|out|finish)|vfs_|sock_|'
-BUSY_FUNCTIONS+='hrtimer_|pipe_|ep_|update_(curr|load|process)|try_to_wake|do_(sys|filp|wp|exit))'
-
-# verify_unwinder FUNCTIONS CALLS: compare both walks on that many, with modules coming and going.
+# verify_unwinder FILE CALLS: compare both walks on those functions, as modules come and go.
 verify_unwinder() {
 	local calls=0 fast slow context
 
-	start unwinder=verify mode=count maxactive=16 stacks=65536
-	traceable "$BUSY_FUNCTIONS" | head -n "$1" | add_each
+	load unwinder=verify mode=count maxactive=16 stacks=65536
+	add_each <"$1"
 	control ksfix_leaf ksfix_inner ksfix_left filp_open 'ksfail:*' 'ksnext:*'
 	fix tick us=2000
 	while ((calls < $2)); do

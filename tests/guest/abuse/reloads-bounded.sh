@@ -12,7 +12,9 @@ reload() {
 	done
 }
 
-unreclaimable_kb() { awk '/^(SUnreclaim|VmallocUsed):/ { sum += $2 } END { print sum }' /proc/meminfo; }
+unreclaimable_kb() {
+	awk '/^(SUnreclaim|VmallocUsed):/ { sum += $2 } END { print sum }' /proc/meminfo
+}
 
 load probes=filp_open buffer_kb=64 stacks=64
 reload 100

@@ -4,4 +4,10 @@
 # arch: x86_64
 # timeout: 3600
 
-verify_unwinder 600 1000000
+# shellcheck source=tests/guest/abuse/lib-sweep.sh
+. "$ROOT/tests/guest/abuse/lib-sweep.sh"
+
+load_fixture ksfix
+running_functions | awk 'NR % 6 == 0' >names
+verify_unwinder names 1000000
+assert_ge "$(grep -c ' recorded=[1-9]' "$KS/stats")" 200

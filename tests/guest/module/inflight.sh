@@ -15,7 +15,8 @@ fix leaf
 read_records "$KS/inflight"
 assert_eq "${#heads[@]}" 3
 for i in 0 1 2; do
-	assert_match "${heads[i]}" "^bash-${pids[i]} .*: ksfix_block\($i\) in flight \([0-9.]+ us\)$"
+	assert_match "${heads[i]}" \
+		"^bash-${pids[i]} .*: ksfix_block\($i\) in flight \([0-9.]+ us\)$"
 	assert_whole "${stacks[i]}" 'ksfix_block ksfix_run_block'
 done
 

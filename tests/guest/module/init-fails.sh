@@ -9,7 +9,8 @@ for i in 1 2; do
 	assert_stats 'ksfail:*' state=waiting recorded=4
 	load_fixture ksnext
 	assert_results 'ksfail_'{open,find,setup}' = -2 ENOENT' 'ksfail_init = -19 ENODEV'
-	assert_whole "${stacks[0]}" 'ksfail_open ksfail_find ksfail_setup ksfail_init do_one_initcall'
+	assert_whole "${stacks[0]}" \
+		'ksfail_open ksfail_find ksfail_setup ksfail_init do_one_initcall'
 	assert_grep '^ => ksfail_setup\+0x[0-9a-f]+/0x[0-9a-f]+ \[ksfail\]$' "$KS/trace"
 	rmmod ksnext
 done

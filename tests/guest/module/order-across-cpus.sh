@@ -11,4 +11,5 @@ done
 assert_results 'ksfix_leaf = '{0..23}
 assert_contains "${heads[0]}" ' [000] '
 assert_contains "${heads[3]}" ' [001] '
-assert_eq "$(ksclient -f "$KS/trace_raw" | awk '$1 == "call" { print substr($5, 7) }')" "$(seq 0 23)"
+ksclient -f "$KS/trace_raw" >out
+assert_eq "$(awk '$1 == "call" { print substr($5, 7) }' out)" "$(seq 0 23)"
