@@ -13,7 +13,7 @@ shopt -s inherit_errexit extglob
 
 cd "$TMP"
 mkdir "$METER"
-load
+insmod "$MODULE"
 load_fixture ksfix
 offer_module
 

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034,SC2153
 # What tracing adds to one call.
 
+declare -A FIGURES
 ROUNDS=3
 [[ $CLOCK != wall ]] || ROUNDS=10
 COUNT='{ @[kstack, retval] = count(); }'

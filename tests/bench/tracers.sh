@@ -17,16 +17,9 @@ start() {
 stop() { "stop_$KIND"; }
 seen() { "seen_$KIND"; }
 
-# list PREFIX: the functions, with commas between them.
-list() {
-	local IFS=,
-
-	echo "${FUNCTIONS[*]/#/$1}"
-}
-
 sum_last_field() { awk '{ sum += $NF } END { print sum + 0 }'; }
 
-start_floor() { load_fixture ksfloor probes="$(list '')"; }
+start_floor() { load_fixture ksfloor probes="$(IFS=, && echo "${FUNCTIONS[*]}")"; }
 stop_floor() { cat /sys/module/ksfloor/parameters/returns >out; rmmod ksfloor; }
 seen_floor() { cat out; }
 
@@ -53,7 +46,12 @@ seen_rejecting() { sed -n 's/.* 0 recorded, \([0-9]*\) filtered.*/\1/p' err; }
 
 # start_bpftrace PROBE-TYPE ACTION. It announces its probes before it has attached them.
 start_bpftrace() {
-	spawn bpftrace -B "${BUFFERING:-full}" -e "$(list "$1:") $2"
+	local function program=''
+
+	for function in "${FUNCTIONS[@]}"; do
+		program+="$1:$function $2 "
+	done
+	spawn bpftrace -B "${BUFFERING:-full}" -e "$program"
 	await_that is_polling
 }
 

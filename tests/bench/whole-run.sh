@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034,SC2153
 # What a tracer costs from its launch to its exit.
 
+declare -A FIGURES
 MB=1024
 
 # measure_run NAME KIND ARG...: trace one round, and keep the work in microseconds, the memory of

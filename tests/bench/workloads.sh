@@ -10,8 +10,8 @@ choose() {
 	100-frames) FUNCTIONS=(ksfix_leaf) WORK=(ksfix 'depth frames=100') CALLS=200 ;;
 	many-stacks) FUNCTIONS=(ksfix_leaf) WORK=(ksfix 'paths frames=14') CALLS=1000 ;;
 	nested)
-		FUNCTIONS=(udp_sendmsg udp_send_skb ip_output __dev_queue_xmit net_rx_action ip_rcv
-			udp_rcv udp_queue_rcv_skb)
+		FUNCTIONS=(udp_sendmsg udp_send_skb ip_output __dev_queue_xmit process_backlog
+			ip_rcv udp_rcv udp_queue_rcv_skb)
 		WORK=(udp) CALLS=100
 		;;
 	tcp) FUNCTIONS=(tcp_getsockopt) WORK=(tcp) CALLS=1 ;;
