@@ -124,6 +124,7 @@ DEFINE_REPORT(control, ks_report_commands, .write = control_write, .flush = cont
 struct snapshot {
 	struct ks_channel *channel;
 	u32 epoch;
+	bool partial;
 	struct ks_buf calls;
 	struct ks_buf order;
 	struct ks_buf text;
@@ -132,6 +133,9 @@ struct snapshot {
 static void *trace_at(struct snapshot *snapshot, loff_t pos)
 {
 	const struct ks_rec_call **order = (const struct ks_rec_call **)snapshot->order.data;
+
+	if (snapshot->partial && !pos--)
+		return SEQ_START_TOKEN;
 
 	/* After a clear, the ids in the copy mean nothing. */
 	if (snapshot->epoch != snapshot->channel->epoch ||
@@ -165,6 +169,11 @@ static int trace_show(struct seq_file *seq, void *item)
 	struct snapshot *snapshot = seq->private;
 	struct ks_channel *channel = snapshot->channel;
 	const struct ks_rec_call *call = item;
+
+	if (item == SEQ_START_TOKEN) {
+		seq_puts(seq, "[LOST SOME RECORDS]\n");
+		return 0;
+	}
 
 	snapshot->text.len = 0;
 	ks_print_call(&snapshot->text, call, ks_sites_find(&channel->sites, call->probe),
@@ -210,7 +219,8 @@ static int trace_open(struct inode *inode, struct file *file)
 	snapshot->channel = channel;
 	snapshot->epoch = channel->epoch;
 	if (ks_store_has_ring(channel->store))
-		ret = ks_ring_snapshot(&channel->store->ring, &snapshot->calls, &snapshot->order);
+		ret = ks_ring_snapshot(&channel->store->ring, &snapshot->calls, &snapshot->order,
+				       &snapshot->partial);
 	mutex_unlock(&channel->read_lock);
 
 	if (ret)

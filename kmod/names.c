@@ -11,11 +11,18 @@
 /* What kallsyms has at @addr at this moment. */
 bool ks_name_now(struct ks_name *name, unsigned long addr)
 {
-	char *rest = name->storage, *offset, *size;
-
 	/* "function+0xoffset/0xsize [module]", or a bare address. */
-	sprint_symbol(rest, addr);
-	name->function = strsep(&rest, "+");
+	char *rest = name->storage + sprint_symbol(name->storage, addr);
+	char *offset, *size;
+
+	/* From the end, which is nearer: loading does this for every function. */
+	while (rest > name->storage && *rest != '+')
+		rest--;
+	if (rest == name->storage)
+		return false;
+
+	*rest++ = '\0';
+	name->function = name->storage;
 	offset = strsep(&rest, "/");
 	size = strsep(&rest, " ");
 	if (!size || kstrtou32(offset, 16, &name->offset) || kstrtou32(size, 16, &name->size))

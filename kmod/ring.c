@@ -104,7 +104,7 @@ static bool copy_calls(struct ks_ring *ring, int cpu, struct ring_buffer_iter *i
 	return true;
 }
 
-static int copy_cpu(struct ks_ring *ring, int cpu, struct ks_buf *calls)
+static int copy_cpu(struct ks_ring *ring, int cpu, struct ks_buf *calls, bool *partial)
 {
 	struct ring_buffer_iter *iter = ks_compat_ring_iter(ring->buffer, cpu);
 	size_t start = calls->len;
@@ -116,7 +116,8 @@ static int copy_cpu(struct ks_ring *ring, int cpu, struct ks_buf *calls)
 	while (!copy_calls(ring, cpu, iter, calls) && --tries)
 		calls->len = start;
 	ring_buffer_read_finish(iter);
-	return tries ? 0 : -EAGAIN;
+	*partial |= !tries;
+	return 0;
 }
 
 static int by_return_time(const void *left, const void *right)
@@ -130,17 +131,19 @@ static int by_return_time(const void *left, const void *right)
 	return a < b ? -1 : 1;
 }
 
-/* Copies the calls to @calls, and pointers to them to @order, oldest first. Consumes none. */
-int ks_ring_snapshot(struct ks_ring *ring, struct ks_buf *calls, struct ks_buf *order)
+/*
+ * Copies the calls to @calls, and pointers to them to @order, oldest first. Consumes
+ * none. Sets *@partial if a writer was too fast for its calls to be copied whole.
+ */
+int ks_ring_snapshot(struct ks_ring *ring, struct ks_buf *calls, struct ks_buf *order,
+		     bool *partial)
 {
 	const struct ks_rec_call *call;
-	int cpu, ret;
+	int cpu;
 
-	for_each_possible_cpu(cpu) {
-		ret = ring_buffer_empty_cpu(ring->buffer, cpu) ? 0 : copy_cpu(ring, cpu, calls);
-		if (ret)
-			return ret;
-	}
+	for_each_possible_cpu(cpu)
+		if (!ring_buffer_empty_cpu(ring->buffer, cpu) && copy_cpu(ring, cpu, calls, partial))
+			return -ENOMEM;
 
 	for (size_t pos = 0; pos < calls->len; pos += ks_ring_call_size(call)) {
 		call = (const struct ks_rec_call *)(calls->data + pos);

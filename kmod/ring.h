@@ -41,6 +41,7 @@ void ks_ring_destroy(struct ks_ring *ring);
 void ks_ring_begin(struct ks_ring *ring);
 struct ks_ring_head *ks_ring_oldest(struct ks_ring *ring);
 void ks_ring_consume(struct ks_ring *ring, struct ks_ring_head *head);
-int ks_ring_snapshot(struct ks_ring *ring, struct ks_buf *calls, struct ks_buf *order);
+int ks_ring_snapshot(struct ks_ring *ring, struct ks_buf *calls, struct ks_buf *order,
+		     bool *partial);
 
 #endif /* _KS_RING_H */

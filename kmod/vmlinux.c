@@ -26,9 +26,10 @@ static unsigned long anchor(void)
 	return (unsigned long)register_kretprobe;
 }
 
+/* Up to the first dot, so that a function's clones are found with it. */
 static u32 hash_name(const char *name)
 {
-	return jhash(name, strcspn(name, "."), 0);
+	return jhash(name, strchrnul(name, '.') - name, 0);
 }
 
 /* Lists the symbol around @addr and gives its extent, or false outside the text. */
