@@ -4,6 +4,8 @@
 #   make O=/tmp/arm64 CC=aarch64-linux-gnu-gcc PKG_CONFIG=aarch64-linux-gnu-pkg-config
 
 O		?= ../build
+# Dependency files name their object by this path, so it must have one spelling.
+override O	:= $(abspath $(O))
 PKG_CONFIG	?= pkg-config
 INSTALL		?= install
 CFLAGS		?= -O2 -g
