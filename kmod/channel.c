@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 
+#include <linux/jhash.h>
 #include <linux/pid_namespace.h>
 #include <linux/slab.h>
 
@@ -41,6 +42,7 @@ struct ks_channel *ks_channel_create(bool is_default)
 		channel->pid_ns = get_pid_ns(task_active_pid_ns(current));
 
 	INIT_LIST_HEAD(&channel->specs);
+	hash_init(channel->by_name);
 	ks_settings_init(&channel->defaults);
 	ks_sites_init(&channel->sites);
 	mutex_init(&channel->read_lock);
@@ -128,11 +130,16 @@ int ks_channel_set(struct ks_channel *channel, const struct ks_settings *setting
 	return ret;
 }
 
+static u32 hash_name(const struct ks_spec_name *name)
+{
+	return jhash(name->function, strlen(name->function), 0);
+}
+
 struct ks_spec *ks_channel_find(struct ks_channel *channel, const struct ks_spec_name *name)
 {
 	struct ks_spec *spec;
 
-	list_for_each_entry(spec, &channel->specs, node)
+	hash_for_each_possible(channel->by_name, spec, by_name, hash_name(name))
 		if (ks_spec_name_equal(&spec->name, name))
 			return spec;
 	return NULL;
@@ -165,6 +172,7 @@ struct ks_spec *ks_channel_add(struct ks_channel *channel, const struct ks_comma
 	}
 
 	list_add_tail(&spec->node, &channel->specs);
+	hash_add(channel->by_name, &spec->by_name, hash_name(&spec->name));
 	channel->nr_specs++;
 	return spec;
 }
@@ -172,6 +180,7 @@ struct ks_spec *ks_channel_add(struct ks_channel *channel, const struct ks_comma
 void ks_channel_del(struct ks_channel *channel, struct ks_spec *spec, struct ks_batch *batch)
 {
 	list_del(&spec->node);
+	hash_del(&spec->by_name);
 	channel->nr_specs--;
 	ks_spec_discard(spec, batch);
 }

@@ -31,7 +31,8 @@ struct ks_channel {
 	struct pid_namespace *pid_ns;	/* NULL for the initial one */
 
 	struct list_head node;
-	struct list_head specs;
+	struct list_head specs;		/* in the order of their adding */
+	DECLARE_HASHTABLE(by_name, 10);
 	unsigned int nr_specs;
 	struct ks_settings defaults;
 	struct ks_filter *default_filter;

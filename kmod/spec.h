@@ -32,6 +32,7 @@ struct ks_spec {
 
 	struct ks_channel *channel;
 	struct list_head node;
+	struct hlist_node by_name;
 	struct list_head probes;
 	enum ks_state state;
 	u32 skipped;

@@ -33,17 +33,16 @@ static u32 hash_name(const char *name)
 }
 
 /* Lists the symbol around @addr and gives its extent, or false outside the text. */
-static bool list_symbol(unsigned long addr, struct ks_range *extent)
+static bool list_symbol(unsigned long addr, struct ks_name *name, struct ks_range *extent)
 {
 	struct function function;
-	struct ks_name name;
 
-	if (!ks_name_now(&name, addr) || name.module || name.offset >= name.size ||
-	    !strcmp(name.function, "_etext") || !strcmp(name.function, "__start_rodata"))
+	if (!ks_name_now(name, addr) || name->module || name->offset >= name->size ||
+	    !strcmp(name->function, "_etext") || !strcmp(name->function, "__start_rodata"))
 		return false;
 
-	*extent = (struct ks_range){ addr - name.offset, name.size };
-	function = (struct function){ hash_name(name.function), extent->start - anchor() };
+	*extent = (struct ks_range){ addr - name->offset, name->size };
+	function = (struct function){ hash_name(name->function), extent->start - anchor() };
 	ks_buf_append(&functions, &function, sizeof(function));
 	cond_resched();
 	return true;
@@ -53,10 +52,11 @@ int ks_vmlinux_init(void)
 {
 	unsigned long start = anchor(), end = anchor() - KS_FUNCTION_PADDING;
 	struct ks_range extent;
+	struct ks_name name;
 
-	while (list_symbol(start - KS_FUNCTION_PADDING - 1, &extent))
+	while (list_symbol(start - KS_FUNCTION_PADDING - 1, &name, &extent))
 		start = extent.start;
-	while (list_symbol(end + KS_FUNCTION_PADDING, &extent))
+	while (list_symbol(end + KS_FUNCTION_PADDING, &name, &extent))
 		end = extent.start + extent.size;
 
 	if (functions.failed) {
