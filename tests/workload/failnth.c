@@ -5,8 +5,8 @@
  * failnth N read FILE
  *
  * Makes the Nth allocation of that operation fail, its open included. Prints
- * "ok" or the operation's errno, and then "injected", or "unreached" if there
- * were fewer than N. The kernel needs CONFIG_FAULT_INJECTION.
+ * "ok" or the operation's errno, and then "injected", or "unreached" and how
+ * many fewer than N there were. The kernel needs CONFIG_FAULT_INJECTION.
  */
 #define _GNU_SOURCE
 #include <err.h>
@@ -62,7 +62,10 @@ int main(int argc, char **argv)
 	while (write(knob, "0", 1) < 0)
 		if (errno != EFAULT)
 			err(1, "fail-nth");
-	printf("%s %s\n", error ? strerrorname_np(error) : "ok",
-	       left[0] == '0' ? "injected" : "unreached");
+	printf("%s ", error ? strerrorname_np(error) : "ok");
+	if (left[0] == '0')
+		puts("injected");
+	else
+		printf("unreached %s", left);
 	return 0;
 }

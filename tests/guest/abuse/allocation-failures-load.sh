@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
-# description: each allocation of a load fails in turn, ours or a probed module's
-# needs: slow
+# description: each allocation of the module's init fails in turn
+# needs: slow own-boot
 # kernels: debug
 # timeout: 1800
 
@@ -16,14 +16,23 @@ after_ours() {
 	assert test ! -e "$KS" -a ! -e /dev/kretstack
 }
 
-after_theirs() {
-	[[ $outcome != ok ]] || rmmod ksnext
-	assert_kprobes 0
-}
+nr_inits() { dmesg | grep -c 'calling .*\[kretstack\]'; }
 
+# The kernel itself warns if it cannot set up a module's trace events, which it does before the
+# init. So go back from the last allocation, until the init is no longer reached.
 load_fixture ksfix
-fail_each after_ours insmod "$MODULE" 'probes=ksfix_leaf buffer_kb=8 stacks=16 maxactive=2'
-load 'probes=ksnext:*' buffer_kb=8 maxactive=2
-fail_each after_theirs insmod "$FIXTURES/ksnext.ko"
-assert_adds_up
+echo 1 >/sys/module/kernel/parameters/initcall_debug
+ours=(insmod "$MODULE" 'probes=ksfix_leaf buffer_kb=8 stacks=16 maxactive=2')
+read -r outcome _ left <<<"$(failnth 1000000 "${ours[@]}")"
+assert_eq "$outcome" ok
+after_ours
+
+refusals=0
+for ((faults = 0; $(nr_inits) > faults; faults++)); do
+	read -r outcome _ <<<"$(failnth $((1000000 - left - faults)) "${ours[@]}")"
+	[[ $outcome == ok ]] || refusals=$((refusals + 1))
+	after_ours
+done
+assert_ge "$refusals" 10
+figure "insmod kretstack.ko: $faults faults, $refusals reported"
 assert_no_leaks
