@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: each allocation of the module's init fails in turn
-# needs: slow own-boot
+# needs: slow
+# kernel-args: initcall_debug
 # kernels: debug
 # timeout: 1800
 
@@ -21,7 +22,6 @@ nr_inits() { dmesg | grep -c 'calling .*\[kretstack\]'; }
 # The kernel itself warns if it cannot set up a module's trace events, which it does before the
 # init. So go back from the last allocation, until the init is no longer reached.
 load_fixture ksfix
-echo 1 >/sys/module/kernel/parameters/initcall_debug
 ours=(insmod "$MODULE" 'probes=ksfix_leaf buffer_kb=8 stacks=16 maxactive=2')
 read -r outcome _ left <<<"$(failnth 1000000 "${ours[@]}")"
 assert_eq "$outcome" ok
