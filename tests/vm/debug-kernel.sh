@@ -4,11 +4,13 @@
 
 DEBUG_CONFIG=$ROOT/tests/vm/debug.config
 
+lacking_options() { grep '^CONFIG_' "$DEBUG_CONFIG" | grep -vxFf "$1"; }
+
 # Kconfig drops an option without a word when its dependencies are not met.
 check_debug_config() {
 	local lost
 
-	lost=$(grep '^CONFIG_' "$DEBUG_CONFIG" | grep -vxFf "$1") || return 0
+	lost=$(lacking_options "$1") || return 0
 	die "the debug kernel's config lacks: ${lost//$'\n'/ }"
 }
 
@@ -33,4 +35,14 @@ build_debug_kernel() {
 	cp "$src/.config" "$dir/config"
 	cp "$src/include/config/kernel.release" "$dir/release"
 	find "$src" -name '*.o' ! -path "$src/tools/*" ! -path "$src/scripts/*" -delete
+}
+
+# A kernel that was built before debug.config gained an option is built again.
+need_debug_kernel() {
+	local dir=$CACHE/kernels/debug
+
+	if [[ -e $dir/.complete && -n $(lacking_options "$dir/config") ]]; then
+		rm -f "$dir/.complete"
+	fi
+	cached "$dir" build_debug_kernel
 }

@@ -77,7 +77,7 @@ fetch_debug_info() {
 need_kernel() {
 	check_kernel_name "$1"
 	if [[ $1 == debug ]]; then
-		cached "$CACHE/kernels/$1" build_debug_kernel
+		need_debug_kernel
 	else
 		cached "$CACHE/kernels/$1" fetch_stock_kernel "$1"
 	fi
