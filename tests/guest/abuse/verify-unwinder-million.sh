@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: the fast walk agrees with the kernel's on a million calls
 # needs: slow
-# arch: x86_64
+# kernels: 6.1 6.12 6.12-rt
 # timeout: 3600
 
 # shellcheck source=tests/guest/abuse/lib-sweep.sh

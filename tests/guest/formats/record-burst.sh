@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: record keeps all of 200,000 calls, in under 16 bytes each
 # needs: slow
+# kernels: 6.1 6.12 6.12-rt
 # timeout: 300
 
 load
