@@ -10,6 +10,7 @@ struct inflight {
 	struct question question;
 	uint64_t open;		/* in this dump */
 	uint64_t shown;
+	bool listed;		/* this dump is not the first */
 };
 
 /* No return is of interest, so a filter that none can pass keeps the buffer empty. */
@@ -79,6 +80,9 @@ static void end_dump(struct inflight *inflight)
 	else
 		note("%" PRIu64 " call%s in flight, %" PRIu64 " shown", inflight->open,
 		     plural(inflight->open), inflight->shown);
+	if (!inflight->shown && !inflight->listed)
+		note("calls that began before tracing are not seen; for those, read /proc/PID/stack");
+	inflight->listed = true;
 	inflight->open = 0;
 	inflight->shown = 0;
 }

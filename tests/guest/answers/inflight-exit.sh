@@ -6,3 +6,4 @@ kretstack inflight "${SYS}_exit_group" -- sh -c '/bin/true; /bin/true; exit' >ou
 assert_eq "$(<out)" ''
 assert_grep '^kretstack: 0 calls in flight$' err
 assert_grep ' 3 unreturned' err
+assert_grep 'began before tracing are not seen' err

@@ -27,3 +27,4 @@ assert_jq 'map(select(.type == "inflight")) | map(.tid) == [$first, $last] and
 	all(.comm == "bash" and [.stack[:2][].function] == ["ksfix_block", "ksfix_run_block"])' \
 	out --argjson first "$first" --argjson last "$last"
 assert_grep '^kretstack: 2 calls in flight$' err
+assert_no_grep 'began before tracing' err
