@@ -23,12 +23,15 @@ nr_inits() { dmesg | grep -c 'calling .*\[kretstack\]'; }
 # init. So go back from the last allocation, until the init is no longer reached.
 load_fixture ksfix
 ours=(insmod "$MODULE" 'probes=ksfix_leaf buffer_kb=8 stacks=16 maxactive=2')
-read -r outcome _ left <<<"$(failnth 1000000 "${ours[@]}")"
-assert_eq "$outcome" ok
-after_ours
+# The second count is the one to keep: the first load also fills the page cache.
+for _ in 1 2; do
+	read -r outcome _ left <<<"$(failnth 1000000 "${ours[@]}")"
+	assert_eq "$outcome" ok
+	after_ours
+done
 
 refusals=0
-for ((faults = 0; $(nr_inits) > faults; faults++)); do
+for ((faults = 0; $(nr_inits) > faults + 1; faults++)); do
 	read -r outcome _ <<<"$(failnth $((1000000 - left - faults)) "${ours[@]}")"
 	[[ $outcome == ok ]] || refusals=$((refusals + 1))
 	after_ours
