@@ -12,7 +12,8 @@ after_load() {
 	assert_kprobes 0
 }
 
-start 'probes=ksnext:*' buffer_kb=8 maxactive=2
+# No __init function: the kernel warns when it has no memory to remove a probe from one.
+start 'probes=ksnext:*_open' buffer_kb=8 maxactive=2
 fail_each after_load insmod "$FIXTURES/ksnext.ko"
 assert_adds_up
 assert_no_leaks
