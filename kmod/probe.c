@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 
+#include <linux/delay.h>
 #include <linux/slab.h>
 
 #include "capture.h"
@@ -214,6 +215,16 @@ void ks_probe_collect_misses(struct ks_probe *probe)
 	}
 }
 
+/*
+ * ftrace allocates to disarm. If that failed in unregister_kretprobes(), which reports nothing,
+ * the probe would stay in the kernel's table after we free it.
+ */
+static void probe_disarm(struct ks_probe *probe)
+{
+	while (disable_kretprobe(&probe->rp) == -ENOMEM)
+		msleep(100);
+}
+
 /* Afterwards no handler of theirs runs. Calls that are open return as if unprobed. */
 void ks_probes_destroy(struct list_head *probes)
 {
@@ -225,6 +236,7 @@ void ks_probes_destroy(struct list_head *probes)
 	lockdep_assert_held(&ks_config_lock);
 
 	list_for_each_entry(probe, probes, node) {
+		probe_disarm(probe);
 		group[nr++] = &probe->rp;
 		if (nr == ARRAY_SIZE(group) || list_is_last(&probe->node, probes)) {
 			unregister_kretprobes(group, nr);
