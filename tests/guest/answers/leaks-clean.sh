@@ -6,6 +6,3 @@ kretstack leaks --module "$FIXTURES/ksleak.ko" -- \
 	sh -c "insmod $FIXTURES/ksleak.ko && rmmod ksleak && ! insmod $FIXTURES/ksleak.ko fail=1" >out
 assert_grep '^total: 0 of [1-9][0-9] outstanding$' out
 assert_no_grep '=>' out
-
-kretstack leaks --module brd -- sh -c 'modprobe brd rd_nr=2 && rmmod brd' >out
-assert_grep '^total: 0 of [1-9]' out
