@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 
-#include <linux/delay.h>
 #include <linux/slab.h>
 
 #include "capture.h"
@@ -216,13 +215,14 @@ void ks_probe_collect_misses(struct ks_probe *probe)
 }
 
 /*
- * ftrace allocates to disarm. If that failed in unregister_kretprobes(), which reports nothing,
- * the probe would stay in the kernel's table after we free it.
+ * ftrace can fail to disarm, for one when it has no memory. unregister_kretprobes() would then
+ * silently leave the probe in the kernel's table, so it must find nothing to disarm. After a
+ * failure the function still calls into kprobes, which finds no probe and returns.
  */
 static void probe_disarm(struct ks_probe *probe)
 {
-	while (disable_kretprobe(&probe->rp) == -ENOMEM)
-		msleep(100);
+	if (disable_kretprobe(&probe->rp))
+		probe->rp.kp.flags |= KPROBE_FLAG_DISABLED;
 }
 
 /* Afterwards no handler of theirs runs. Calls that are open return as if unprobed. */
@@ -237,6 +237,7 @@ void ks_probes_destroy(struct list_head *probes)
 
 	list_for_each_entry(probe, probes, node) {
 		probe_disarm(probe);
+		ks_probe_collect_misses(probe);
 		group[nr++] = &probe->rp;
 		if (nr == ARRAY_SIZE(group) || list_is_last(&probe->node, probes)) {
 			unregister_kretprobes(group, nr);
@@ -244,9 +245,7 @@ void ks_probes_destroy(struct list_head *probes)
 		}
 	}
 
-	list_for_each_entry_safe(probe, next, probes, node) {
-		ks_probe_collect_misses(probe);
+	list_for_each_entry_safe(probe, next, probes, node)
 		probe_free(probe);
-	}
 	INIT_LIST_HEAD(probes);
 }
