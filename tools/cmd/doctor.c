@@ -52,9 +52,21 @@ static char *try_probe(struct channel *channel)
 {
 	struct refusal refusal;
 
-	if (!channel_try(channel, "add do_filp_open maxactive=1", &refusal))
+	if (!channel_try(channel, "add vfs_read maxactive=1", &refusal))
 		return NULL;
-	return xasprintf("the module cannot probe do_filp_open: %s", refusal.reason);
+	return xasprintf("the module cannot probe vfs_read: %s", refusal.reason);
+}
+
+static void examine_tracefs(struct examination *exam)
+{
+	bool mounted = path_exists("/sys/kernel/tracing/events") ||
+		       path_exists("/sys/kernel/debug/tracing/events");
+
+	remark(exam, "tracefs", path_exists("/sys/kernel/tracing/events/syscalls") ||
+	       path_exists("/sys/kernel/debug/tracing/events/syscalls"),
+	       "system calls have their arguments", mounted ?
+	       "system calls' arguments are unknown; use a kernel with CONFIG_FTRACE_SYSCALLS" :
+	       "system calls' arguments are unknown; run 'mount -t tracefs none /sys/kernel/tracing'");
 }
 
 static void examine_module(struct examination *exam)
@@ -94,10 +106,7 @@ static int run(const struct options *options)
 	       "values and arguments have their types",
 	       "none, so values are read as auto; use --ret, or a kernel with CONFIG_DEBUG_INFO_BTF");
 	if (root) {
-		remark(&exam, "tracefs", path_exists("/sys/kernel/tracing/events/syscalls") ||
-		       path_exists("/sys/kernel/debug/tracing/events/syscalls"),
-		       "system calls have their arguments",
-		       "system calls' arguments are unknown; run 'mount -t tracefs none /sys/kernel/tracing'");
+		examine_tracefs(&exam);
 		examine_module(&exam);
 	}
 	return output_close(&exam.out) || exam.problems ? -1 : 0;
