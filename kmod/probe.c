@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 
+#include <linux/delay.h>
 #include <linux/slab.h>
 
 #include "capture.h"
@@ -215,13 +216,18 @@ void ks_probe_collect_misses(struct ks_probe *probe)
 }
 
 /*
- * ftrace can fail to disarm, for one when it has no memory. unregister_kretprobes() would then
- * silently leave the probe in the kernel's table, so it must find nothing to disarm. After a
- * failure the function still calls into kprobes, which finds no probe and returns.
+ * If ftrace failed to disarm, unregister_kretprobes() would silently leave the probe in the
+ * kernel's table, so it must find nothing to disarm. Giving up for lack of memory is no way out:
+ * kprobes' ftrace_ops would outlive its filter, and then hook every function. The other errors
+ * mean that the probe is not armed, or that ftrace is dead.
  */
 static void probe_disarm(struct ks_probe *probe)
 {
-	if (disable_kretprobe(&probe->rp))
+	int ret;
+
+	while ((ret = disable_kretprobe(&probe->rp)) == -ENOMEM)
+		msleep(100);
+	if (ret)
 		probe->rp.kp.flags |= KPROBE_FLAG_DISABLED;
 }
 
