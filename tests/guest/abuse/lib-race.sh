@@ -37,12 +37,14 @@ load_racing() { load probes=ksfix_leaf,ksfail:* maxactive=8 buffer_kb=16 stacks=
 
 # act ACTOR ROUNDS: go on until told to stop, and say when ROUNDS have succeeded.
 act() {
-	local rounds=0
+	local rounds=0 began
 
 	until [[ -e $TMP/stop ]]; do
+		began=$SECONDS
 		! "$1" &>/dev/null || ((++rounds != $2)) || : >"$TMP/$1.done"
-		# An actor that has had its share eases off, so that rmmod finds the module free.
-		nap "$((rounds < $2 ? 0 : 1 + RANDOM % 3)).0$((RANDOM % 10))"
+		# An actor that has had its share eases off, so that rmmod finds the module free:
+		# the slower the kernel, the longer.
+		nap "$((rounds < $2 ? 0 : 1 + RANDOM % 3 + 5 * (SECONDS - began))).0$((RANDOM % 10))"
 	done
 	echo "$1=$rounds" >>"$TMP/rounds"
 }
