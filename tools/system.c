@@ -44,6 +44,18 @@ bool path_exists(const char *path)
 	return !access(path, F_OK);
 }
 
+const char *tracefs_events(void)
+{
+	static const char *const dirs[] = {
+		"/sys/kernel/tracing/events", "/sys/kernel/debug/tracing/events"
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(dirs); i++)
+		if (path_exists(dirs[i]))
+			return dirs[i];
+	return NULL;
+}
+
 static bool is_program(const char *path)
 {
 	struct stat status;

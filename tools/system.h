@@ -9,6 +9,9 @@
 char *read_line(const char *path);
 bool path_exists(const char *path);
 
+/* The directory of the trace events; or NULL, if tracefs is not mounted. */
+const char *tracefs_events(void);
+
 /* Where a program is in PATH, to be freed; or NULL with errno set. */
 char *find_program(const char *name, const char *path);
 

@@ -6,6 +6,7 @@
 
 #include "pattern.h"
 #include "prototype.h"
+#include "system.h"
 #include "types.h"
 
 /* A search of the kernel's BTF costs about a tenth of sorting its functions. */
@@ -143,17 +144,14 @@ struct prototype *types_lookup(struct types *types, const char *module, const ch
 
 struct prototype *types_lookup_syscall(struct types *types, const char *wrapper)
 {
-	static const char *const mounts[] = { "/sys/kernel/tracing", "/sys/kernel/debug/tracing" };
 	const char *name = strstr(wrapper, "_sys_");
+	const char *events = tracefs_events();
 	struct prototype *prototype;
 	FILE *format = NULL;
 
 	/* A compat call has arguments of its own, and no event. */
-	if (!name || strstr(wrapper, "_compat_sys_"))
-		name = NULL;
-	for (size_t i = 0; name && !format && i < ARRAY_SIZE(mounts); i++) {
-		char *path = xasprintf("%s/events/syscalls/sys_enter_%s/format", mounts[i],
-				       name + 5);
+	if (events && name && !strstr(wrapper, "_compat_sys_")) {
+		char *path = xasprintf("%s/syscalls/sys_enter_%s/format", events, name + 5);
 
 		format = fopen(path, "re");
 		free(path);

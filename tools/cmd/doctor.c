@@ -59,14 +59,14 @@ static char *try_probe(struct channel *channel)
 
 static void examine_tracefs(struct examination *exam)
 {
-	bool mounted = path_exists("/sys/kernel/tracing/events") ||
-		       path_exists("/sys/kernel/debug/tracing/events");
+	const char *events = tracefs_events();
+	char *syscalls = events ? xasprintf("%s/syscalls", events) : NULL;
 
-	remark(exam, "tracefs", path_exists("/sys/kernel/tracing/events/syscalls") ||
-	       path_exists("/sys/kernel/debug/tracing/events/syscalls"),
-	       "system calls have their arguments", mounted ?
+	remark(exam, "tracefs", syscalls && path_exists(syscalls),
+	       "system calls have their arguments", events ?
 	       "system calls' arguments are unknown; use a kernel with CONFIG_FTRACE_SYSCALLS" :
 	       "system calls' arguments are unknown; run 'mount -t tracefs none /sys/kernel/tracing'");
+	free(syscalls);
 }
 
 static void examine_module(struct examination *exam)
