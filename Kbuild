@@ -2,17 +2,20 @@
 
 obj-m := kretstack.o
 
-# A call's way through.
-ks-y := probe capture args filter unwind hooks stacks ring counts store inflight events
-ks-$(CONFIG_X86_64) += unwind_x86
-ks-$(CONFIG_UNWINDER_ORC) += rules
-ks-$(CONFIG_ARM64) += unwind_arm64
-# Names and addresses.
-ks-y += names text symtab vmlinux target deny
-# Configuration.
-ks-y += main params modules channel spec site settings command control refusals memory
-# Output.
-ks-y += buf print records stream report files device
+# Each folder uses only those below it.
+ks-y := main
+ks-y += $(addprefix fs/,debugfs device params control error_log report stream records print)
+ks-y += $(addprefix channel/,channel spec target deny notifier inflight)
+ks-y += $(addprefix attach/,probe)
+ks-y += $(addprefix capture/,capture args filter nesting events)
+ks-y += $(addprefix store/,store ring counts stack_table site)
+ks-y += unwind/unwind
+ks-$(CONFIG_X86_64) += unwind/x86
+ks-$(CONFIG_UNWINDER_ORC) += unwind/rules
+ks-$(CONFIG_ARM64) += unwind/arm64
+ks-y += $(addprefix symbols/,names history symtab vmlinux)
+ks-y += $(addprefix parse/,command settings)
+ks-y += $(addprefix lib/,buf memory)
 
 kretstack-y := $(ks-y:%=kmod/%.o)
 
@@ -44,7 +47,7 @@ $(error kretstack needs a kernel with CONFIG_UNWINDER_ORC or CONFIG_UNWINDER_FRA
 endif
 
 # Stable updates change these too, so ask the headers and not the version.
-# kmod/compat.h is their only user.
+# kmod/lib/compat.h is their only user.
 ks-have = $(shell grep -qs '$(3)' $(srctree)/include/linux/$(2) && echo -DKS_HAVE_$(1))
 ccflags-y += $(call ks-have,RING_COMMIT_EVENT,ring_buffer.h,^int ring_buffer_unlock_commit.*buffer.$$)
 ccflags-y += $(call ks-have,RING_READ_PREPARE,ring_buffer.h,ring_buffer_read_prepare_sync)

@@ -98,7 +98,7 @@ setup: ## install every package that a test needs
 clean: ## remove what was built; the kernels' cache stays
 	rm -rf build
 	rm -f *.ko *.o *.mod *.mod.c .*.cmd .*.o Module.symvers modules.order \
-		kmod/*.o kmod/.*.cmd
+		kmod/*.o kmod/.*.cmd kmod/*/*.o kmod/*/.*.cmd
 
 help:
 	@sed -n 's/:.* ## /:/p' Makefile | awk -F: '/^[a-z]/ { printf "%-11s %s\n", $$1, $$2 }'

@@ -4,14 +4,14 @@
 #include <linux/module.h>
 #include <uapi/kretstack_version.h>
 
-#include "channel.h"
-#include "device.h"
-#include "events.h"
-#include "files.h"
-#include "modules.h"
-#include "params.h"
-#include "unwind.h"
-#include "vmlinux.h"
+#include "capture/events.h"
+#include "channel/channel.h"
+#include "channel/notifier.h"
+#include "fs/debugfs.h"
+#include "fs/device.h"
+#include "fs/params.h"
+#include "symbols/vmlinux.h"
+#include "unwind/unwind.h"
 
 static struct ks_channel *default_channel;
 

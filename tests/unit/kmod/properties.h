@@ -5,7 +5,7 @@
 
 #include <linux/string.h>
 
-#include "command.h"
+#include "parse/command.h"
 
 /* Parses a copy of exactly the line's size, so that ASan sees any read past it. */
 static int parse_bytes(struct ks_command *cmd, const void *line, size_t len, struct ks_error *err)

@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <linux/percpu.h>
+
+#include "attach/probe.h"
+#include "channel/channel.h"
+#include "fs/print.h"
+#include "symbols/names.h"
+
+#define CREATE_TRACE_POINTS
+#include "events.h"
+
+/* With 127 frames and the longest name, an event still fits a page of ftrace's buffer. */
+#define TEXT_MAX	2400
+#define TEXT_CUT	KS_FRAME_PREFIX "<more in frames>"
+
+struct scratch {
+	struct ks_name name;
+	char text[TEXT_MAX];
+};
+
+static struct scratch __percpu *scratch;
+
+int ks_events_init(void)
+{
+	scratch = alloc_percpu(struct scratch);
+	return scratch ? 0 : -ENOMEM;
+}
+
+void ks_events_exit(void)
+{
+	free_percpu(scratch);
+}
+
+static const char *render(const struct ks_stack *stack)
+{
+	struct scratch *mine = this_cpu_ptr(scratch);
+	const size_t room = TEXT_MAX - sizeof(TEXT_CUT);
+	const char *end = ks_print_stack_end(stack);
+	size_t len = 0;
+
+	for (unsigned int i = 0; i < stack->nr; i++) {
+		size_t line = ks_print_frame(mine->text + len, room - len, stack, i, &mine->name);
+
+		if (line >= room - len) {
+			end = TEXT_CUT;
+			break;
+		}
+		len += line;
+	}
+	strscpy(mine->text + len, end, TEXT_MAX - len);
+	return mine->text;
+}
+
+/* Naming is slow, so a stack that has an id is named once. */
+static const char *stack_text(const struct ks_probe *probe, const struct ks_stash *stash)
+{
+	struct ks_stack_entry *entry = stash->interned;
+	/* Pairs with ks_stacks_keep_text(). */
+	const char *text = entry ? smp_load_acquire(&entry->text) : NULL;
+
+	if (text)
+		return text;
+
+	text = render(&stash->stack);
+	if (entry)
+		ks_stacks_keep_text(&probe->channel->store->stacks, entry, text);
+	return text;
+}
+
+static u32 stack_id(const struct ks_stash *stash)
+{
+	return stash->interned ? stash->interned->id : 0;
+}
+
+void ks_events_entry(const struct ks_probe *probe, struct ks_stash *stash, u64 call_id)
+{
+	stash->interned = ks_stacks_intern(&probe->channel->store->stacks, &stash->stack);
+	trace_kretstack_entry(probe->site->function, call_id, stack_id(stash), &stash->stack,
+			      stack_text(probe, stash));
+}
+
+void ks_events_return(const struct ks_probe *probe, struct ks_stash *stash, s64 retval,
+		      u64 duration_ns)
+{
+	trace_kretstack_return(probe->site->function, stash->id, stack_id(stash), &stash->stack,
+			       stack_text(probe, stash), retval, duration_ns);
+}

@@ -1,0 +1,200 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <linux/time64.h>
+#include <uapi/kretstack_errno.h>
+
+#include "capture/args.h"
+#include "print.h"
+
+#define FRAME_TEXT_MAX	(KSYM_SYMBOL_LEN + sizeof(KS_FRAME_PREFIX))
+
+static bool name_frame(struct ks_name *name, const struct ks_stack *stack, unsigned int i)
+{
+	return ks_name_frame(name, stack->frames[i], ks_stack_is_exact(stack, i),
+			     stack->generation);
+}
+
+/* Writes a line break and frame @i, as snprintf() would. */
+size_t ks_print_frame(char *dst, size_t size, const struct ks_stack *stack, unsigned int i,
+		      struct ks_name *scratch)
+{
+	const char *module;
+	char place[24] = "";
+
+	if (!name_frame(scratch, stack, i))
+		return snprintf(dst, size, KS_FRAME_PREFIX "%#lx", stack->frames[i]);
+
+	module = scratch->module;
+	if (i)
+		snprintf(place, sizeof(place), "+0x%x/0x%x", scratch->offset, scratch->size);
+	return snprintf(dst, size, KS_FRAME_PREFIX "%s%s%s%s%s", scratch->function, place,
+			module ? " [" : "", module ?: "", module ? "]" : "");
+}
+
+const char *ks_print_stack_end(const struct ks_stack *stack)
+{
+	if (stack->flags & KS_STACK_TRUNCATED)
+		return KS_FRAME_PREFIX "<truncated>";
+	return stack->flags & KS_STACK_INCOMPLETE ? KS_FRAME_PREFIX "<incomplete>" : "";
+}
+
+static void print_stack(struct ks_buf *out, const struct ks_stack *stack)
+{
+	struct ks_name name;
+
+	for (unsigned int i = 0; i < stack->nr; i++) {
+		char *line = ks_buf_room(out, FRAME_TEXT_MAX);
+
+		if (line)
+			out->len += min(ks_print_frame(line, FRAME_TEXT_MAX, stack, i, &name),
+					FRAME_TEXT_MAX - 1);
+	}
+	ks_buf_printf(out, "%s\n", ks_print_stack_end(stack));
+}
+
+static void print_outcome(struct ks_buf *out, s32 outcome)
+{
+	const char *name = ks_outcome_name(outcome);
+
+	if (name)
+		ks_buf_printf(out, "%s", name);
+	else
+		ks_buf_printf(out, "E%d", outcome);
+}
+
+static void print_value(struct ks_buf *out, struct ks_value value)
+{
+	switch (value.form) {
+	case KS_FORM_NONE:
+		ks_buf_printf(out, "_");
+		break;
+	case KS_FORM_BOOL:
+		ks_buf_printf(out, "%s", value.bits ? "true" : "false");
+		break;
+	case KS_FORM_SIGNED:
+		ks_buf_printf(out, "%lld", (s64)value.bits);
+		break;
+	case KS_FORM_UNSIGNED:
+		ks_buf_printf(out, "%llu", value.bits);
+		break;
+	case KS_FORM_POINTER:
+		if (value.bits)
+			ks_buf_printf(out, "%#llx", value.bits);
+		else
+			ks_buf_printf(out, "NULL");
+		break;
+	}
+}
+
+static void print_string(struct ks_buf *out, const struct ks_rec_string *string, u64 pointer)
+{
+	if (string->flags & KS_STRING_FAULT) {
+		ks_buf_printf(out, "%s", pointer ? "<fault>" : "NULL");
+		return;
+	}
+
+	ks_buf_printf(out, "\"");
+	ks_buf_escape(out, string->bytes, string->length);
+	ks_buf_printf(out, "\"%s", string->flags & KS_STRING_TRUNCATED ? "..." : "");
+}
+
+static void print_args(struct ks_buf *out, const struct ks_arg_types *args, const u64 *values)
+{
+	const struct ks_rec_string *string = (const void *)(values + args->nr);
+
+	for (unsigned int i = 0; i < args->nr; i++) {
+		ks_buf_printf(out, "%s", i ? ", " : "(");
+		if (ks_type_is_string(args->types[i])) {
+			print_string(out, string, values[i]);
+			string = (const void *)string + ks_string_size(string->length);
+		} else {
+			print_value(out, ks_value_of(args->types[i], values[i]));
+		}
+	}
+	if (args->nr)
+		ks_buf_printf(out, ")");
+}
+
+static void print_function(struct ks_buf *out, const struct ks_site *site)
+{
+	ks_buf_printf(out, "%s", site->function);
+	if (site->flags & KS_PROBE_AMBIGUOUS)
+		ks_buf_printf(out, "@%#lx", site->addr);
+}
+
+static void print_head(struct ks_buf *out, const struct ks_rec_task *task, u64 time_ns,
+		       const struct ks_site *site, const void *args)
+{
+	bool indented = task->comm[0] == ' ';
+
+	/* Only a frame's line starts with a space, so no task can pass for a frame. */
+	if (indented)
+		ks_buf_printf(out, "\\x20");
+	ks_buf_escape(out, task->comm + indented, strnlen(task->comm, KS_COMM_LEN) - indented);
+	ks_buf_printf(out, "-%u [%03u] %llu.%06llu: ", task->tid, task->cpu,
+		      time_ns / NSEC_PER_SEC, time_ns % NSEC_PER_SEC / NSEC_PER_USEC);
+	print_function(out, site);
+	print_args(out, &site->args, args);
+}
+
+static void print_duration(struct ks_buf *out, u64 ns)
+{
+	ks_buf_printf(out, " (%llu.%03llu us)", ns / NSEC_PER_USEC, ns % NSEC_PER_USEC);
+}
+
+void ks_print_call(struct ks_buf *out, const struct ks_rec_call *call, const struct ks_site *site,
+		   const struct ks_stack *stack)
+{
+	struct ks_value value = ks_value_of(site->ret, call->value);
+	const void *args = call + 1;
+
+	if (call->rec.flags & KS_CALL_NESTING)
+		args += sizeof(struct ks_rec_nesting);
+
+	print_head(out, &call->task, call->return_ns, site, args);
+	if (value.form != KS_FORM_NONE) {
+		ks_buf_printf(out, " = ");
+		print_value(out, value);
+	}
+	if (value.outcome != KS_OUTCOME_OK && value.outcome != KS_OUTCOME_NULL) {
+		ks_buf_printf(out, " ");
+		print_outcome(out, value.outcome);
+	}
+	print_duration(out, call->return_ns - call->entry_ns);
+	print_stack(out, stack);
+}
+
+void ks_print_open_call(struct ks_buf *out, const struct ks_rec_inflight *call, const void *args,
+			const struct ks_site *site, const struct ks_stack *stack)
+{
+	print_head(out, &call->task, call->entry_ns, site, args);
+	ks_buf_printf(out, " in flight");
+	print_duration(out, call->age_ns);
+	print_stack(out, stack);
+}
+
+/* A line of folded stacks, root first. */
+void ks_print_total(struct ks_buf *out, const struct ks_rec_count *total,
+		    const struct ks_site *site, const struct ks_stack *stack)
+{
+	struct ks_name name;
+
+	if (stack->flags && stack->nr)
+		ks_buf_printf(out, "%s;", ks_print_stack_end(stack) + strlen(KS_FRAME_PREFIX));
+
+	for (int i = stack->nr - 1; i > 0; i--) {
+		if (!name_frame(&name, stack, i))
+			ks_buf_printf(out, "%#lx;", stack->frames[i]);
+		else if (name.module)
+			ks_buf_printf(out, "%s [%s];", name.function, name.module);
+		else
+			ks_buf_printf(out, "%s;", name.function);
+	}
+
+	print_function(out, site);
+	if (*site->module)
+		ks_buf_printf(out, " [%s]", site->module);
+	ks_buf_printf(out, ";");
+	print_outcome(out, total->outcome);
+	ks_buf_printf(out, " %llu\n", total->count);
+}

@@ -1,9 +1,0 @@
-/* SPDX-License-Identifier: GPL-2.0 */
-/* Follows modules as they come and go. */
-#ifndef _KS_MODULES_H
-#define _KS_MODULES_H
-
-int ks_modules_init(void);
-void ks_modules_exit(void);
-
-#endif /* _KS_MODULES_H */

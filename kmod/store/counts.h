@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* mode=count: totals by probe, stack and outcome. */
+#ifndef _KS_COUNTS_H
+#define _KS_COUNTS_H
+
+#include <linux/atomic.h>
+#include <uapi/kretstack.h>
+
+#include "lib/buf.h"
+
+struct ks_count_row;
+
+/* Each CPU has rows of its own, so counting writes nothing that is shared. */
+struct ks_counts {
+	struct ks_count_row **buckets;
+	struct ks_count_row *rows;
+	unsigned int bits;
+	u32 capacity;
+	atomic_t nr ____cacheline_aligned;
+};
+
+size_t ks_counts_bytes(u32 stacks);
+int ks_counts_init(struct ks_counts *counts, u32 stacks);
+void ks_counts_destroy(struct ks_counts *counts);
+void ks_counts_clear(struct ks_counts *counts);
+int ks_counts_snapshot(const struct ks_counts *counts, struct ks_buf *totals);
+
+/* From a return handler. Gives false if there is no room. */
+bool ks_counts_add(struct ks_counts *counts, u32 probe, u32 stack, s32 outcome, u64 duration_ns);
+
+#endif /* _KS_COUNTS_H */

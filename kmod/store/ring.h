@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Calls in the kernel's ring buffer. Each is a struct ks_rec_call as readers get
+ * it. If its stack has no id, a struct ks_stack follows.
+ */
+#ifndef _KS_RING_H
+#define _KS_RING_H
+
+#include "lib/buf.h"
+#include "lib/compat.h"
+#include "unwind/stack.h"
+
+struct ks_ring_head {
+	const struct ks_rec_call *call;
+	int cpu;
+};
+
+struct ks_ring {
+	struct trace_buffer *buffer;
+	/* The consumer's, from ks_ring_begin() on: each CPU's oldest call. */
+	struct ks_ring_head *heads;
+	unsigned int nr_heads;
+	u64 horizon_ns;
+};
+
+static inline const struct ks_stack *ks_ring_inline_stack(const struct ks_rec_call *call)
+{
+	return (const void *)call + call->rec.size;
+}
+
+static inline size_t ks_ring_call_size(const struct ks_rec_call *call)
+{
+	return call->rec.size + (call->stack ? 0 : ks_stack_size(ks_ring_inline_stack(call)->nr));
+}
+
+u64 ks_ring_bytes(u32 buffer_kb);
+int ks_ring_init(struct ks_ring *ring, u32 buffer_kb, bool overwrite);
+void ks_ring_destroy(struct ks_ring *ring);
+
+/* Under the channel's read_lock. */
+void ks_ring_begin(struct ks_ring *ring);
+struct ks_ring_head *ks_ring_oldest(struct ks_ring *ring);
+void ks_ring_consume(struct ks_ring *ring, struct ks_ring_head *head);
+int ks_ring_snapshot(struct ks_ring *ring, struct ks_buf *calls, struct ks_buf *order,
+		     bool *partial);
+
+#endif /* _KS_RING_H */

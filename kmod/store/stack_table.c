@@ -1,0 +1,174 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <linux/hash.h>
+#include <linux/log2.h>
+#include <linux/vmalloc.h>
+
+#include "stack_table.h"
+#include "symbols/history.h"
+
+#define AVERAGE_FRAMES	32
+
+static size_t entry_size(unsigned int frames)
+{
+	return offsetof(struct ks_stack_entry, stack) + ks_stack_size(frames);
+}
+
+static unsigned int bucket_bits(u32 capacity)
+{
+	return order_base_2(capacity) + 1;
+}
+
+/* A small table holds its number of stacks however deep they are. */
+static size_t arena_size(u32 capacity)
+{
+	return max(capacity * entry_size(AVERAGE_FRAMES),
+		   min(capacity, 256U) * entry_size(KS_MAX_FRAMES));
+}
+
+static size_t pointer_bytes(u32 capacity)
+{
+	return (BIT(bucket_bits(capacity)) + capacity) * sizeof(struct ks_stack_entry *);
+}
+
+size_t ks_stacks_bytes(u32 capacity)
+{
+	return pointer_bytes(capacity) + arena_size(capacity);
+}
+
+int ks_stacks_init(struct ks_stacks *stacks, u32 capacity, u32 first_id)
+{
+	stacks->buckets = __vmalloc(ks_stacks_bytes(capacity), GFP_KERNEL | __GFP_NOWARN);
+	if (!stacks->buckets)
+		return -ENOMEM;
+
+	stacks->capacity = capacity;
+	stacks->first_id = first_id;
+	stacks->bits = bucket_bits(capacity);
+	stacks->by_index = stacks->buckets + BIT(stacks->bits);
+	stacks->arena = stacks->by_index + capacity;
+	stacks->arena_size = arena_size(capacity);
+	ks_stacks_clear(stacks);
+	return 0;
+}
+
+void ks_stacks_destroy(struct ks_stacks *stacks)
+{
+	vfree(stacks->buckets);
+}
+
+/* No handler may be using the table. The old ids are not given again. */
+void ks_stacks_clear(struct ks_stacks *stacks)
+{
+	memset(stacks->buckets, 0, pointer_bytes(stacks->capacity));
+	stacks->first_id += ks_stacks_count(stacks);
+	atomic_set(&stacks->nr, 0);
+	atomic_long_set(&stacks->arena_used, 0);
+}
+
+struct ks_stack_entry *ks_stacks_find(const struct ks_stacks *stacks, u32 id)
+{
+	u32 index = id - stacks->first_id;
+
+	return index < stacks->capacity ? READ_ONCE(stacks->by_index[index]) : NULL;
+}
+
+static void *arena_take(struct ks_stacks *stacks, size_t size, size_t limit)
+{
+	long used = atomic_long_read(&stacks->arena_used);
+
+	do {
+		if (used + size > limit)
+			return NULL;
+	} while (!atomic_long_try_cmpxchg(&stacks->arena_used, &used, used + size));
+	return stacks->arena + used;
+}
+
+/* The newest entry with these frames, if its names are still those of @stack. */
+static struct ks_stack_entry *search(struct ks_stack_entry *entry, const struct ks_stack *stack)
+{
+	u64 checked;
+
+	while (entry && !ks_stack_equal(&entry->stack, stack))
+		entry = entry->next;
+	if (!entry)
+		return NULL;
+
+	checked = READ_ONCE(entry->checked);
+	if (likely(checked == stack->generation))
+		return entry;
+
+	if (!ks_text_unchanged(stack->frames, stack->nr, checked, stack->generation))
+		return NULL;
+	if (stack->generation > checked)
+		WRITE_ONCE(entry->checked, stack->generation);
+	return entry;
+}
+
+static noinline struct ks_stack_entry *find_or_add(struct ks_stacks *stacks,
+						   const struct ks_stack *stack,
+						   struct ks_stack_entry **bucket,
+						   struct ks_stack_entry *head)
+{
+	struct ks_stack_entry *entry = search(head, stack), *rival;
+	u32 index;
+
+	if (entry)
+		return entry;
+	if (ks_stacks_count(stacks) == stacks->capacity)
+		return NULL;
+	entry = arena_take(stacks, entry_size(stack->nr), stacks->arena_size);
+	if (!entry)
+		return NULL;
+	index = atomic_fetch_add_unless(&stacks->nr, 1, stacks->capacity);
+	if (index == stacks->capacity)
+		return NULL;
+
+	*entry = (struct ks_stack_entry){
+		.checked = stack->generation,
+		.id = stacks->first_id + index,
+		.stack = *stack,
+	};
+	memcpy(entry->stack.frames, stack->frames, stack->nr * sizeof(long));
+	WRITE_ONCE(stacks->by_index[index], entry);
+
+	/* If another CPU adds the same stack first, this entry is never used. */
+	for (entry->next = head; !try_cmpxchg(bucket, &head, entry); entry->next = head) {
+		/* Pairs with the rival's cmpxchg: one that fails orders nothing. */
+		smp_rmb();
+		rival = search(head, stack);
+		if (rival)
+			return rival;
+	}
+	return entry;
+}
+
+/* Gives NULL when the stack is new and the table is full. */
+struct ks_stack_entry *ks_stacks_intern(struct ks_stacks *stacks, const struct ks_stack *stack)
+{
+	const unsigned long *frame = stack->frames, *end = frame + stack->nr;
+	struct ks_stack_entry **bucket, *head;
+	u64 hash = 0;
+
+	for (; frame != end; frame++)
+		hash = (hash + *frame) * GOLDEN_RATIO_64;
+
+	bucket = &stacks->buckets[hash_64(hash ^ hash >> 32, stacks->bits)];
+	/* Pairs with the cmpxchg in find_or_add(). */
+	head = smp_load_acquire(bucket);
+	return ks_stack_entry_is(head, stack) ? head : find_or_add(stacks, stack, bucket, head);
+}
+
+/* Remembers a stack's text, while that leaves most of the room to stacks. */
+void ks_stacks_keep_text(struct ks_stacks *stacks, struct ks_stack_entry *entry, const char *text)
+{
+	size_t size = strlen(text) + 1;
+	char *copy = arena_take(stacks, ALIGN(size, sizeof(long)), stacks->arena_size / 4);
+
+	if (!copy)
+		return;
+
+	memcpy(copy, text, size);
+	/* Pairs with the acquire of whoever prints it. */
+	smp_store_release(&entry->text, copy);
+}

@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Gives each distinct stack an id. Handlers add to it without a lock. */
+#ifndef _KS_STACK_TABLE_H
+#define _KS_STACK_TABLE_H
+
+#include <linux/atomic.h>
+
+#include "unwind/stack.h"
+
+struct ks_stack_entry {
+	struct ks_stack_entry *next;
+	u64 checked;		/* a generation in which the frames still meant the same */
+	const char *text;	/* for trace events; set once */
+	u32 id;
+	u32 sent_to;		/* the last stream that was told of it */
+	struct ks_stack stack;
+};
+
+struct ks_stacks {
+	struct ks_stack_entry **buckets;
+	struct ks_stack_entry **by_index;
+	void *arena;
+	size_t arena_size;
+	unsigned int bits;
+	u32 capacity;
+	u32 first_id;
+	atomic_t nr ____cacheline_aligned;
+	atomic_long_t arena_used;
+};
+
+size_t ks_stacks_bytes(u32 capacity);
+int ks_stacks_init(struct ks_stacks *stacks, u32 capacity, u32 first_id);
+void ks_stacks_destroy(struct ks_stacks *stacks);
+void ks_stacks_clear(struct ks_stacks *stacks);
+struct ks_stack_entry *ks_stacks_find(const struct ks_stacks *stacks, u32 id);
+
+/* Any context, with preemption off. */
+struct ks_stack_entry *ks_stacks_intern(struct ks_stacks *stacks, const struct ks_stack *stack);
+void ks_stacks_keep_text(struct ks_stacks *stacks, struct ks_stack_entry *entry, const char *text);
+
+/* True only if @entry, which may be NULL, stands for @stack. It calls nothing. */
+static __always_inline bool ks_stack_entry_is(const struct ks_stack_entry *entry,
+					      const struct ks_stack *stack)
+{
+	return entry && READ_ONCE(entry->checked) == stack->generation &&
+	       ks_stack_equal(&entry->stack, stack);
+}
+
+static inline u32 ks_stacks_count(const struct ks_stacks *stacks)
+{
+	return atomic_read(&stacks->nr);
+}
+
+#endif /* _KS_STACK_TABLE_H */

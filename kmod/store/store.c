@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <linux/slab.h>
+
+#include "lib/memory.h"
+#include "store.h"
+
+static int store_init(struct ks_store *store, const struct ks_settings *settings, bool overwrite,
+		      u32 first_id)
+{
+	if (ks_stacks_init(&store->stacks, settings->stacks, first_id))
+		return -ENOMEM;
+	return store->counting ? ks_counts_init(&store->counts, settings->stacks) :
+				 ks_ring_init(&store->ring, settings->buffer_kb, overwrite);
+}
+
+/* Makes the successor of @old, which may be NULL. Gives an ERR_PTR() on failure. */
+struct ks_store *ks_store_create(const struct ks_settings *settings, bool overwrite,
+				 const struct ks_store *old, struct ks_error *err)
+{
+	u32 first_id = old ? old->stacks.first_id + ks_stacks_count(&old->stacks) : 1;
+	bool counting = settings->mode == KS_MODE_COUNT;
+	u64 bytes = ks_stacks_bytes(settings->stacks);
+	struct ks_store *store;
+	int ret;
+
+	bytes += counting ? ks_counts_bytes(settings->stacks) : ks_ring_bytes(settings->buffer_kb);
+	ret = ks_memory_charge(bytes, "lower buffer_kb or stacks", err);
+	if (ret)
+		return ERR_PTR(ret);
+
+	store = kzalloc(sizeof(*store), GFP_KERNEL);
+	if (!store) {
+		ks_memory_refund(bytes);
+		return ERR_PTR(ks_fail_nomem(err));
+	}
+
+	store->bytes = bytes;
+	store->counting = counting;
+	if (store_init(store, settings, overwrite, first_id)) {
+		ks_store_free(store);
+		return ERR_PTR(ks_fail_nomem(err));
+	}
+	return store;
+}
+
+void ks_store_free(struct ks_store *store)
+{
+	if (!store)
+		return;
+
+	ks_ring_destroy(&store->ring);
+	ks_counts_destroy(&store->counts);
+	ks_stacks_destroy(&store->stacks);
+	ks_memory_refund(store->bytes);
+	kfree(store);
+}
+
+/* No handler or reader may be using it. */
+void ks_store_clear(struct ks_store *store)
+{
+	if (store->counting)
+		ks_counts_clear(&store->counts);
+	else
+		ring_buffer_reset(store->ring.buffer);
+	ks_stacks_clear(&store->stacks);
+}

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Where a channel keeps its calls: what the channel-wide settings size. */
+#ifndef _KS_STORE_H
+#define _KS_STORE_H
+
+#include "counts.h"
+#include "parse/settings.h"
+#include "ring.h"
+#include "stack_table.h"
+
+struct ks_store {
+	bool counting;
+	struct ks_ring ring;		/* unless counting */
+	struct ks_stacks stacks;
+	struct ks_counts counts;	/* if counting */
+	u64 bytes;
+};
+
+/* Under ks_config_lock. */
+struct ks_store *ks_store_create(const struct ks_settings *settings, bool overwrite,
+				 const struct ks_store *old, struct ks_error *err);
+void ks_store_free(struct ks_store *store);
+void ks_store_clear(struct ks_store *store);
+
+/* @store is NULL in a channel that has never had a spec. */
+static inline bool ks_store_has_ring(const struct ks_store *store)
+{
+	return store && !store->counting;
+}
+
+/* The stack of a call from the ring. */
+static inline const struct ks_stack *ks_store_stack(const struct ks_store *store,
+						    const struct ks_rec_call *call)
+{
+	return call->stack ? &ks_stacks_find(&store->stacks, call->stack)->stack :
+			     ks_ring_inline_stack(call);
+}
+
+#endif /* _KS_STORE_H */

@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What the walks of all architectures share. */
+
+#include <linux/percpu.h>
+
+#include "capture/nesting.h"
+#include "rules.h"
+#include "symbols/vmlinux.h"
+#include "unwind.h"
+
+static unsigned long graph_trampoline __read_mostly;
+static unsigned long kretprobe_trampoline __read_mostly;
+static struct ks_stack __percpu *second_opinion;
+
+int ks_unwind_init(void)
+{
+	graph_trampoline = ks_vmlinux_find("return_to_handler").start;
+	kretprobe_trampoline = ks_vmlinux_find(KS_KRETPROBE_TRAMPOLINE).start;
+	ks_unwind_arch_init();
+	ks_rules_init();
+
+	second_opinion = __alloc_percpu(ks_stack_size(KS_MAX_FRAMES), __alignof__(struct ks_stack));
+	return second_opinion ? 0 : -ENOMEM;
+}
+
+void ks_unwind_exit(void)
+{
+	free_percpu(second_opinion);
+}
+
+bool ks_unwind_is_trampoline(unsigned long ip)
+{
+	return ip == graph_trampoline || ip == kretprobe_trampoline;
+}
+
+/* Adds a frame. Gives false if the walk is over. */
+bool ks_walk_add(struct ks_walk *walk, unsigned long ip, bool exact)
+{
+	struct ks_stack *stack = walk->stack;
+
+	if (!ip || ks_unwind_is_trampoline(ip)) {
+		stack->flags = KS_STACK_INCOMPLETE;
+		return false;
+	}
+	if (stack->nr == walk->limit) {
+		stack->flags = KS_STACK_TRUNCATED;
+		return false;
+	}
+
+	if (exact)
+		__set_bit(stack->nr, stack->exact);
+	stack->frames[stack->nr++] = ip;
+	return true;
+}
+
+/*
+ * Adds the probed function's own return address, for unwinders that follow frame
+ * pointers and so skip it. After a tail call or a second probe it is hooked already.
+ */
+bool ks_walk_add_caller(struct ks_walk *walk, unsigned long ip)
+{
+	struct kretprobe_instance *ri;
+
+	ks_compat_for_each_instance(ri) {
+		if (ip != kretprobe_trampoline)
+			break;
+		ip = ks_compat_instance_caller(ri);
+	}
+	return ks_walk_add(walk, ip, false);
+}
+
+/*
+ * If one of our probes has hooked the return at @frame, its stash has the rest of
+ * the stack, which cannot have changed since. Ends the walk with that, if it can.
+ */
+bool ks_walk_splice(struct ks_walk *walk, unsigned long frame)
+{
+	const struct ks_stack *outer = ks_hooks_stack_at(frame);
+	struct ks_stack *stack = walk->stack;
+	unsigned int room = walk->limit - stack->nr;
+	unsigned int callers, nr, i;
+
+	if (!outer)
+		return false;
+
+	callers = outer->nr - 1;
+	if (outer->flags && callers < room)
+		return false;
+
+	nr = min(callers, room);
+	memcpy(&stack->frames[stack->nr], &outer->frames[1], nr * sizeof(long));
+	if (outer->exact[0] | outer->exact[1])
+		for_each_set_bit(i, outer->exact, nr + 1)
+			__set_bit(stack->nr + i - 1, stack->exact);
+
+	stack->nr += nr;
+	stack->flags = callers > room ? KS_STACK_TRUNCATED : outer->flags;
+	return true;
+}
+
+/* Runs both walks, and keeps the kernel's answer. */
+void ks_unwind_verify(struct ks_walk *walk, struct ks_verify_stats *stats)
+{
+	struct ks_walk fast = *walk;
+	unsigned int steps;
+
+	fast.stack = this_cpu_ptr(second_opinion);
+	memcpy(fast.stack, walk->stack, ks_stack_size(1));
+	ks_unwind_fast(&fast);
+	ks_unwind_kernel(walk);
+
+	if (!ks_stack_equal(fast.stack, walk->stack) ||
+	    !bitmap_equal(fast.stack->exact, walk->stack->exact, KS_MAX_FRAMES))
+		stats->mismatches++;
+
+	/* A step for each frame: the last one finds the end. */
+	steps = max(fast.stack->nr, fast.kernel_steps);
+	stats->steps_fast += steps - fast.kernel_steps;
+	stats->steps_kernel += fast.kernel_steps;
+}
