@@ -22,7 +22,7 @@ TOOL_CFLAGS = -std=gnu11 -D_GNU_SOURCE -I$(CURDIR) -I$(abspath ../include) \
 	$(shell $(PKG_CONFIG) --cflags $(PACKAGES))
 TOOL_LIBS = -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm
 
-SOURCES := $(sort $(wildcard *.c */*.c))
+SOURCES := $(sort $(wildcard main.c */*.c */*/*.c))
 OBJECTS := $(SOURCES:%.c=$(O)/tools/%.o)
 
 all: $(O)/kretstack

@@ -3,7 +3,7 @@
 #ifndef KRETSTACK_FINGERPRINT_H
 #define KRETSTACK_FINGERPRINT_H
 
-#include "model.h"
+#include "stream/model.h"
 
 #define FINGERPRINT_START 0xcbf29ce484222325ULL
 

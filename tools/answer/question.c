@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "command.h"
+#include "cmd/command.h"
 #include "question.h"
 
 static int hear_out(struct question *question)

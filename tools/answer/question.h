@@ -3,8 +3,8 @@
 #ifndef KRETSTACK_QUESTION_H
 #define KRETSTACK_QUESTION_H
 
-#include "output.h"
-#include "session.h"
+#include "format/output.h"
+#include "live/session.h"
 
 /* Embed it in the command's own state. */
 struct question {

@@ -5,9 +5,9 @@
 #include <sys/ioctl.h>
 
 #include "command.h"
-#include "print.h"
-#include "session.h"
-#include "text.h"
+#include "format/print.h"
+#include "format/text.h"
+#include "live/session.h"
 
 #define CLEAR_SCREEN	"\033[H\033[J"
 #define WRAP_OFF	"\033[?7l"

@@ -3,11 +3,11 @@
 #include <stdlib.h>
 
 #include "command.h"
-#include "diagnose.h"
-#include "escape.h"
-#include "system.h"
-#include "text.h"
-#include "types.h"
+#include "format/text.h"
+#include "lib/escape.h"
+#include "lib/system.h"
+#include "live/diagnose.h"
+#include "select/types.h"
 
 #include <uapi/kretstack_version.h>
 

@@ -3,8 +3,8 @@
 
 #include "answer/question.h"
 #include "command.h"
-#include "json.h"
-#include "text.h"
+#include "format/json.h"
+#include "format/text.h"
 
 struct inflight {
 	struct question question;

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "answer/allocators.h"
-#include "answer/leak_print.h"
-#include "answer/leak_spec.h"
+#include "answer/leaks/allocators.h"
+#include "answer/leaks/print.h"
+#include "answer/leaks/spec.h"
 #include "answer/question.h"
 #include "command.h"
 

@@ -4,11 +4,11 @@
 #include <string.h>
 
 #include "command.h"
-#include "diagnose.h"
-#include "json.h"
-#include "prototype.h"
-#include "selection.h"
-#include "text.h"
+#include "format/json.h"
+#include "format/text.h"
+#include "live/diagnose.h"
+#include "select/prototype.h"
+#include "select/selection.h"
 
 #define SPEC_WIDTH_MOST 48
 

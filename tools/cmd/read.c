@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "command.h"
-#include "follow.h"
-#include "live.h"
-#include "types.h"
+#include "live/follow.h"
+#include "live/live.h"
+#include "select/types.h"
 
 struct reader {
 	struct live live;

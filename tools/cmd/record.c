@@ -2,8 +2,8 @@
 #include <inttypes.h>
 
 #include "command.h"
+#include "live/session.h"
 #include "recording/writer.h"
-#include "session.h"
 
 /* The most that is lost if the recorder is killed. */
 #define FLUSH_NS (500 * NS_PER_MS)

@@ -4,9 +4,9 @@
 #include <sys/stat.h>
 
 #include "command.h"
-#include "output.h"
+#include "format/output.h"
+#include "live/summary.h"
 #include "recording/replay.h"
-#include "summary.h"
 
 struct report {
 	const struct options *options;

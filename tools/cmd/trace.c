@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "command.h"
-#include "follow.h"
-#include "session.h"
+#include "live/follow.h"
+#include "live/session.h"
 
 static int trace(struct session *session, const struct options *options)
 {

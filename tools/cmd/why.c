@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "answer/origin_print.h"
 #include "answer/question.h"
+#include "answer/why/origin_print.h"
 #include "command.h"
 
 #define SWALLOWED_SHOWN 3

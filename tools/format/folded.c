@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "escape.h"
 #include "folded.h"
+#include "lib/escape.h"
 #include "output.h"
 #include "print.h"
 

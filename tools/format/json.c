@@ -2,8 +2,8 @@
 /* One object a line. A library that builds a tree for each call could not keep up with a burst. */
 #include <string.h>
 
-#include "escape.h"
 #include "json.h"
+#include "lib/escape.h"
 #include "output.h"
 #include "print.h"
 

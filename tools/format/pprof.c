@@ -6,7 +6,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include "escape.h"
+#include "lib/escape.h"
 #include "output.h"
 #include "print.h"
 

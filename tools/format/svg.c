@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "escape.h"
 #include "folded.h"
+#include "lib/escape.h"
 #include "print.h"
 #include "svg.h"
 #include "text.h"

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "escape.h"
+#include "lib/escape.h"
 #include "print.h"
 #include "text.h"
 

@@ -9,7 +9,7 @@
 
 #include "builds.h"
 #include "image.h"
-#include "modules.h"
+#include "select/modules.h"
 
 /* Far less than it takes to unload one build of a module and load another. */
 #define RECHECK_NS	(5 * NS_PER_MS)

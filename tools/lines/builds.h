@@ -3,7 +3,7 @@
 #ifndef KRETSTACK_LINES_BUILDS_H
 #define KRETSTACK_LINES_BUILDS_H
 
-#include "options.h"
+#include "cmd/options.h"
 
 /* In place of a module's name. */
 #define BUILD_KERNEL ""

@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "image.h"
-#include "map.h"
-#include "util.h"
+#include "lib/map.h"
+#include "lib/util.h"
 
 struct place {
 	const char *file;

@@ -3,7 +3,7 @@
 #ifndef KRETSTACK_LINES_IMAGE_H
 #define KRETSTACK_LINES_IMAGE_H
 
-#include "model.h"
+#include "stream/model.h"
 
 /* In hex, with its NUL. */
 #define BUILD_ID_SIZE 129

@@ -7,7 +7,7 @@
 
 #include "image.h"
 #include "lines.h"
-#include "modules.h"
+#include "select/modules.h"
 
 /* The kernel or a module, in one build. */
 struct object {

@@ -4,7 +4,7 @@
 #define KRETSTACK_LINES_H
 
 #include "builds.h"
-#include "model.h"
+#include "stream/model.h"
 
 struct lines;
 

@@ -4,7 +4,7 @@
 #include <zlib.h>
 
 #include "blocks.h"
-#include "util.h"
+#include "lib/util.h"
 
 static size_t read_bytes(struct blocks *blocks, void *bytes, size_t size)
 {

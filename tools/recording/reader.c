@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "blocks.h"
-#include "decoder.h"
+#include "lib/util.h"
 #include "lines/builds.h"
 #include "reader.h"
-#include "util.h"
+#include "stream/decoder.h"
 
 struct reader {
 	struct source source;

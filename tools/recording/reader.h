@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "source.h"
+#include "stream/source.h"
 
 /*
  * Takes @file over, and reads as far as the host. A recording that is cut short

@@ -4,7 +4,7 @@
 #define KRETSTACK_RECORDING_REPLAY_H
 
 #include "lines/lines.h"
-#include "source.h"
+#include "stream/source.h"
 
 /* The calls of one spec that are in the file and pass the filter. */
 struct kept {

@@ -8,8 +8,8 @@
 #include <zlib.h>
 
 #include "layout.h"
+#include "lib/util.h"
 #include "pack.h"
-#include "util.h"
 #include "writer.h"
 
 #define NOTE_STRING_MAX 4096

@@ -4,7 +4,7 @@
 #define KRETSTACK_RECORDING_WRITER_H
 
 #include "lines/builds.h"
-#include "model.h"
+#include "stream/model.h"
 
 struct writer;
 

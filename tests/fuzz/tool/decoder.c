@@ -2,10 +2,10 @@
 /* Any bytes after a valid hello, decoded, copied and printed. */
 #include <stdlib.h>
 
-#include "decoder.h"
-#include "json.h"
-#include "summary.h"
-#include "text.h"
+#include "format/json.h"
+#include "format/text.h"
+#include "live/summary.h"
+#include "stream/decoder.h"
 
 static void use_call(struct output *out, const struct call *call)
 {

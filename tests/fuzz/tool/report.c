@@ -9,8 +9,8 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "command.h"
-#include "output.h"
+#include "cmd/command.h"
+#include "format/output.h"
 #include "recording/layout.h"
 
 #define RECORDING "tests/recordings/v1.ks"

@@ -5,9 +5,9 @@
 
 #include "wire.h"
 
-#include "json.h"
-#include "print.h"
-#include "text.h"
+#include "format/json.h"
+#include "format/print.h"
+#include "format/text.h"
 
 static struct stack *stack_of(const struct frame *frames, size_t count)
 {

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "wire.h"
 
-#include "json.h"
-#include "text.h"
+#include "format/json.h"
+#include "format/text.h"
 
 #define SEEDS	300
 #define PROBES	4

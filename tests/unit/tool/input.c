@@ -5,9 +5,9 @@
 
 #include "wire.h"
 
-#include "parse.h"
-#include "pattern.h"
-#include "symbols.h"
+#include "lib/parse.h"
+#include "select/pattern.h"
+#include "select/symbols.h"
 
 /* A path at which @size bytes can be read, until the program ends. */
 static const char *file_of(const char *bytes, size_t size, char path[32])

@@ -2,9 +2,9 @@
 #include <errno.h>
 #include <inttypes.h>
 
-#include "answer/allocators.h"
-#include "answer/leak_print.h"
-#include "answer/leak_spec.h"
+#include "answer/leaks/allocators.h"
+#include "answer/leaks/print.h"
+#include "answer/leaks/spec.h"
 #include "scene.h"
 
 #define P 0xffff888000001000ULL

@@ -2,8 +2,8 @@
 /* Plays out trees of calls, and gives origins_add() the records that the module would. */
 #include <errno.h>
 
-#include "answer/cause.h"
-#include "answer/origin_print.h"
+#include "answer/why/cause.h"
+#include "answer/why/origin_print.h"
 #include "scene.h"
 
 #define NO_POINTER	INT64_MIN

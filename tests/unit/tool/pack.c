@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/util.h"
 #include "recording/pack.h"
-#include "util.h"
 
 #include <cmocka.h>
 

@@ -4,8 +4,8 @@
 
 #include "wire.h"
 
-#include "arm.h"
-#include "prototype.h"
+#include "live/arm.h"
+#include "select/prototype.h"
 
 enum {
 	VOID, INT, ULONG, CHAR, BOOL, U16, MODE, CONST_CHAR, STRING, BUFFER, UID, PAIR, LARGE,

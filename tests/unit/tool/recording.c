@@ -6,10 +6,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "decoder.h"
 #include "recording/layout.h"
 #include "recording/reader.h"
 #include "recording/writer.h"
+#include "stream/decoder.h"
 
 #include <cmocka.h>
 

@@ -8,9 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "map.h"
-#include "model.h"
-#include "util.h"
+#include "lib/map.h"
+#include "lib/util.h"
+#include "stream/model.h"
 
 #include <cmocka.h>
 

@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-#include "totals.h"
+#include "format/totals.h"
 
 #include <cmocka.h>
 

@@ -10,8 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "decoder.h"
-#include "util.h"
+#include "lib/util.h"
+#include "stream/decoder.h"
 
 /* Last, as its fail() is a macro. */
 #include <cmocka.h>

@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <inttypes.h>
+
+#include "format/json.h"
+#include "format/text.h"
+#include "print.h"
+
+struct leak_totals {
+	uint64_t count;
+	uint64_t bytes;
+	uint64_t unsized;
+	uint64_t unlisted;
+	uint64_t doubtful;	/* how many of @count may in truth have been released */
+};
+
+static bool is_listed(const struct leak_report *report, const struct leak *leak)
+{
+	return report->indirect || !leak->indirect;
+}
+
+static struct leak_totals add_up(const struct leak_report *report)
+{
+	struct leak_totals totals = {};
+
+	for (struct leak **leak = report->leaks; *leak; leak++) {
+		if (!is_listed(report, *leak)) {
+			totals.unlisted += (*leak)->count;
+			continue;
+		}
+		totals.count += (*leak)->count;
+		totals.bytes += (*leak)->bytes;
+		totals.unsized += (*leak)->unsized;
+	}
+	totals.doubtful = report->missed_releases < totals.count ? report->missed_releases :
+								    totals.count;
+	return totals;
+}
+
+static uint64_t age(const struct leak_report *report, uint64_t since_ns)
+{
+	return report->now_ns > since_ns ? report->now_ns - since_ns : 0;
+}
+
+static void print_amount(FILE *file, uint64_t count, uint64_t of, uint64_t bytes, uint64_t unsized)
+{
+	fprintf(file, "%" PRIu64 " of %" PRIu64 " outstanding", count, of);
+	if (unsized < count)
+		fprintf(file, ", %s%" PRIu64 " byte%s", unsized ? "over " : "", bytes,
+			plural(bytes));
+}
+
+static void print_leak(struct output *out, const struct leak_report *report,
+		       const struct leak *leak)
+{
+	char buffer[DURATION_SIZE];
+
+	text_function(out, leak->call->probe);
+	fputs(": ", out->file);
+	print_amount(out->file, leak->count, leak->allocations, leak->bytes, leak->unsized);
+	fprintf(out->file, ", %s", text_duration(age(report, leak->last_ns), buffer));
+	if (leak->count > 1)
+		fprintf(out->file, " to %s", text_duration(age(report, leak->first_ns), buffer));
+	fputs(leak->indirect ? " old, indirect\n" : " old\n", out->file);
+	text_stack(out, leak->call->stack);
+	putc('\n', out->file);
+}
+
+static void print_doubts(FILE *file, const struct leak_report *report, const struct leak_totals *totals)
+{
+	if (report->loaded && totals->count)
+		fputs("note: the module is still loaded, and may yet free these\n", file);
+	if (totals->doubtful)
+		fprintf(file, "note: this may be wrong: %" PRIu64 " release%s went unseen, so up to %"
+			PRIu64 " of these may have been released\n", report->missed_releases,
+			plural(report->missed_releases), totals->doubtful);
+	if (report->missed_allocations)
+		fprintf(file, "note: %" PRIu64 " allocation%s went unseen, and may hide as many leaks\n",
+			report->missed_allocations, plural(report->missed_allocations));
+	if (totals->unlisted)
+		fprintf(file, "note: --indirect lists %" PRIu64
+			" that the kernel allocated in the module's calls and still holds\n",
+			totals->unlisted);
+}
+
+void leaks_print_text(struct output *out, const struct leak_report *report)
+{
+	struct leak_totals totals = add_up(report);
+
+	for (struct leak **leak = report->leaks; *leak; leak++)
+		if (is_listed(report, *leak))
+			print_leak(out, report, *leak);
+	fputs("total: ", out->file);
+	print_amount(out->file, totals.count, report->allocations, totals.bytes, totals.unsized);
+	putc('\n', out->file);
+	print_doubts(out->file, report, &totals);
+}
+
+static void print_json_leak(FILE *file, const struct leak_report *report, const struct leak *leak)
+{
+	fputs("{\"type\":\"leak\"", file);
+	json_function(file, leak->call->probe);
+	json_number_member(file, "count", leak->count);
+	json_number_member(file, "allocations", leak->allocations);
+	if (!leak->unsized)
+		json_number_member(file, "bytes", leak->bytes);
+	json_number_member(file, "oldest_ns", age(report, leak->first_ns));
+	json_number_member(file, "newest_ns", age(report, leak->last_ns));
+	if (leak->indirect)
+		fputs(",\"indirect\":true", file);
+	for (size_t i = 0; i < leak->count && i < LEAK_SAMPLES; i++)
+		fprintf(file, "%s\"0x%" PRIx64 "\"", i ? "," : ",\"pointers\":[", leak->samples[i]);
+	putc(']', file);
+	json_stack(file, leak->call->stack);
+	fputs("}\n", file);
+}
+
+void leaks_print_json(struct output *out, const struct leak_report *report)
+{
+	struct leak_totals totals = add_up(report);
+	FILE *file = out->file;
+
+	for (struct leak **leak = report->leaks; *leak; leak++)
+		if (is_listed(report, *leak))
+			print_json_leak(file, report, *leak);
+	fputs("{\"type\":\"leak_total\"", file);
+	json_number_member(file, "count", totals.count);
+	json_number_member(file, "allocations", report->allocations);
+	json_number_member(file, "missed_releases", report->missed_releases);
+	json_number_member(file, "missed_allocations", report->missed_allocations);
+	json_number_member(file, "max_false", totals.doubtful);
+	if (report->module) {
+		json_string_member(file, "module", report->module);
+		json_number_member(file, "bytes", totals.bytes);
+		json_number_member(file, "unlisted", totals.unlisted);
+		fprintf(file, ",\"loaded\":%s", report->loaded ? "true" : "false");
+	}
+	fputs("}\n", file);
+}

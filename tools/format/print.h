@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Printing for what is done on every call, where printf() would cost more than the probe. */
+#ifndef KRETSTACK_PRINT_H
+#define KRETSTACK_PRINT_H
+
+#include <stdio.h>
+
+#include "stream/model.h"
+
+/* The pieces are a few bytes each, too few to pay for a call of fputs(). */
+static inline void print_string(FILE *file, const char *string)
+{
+	while (*string)
+		putc_unlocked(*string++, file);
+}
+
+/* Pads with zeroes to @digits, at most 20. Returns the columns taken. */
+size_t print_padded(FILE *file, uint64_t number, size_t digits);
+
+static inline size_t print_unsigned(FILE *file, uint64_t number)
+{
+	return print_padded(file, number, 1);
+}
+
+void print_signed(FILE *file, int64_t number);
+/* With "0x". */
+void print_hex(FILE *file, uint64_t number);
+
+/* A stream whose bytes are in @rendering after rendering_close(). */
+FILE *rendering_open(struct rendering *rendering);
+void rendering_close(FILE *file);
+
+#endif

@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Calls added up by stack and outcome. Stacks are told apart by names, not by addresses. */
+#ifndef KRETSTACK_TOTALS_H
+#define KRETSTACK_TOTALS_H
+
+#include "cmd/options.h"
+#include "stream/model.h"
+
+/* The calls of one path that had one outcome. */
+struct tally {
+	struct count sum;
+	const char *host;		/* NULL unless hosts are kept apart */
+};
+
+/* A probed function under one stack. It does not depend on the source that it came from. */
+struct path {
+	struct probe probe;		/* only its names and address */
+	struct stack *stack;
+	struct tally *tallies;
+	size_t nr_tallies;
+	uint64_t count;
+	uint64_t weight;		/* set by totals_sort() */
+};
+
+/* All zeroes is an empty one. */
+struct totals {
+	bool by_host;			/* set it before adding anything */
+	struct path **paths;
+	size_t nr_paths;
+	uint64_t count;
+	uint64_t weight;		/* set by totals_sort() */
+	uint64_t first_ns;		/* since 1970 */
+	uint64_t last_ns;
+	struct strings hosts;
+	struct strings kernels;
+	void *tree;
+};
+
+/* Keeps its place in call->stack->priv, so a source's calls must all go to one struct totals. */
+void totals_add_call(struct totals *totals, const struct call *call, const struct host *host);
+void totals_add_count(struct totals *totals, const struct count *count, const struct host *host);
+
+/*
+ * Puts the heaviest path, and its heaviest outcome, first. It keeps @limit paths
+ * unless that is 0, but the sums still cover all. Offsets mean nothing across
+ * kernels, so if there are several it merges paths by their functions alone.
+ * Nothing can be added afterwards.
+ */
+void totals_sort(struct totals *totals, enum weight weight, uint64_t limit);
+void totals_free(struct totals *totals);
+
+static inline uint64_t weight_of(const struct count *count, enum weight weight)
+{
+	return weight == WEIGHT_TIME ? count->total_ns : count->count;
+}
+
+#endif

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Small questions to the running system. None of these reports a failure. */
+#ifndef KRETSTACK_SYSTEM_H
+#define KRETSTACK_SYSTEM_H
+
+#include "stream/model.h"
+
+/* The first line of a file, to be freed; or NULL. */
+char *read_line(const char *path);
+bool path_exists(const char *path);
+
+/* The directory of the trace events; or NULL, if tracefs is not mounted. */
+const char *tracefs_events(void);
+
+/* Where a program is in PATH, to be freed; or NULL with errno set. */
+char *find_program(const char *name, const char *path);
+
+/* Runs modprobe or its like. Gives the last line of its output, and whether it succeeded. */
+bool run_helper(char *const argv[], char **output);
+
+void host_describe(struct host *host);
+
+#endif

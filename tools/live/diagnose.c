@@ -1,0 +1,218 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <glob.h>
+#include <linux/capability.h>
+#include <linux/magic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/utsname.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#include "diagnose.h"
+#include "lib/system.h"
+
+#include <uapi/kretstack_version.h>
+
+#define MODULES_DIR	"/lib/modules/"
+#define LOCKDOWN	"/sys/kernel/security/lockdown"
+#define KPROBES_SWITCH	"/sys/kernel/debug/kprobes/enabled"
+#define REBUILD		"install linux-headers-%s and run 'dkms autoinstall'"
+
+/* The kernel gives the initial user namespace this inode. */
+#define INITIAL_USER_NAMESPACE 0xeffffffdU
+
+static bool line_has(const char *path, const char *text)
+{
+	char *line = read_line(path);
+	bool found = line && strstr(line, text);
+
+	free(line);
+	return found;
+}
+
+static bool has_sys_admin(void)
+{
+	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
+	struct __user_cap_data_struct data[_LINUX_CAPABILITY_U32S_3] = {};
+
+	return syscall(SYS_capget, &header, data) ||
+	       (data[CAP_TO_INDEX(CAP_SYS_ADMIN)].effective & CAP_TO_MASK(CAP_SYS_ADMIN));
+}
+
+char *diagnose_privileges(void)
+{
+	struct stat status;
+
+	if (geteuid())
+		return xstrdup("only root can trace the kernel; run it with sudo");
+	if (!stat("/proc/self/ns/user", &status) && status.st_ino != INITIAL_USER_NAMESPACE)
+		return xstrdup("this is only the root of a user namespace; run it with sudo on the host");
+	if (!has_sys_admin())
+		return xstrdup("root lacks CAP_SYS_ADMIN here; start the container with --cap-add SYS_ADMIN");
+	return NULL;
+}
+
+char *diagnose_lockdown(void)
+{
+	if (!line_has(LOCKDOWN, "[confidentiality]"))
+		return NULL;
+	return xstrdup("kernel lockdown is at confidentiality, which forbids kprobes; reboot with lockdown=integrity");
+}
+
+char *diagnose_ftrace(void)
+{
+	if (!line_has("/proc/sys/kernel/ftrace_enabled", "0"))
+		return NULL;
+	return xstrdup("ftrace is switched off, so no probe would fire; run 'sysctl kernel.ftrace_enabled=1'");
+}
+
+char *diagnose_kprobes(void)
+{
+	if (!line_has(KPROBES_SWITCH, "0"))
+		return NULL;
+	return xstrdup("kprobes are switched off, so no probe would fire; run 'echo 1 > "
+		       KPROBES_SWITCH "'");
+}
+
+char *diagnose_debugfs(void)
+{
+	struct statfs status;
+
+	if (statfs("/sys/kernel/debug", &status) ? errno == EACCES : status.f_type == DEBUGFS_MAGIC)
+		return NULL;
+	return xstrdup("debugfs is not mounted; run 'mount -t debugfs none /sys/kernel/debug'");
+}
+
+/* The release of some kernel that the module is installed for, or NULL. */
+static char *installed_release(void)
+{
+	char *release = NULL;
+	glob_t found;
+
+	if (!glob(MODULES_DIR "*/{updates/dkms,updates,extra}/kretstack.ko*", GLOB_BRACE, NULL,
+		  &found)) {
+		const char *start = found.gl_pathv[found.gl_pathc - 1] + strlen(MODULES_DIR);
+
+		release = xstrndup(start, strcspn(start, "/"));
+	}
+	globfree(&found);
+	return release;
+}
+
+/* The release that the module which modprobe finds was built for, or NULL. */
+static char *built_release(void)
+{
+	char *vermagic;
+
+	if (!run_helper((char *[]){ "modinfo", "-F", "vermagic", "kretstack", NULL }, &vermagic)) {
+		free(vermagic);
+		return NULL;
+	}
+	vermagic[strcspn(vermagic, " ")] = '\0';
+	return vermagic;
+}
+
+static char *explain_modprobe(const char *message)
+{
+	char *built = built_release(), *release = built ?: installed_release(), *problem;
+	struct utsname names;
+
+	uname(&names);
+	if (release && strcmp(release, names.release) != 0)
+		problem = xasprintf("the module is built for kernel %s, and this is %s; " REBUILD,
+				    release, names.release, names.release);
+	else if (line_has("/proc/sys/kernel/modules_disabled", "1"))
+		problem = xstrdup("kernel.modules_disabled is set; add kretstack to /etc/modules and reboot");
+	else if (!release && strstr(message, "not found"))
+		problem = xstrdup("the module is not installed; install kretstack-dkms, or run 'make install' in its source");
+	else if (strstr(message, "not found"))
+		problem = xstrdup("the module is installed, but modprobe does not know it; run 'depmod'");
+	else if (strstr(message, "Key was rejected") || strstr(message, "key not available") ||
+		 line_has(LOCKDOWN, "[integrity]") || line_has(LOCKDOWN, "[confidentiality]"))
+		problem = xasprintf("the kernel loads only signed modules (%s); %s", message,
+				    "run 'mokutil --import /var/lib/dkms/mok.pub' and reboot");
+	else
+		problem = xasprintf("cannot load the module (%s); 'dmesg | tail' has the reason",
+				    message);
+	free(release);
+	return problem;
+}
+
+char *diagnose_module(void)
+{
+	char *message, *problem = NULL;
+
+	if (line_has("/sys/module/kretstack/initstate", "live"))
+		return NULL;
+	if (!run_helper((char *[]){ "modprobe", "kretstack", NULL }, &message) &&
+	    !path_exists("/sys/module/kretstack"))
+		problem = explain_modprobe(message);
+	free(message);
+	return problem;
+}
+
+char *diagnose_version(const char *module_version)
+{
+	if (!strcmp(module_version, KS_VERSION))
+		return NULL;
+	return xasprintf("the loaded module is version %s and the tool is " KS_VERSION
+			 "; install the same of both, then run 'rmmod kretstack'", module_version);
+}
+
+static char *explain_missing_device(void)
+{
+	char *numbers = read_line("/sys/class/misc/kretstack/dev"), *problem;
+	char *colon = numbers ? strchr(numbers, ':') : NULL;
+
+	if (colon) {
+		*colon = ' ';
+		problem = xasprintf(KS_DEVICE " is missing; run 'mknod -m 600 " KS_DEVICE
+				    " c %s', or give the container --device " KS_DEVICE, numbers);
+	} else {
+		problem = xstrdup("the module has made no " KS_DEVICE
+				  "; run 'modprobe --first-time kretstack' to see why");
+	}
+	free(numbers);
+	return problem;
+}
+
+char *diagnose_open(const char *path, int error)
+{
+	bool device = !strcmp(path, KS_DEVICE);
+
+	if (device && error == ENOENT)
+		return explain_missing_device();
+	if (device && error == EPERM)
+		return xstrdup("access to " KS_DEVICE " is denied; give the container --device "
+			       KS_DEVICE);
+	if (!device && error == EBUSY)
+		return xstrdup("the default channel has a reader already; end it, or use 'kretstack trace'");
+	return xasprintf("cannot open %s: %s; 'dmesg | tail' may have the reason", path,
+			 strerror(error));
+}
+
+int connect_module(struct channel *channel, const char *path, int flags)
+{
+	char *problem = diagnose_privileges() ?: diagnose_lockdown() ?: diagnose_ftrace() ?:
+			diagnose_kprobes();
+	int result;
+
+	*channel = (struct channel){ .fd = -1 };
+	if (!problem && strcmp(path, KS_DEVICE) != 0)
+		problem = diagnose_debugfs();
+	problem = problem ?: diagnose_module();
+	result = problem ? -1 : channel_open(channel, path, flags);
+	if (result < 0) {
+		problem = problem ?: diagnose_open(path, -result);
+		fail("%s", problem);
+	} else if (!result) {
+		problem = diagnose_version(channel->hello.module_version);
+		if (problem)
+			warning("%s", problem);
+	}
+	free(problem);
+	return result ? -1 : 0;
+}

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Why the tool cannot work on this host. Commands and doctor share the answers. */
+#ifndef KRETSTACK_DIAGNOSE_H
+#define KRETSTACK_DIAGNOSE_H
+
+#include "stream/channel.h"
+
+/* Each returns NULL if all is well; otherwise a cause and its remedy, to be freed. */
+char *diagnose_privileges(void);
+char *diagnose_lockdown(void);
+char *diagnose_ftrace(void);
+char *diagnose_kprobes(void);
+char *diagnose_debugfs(void);
+/* Runs modprobe if the module is not loaded. */
+char *diagnose_module(void);
+char *diagnose_version(const char *module_version);
+char *diagnose_open(const char *path, int error);
+
+/* Opens one of the module's files on a host that passes those. Returns 0, or -1 after reporting. */
+int connect_module(struct channel *channel, const char *path, int flags);
+
+#endif

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The closing lines: what was seen, what was lost, and what to do about each loss. */
+#ifndef KRETSTACK_SUMMARY_H
+#define KRETSTACK_SUMMARY_H
+
+#include "lib/util.h"
+#include "stream/model.h"
+
+/* The spec that has the most of one kind of loss. */
+struct worst {
+	char *spec;
+	uint64_t count;
+	uint32_t maxactive;
+};
+
+/* All zeroes is an empty one. */
+struct summary {
+	struct stats total;		/* only its counters are set */
+	uint64_t overwritten;
+	uint64_t steps_fast;
+	uint64_t steps_kernel;
+	struct worst pool;
+	struct worst depth;
+	struct strings remarks;		/* on specs that failed or never armed */
+	char *waiting;			/* a spec whose module is not loaded */
+	bool counting;
+	bool open_calls;		/* they were asked for, so need no remark */
+	bool default_channel;		/* remedies are then settings, and not options */
+};
+
+/* Adds EVENT_STATS and EVENT_CHANNEL up, and ignores the rest. */
+void summary_add(struct summary *summary, const struct event *event);
+void summary_print(const struct summary *summary);
+void summary_free(struct summary *summary);
+
+#endif

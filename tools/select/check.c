@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <inttypes.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "check.h"
+#include "format/print.h"
+#include "lib/progress.h"
+
+#define VERB	"check "
+#define BATCH	512
+
+static int compare(const void *a, const void *b)
+{
+	return strcmp(((const struct check *)a)->spec, ((const struct check *)b)->spec);
+}
+
+static struct check *find(const struct checks *checks, const char *spec)
+{
+	const struct check key = { .spec = (char *)spec };
+	struct check **found = tfind(&key, &checks->by_spec, compare);
+
+	return found ? *found : NULL;
+}
+
+struct check *checks_get(struct checks *checks, const char *module, const char *function,
+			 uint64_t address)
+{
+	char at[sizeof("@0123456789abcdef")] = "";
+	struct check *check;
+	char *spec;
+
+	if (address)
+		snprintf(at, sizeof(at), "@%" PRIx64, address);
+	spec = xasprintf("%s%s%s%s", module ?: "", module ? ":" : "", function, at);
+	check = find(checks, spec);
+	if (check) {
+		free(spec);
+		return check;
+	}
+	check = xcalloc(1, sizeof(*check));
+	check->spec = spec;
+	if (!tsearch(check, &checks->by_spec, compare))
+		out_of_memory();
+	checks->pending = xgrow(checks->pending, checks->nr_pending, sizeof(*checks->pending));
+	checks->pending[checks->nr_pending++] = check;
+	return check;
+}
+
+static void take_probe(struct checks *checks, const struct event *event)
+{
+	const struct probe *probe = event->probe;
+	struct check *check = find(checks, probe->spec);
+
+	if (!check)
+		return;
+	check->matches = xgrow(check->matches, check->count, sizeof(*check->matches));
+	check->matches[check->count++] = (struct match){
+		.function = xstrdup(probe->function),
+		.module = probe->module ? xstrdup(probe->module) : NULL,
+		.address = probe->address,
+		.identity = probe->address,
+		.ambiguous = probe->ambiguous,
+		.syscall = probe->syscall,
+		.cloned = event->record->flags & KS_PROBE_CLONED,
+	};
+}
+
+static int take_refusal(struct checks *checks, const struct refusal *refusal)
+{
+	struct check *check = strncmp(refusal->command, VERB, strlen(VERB)) ? NULL :
+			      find(checks, refusal->command + strlen(VERB));
+
+	if (!check || check->reason)
+		return fail("%s", refusal->reason);
+	check->error = refusal->error;
+	check->reason = xstrdup(refusal->reason);
+	return 0;
+}
+
+static int run_batch(struct checks *checks, struct channel *channel, size_t first, size_t end)
+{
+	struct rendering lines;
+	FILE *file = rendering_open(&lines);
+	struct refusal refusal;
+	struct event event;
+	int result;
+
+	for (size_t i = first; i < end; i++)
+		fprintf(file, "%s" VERB "%s", i > first ? "\n" : "", checks->pending[i]->spec);
+	rendering_close(file);
+	result = channel_try(channel, lines.bytes, &refusal);
+	free(lines.bytes);
+	if (result)
+		return fail("the module cannot check functions: %s", refusal.reason);
+	while ((result = channel_answer(channel, &event)) > 0) {
+		if (event.type == EVENT_PROBE)
+			take_probe(checks, &event);
+		else if (event.type == EVENT_REFUSAL && take_refusal(checks, &event.refusal))
+			return -1;
+	}
+	return result;
+}
+
+int checks_run(struct checks *checks, struct channel *channel)
+{
+	size_t count = checks->nr_pending;
+	int result = 0;
+
+	for (size_t first = 0; !result && first < count; first += BATCH) {
+		if (first)
+			progress("checking %zu of %zu", first, count);
+		result = run_batch(checks, channel, first,
+				   first + BATCH < count ? first + BATCH : count);
+	}
+	if (count > BATCH)
+		progress_end();
+	checks->nr_pending = 0;
+	return result;
+}
+
+static void check_free(void *node)
+{
+	struct check *check = node;
+
+	for (size_t i = 0; i < check->count; i++) {
+		free(check->matches[i].function);
+		free(check->matches[i].module);
+	}
+	free(check->matches);
+	free(check->reason);
+	free(check->spec);
+	free(check);
+}
+
+void checks_free(struct checks *checks)
+{
+	tdestroy(checks->by_spec, check_free);
+	free(checks->pending);
+}

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* [MODULE:]FUNCTION[@ADDRESS], where the names may be globs. */
+#ifndef KRETSTACK_PATTERN_H
+#define KRETSTACK_PATTERN_H
+
+#include "lib/util.h"
+
+/* As a MODULE, it means the kernel proper. */
+#define VMLINUX "vmlinux"
+
+struct pattern {
+	const char *text;
+	char *module;			/* NULL for any */
+	char *function;
+	uint64_t address;
+};
+
+/* @text must outlive the pattern. Returns false if it is not one; free it either way. */
+bool pattern_parse(struct pattern *pattern, const char *text);
+void pattern_free(struct pattern *pattern);
+
+/* @module is NULL in the kernel proper. A clone also matches by the name that it came from. */
+bool pattern_matches(const struct pattern *pattern, const char *module, const char *function);
+bool pattern_matches_module(const struct pattern *pattern, const char *module);
+
+bool is_glob(const char *text);
+/* Padding, cold parts and labels: symbols that no call enters. */
+bool is_fragment(const char *name);
+/* Is @name the compiler's copy of @function, such as function.isra.0? */
+bool is_clone_of(const char *name, const char *function);
+
+#endif

@@ -1,0 +1,278 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <bpf/btf.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "format/print.h"
+#include "lib/util.h"
+#include "prototype.h"
+
+#define REGISTER_SIZE	8
+#define NESTING_MOST	16
+
+static const struct btf_type *type_at(const struct btf *btf, uint32_t id)
+{
+	return btf__type_by_id(btf, id) ?: btf__type_by_id(btf, 0);
+}
+
+static const char *name_at(const struct btf *btf, uint32_t offset)
+{
+	return btf__name_by_offset(btf, offset) ?: "";
+}
+
+static const struct btf_type *underlying(const struct btf *btf, uint32_t id)
+{
+	const struct btf_type *type = type_at(btf, id);
+
+	for (int i = 0; i < NESTING_MOST && (btf_is_mod(type) || btf_is_typedef(type)); i++)
+		type = type_at(btf, type->type);
+	return type;
+}
+
+static const char *keyword_of(const struct btf_type *type)
+{
+	if (btf_is_union(type) || (btf_is_fwd(type) && btf_kflag(type)))
+		return "union ";
+	if (btf_is_struct(type) || btf_is_fwd(type))
+		return "struct ";
+	return btf_is_any_enum(type) ? "enum " : "";
+}
+
+/* Only the innermost const is shown, and a function or an array only as such. */
+static char *declare(const struct btf *btf, uint32_t id)
+{
+	const struct btf_type *type = type_at(btf, id);
+	bool constant = false;
+	const char *name;
+	int stars = 0;
+
+	for (int i = 0; i < NESTING_MOST && (btf_is_mod(type) || btf_is_ptr(type)); i++) {
+		stars += btf_is_ptr(type);
+		constant = btf_is_const(type) || (constant && !btf_is_ptr(type));
+		type = type_at(btf, type->type);
+	}
+	name = name_at(btf, type->name_off);
+	if (btf_is_void(type))
+		name = "void";
+	else if (btf_is_func_proto(type))
+		name = "function";
+	else if (!*name)
+		name = btf_is_array(type) ? "array" : "{...}";
+	return xasprintf("%s%s%s%s%.*s", constant ? "const " : "", keyword_of(type), name,
+			 stars ? " " : "", stars, "****************");
+}
+
+static enum ks_type integer(size_t size, bool is_signed)
+{
+	switch (size) {
+	case 1:
+		return is_signed ? KS_TYPE_S8 : KS_TYPE_U8;
+	case 2:
+		return is_signed ? KS_TYPE_S16 : KS_TYPE_U16;
+	case 4:
+		return is_signed ? KS_TYPE_S32 : KS_TYPE_U32;
+	default:
+		return is_signed ? KS_TYPE_S64 : KS_TYPE_U64;
+	}
+}
+
+static void describe_enum(struct parameter *parameter, const struct btf *btf,
+			  const struct btf_type *type)
+{
+	/* Functions return -EINVAL as an enum that has no negative member. */
+	bool is_signed = btf_kflag(type) || type->size >= sizeof(int);
+
+	parameter->nr_enumerators = btf_vlen(type);
+	parameter->enumerators = xcalloc(btf_vlen(type), sizeof(*parameter->enumerators));
+	for (size_t i = 0; i < parameter->nr_enumerators; i++) {
+		bool wide = btf_is_enum64(type);
+		uint64_t value = wide ? btf_enum64_value(&btf_enum64(type)[i]) :
+					(uint64_t)btf_enum(type)[i].val;
+		uint32_t name = wide ? btf_enum64(type)[i].name_off : btf_enum(type)[i].name_off;
+
+		if (!btf_kflag(type) && (int64_t)value < 0)
+			is_signed = false;
+		parameter->enumerators[i] = (struct enumerator){ xstrdup(name_at(btf, name)),
+								 value };
+	}
+	parameter->type = integer(type->size, is_signed);
+	for (size_t i = 0; i < parameter->nr_enumerators; i++)
+		parameter->enumerators[i].value =
+			ks_value_of(parameter->type, parameter->enumerators[i].value).bits;
+}
+
+static bool is_char(const struct btf *btf, uint32_t id)
+{
+	return !strcmp(name_at(btf, underlying(btf, id)->name_off), "char");
+}
+
+/* Returns false for what does not fill one register, and so moves the arguments after it. */
+static bool describe(struct parameter *parameter, const struct btf *btf, uint32_t id)
+{
+	const struct btf_type *type = underlying(btf, id);
+
+	/* kuid_t, pte_t and their like only wrap a number. */
+	for (int i = 0; i < NESTING_MOST && btf_is_composite(type) && btf_vlen(type) == 1; i++) {
+		const struct btf_type *member = underlying(btf, btf_members(type)->type);
+
+		if (btf_is_array(member) || btf_member_bitfield_size(type, 0))
+			break;
+		type = member;
+	}
+	if (btf_is_void(type))
+		parameter->type = KS_TYPE_VOID;
+	else if (btf_is_ptr(type))
+		parameter->type = is_char(btf, type->type) ? KS_TYPE_STR : KS_TYPE_PTR;
+	else if (btf_is_any_enum(type))
+		describe_enum(parameter, btf, type);
+	else if (btf_is_int(type) && (btf_int_encoding(type) & BTF_INT_BOOL))
+		parameter->type = KS_TYPE_BOOL;
+	else
+		parameter->type = integer(type->size, btf_is_int(type) &&
+					  (btf_int_encoding(type) & BTF_INT_SIGNED));
+	return btf_is_ptr(type) ||
+	       (!btf_is_float(type) && type->size && type->size <= REGISTER_SIZE);
+}
+
+static bool name_is(const struct parameter *parameter, const char *glob)
+{
+	return parameter->name && !fnmatch(glob, parameter->name, FNM_EXTMATCH);
+}
+
+/* A char pointer may be a buffer, with no NUL or not yet filled. Only names tell. */
+static void demote_buffers(struct prototype *prototype)
+{
+	for (unsigned int i = 0; i < prototype->nr_args; i++) {
+		struct parameter *arg = &prototype->args[i];
+		bool counted = i + 1 < prototype->nr_args && arg[1].type >= KS_TYPE_S8 &&
+			       arg[1].type <= KS_TYPE_U64 &&
+			       name_is(&arg[1], "@(*len|*count|*size|*bytes|cnt)");
+
+		if (ks_type_is_string(arg->type) &&
+		    (counted ||
+		     name_is(arg, "@(*buf*|data|page|dst|dest|to|out*|optval|*addr|end)")))
+			arg->type = KS_TYPE_PTR;
+	}
+}
+
+struct prototype *prototype_from_btf(const struct btf *btf, uint32_t id)
+{
+	const struct btf_type *function = type_at(btf, type_at(btf, id)->type), *ret;
+	struct prototype *prototype;
+
+	if (!btf_is_func_proto(function))
+		return NULL;
+	prototype = xcalloc(1, sizeof(*prototype));
+	prototype->ret.declared = declare(btf, function->type);
+	describe(&prototype->ret, btf, function->type);
+	if (prototype->ret.type == KS_TYPE_STR)
+		prototype->ret.type = KS_TYPE_PTR;
+	/* A large struct is returned through a hidden argument, and not in the register. */
+	ret = underlying(btf, function->type);
+	if (btf_is_composite(ret) && ret->size > 2 * REGISTER_SIZE) {
+		prototype->ret.type = KS_TYPE_VOID;
+		prototype->more_args = btf_vlen(function);
+	}
+	for (unsigned int i = 0; i < btf_vlen(function) && !prototype->more_args; i++) {
+		const struct btf_param *param = &btf_params(function)[i];
+
+		prototype->more_args = i == KS_MAX_ARGS || !param->type ||
+				       !describe(&prototype->args[i], btf, param->type);
+		if (prototype->more_args)
+			break;
+		if (param->name_off)
+			prototype->args[i].name = xstrdup(name_at(btf, param->name_off));
+		prototype->args[i].declared = declare(btf, param->type);
+		prototype->nr_args++;
+	}
+	demote_buffers(prototype);
+	return prototype;
+}
+
+/* tracefs has the type as the source spells it, which for integers is not as BTF does. */
+static void describe_declared(struct parameter *parameter, const struct btf *btf)
+{
+	const char *text = parameter->declared;
+	const char *star = strchr(text, '*');
+	int id = -1;
+
+	text += strncmp(text, "const ", 6) ? 0 : 6;
+	if (star) {
+		bool string = !strncmp(text, "char ", 5) && !strchr(star + 1, '*');
+
+		parameter->type = string ? KS_TYPE_USTR : KS_TYPE_PTR;
+		return;
+	}
+	if (!fnmatch("?(unsigned)?( )?(int|long)", text, FNM_EXTMATCH)) {
+		parameter->type = integer(strstr(text, "long") ? 8 : 4, *text != 'u');
+		return;
+	}
+	if (btf && !strncmp(text, "enum ", 5))
+		id = btf__find_by_name_kind(btf, text + 5, BTF_KIND_ENUM);
+	else if (btf)
+		id = btf__find_by_name_kind(btf, text, BTF_KIND_TYPEDEF);
+	if (id > 0)
+		describe(parameter, btf, id);
+}
+
+/* "\tfield:const char * filename;\toffset:24;..." */
+static void add_field(struct prototype *prototype, char *line, const struct btf *btf)
+{
+	char *declared = strstr(line, "field:"), *name;
+	struct parameter *parameter;
+
+	if (!declared || prototype->nr_args == KS_MAX_ARGS)
+		return;
+	declared += strlen("field:");
+	declared[strcspn(declared, ";")] = '\0';
+	name = strrchr(declared, ' ');
+	if (!name || !strncmp(name, " common_", 8) || !strcmp(name, " __syscall_nr") ||
+	    !strncmp(declared, "__data_loc", 10))
+		return;
+	parameter = &prototype->args[prototype->nr_args++];
+	parameter->name = xstrdup(name + 1);
+	parameter->declared = xstrndup(declared, name - declared);
+	describe_declared(parameter, btf);
+}
+
+struct prototype *prototype_from_format(FILE *format, const struct btf *btf)
+{
+	struct prototype *prototype = xcalloc(1, sizeof(*prototype));
+	size_t capacity = 0;
+	char *line = NULL;
+
+	prototype->syscall = true;
+	prototype->ret = (struct parameter){ .declared = xstrdup("long"), .type = KS_TYPE_S64 };
+	while (getline(&line, &capacity, format) > 0)
+		add_field(prototype, line, btf);
+	free(line);
+	demote_buffers(prototype);
+	return prototype;
+}
+
+static void print_declaration(FILE *file, const char *declared, const char *name)
+{
+	fprintf(file, "%s%s%s", declared, *name && declared[strlen(declared) - 1] != '*' ? " " : "",
+		name);
+}
+
+char *prototype_declare(const struct prototype *prototype, const char *function)
+{
+	struct rendering text;
+	FILE *file = rendering_open(&text);
+
+	print_declaration(file, prototype->ret.declared, function);
+	fputc('(', file);
+	for (unsigned int i = 0; i < prototype->nr_args; i++) {
+		fputs(i ? ", " : "", file);
+		print_declaration(file, prototype->args[i].declared, prototype->args[i].name ?: "");
+	}
+	if (prototype->more_args)
+		fputs(prototype->nr_args ? ", ..." : "...", file);
+	else if (!prototype->nr_args)
+		fputs("void", file);
+	fputc(')', file);
+	rendering_close(file);
+	return text.bytes;
+}

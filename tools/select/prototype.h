@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* From C types to the ways that the module has of saving and reading a register. */
+#ifndef KRETSTACK_PROTOTYPE_H
+#define KRETSTACK_PROTOTYPE_H
+
+#include <stdio.h>
+
+#include "stream/model.h"
+
+struct btf;
+
+/* @id is that of a BTF_KIND_FUNC. */
+struct prototype *prototype_from_btf(const struct btf *btf, uint32_t id);
+
+/* From a sys_enter event's format in tracefs. Typedefs are looked up in @btf, if not NULL. */
+struct prototype *prototype_from_format(FILE *format, const struct btf *btf);
+
+/* Such as "int close(unsigned int fd)", to be freed. */
+char *prototype_declare(const struct prototype *prototype, const char *function);
+
+#endif

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Names of functions. Addresses come from the module, so kptr_restrict does not matter. */
+#ifndef KRETSTACK_SYMBOLS_H
+#define KRETSTACK_SYMBOLS_H
+
+#include "lib/util.h"
+
+struct symbol {
+	char *name;
+	char *module;			/* NULL in the kernel proper */
+	uint64_t place;			/* in a module's file, the same for aliases; otherwise 0 */
+};
+
+/* All zeroes is an empty list. It has no fragments. */
+struct symbols {
+	struct symbol *items;
+	size_t count;
+};
+
+void symbols_add(struct symbols *symbols, const char *name, const char *module, uint64_t place);
+
+/* Reads a file such as /proc/kallsyms. Returns 0, or -1 after reporting. */
+int symbols_read(struct symbols *symbols, const char *path);
+void symbols_free(struct symbols *symbols);
+
+/* Up to five names that may have been meant, as "a, b or c", to be freed; or NULL. */
+char *symbols_near(const struct symbols *symbols, const char *module, const char *name);
+
+#endif

@@ -1,0 +1,408 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "decoder.h"
+#include "lib/util.h"
+
+/* The part of a record that has not been read yet. */
+struct cursor {
+	const char *at;
+	const char *end;
+};
+
+PRINTF_LIKE(2, 3) static int refuse(struct decoder *decoder, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(decoder->error, sizeof(decoder->error), format, args);
+	va_end(args);
+	return -1;
+}
+
+static struct cursor cursor_at(const void *record, size_t offset)
+{
+	const struct ks_rec *rec = record;
+
+	return (struct cursor){ (const char *)record + offset, (const char *)record + rec->size };
+}
+
+static const void *take(struct cursor *cursor, size_t size)
+{
+	const char *start = cursor->at;
+
+	if (size > (size_t)(cursor->end - start))
+		return NULL;
+	cursor->at += size;
+	return start;
+}
+
+static const char *take_string(struct cursor *cursor)
+{
+	return take(cursor, strnlen(cursor->at, cursor->end - cursor->at) + 1);
+}
+
+static int decode_hello(struct decoder *decoder, struct event *event)
+{
+	const struct ks_rec_hello *hello = (const void *)event->record;
+
+	if (memcmp(hello->magic, KS_MAGIC, sizeof(hello->magic)) != 0)
+		return refuse(decoder, "not a kretstack stream");
+	if (hello->version != KS_STREAM_VERSION)
+		return refuse(decoder, "the stream is of version %u, and this tool reads version %u",
+			      hello->version, KS_STREAM_VERSION);
+	if (!memchr(hello->module_version, 0, sizeof(hello->module_version)))
+		return refuse(decoder, "the module's version has no end");
+	decoder->greeted = true;
+	event->hello = hello;
+	return 0;
+}
+
+static void probe_free(void *value)
+{
+	struct probe *probe = value;
+
+	if (!probe)
+		return;
+	free(probe->function);
+	free(probe->module);
+	free(probe->spec);
+	free(probe);
+}
+
+/* A later module may know more types. Their registers can still be shown. */
+static enum ks_type known_type(uint8_t type)
+{
+	return type <= KS_TYPE_USTR ? type : KS_TYPE_AUTO;
+}
+
+static int decode_probe(struct decoder *decoder, struct event *event)
+{
+	const struct ks_rec_probe *rec = (const void *)event->record;
+	struct cursor cursor = cursor_at(rec, sizeof(*rec));
+	const char *function = take_string(&cursor);
+	const char *module = take_string(&cursor);
+	const char *spec = take_string(&cursor);
+	struct probe *probe;
+
+	if (!function || !module || !spec)
+		return refuse(decoder, "the names of probe %u have no end", rec->id);
+	if (rec->nr_args > KS_MAX_ARGS)
+		return refuse(decoder, "probe %u has %u arguments", rec->id, rec->nr_args);
+	/* Ids are never reused, so this is a repeat; calls may point to the first. */
+	event->probe = map_get(&decoder->probes, rec->id);
+	if (event->probe)
+		return 0;
+
+	probe = xcalloc(1, sizeof(*probe));
+	probe->id = rec->id;
+	probe->address = rec->address;
+	probe->function = xstrdup(function);
+	probe->module = *module ? xstrdup(module) : NULL;
+	probe->spec = xstrdup(spec);
+	probe->ambiguous = rec->rec.flags & KS_PROBE_AMBIGUOUS;
+	probe->syscall = rec->rec.flags & KS_PROBE_SYSCALL;
+	probe->ret = known_type(rec->ret);
+	probe->nr_args = rec->nr_args;
+	for (size_t i = 0; i < probe->nr_args; i++)
+		probe->args[i] = known_type(rec->args[i]);
+	if (probe->id) {
+		map_put(&decoder->probes, probe->id, probe);
+	} else {
+		probe_free(decoder->checked);
+		decoder->checked = probe;
+	}
+	event->probe = probe;
+	return 0;
+}
+
+static bool is_name(const struct ks_rec_stack *rec, size_t names, uint32_t offset)
+{
+	struct cursor cursor;
+
+	if (!offset)
+		return true;
+	if (offset < names || offset >= rec->rec.size)
+		return false;
+	cursor = cursor_at(rec, offset);
+	return take_string(&cursor);
+}
+
+/* @names is the offset of the strings, which have been checked. */
+static struct stack *stack_from(const struct ks_rec_stack *rec, size_t names)
+{
+	size_t head = sizeof(struct stack) + rec->nr_frames * sizeof(struct frame);
+	struct stack *stack = xcalloc(1, head + rec->rec.size - names);
+	char *copy = memcpy((char *)stack + head, (const char *)rec + names, rec->rec.size - names);
+
+	stack->id = rec->id;
+	stack->truncated = rec->rec.flags & KS_STACK_TRUNCATED;
+	stack->incomplete = rec->rec.flags & KS_STACK_INCOMPLETE;
+	stack->nr_frames = rec->nr_frames;
+	for (size_t i = 0; i < stack->nr_frames; i++) {
+		const struct ks_rec_frame *frame = &rec->frames[i];
+
+		stack->frames[i] = (struct frame){
+			.address = frame->address,
+			.function = frame->function ? copy + (frame->function - names) : NULL,
+			.module = frame->module ? copy + (frame->module - names) : NULL,
+			.offset = frame->offset,
+			.size = frame->size,
+			.exact = frame->flags & KS_FRAME_EXACT,
+		};
+	}
+	return stack;
+}
+
+static int decode_stack(struct decoder *decoder, struct event *event)
+{
+	const struct ks_rec_stack *rec = (const void *)event->record;
+	size_t names = sizeof(*rec) + (size_t)rec->nr_frames * sizeof(*rec->frames);
+
+	if (rec->nr_frames > KS_MAX_FRAMES || names > rec->rec.size)
+		return refuse(decoder, "stack %u cannot hold %u frames", rec->id, rec->nr_frames);
+	for (size_t i = 0; i < rec->nr_frames; i++)
+		if (!is_name(rec, names, rec->frames[i].function) ||
+		    !is_name(rec, names, rec->frames[i].module))
+			return refuse(decoder, "a name lies outside stack %u", rec->id);
+	event->stack = map_get(&decoder->stacks, rec->id);
+	if (event->stack)
+		return 0;
+
+	event->stack = stack_from(rec, names);
+	if (rec->id) {
+		map_put(&decoder->stacks, rec->id, event->stack);
+	} else {
+		stack_free(decoder->unlisted);
+		decoder->unlisted = event->stack;
+	}
+	return 0;
+}
+
+static int resolve(struct decoder *decoder, uint32_t probe_id, const struct probe **probe,
+		   uint32_t stack_id, struct stack **stack)
+{
+	*probe = map_get(&decoder->probes, probe_id);
+	*stack = stack_id ? map_get(&decoder->stacks, stack_id) : decoder->unlisted;
+	if (!*probe)
+		return refuse(decoder, "probe %u is used before it is described", probe_id);
+	if (!*stack)
+		return refuse(decoder, "stack %u is used before it is described", stack_id);
+	return 0;
+}
+
+static void decode_task(struct task *task, const struct ks_rec_task *rec)
+{
+	task->pid = rec->pid;
+	task->tid = rec->tid;
+	task->host_tid = rec->host_tid;
+	task->cpu = rec->cpu;
+	task->context = rec->context;
+	memcpy(task->comm, rec->comm, KS_COMM_LEN);
+	task->comm[KS_COMM_LEN] = '\0';
+}
+
+static bool take_text(struct cursor *cursor, struct argument *argument)
+{
+	const struct ks_rec_string *string = take(cursor, sizeof(*string));
+
+	if (!string || !take(cursor, (string->length + 3) & ~3))
+		return false;
+	argument->bytes = string->bytes;
+	argument->length = string->length;
+	argument->fault = string->flags & KS_STRING_FAULT;
+	argument->truncated = string->flags & KS_STRING_TRUNCATED;
+	return true;
+}
+
+static int decode_args(struct decoder *decoder, struct cursor *cursor, struct call *call)
+{
+	const struct probe *probe = call->probe;
+	const __u64 *raw = take(cursor, probe->nr_args * sizeof(*raw));
+
+	if (!raw)
+		return refuse(decoder, "a call of probe %u lacks its arguments", probe->id);
+	for (size_t i = 0; i < probe->nr_args; i++) {
+		call->args[i] = (struct argument){ .raw = raw[i] };
+		if (ks_type_is_string(probe->args[i]) && !take_text(cursor, &call->args[i]))
+			return refuse(decoder, "a call of probe %u lacks a string", probe->id);
+	}
+	return 0;
+}
+
+static int decode_call(struct decoder *decoder, struct event *event)
+{
+	const struct ks_rec_call *rec = (const void *)event->record;
+	struct cursor cursor = cursor_at(rec, sizeof(*rec));
+	struct call *call = &event->call;
+
+	if (resolve(decoder, rec->probe, &call->probe, rec->stack, &call->stack))
+		return -1;
+	call->id = rec->id;
+	call->entry_ns = rec->entry_ns;
+	call->return_ns = rec->return_ns;
+	/* The kernel's NMI-safe clock can step back a little. */
+	call->duration_ns = rec->return_ns > rec->entry_ns ? rec->return_ns - rec->entry_ns : 0;
+	call->raw = rec->value;
+	call->value = ks_value_of(call->probe->ret, rec->value);
+	call->returned = true;
+	decode_task(&call->task, &rec->task);
+	call->nesting = (struct ks_rec_nesting){};
+	if (rec->rec.flags & KS_CALL_NESTING) {
+		const struct ks_rec_nesting *nesting = take(&cursor, sizeof(*nesting));
+
+		if (!nesting)
+			return refuse(decoder, "a call of probe %u lacks its nesting", rec->probe);
+		call->nesting = *nesting;
+	}
+	return decode_args(decoder, &cursor, call);
+}
+
+static int decode_inflight(struct decoder *decoder, struct event *event)
+{
+	const struct ks_rec_inflight *rec = (const void *)event->record;
+	struct cursor cursor = cursor_at(rec, sizeof(*rec));
+	struct call *call = &event->call;
+
+	*call = (struct call){
+		.id = rec->id,
+		.entry_ns = rec->entry_ns,
+		.return_ns = rec->entry_ns + rec->age_ns,
+		.duration_ns = rec->age_ns,
+	};
+	if (resolve(decoder, rec->probe, &call->probe, rec->stack, &call->stack))
+		return -1;
+	decode_task(&call->task, &rec->task);
+	return decode_args(decoder, &cursor, call);
+}
+
+static int decode_count(struct decoder *decoder, struct event *event)
+{
+	const struct ks_rec_count *rec = (const void *)event->record;
+	struct count *count = &event->count;
+
+	if (rec->outcome < 0 || rec->outcome > KS_OUTCOME_NULL)
+		return refuse(decoder, "%d is no outcome", rec->outcome);
+	count->outcome = rec->outcome;
+	count->count = rec->count;
+	count->total_ns = rec->total_ns;
+	count->max_ns = rec->max_ns;
+	memcpy(count->hist, rec->hist, sizeof(count->hist));
+	return resolve(decoder, rec->probe, &count->probe, rec->stack, &count->stack);
+}
+
+static int decode_refusal(struct decoder *decoder, struct event *event)
+{
+	const struct ks_rec_refusal *rec = (const void *)event->record;
+	struct cursor cursor = cursor_at(rec, sizeof(*rec));
+
+	event->refusal.error = (int)rec->error;
+	event->refusal.command = take_string(&cursor);
+	event->refusal.reason = take_string(&cursor);
+	return event->refusal.reason ? 0 : refuse(decoder, "a refusal's text has no end");
+}
+
+static int decode_stats(struct decoder *decoder, struct event *event)
+{
+	const struct ks_rec_stats *rec = (const void *)event->record;
+	struct cursor cursor = cursor_at(rec, sizeof(*rec));
+
+	event->stats = (struct stats){
+		.state = rec->state,
+		.maxactive = rec->maxactive,
+		.functions = rec->functions,
+		.skipped = rec->skipped,
+		.calls = rec->calls,
+		.recorded = rec->recorded,
+		.filtered = rec->filtered,
+		.dropped = rec->dropped,
+		.unreturned = rec->unreturned,
+		.nmissed = rec->missed_pool + rec->missed_depth + rec->missed_nested,
+		.missed_pool = rec->missed_pool,
+		.missed_depth = rec->missed_depth,
+		.missed_nested = rec->missed_nested,
+		.unwind_mismatch = rec->unwind_mismatch,
+	};
+	event->stats.spec = take_string(&cursor);
+	event->stats.reason = take_string(&cursor);
+	return event->stats.reason ? 0 : refuse(decoder, "a spec's text has no end");
+}
+
+static int decode_loss(struct decoder *decoder UNUSED, struct event *event)
+{
+	event->loss = (const void *)event->record;
+	return 0;
+}
+
+static int decode_channel(struct decoder *decoder UNUSED, struct event *event)
+{
+	event->channel = (const void *)event->record;
+	return 0;
+}
+
+static int decode_end(struct decoder *decoder UNUSED, struct event *event)
+{
+	event->end = (const void *)event->record;
+	return 0;
+}
+
+static const struct kind {
+	enum event_type event;
+	size_t least;
+	int (*decode)(struct decoder *decoder, struct event *event);
+} kinds[] = {
+	[KS_REC_HELLO] = { EVENT_HELLO, sizeof(struct ks_rec_hello), decode_hello },
+	[KS_REC_PROBE] = { EVENT_PROBE, sizeof(struct ks_rec_probe), decode_probe },
+	[KS_REC_STACK] = { EVENT_STACK, sizeof(struct ks_rec_stack), decode_stack },
+	[KS_REC_CALL] = { EVENT_CALL, sizeof(struct ks_rec_call), decode_call },
+	[KS_REC_LOSS] = { EVENT_LOSS, sizeof(struct ks_rec_loss), decode_loss },
+	[KS_REC_REFUSAL] = { EVENT_REFUSAL, sizeof(struct ks_rec_refusal), decode_refusal },
+	[KS_REC_STATS] = { EVENT_STATS, sizeof(struct ks_rec_stats), decode_stats },
+	[KS_REC_CHANNEL] = { EVENT_CHANNEL, sizeof(struct ks_rec_channel), decode_channel },
+	[KS_REC_COUNT] = { EVENT_COUNT, sizeof(struct ks_rec_count), decode_count },
+	[KS_REC_INFLIGHT] = { EVENT_INFLIGHT, sizeof(struct ks_rec_inflight), decode_inflight },
+	[KS_REC_END] = { EVENT_END, sizeof(struct ks_rec_end), decode_end },
+};
+
+ssize_t decoder_next(struct decoder *decoder, const void *bytes, size_t size, struct event *event)
+{
+	const struct ks_rec *rec = bytes;
+	const struct kind *kind;
+
+	if (size < sizeof(*rec))
+		return 0;
+	if (!decoder->greeted && rec->type != KS_REC_HELLO)
+		return refuse(decoder, "not a kretstack stream");
+	if (rec->size < sizeof(*rec) || rec->size > KS_RECORD_MAX || rec->size % KS_RECORD_ALIGN)
+		return refuse(decoder, "a record cannot be %u bytes long", rec->size);
+	if (size < rec->size)
+		return 0;
+
+	event->record = rec;
+	event->type = EVENT_OTHER;
+	if (rec->type >= ARRAY_SIZE(kinds) || !kinds[rec->type].decode)
+		return rec->size;
+	kind = &kinds[rec->type];
+	if (rec->size < kind->least)
+		return refuse(decoder, "a record of type %u cannot be only %u bytes long",
+			      rec->type, rec->size);
+	event->type = kind->event;
+	return kind->decode(decoder, event) ? -1 : (ssize_t)rec->size;
+}
+
+static void release_stack(void *stack)
+{
+	stack_free(stack);
+}
+
+void decoder_free(struct decoder *decoder)
+{
+	map_free(&decoder->probes, probe_free);
+	map_free(&decoder->stacks, release_stack);
+	probe_free(decoder->checked);
+	stack_free(decoder->unlisted);
+	*decoder = (struct decoder){};
+}

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Turns records into events. It trusts nothing in them, prints nothing and does no I/O. */
+#ifndef KRETSTACK_DECODER_H
+#define KRETSTACK_DECODER_H
+
+#include <sys/types.h>
+
+#include "lib/map.h"
+#include "model.h"
+
+/* All zeroes is a decoder at the start of a stream. */
+struct decoder {
+	bool greeted;
+	struct map probes;		/* by id */
+	struct map stacks;		/* by id */
+	struct probe *checked;		/* the last probe of id 0, valid until the next */
+	struct stack *unlisted;		/* the last stack of id 0 */
+	char error[160];
+};
+
+/*
+ * Decodes the record at @bytes, which must be aligned to 8 and stay there while
+ * @event is in use. Returns the record's size, 0 if @size does not hold all of
+ * it yet, or -1 with the reason in decoder->error. Does not set event->host.
+ */
+ssize_t decoder_next(struct decoder *decoder, const void *bytes, size_t size,
+		     struct event *event);
+
+/* Frees every probe and stack, and leaves the decoder at the start of a stream. */
+void decoder_free(struct decoder *decoder);
+
+#endif

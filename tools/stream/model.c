@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/util.h"
+#include "model.h"
+
+#include <uapi/kretstack_errno.h>
+
+static void parameter_free(struct parameter *parameter)
+{
+	for (size_t i = 0; i < parameter->nr_enumerators; i++)
+		free(parameter->enumerators[i].name);
+	free(parameter->enumerators);
+	free(parameter->declared);
+	free(parameter->name);
+}
+
+void prototype_free(struct prototype *prototype)
+{
+	if (!prototype)
+		return;
+	parameter_free(&prototype->ret);
+	for (size_t i = 0; i < KS_MAX_ARGS; i++)
+		parameter_free(&prototype->args[i]);
+	free(prototype);
+}
+
+const struct parameter *probe_parameter(const struct probe *probe, unsigned int index)
+{
+	const struct prototype *prototype = probe->prototype;
+
+	if (!prototype || index >= prototype->nr_args || prototype->syscall != probe->syscall)
+		return NULL;
+	return &prototype->args[index];
+}
+
+const char *enumerator_name(const struct parameter *parameter, enum ks_type type, uint64_t raw)
+{
+	uint64_t bits = ks_value_of(type, raw).bits;
+
+	if (!parameter || parameter->type != type)
+		return NULL;
+	for (size_t i = 0; i < parameter->nr_enumerators; i++)
+		if (parameter->enumerators[i].value == bits)
+			return parameter->enumerators[i].name;
+	return NULL;
+}
+
+struct ks_value argument_value(enum ks_type type, uint64_t raw)
+{
+	struct ks_value value = ks_value_of(type, raw);
+
+	/* An int of -100 is a file descriptor here, and not ENETDOWN. */
+	if (type != KS_TYPE_PTR)
+		value.outcome = KS_OUTCOME_OK;
+	return value;
+}
+
+static size_t string_size(const char *string)
+{
+	return string ? strlen(string) + 1 : 0;
+}
+
+static const char *append(char **end, const char *string)
+{
+	char *start = *end;
+
+	if (!string)
+		return NULL;
+	*end = mempcpy(start, string, strlen(string) + 1);
+	return start;
+}
+
+struct stack *stack_copy(const struct stack *stack)
+{
+	size_t size = sizeof(*stack) + stack->nr_frames * sizeof(struct frame);
+	struct stack *copy;
+	char *end;
+
+	for (size_t i = 0; i < stack->nr_frames; i++)
+		size += string_size(stack->frames[i].function) +
+			string_size(stack->frames[i].module);
+	copy = xcalloc(1, size);
+	copy->id = stack->id;
+	copy->truncated = stack->truncated;
+	copy->incomplete = stack->incomplete;
+	copy->nr_frames = stack->nr_frames;
+	end = (char *)&copy->frames[copy->nr_frames];
+	for (size_t i = 0; i < stack->nr_frames; i++) {
+		copy->frames[i] = stack->frames[i];
+		copy->frames[i].function = append(&end, stack->frames[i].function);
+		copy->frames[i].module = append(&end, stack->frames[i].module);
+	}
+	return copy;
+}
+
+void stack_free(struct stack *stack)
+{
+	if (!stack)
+		return;
+	free(stack->text.bytes);
+	free(stack->json.bytes);
+	free(stack);
+}
+
+/* By the time it is freed, a stack that the copy only points to may be gone. */
+struct kept_call {
+	struct call call;
+	struct stack *own_stack;
+	char strings[];
+};
+
+struct call *call_copy(const struct call *call)
+{
+	size_t size = sizeof(struct kept_call);
+	struct kept_call *kept;
+	char *end;
+
+	for (size_t i = 0; i < call->probe->nr_args; i++)
+		size += call->args[i].length;
+	kept = xcalloc(1, size);
+	kept->call = *call;
+	end = kept->strings;
+	for (size_t i = 0; i < call->probe->nr_args; i++) {
+		if (!call->args[i].bytes)
+			continue;
+		kept->call.args[i].bytes = end;
+		end = mempcpy(end, call->args[i].bytes, call->args[i].length);
+	}
+	if (!call->stack->id) {
+		kept->own_stack = stack_copy(call->stack);
+		kept->call.stack = kept->own_stack;
+	}
+	return &kept->call;
+}
+
+void call_free(struct call *call)
+{
+	struct kept_call *kept;
+
+	if (!call)
+		return;
+	kept = container_of(call, struct kept_call, call);
+	stack_free(kept->own_stack);
+	free(kept);
+}
+
+const char *outcome_name(int32_t outcome, char buffer[OUTCOME_NAME_SIZE])
+{
+	const char *name = ks_outcome_name(outcome);
+
+	if (name)
+		return name;
+	snprintf(buffer, OUTCOME_NAME_SIZE, "E%d", outcome);
+	return buffer;
+}
+
+const char *type_name(enum ks_type type)
+{
+	static const char *const names[] = { KS_TYPE_NAMES };
+
+	return type < ARRAY_SIZE(names) ? names[type] : names[KS_TYPE_AUTO];
+}
+
+const char *state_name(enum ks_state state)
+{
+	static const char *const names[] = { KS_STATE_NAMES };
+
+	return state < ARRAY_SIZE(names) ? names[state] : "unknown";
+}
+
+const char *context_name(enum ks_context context)
+{
+	static const char *const names[] = { "task", "softirq", "hardirq", "nmi" };
+
+	return context < ARRAY_SIZE(names) ? names[context] : "unknown";
+}
