@@ -50,7 +50,7 @@ static int __init ks_init(void)
 	ret = ks_events_init();
 	if (ret)
 		goto err_events;
-	ret = ks_modules_init();
+	ret = ks_notifier_init();
 	if (ret)
 		goto err_modules;
 	ret = default_channel_init();
@@ -67,7 +67,7 @@ static int __init ks_init(void)
 err_device:
 	default_channel_exit();
 err_channel:
-	ks_modules_exit();
+	ks_notifier_exit();
 err_modules:
 	ks_events_exit();
 err_events:
@@ -82,7 +82,7 @@ static void __exit ks_exit(void)
 	ks_files_exit();
 	ks_device_exit();
 	default_channel_exit();
-	ks_modules_exit();
+	ks_notifier_exit();
 	ks_events_exit();
 	ks_unwind_exit();
 	ks_vmlinux_exit();

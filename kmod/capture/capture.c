@@ -83,9 +83,14 @@ static __always_inline bool save_stack(struct ks_probe *probe, struct ks_stash *
 				       struct pt_regs *regs)
 {
 	struct ks_spec *spec = probe->spec;
-	struct ks_walk walk = { .stack = &stash->stack, .regs = regs, .limit = probe->max_frames };
+	struct ks_walk walk = {
+		.stack = &stash->stack,
+		.regs = regs,
+		.saved_stack = ks_hooks_stack_at,
+		.limit = probe->max_frames,
+	};
 
-	stash->stack.generation = ks_text_generation();
+	stash->stack.generation = ks_history_generation();
 	ks_unwind(&walk, probe->addr, spec->settings.unwinder, &spec->counters->verify);
 	return !(stash->stack.flags & KS_STACK_TRUNCATED) || spec->settings.depth != KS_DEPTH_FULL;
 }
@@ -204,7 +209,7 @@ static __always_inline struct ks_stack_entry *intern(const struct ks_spec *spec,
 	struct ks_stack_entry *entry = __this_cpu_read(spec->counters->last_stack);
 
 	if (!ks_stack_entry_is(entry, stack)) {
-		entry = ks_stacks_intern(&store->stacks, stack);
+		entry = ks_stack_table_intern(&store->stacks, stack);
 		__this_cpu_write(spec->counters->last_stack, entry);
 	}
 	return entry;

@@ -4,7 +4,6 @@
 
 #include "attach/probe.h"
 #include "channel/channel.h"
-#include "fs/print.h"
 #include "symbols/names.h"
 
 #define CREATE_TRACE_POINTS
@@ -36,11 +35,12 @@ static const char *render(const struct ks_stack *stack)
 {
 	struct scratch *mine = this_cpu_ptr(scratch);
 	const size_t room = TEXT_MAX - sizeof(TEXT_CUT);
-	const char *end = ks_print_stack_end(stack);
+	const char *end = ks_stack_end_text(stack);
 	size_t len = 0;
 
 	for (unsigned int i = 0; i < stack->nr; i++) {
-		size_t line = ks_print_frame(mine->text + len, room - len, stack, i, &mine->name);
+		size_t line = ks_stack_print_frame(mine->text + len, room - len, stack, i,
+						   &mine->name);
 
 		if (line >= room - len) {
 			end = TEXT_CUT;
@@ -56,7 +56,7 @@ static const char *render(const struct ks_stack *stack)
 static const char *stack_text(const struct ks_probe *probe, const struct ks_stash *stash)
 {
 	struct ks_stack_entry *entry = stash->interned;
-	/* Pairs with ks_stacks_keep_text(). */
+	/* Pairs with ks_stack_table_keep_text(). */
 	const char *text = entry ? smp_load_acquire(&entry->text) : NULL;
 
 	if (text)
@@ -64,7 +64,7 @@ static const char *stack_text(const struct ks_probe *probe, const struct ks_stas
 
 	text = render(&stash->stack);
 	if (entry)
-		ks_stacks_keep_text(&probe->channel->store->stacks, entry, text);
+		ks_stack_table_keep_text(&probe->channel->store->stacks, entry, text);
 	return text;
 }
 
@@ -75,7 +75,7 @@ static u32 stack_id(const struct ks_stash *stash)
 
 void ks_events_entry(const struct ks_probe *probe, struct ks_stash *stash, u64 call_id)
 {
-	stash->interned = ks_stacks_intern(&probe->channel->store->stacks, &stash->stack);
+	stash->interned = ks_stack_table_intern(&probe->channel->store->stacks, &stash->stack);
 	trace_kretstack_entry(probe->site->function, call_id, stack_id(stash), &stash->stack,
 			      stack_text(probe, stash));
 }

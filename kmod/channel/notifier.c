@@ -5,6 +5,7 @@
 #include "channel.h"
 #include "notifier.h"
 #include "symbols/history.h"
+#include "unwind/rules.h"
 
 /*
  * COMING is before a module's init runs, LIVE before its init text is freed, and
@@ -16,17 +17,17 @@ static int on_module(struct notifier_block *block, unsigned long state, void *da
 	struct ks_module *module;
 
 	mutex_lock(&ks_config_lock);
-	module = ks_text_find_module(mod->name);
+	module = ks_history_find_module(mod->name);
 
 	/* One that was loading alongside this module is first seen when it is live. */
 	if (state == MODULE_STATE_COMING || (!module && state == MODULE_STATE_LIVE)) {
-		ks_channels_module_coming(mod->name, ks_text_add(mod));
+		ks_channels_module_coming(mod->name, ks_history_add(mod));
 	} else if (state == MODULE_STATE_LIVE) {
 		ks_channels_text_going(module, true);
-		ks_text_bury_init(module);
+		ks_history_init_text_freed(module);
 	} else if (module) {
 		ks_channels_text_going(module, false);
-		ks_text_remove(module);
+		ks_history_remove(module);
 	}
 
 	mutex_unlock(&ks_config_lock);
@@ -39,7 +40,7 @@ static struct notifier_block notifier = {
 	.priority = -1,
 };
 
-int ks_modules_init(void)
+int ks_notifier_init(void)
 {
 	int ret = register_module_notifier(&notifier);
 
@@ -47,16 +48,16 @@ int ks_modules_init(void)
 		return ret;
 
 	mutex_lock(&ks_config_lock);
-	ret = ks_text_init();
+	ret = ks_history_init(ks_rules_forget);
 	mutex_unlock(&ks_config_lock);
 	if (ret)
-		ks_modules_exit();
+		ks_notifier_exit();
 	return ret;
 }
 
 /* No probe may be left. */
-void ks_modules_exit(void)
+void ks_notifier_exit(void)
 {
 	unregister_module_notifier(&notifier);
-	ks_text_exit();
+	ks_history_exit();
 }

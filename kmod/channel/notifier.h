@@ -3,7 +3,7 @@
 #ifndef _KS_NOTIFIER_H
 #define _KS_NOTIFIER_H
 
-int ks_modules_init(void);
-void ks_modules_exit(void);
+int ks_notifier_init(void);
+void ks_notifier_exit(void);
 
 #endif /* _KS_NOTIFIER_H */

@@ -139,7 +139,7 @@ static bool is_usable(const struct ks_module *module)
 static int find_in_module(struct ks_buf *targets, const struct ks_spec_name *spec,
 			  const char *exclude, struct ks_error *err)
 {
-	struct ks_module *module = ks_text_find_module(spec->module);
+	struct ks_module *module = ks_history_find_module(spec->module);
 
 	if (!is_usable(module) && spec->address)
 		return ks_fail(err, -ENOENT, "%s is not loaded, so it has no addresses",
@@ -179,7 +179,7 @@ int ks_targets_find(struct ks_buf *targets, const struct ks_spec_name *spec, con
 	struct ks_module *module;
 	int ret = 0;
 
-	if (spec->module[0] && !ks_text_is_builtin(spec->module)) {
+	if (spec->module[0] && !ks_history_is_builtin(spec->module)) {
 		ret = find_in_module(targets, spec, exclude, err);
 	} else if (spec->glob) {
 		ret = ks_fail(err, -EINVAL,
@@ -187,7 +187,7 @@ int ks_targets_find(struct ks_buf *targets, const struct ks_spec_name *spec, con
 			      spec->module);
 	} else {
 		search_vmlinux(targets, spec);
-		list_for_each_entry(module, &ks_modules, node)
+		list_for_each_entry(module, &ks_history_modules, node)
 			if (!spec->module[0] && is_usable(module) && module->mod != THIS_MODULE)
 				search_module(targets, module, spec, exclude);
 		/* Only to be refused: it must not make another function's name ambiguous. */

@@ -45,6 +45,8 @@ static int answer_probes(struct ks_control *control, const struct ks_spec *spec,
 	struct ks_probe *probe;
 	int ret = ks_stream_lock(stream);
 
+	if (ret)
+		return answer_failed(control, ret);
 	list_for_each_entry(probe, &spec->probes, node)
 		ret = ret ?: armed ? ks_stream_send_site(stream, probe->site) :
 				     ks_record_probe(&stream->out, probe->site, 0);
@@ -94,8 +96,11 @@ static int run_check(struct ks_control *control, struct ks_batch *batch)
 static int run_dump(struct ks_control *control)
 {
 	struct ks_stream *stream = control->answers;
-	int ret = ks_stream_lock(stream) ?: ks_report_dump(stream, control->cmd.dump);
+	int ret = ks_stream_lock(stream);
 
+	if (ret)
+		return answer_failed(control, ret);
+	ret = ks_report_dump(stream, control->cmd.dump);
 	ks_stream_unlock(stream);
 	return answer_failed(control, ret);
 }
@@ -162,8 +167,10 @@ static int refuse(struct ks_control *control, int error)
 		return 0;
 	}
 
-	ret = ks_stream_lock(stream) ?:
-	      ks_record_refusal(&stream->out, error, control->line, control->err.reason);
+	ret = ks_stream_lock(stream);
+	if (ret)
+		return ret;
+	ret = ks_record_refusal(&stream->out, error, control->line, control->err.reason);
 	ks_stream_unlock(stream);
 	return ret;
 }

@@ -4,7 +4,7 @@
 #include <linux/string.h>
 
 #include "error_log.h"
-#include "parse/error.h"
+#include "lib/error.h"
 
 #define KEPT	16
 

@@ -8,36 +8,6 @@
 
 #define FRAME_TEXT_MAX	(KSYM_SYMBOL_LEN + sizeof(KS_FRAME_PREFIX))
 
-static bool name_frame(struct ks_name *name, const struct ks_stack *stack, unsigned int i)
-{
-	return ks_name_frame(name, stack->frames[i], ks_stack_is_exact(stack, i),
-			     stack->generation);
-}
-
-/* Writes a line break and frame @i, as snprintf() would. */
-size_t ks_print_frame(char *dst, size_t size, const struct ks_stack *stack, unsigned int i,
-		      struct ks_name *scratch)
-{
-	const char *module;
-	char place[24] = "";
-
-	if (!name_frame(scratch, stack, i))
-		return snprintf(dst, size, KS_FRAME_PREFIX "%#lx", stack->frames[i]);
-
-	module = scratch->module;
-	if (i)
-		snprintf(place, sizeof(place), "+0x%x/0x%x", scratch->offset, scratch->size);
-	return snprintf(dst, size, KS_FRAME_PREFIX "%s%s%s%s%s", scratch->function, place,
-			module ? " [" : "", module ?: "", module ? "]" : "");
-}
-
-const char *ks_print_stack_end(const struct ks_stack *stack)
-{
-	if (stack->flags & KS_STACK_TRUNCATED)
-		return KS_FRAME_PREFIX "<truncated>";
-	return stack->flags & KS_STACK_INCOMPLETE ? KS_FRAME_PREFIX "<incomplete>" : "";
-}
-
 static void print_stack(struct ks_buf *out, const struct ks_stack *stack)
 {
 	struct ks_name name;
@@ -46,10 +16,10 @@ static void print_stack(struct ks_buf *out, const struct ks_stack *stack)
 		char *line = ks_buf_room(out, FRAME_TEXT_MAX);
 
 		if (line)
-			out->len += min(ks_print_frame(line, FRAME_TEXT_MAX, stack, i, &name),
+			out->len += min(ks_stack_print_frame(line, FRAME_TEXT_MAX, stack, i, &name),
 					FRAME_TEXT_MAX - 1);
 	}
-	ks_buf_printf(out, "%s\n", ks_print_stack_end(stack));
+	ks_buf_printf(out, "%s\n", ks_stack_end_text(stack));
 }
 
 static void print_outcome(struct ks_buf *out, s32 outcome)
@@ -180,10 +150,10 @@ void ks_print_total(struct ks_buf *out, const struct ks_rec_count *total,
 	struct ks_name name;
 
 	if (stack->flags && stack->nr)
-		ks_buf_printf(out, "%s;", ks_print_stack_end(stack) + strlen(KS_FRAME_PREFIX));
+		ks_buf_printf(out, "%s;", ks_stack_end_text(stack) + strlen(KS_FRAME_PREFIX));
 
 	for (int i = stack->nr - 1; i > 0; i--) {
-		if (!name_frame(&name, stack, i))
+		if (!ks_stack_name_frame(stack, i, &name))
 			ks_buf_printf(out, "%#lx;", stack->frames[i]);
 		else if (name.module)
 			ks_buf_printf(out, "%s [%s];", name.function, name.module);

@@ -82,13 +82,12 @@ int ks_record_stack(struct ks_buf *out, const struct ks_stack *stack, u32 id)
 	ks_buf_extend(out, stack->nr * sizeof(struct ks_rec_frame));
 
 	for (unsigned int i = 0; i < stack->nr; i++) {
-		bool exact = ks_stack_is_exact(stack, i);
 		struct ks_rec_frame frame = {
 			.address = stack->frames[i],
-			.flags = exact ? KS_FRAME_EXACT : 0,
+			.flags = ks_stack_is_exact(stack, i) ? KS_FRAME_EXACT : 0,
 		};
 
-		if (ks_name_frame(&name, stack->frames[i], exact, stack->generation)) {
+		if (ks_stack_name_frame(stack, i, &name)) {
 			frame.offset = name.offset;
 			frame.size = name.size;
 			frame.function = add_string(out, name.function) - start;

@@ -15,7 +15,7 @@ static struct ks_rec_channel channel_totals(const struct ks_channel *channel)
 		.rec.flags = (channel->running ? KS_CHANNEL_RUNNING : 0) |
 			     (channel->defaults.mode == KS_MODE_COUNT ? KS_CHANNEL_COUNTING : 0),
 		.overwritten = ks_channel_overwritten(channel),
-		.stacks = channel->store ? ks_stacks_count(&channel->store->stacks) : 0,
+		.stacks = channel->store ? ks_stack_table_count(&channel->store->stacks) : 0,
 		.memory_kb = ks_memory_used_kb(),
 		.memory_limit_kb = ks_memory_limit_kb(),
 	};
@@ -113,7 +113,7 @@ static int report_counts(struct ks_channel *channel, struct ks_buf *out, struct 
 			      ks_record_add(out, KS_REC_COUNT, &total->rec, sizeof(*total), NULL, 0);
 		else
 			ks_print_total(out, total, ks_sites_find(&channel->sites, total->probe),
-				       &ks_stacks_find(&store->stacks, total->stack)->stack);
+				       &ks_stack_table_find(&store->stacks, total->stack)->stack);
 		cond_resched();
 	}
 	ks_buf_free(&totals);

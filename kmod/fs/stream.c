@@ -58,7 +58,11 @@ void ks_stream_close(struct ks_stream *stream)
 int ks_stream_lock(struct ks_stream *stream)
 {
 	mutex_lock(&stream->channel->read_lock);
-	return stream->out.len > UNREAD_MAX ? -ENOBUFS : 0;
+	if (stream->out.len <= UNREAD_MAX)
+		return 0;
+
+	mutex_unlock(&stream->channel->read_lock);
+	return -ENOBUFS;
 }
 
 void ks_stream_unlock(struct ks_stream *stream)
@@ -83,7 +87,7 @@ int ks_stream_send_site(struct ks_stream *stream, struct ks_site *site)
 int ks_stream_send_ids(struct ks_stream *stream, u32 probe, u32 stack)
 {
 	struct ks_channel *channel = stream->channel;
-	struct ks_stack_entry *entry = ks_stacks_find(&channel->store->stacks, stack);
+	struct ks_stack_entry *entry = ks_stack_table_find(&channel->store->stacks, stack);
 
 	if (probe != stream->last_probe) {
 		struct ks_site *site = ks_sites_find(&channel->sites, probe);

@@ -24,7 +24,7 @@ void ks_stream_close(struct ks_stream *stream);
 ssize_t ks_stream_read(struct ks_stream *stream, struct file *file, char __user *dst, size_t count);
 __poll_t ks_stream_poll(struct ks_stream *stream, struct file *file, poll_table *table);
 
-/* To add answers to @out. Unlock even if locking gives an error. */
+/* To add answers to @out. */
 int ks_stream_lock(struct ks_stream *stream);
 void ks_stream_unlock(struct ks_stream *stream);
 int ks_stream_send_site(struct ks_stream *stream, struct ks_site *site);

@@ -3,7 +3,7 @@
 #ifndef _KS_MEMORY_H
 #define _KS_MEMORY_H
 
-#include "parse/error.h"
+#include "lib/error.h"
 
 int ks_memory_charge(u64 bytes, const char *remedy, struct ks_error *err);
 void ks_memory_refund(u64 bytes);

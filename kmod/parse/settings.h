@@ -6,7 +6,7 @@
 #include <linux/kernel.h>
 #include <uapi/kretstack_value.h>
 
-#include "error.h"
+#include "lib/error.h"
 
 #define KS_DEPTH_FULL	(KS_MAX_FRAMES + 1)
 #define KS_MAX_PIDS	64

@@ -31,14 +31,14 @@ static size_t pointer_bytes(u32 capacity)
 	return (BIT(bucket_bits(capacity)) + capacity) * sizeof(struct ks_stack_entry *);
 }
 
-size_t ks_stacks_bytes(u32 capacity)
+size_t ks_stack_table_bytes(u32 capacity)
 {
 	return pointer_bytes(capacity) + arena_size(capacity);
 }
 
-int ks_stacks_init(struct ks_stacks *stacks, u32 capacity, u32 first_id)
+int ks_stack_table_init(struct ks_stack_table *stacks, u32 capacity, u32 first_id)
 {
-	stacks->buckets = __vmalloc(ks_stacks_bytes(capacity), GFP_KERNEL | __GFP_NOWARN);
+	stacks->buckets = __vmalloc(ks_stack_table_bytes(capacity), GFP_KERNEL | __GFP_NOWARN);
 	if (!stacks->buckets)
 		return -ENOMEM;
 
@@ -48,32 +48,32 @@ int ks_stacks_init(struct ks_stacks *stacks, u32 capacity, u32 first_id)
 	stacks->by_index = stacks->buckets + BIT(stacks->bits);
 	stacks->arena = stacks->by_index + capacity;
 	stacks->arena_size = arena_size(capacity);
-	ks_stacks_clear(stacks);
+	ks_stack_table_clear(stacks);
 	return 0;
 }
 
-void ks_stacks_destroy(struct ks_stacks *stacks)
+void ks_stack_table_destroy(struct ks_stack_table *stacks)
 {
 	vfree(stacks->buckets);
 }
 
 /* No handler may be using the table. The old ids are not given again. */
-void ks_stacks_clear(struct ks_stacks *stacks)
+void ks_stack_table_clear(struct ks_stack_table *stacks)
 {
 	memset(stacks->buckets, 0, pointer_bytes(stacks->capacity));
-	stacks->first_id += ks_stacks_count(stacks);
+	stacks->first_id += ks_stack_table_count(stacks);
 	atomic_set(&stacks->nr, 0);
 	atomic_long_set(&stacks->arena_used, 0);
 }
 
-struct ks_stack_entry *ks_stacks_find(const struct ks_stacks *stacks, u32 id)
+struct ks_stack_entry *ks_stack_table_find(const struct ks_stack_table *stacks, u32 id)
 {
 	u32 index = id - stacks->first_id;
 
 	return index < stacks->capacity ? READ_ONCE(stacks->by_index[index]) : NULL;
 }
 
-static void *arena_take(struct ks_stacks *stacks, size_t size, size_t limit)
+static void *arena_take(struct ks_stack_table *stacks, size_t size, size_t limit)
 {
 	long used = atomic_long_read(&stacks->arena_used);
 
@@ -98,14 +98,14 @@ static struct ks_stack_entry *search(struct ks_stack_entry *entry, const struct 
 	if (likely(checked == stack->generation))
 		return entry;
 
-	if (!ks_text_unchanged(stack->frames, stack->nr, checked, stack->generation))
+	if (!ks_history_unchanged(stack->frames, stack->nr, checked, stack->generation))
 		return NULL;
 	if (stack->generation > checked)
 		WRITE_ONCE(entry->checked, stack->generation);
 	return entry;
 }
 
-static noinline struct ks_stack_entry *find_or_add(struct ks_stacks *stacks,
+static noinline struct ks_stack_entry *find_or_add(struct ks_stack_table *stacks,
 						   const struct ks_stack *stack,
 						   struct ks_stack_entry **bucket,
 						   struct ks_stack_entry *head)
@@ -115,7 +115,7 @@ static noinline struct ks_stack_entry *find_or_add(struct ks_stacks *stacks,
 
 	if (entry)
 		return entry;
-	if (ks_stacks_count(stacks) == stacks->capacity)
+	if (ks_stack_table_count(stacks) == stacks->capacity)
 		return NULL;
 	entry = arena_take(stacks, entry_size(stack->nr), stacks->arena_size);
 	if (!entry)
@@ -144,7 +144,7 @@ static noinline struct ks_stack_entry *find_or_add(struct ks_stacks *stacks,
 }
 
 /* Gives NULL when the stack is new and the table is full. */
-struct ks_stack_entry *ks_stacks_intern(struct ks_stacks *stacks, const struct ks_stack *stack)
+struct ks_stack_entry *ks_stack_table_intern(struct ks_stack_table *stacks, const struct ks_stack *stack)
 {
 	const unsigned long *frame = stack->frames, *end = frame + stack->nr;
 	struct ks_stack_entry **bucket, *head;
@@ -160,7 +160,7 @@ struct ks_stack_entry *ks_stacks_intern(struct ks_stacks *stacks, const struct k
 }
 
 /* Remembers a stack's text, while that leaves most of the room to stacks. */
-void ks_stacks_keep_text(struct ks_stacks *stacks, struct ks_stack_entry *entry, const char *text)
+void ks_stack_table_keep_text(struct ks_stack_table *stacks, struct ks_stack_entry *entry, const char *text)
 {
 	size_t size = strlen(text) + 1;
 	char *copy = arena_take(stacks, ALIGN(size, sizeof(long)), stacks->arena_size / 4);

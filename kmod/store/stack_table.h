@@ -16,7 +16,7 @@ struct ks_stack_entry {
 	struct ks_stack stack;
 };
 
-struct ks_stacks {
+struct ks_stack_table {
 	struct ks_stack_entry **buckets;
 	struct ks_stack_entry **by_index;
 	void *arena;
@@ -28,15 +28,15 @@ struct ks_stacks {
 	atomic_long_t arena_used;
 };
 
-size_t ks_stacks_bytes(u32 capacity);
-int ks_stacks_init(struct ks_stacks *stacks, u32 capacity, u32 first_id);
-void ks_stacks_destroy(struct ks_stacks *stacks);
-void ks_stacks_clear(struct ks_stacks *stacks);
-struct ks_stack_entry *ks_stacks_find(const struct ks_stacks *stacks, u32 id);
+size_t ks_stack_table_bytes(u32 capacity);
+int ks_stack_table_init(struct ks_stack_table *stacks, u32 capacity, u32 first_id);
+void ks_stack_table_destroy(struct ks_stack_table *stacks);
+void ks_stack_table_clear(struct ks_stack_table *stacks);
+struct ks_stack_entry *ks_stack_table_find(const struct ks_stack_table *stacks, u32 id);
 
 /* Any context, with preemption off. */
-struct ks_stack_entry *ks_stacks_intern(struct ks_stacks *stacks, const struct ks_stack *stack);
-void ks_stacks_keep_text(struct ks_stacks *stacks, struct ks_stack_entry *entry, const char *text);
+struct ks_stack_entry *ks_stack_table_intern(struct ks_stack_table *stacks, const struct ks_stack *stack);
+void ks_stack_table_keep_text(struct ks_stack_table *stacks, struct ks_stack_entry *entry, const char *text);
 
 /* True only if @entry, which may be NULL, stands for @stack. It calls nothing. */
 static __always_inline bool ks_stack_entry_is(const struct ks_stack_entry *entry,
@@ -46,7 +46,7 @@ static __always_inline bool ks_stack_entry_is(const struct ks_stack_entry *entry
 	       ks_stack_equal(&entry->stack, stack);
 }
 
-static inline u32 ks_stacks_count(const struct ks_stacks *stacks)
+static inline u32 ks_stack_table_count(const struct ks_stack_table *stacks)
 {
 	return atomic_read(&stacks->nr);
 }

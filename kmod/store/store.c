@@ -8,7 +8,7 @@
 static int store_init(struct ks_store *store, const struct ks_settings *settings, bool overwrite,
 		      u32 first_id)
 {
-	if (ks_stacks_init(&store->stacks, settings->stacks, first_id))
+	if (ks_stack_table_init(&store->stacks, settings->stacks, first_id))
 		return -ENOMEM;
 	return store->counting ? ks_counts_init(&store->counts, settings->stacks) :
 				 ks_ring_init(&store->ring, settings->buffer_kb, overwrite);
@@ -18,9 +18,9 @@ static int store_init(struct ks_store *store, const struct ks_settings *settings
 struct ks_store *ks_store_create(const struct ks_settings *settings, bool overwrite,
 				 const struct ks_store *old, struct ks_error *err)
 {
-	u32 first_id = old ? old->stacks.first_id + ks_stacks_count(&old->stacks) : 1;
+	u32 first_id = old ? old->stacks.first_id + ks_stack_table_count(&old->stacks) : 1;
 	bool counting = settings->mode == KS_MODE_COUNT;
-	u64 bytes = ks_stacks_bytes(settings->stacks);
+	u64 bytes = ks_stack_table_bytes(settings->stacks);
 	struct ks_store *store;
 	int ret;
 
@@ -51,7 +51,7 @@ void ks_store_free(struct ks_store *store)
 
 	ks_ring_destroy(&store->ring);
 	ks_counts_destroy(&store->counts);
-	ks_stacks_destroy(&store->stacks);
+	ks_stack_table_destroy(&store->stacks);
 	ks_memory_refund(store->bytes);
 	kfree(store);
 }
@@ -63,5 +63,5 @@ void ks_store_clear(struct ks_store *store)
 		ks_counts_clear(&store->counts);
 	else
 		ring_buffer_reset(store->ring.buffer);
-	ks_stacks_clear(&store->stacks);
+	ks_stack_table_clear(&store->stacks);
 }

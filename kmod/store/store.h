@@ -11,7 +11,7 @@
 struct ks_store {
 	bool counting;
 	struct ks_ring ring;		/* unless counting */
-	struct ks_stacks stacks;
+	struct ks_stack_table stacks;
 	struct ks_counts counts;	/* if counting */
 	u64 bytes;
 };
@@ -32,7 +32,7 @@ static inline bool ks_store_has_ring(const struct ks_store *store)
 static inline const struct ks_stack *ks_store_stack(const struct ks_store *store,
 						    const struct ks_rec_call *call)
 {
-	return call->stack ? &ks_stacks_find(&store->stacks, call->stack)->stack :
+	return call->stack ? &ks_stack_table_find(&store->stacks, call->stack)->stack :
 			     ks_ring_inline_stack(call);
 }
 

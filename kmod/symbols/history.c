@@ -7,24 +7,24 @@
 
 #include "history.h"
 #include "symtab.h"
-#include "unwind/rules.h"
 #include "vmlinux.h"
 
 /* Past either limit the oldest text is forgotten, and its frames show as addresses. */
 #define MAX_GRAVES		16384
 #define MAX_SYMTAB_BYTES	SZ_16M
 
-LIST_HEAD(ks_modules);
-u64 ks_text_clock;
+LIST_HEAD(ks_history_modules);
+u64 ks_history_clock;
 
 static LIST_HEAD(graves);	/* newest first */
 static unsigned int nr_graves;
 static u64 forgotten;		/* the last death that has no grave */
+static void (*on_text_freed)(const struct ks_range *text);
 
 static void tick(void)
 {
-	/* Pairs with ks_text_generation(). */
-	smp_store_release(&ks_text_clock, ks_text_clock + 1);
+	/* Pairs with ks_history_generation(). */
+	smp_store_release(&ks_history_clock, ks_history_clock + 1);
 }
 
 static void forget_oldest(void)
@@ -32,7 +32,7 @@ static void forget_oldest(void)
 	struct ks_grave *grave = list_last_entry(&graves, struct ks_grave, node);
 
 	WRITE_ONCE(forgotten, max(forgotten, grave->died));
-	/* Whoever misses the grave sees @forgotten: pairs with ks_text_unchanged(). */
+	/* Whoever misses the grave sees @forgotten: pairs with ks_history_unchanged(). */
 	smp_wmb();
 	list_del_rcu(&grave->node);
 	nr_graves--;
@@ -56,20 +56,21 @@ static void bury(struct ks_module *module, bool init)
 		*grave = (struct ks_grave){
 			.text = text,
 			.born = module->born,
-			.died = ks_text_clock + 1,
+			.died = ks_history_clock + 1,
 			.symtab = symtab,
 		};
 		list_add_rcu(&grave->node, &graves);
 		nr_graves++;
 	} else {
 		kfree(grave);
-		WRITE_ONCE(forgotten, ks_text_clock + 1);
+		WRITE_ONCE(forgotten, ks_history_clock + 1);
 	}
 
 	tick();
 	/* Whoever no longer finds the text finds the new generation, and so the grave. */
 	smp_store_release(&live->size, 0);
-	ks_rules_forget(&text);
+	if (on_text_freed)
+		on_text_freed(&text);
 
 	while (nr_graves > MAX_GRAVES ||
 	       (nr_graves > 2 && ks_symtab_total_bytes() > MAX_SYMTAB_BYTES))
@@ -78,7 +79,7 @@ static void bury(struct ks_module *module, bool init)
 
 static struct ks_module *add_module(struct module *mod, gfp_t gfp)
 {
-	struct ks_module *module = ks_text_find_module(mod->name);
+	struct ks_module *module = ks_history_find_module(mod->name);
 
 	if (module)
 		return module;
@@ -92,24 +93,24 @@ static struct ks_module *add_module(struct module *mod, gfp_t gfp)
 	/* If it is still coming, its notifier is yet to say that the init text goes. */
 	if (READ_ONCE(mod->state) == MODULE_STATE_COMING)
 		module->init = ks_compat_module_text(mod, true);
-	module->born = ks_text_clock + 1;
-	list_add_tail_rcu(&module->node, &ks_modules);
+	module->born = ks_history_clock + 1;
+	list_add_tail_rcu(&module->node, &ks_history_modules);
 	tick();
 	return module;
 }
 
 /* Gives the record of @mod, new or old, or NULL without memory. */
-struct ks_module *ks_text_add(struct module *mod)
+struct ks_module *ks_history_add(struct module *mod)
 {
 	return add_module(mod, GFP_KERNEL);
 }
 
-void ks_text_bury_init(struct ks_module *module)
+void ks_history_init_text_freed(struct ks_module *module)
 {
 	bury(module, true);
 }
 
-void ks_text_remove(struct ks_module *module)
+void ks_history_remove(struct ks_module *module)
 {
 	bury(module, true);
 	bury(module, false);
@@ -117,11 +118,11 @@ void ks_text_remove(struct ks_module *module)
 	kfree_rcu(module, rcu);
 }
 
-struct ks_module *ks_text_find_module(const char *name)
+struct ks_module *ks_history_find_module(const char *name)
 {
 	struct ks_module *module;
 
-	list_for_each_entry(module, &ks_modules, node)
+	list_for_each_entry(module, &ks_history_modules, node)
 		if (!strcmp(module->mod->name, name))
 			return module;
 	return NULL;
@@ -133,7 +134,7 @@ static struct kset *module_directory(void)
 	return THIS_MODULE->mkobj.kobj.kset;
 }
 
-bool ks_text_is_builtin(const char *name)
+bool ks_history_is_builtin(const char *name)
 {
 	struct kobject *kobj = kset_find_obj(module_directory(), name);
 	bool builtin = kobj && !container_of(kobj, struct module_kobject, kobj)->mod;
@@ -143,12 +144,13 @@ bool ks_text_is_builtin(const char *name)
 }
 
 /* Takes in the modules that are loaded. Register the module notifier first. */
-int ks_text_init(void)
+int ks_history_init(void (*text_freed)(const struct ks_range *text))
 {
 	struct kset *directory = module_directory();
 	struct module_kobject *entry;
 	int ret = 0;
 
+	on_text_freed = text_freed;
 	spin_lock(&directory->list_lock);
 	list_for_each_entry(entry, &directory->list, kobj.entry) {
 		enum module_state state = entry->mod ? READ_ONCE(entry->mod->state) :
@@ -162,13 +164,13 @@ int ks_text_init(void)
 	return ret;
 }
 
-void ks_text_exit(void)
+void ks_history_exit(void)
 {
 	struct ks_module *module, *next;
 
 	while (nr_graves)
 		forget_oldest();
-	list_for_each_entry_safe(module, next, &ks_modules, node) {
+	list_for_each_entry_safe(module, next, &ks_history_modules, node) {
 		list_del(&module->node);
 		kfree(module);
 	}
@@ -180,17 +182,17 @@ static bool live_range_has(const struct ks_range *range, unsigned long addr)
 }
 
 /* Is @addr in a module's text that is here now, and was at @generation? */
-bool ks_text_is_loaded(unsigned long addr, u64 generation)
+bool ks_history_is_loaded(unsigned long addr, u64 generation)
 {
 	const struct ks_module *module;
 
-	list_for_each_entry_rcu(module, &ks_modules, node)
+	list_for_each_entry_rcu(module, &ks_history_modules, node)
 		if (live_range_has(&module->core, addr) || live_range_has(&module->init, addr))
 			return module->born <= generation;
 	return false;
 }
 
-const struct ks_grave *ks_text_find_grave(unsigned long addr, u64 generation)
+static const struct ks_grave *find_freed_text(unsigned long addr, u64 generation)
 {
 	const struct ks_grave *grave;
 
@@ -204,7 +206,7 @@ const struct ks_grave *ks_text_find_grave(unsigned long addr, u64 generation)
 }
 
 /* Did none of the text under @frames go away between two generations? */
-bool ks_text_unchanged(const unsigned long *frames, unsigned int nr, u64 from, u64 to)
+bool ks_history_unchanged(const unsigned long *frames, unsigned int nr, u64 from, u64 to)
 {
 	const struct ks_grave *grave;
 
@@ -228,4 +230,54 @@ bool ks_text_unchanged(const unsigned long *frames, unsigned int nr, u64 from, u
 	/* Pairs with forget_oldest(). */
 	smp_rmb();
 	return READ_ONCE(forgotten) <= from;
+}
+
+static bool name_from_grave(struct ks_name *name, const struct ks_grave *grave,
+			    unsigned long addr)
+{
+	struct ks_symbol symbol;
+
+	if (!ks_symtab_find(grave->symtab, grave->text.start, addr, &symbol))
+		return false;
+
+	strscpy(name->storage, symbol.name, KSYM_NAME_LEN);
+	strscpy(name->storage + KSYM_NAME_LEN, grave->symtab->module, MODULE_NAME_LEN);
+	name->function = name->storage;
+	name->module = name->storage + KSYM_NAME_LEN;
+	name->offset = addr - symbol.addr;
+	name->size = symbol.size;
+	return true;
+}
+
+static bool name_then(struct ks_name *name, unsigned long addr, u64 generation)
+{
+	const struct ks_grave *grave = find_freed_text(addr, generation);
+
+	if (grave)
+		return name_from_grave(name, grave, addr);
+
+	/*
+	 * kallsyms gives generated code a module, such as "bpf". Nobody is told
+	 * when such code is freed, so its name today proves nothing.
+	 */
+	return ks_name_now(name, addr) && (!name->module || ks_history_is_loaded(addr, generation));
+}
+
+bool ks_history_name(struct ks_name *name, unsigned long addr, u64 generation)
+{
+	bool known;
+	u64 now;
+
+	if (ks_vmlinux_has(addr))
+		return ks_name_now(name, addr);
+
+	rcu_read_lock_sched_notrace();
+	do {
+		now = ks_history_generation();
+		known = name_then(name, addr, generation);
+		/* Text is freed only after its generation has ended. */
+		smp_rmb();
+	} while (now != ks_history_generation());
+	rcu_read_unlock_sched_notrace();
+	return known;
 }

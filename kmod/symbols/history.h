@@ -7,6 +7,7 @@
 #define _KS_HISTORY_H
 
 #include "lib/compat.h"
+#include "names.h"
 
 /* A module that is loaded. @mod can be used under ks_config_lock. */
 struct ks_module {
@@ -28,27 +29,27 @@ struct ks_grave {
 	struct ks_symtab *symtab;
 };
 
-extern struct list_head ks_modules;
-extern u64 ks_text_clock;
+extern struct list_head ks_history_modules;
+extern u64 ks_history_clock;
 
-static inline u64 ks_text_generation(void)
+static inline u64 ks_history_generation(void)
 {
 	/* Pairs with tick(): a generation's graves are there for whoever sees it. */
-	return smp_load_acquire(&ks_text_clock);
+	return smp_load_acquire(&ks_history_clock);
 }
 
 /* Under ks_config_lock. */
-int ks_text_init(void);
-void ks_text_exit(void);
-struct ks_module *ks_text_add(struct module *mod);
-void ks_text_bury_init(struct ks_module *module);
-void ks_text_remove(struct ks_module *module);
-struct ks_module *ks_text_find_module(const char *name);
-bool ks_text_is_builtin(const char *name);
+int ks_history_init(void (*text_freed)(const struct ks_range *text));
+void ks_history_exit(void);
+struct ks_module *ks_history_add(struct module *mod);
+void ks_history_init_text_freed(struct ks_module *module);
+void ks_history_remove(struct ks_module *module);
+struct ks_module *ks_history_find_module(const char *name);
+bool ks_history_is_builtin(const char *name);
 
 /* Any context, with preemption off. */
-bool ks_text_is_loaded(unsigned long addr, u64 generation);
-const struct ks_grave *ks_text_find_grave(unsigned long addr, u64 generation);
-bool ks_text_unchanged(const unsigned long *frames, unsigned int nr, u64 from, u64 to);
+bool ks_history_is_loaded(unsigned long addr, u64 generation);
+bool ks_history_name(struct ks_name *name, unsigned long addr, u64 generation);
+bool ks_history_unchanged(const unsigned long *frames, unsigned int nr, u64 from, u64 to);
 
 #endif /* _KS_HISTORY_H */

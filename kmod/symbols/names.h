@@ -14,6 +14,5 @@ struct ks_name {
 };
 
 bool ks_name_now(struct ks_name *name, unsigned long addr);
-bool ks_name_frame(struct ks_name *name, unsigned long addr, bool exact, u64 generation);
 
 #endif /* _KS_NAMES_H */

@@ -146,7 +146,7 @@ static bool rule_agrees(union ks_rule rule, unsigned long sp, unsigned long bp,
 /* Nobody is told when generated code is freed, so it gets no rules. */
 static bool is_lasting_text(unsigned long ip)
 {
-	return ks_vmlinux_has(ip - 1) || ks_text_is_loaded(ip - 1, U64_MAX);
+	return ks_vmlinux_has(ip - 1) || ks_history_is_loaded(ip - 1, U64_MAX);
 }
 
 static u64 *free_slot(unsigned long ip)

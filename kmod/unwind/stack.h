@@ -7,6 +7,11 @@
 #include <linux/overflow.h>
 #include <uapi/kretstack.h>
 
+#include "symbols/names.h"
+
+/* What starts the line of each frame in text. */
+#define KS_FRAME_PREFIX	"\n => "
+
 struct ks_stack {
 	u64 generation;				/* of the text that the frames are in */
 	DECLARE_BITMAP(exact, KS_MAX_FRAMES);	/* interrupted instructions */
@@ -35,5 +40,10 @@ static __always_inline bool ks_stack_equal(const struct ks_stack *a, const struc
 			return false;
 	return true;
 }
+
+bool ks_stack_name_frame(const struct ks_stack *stack, unsigned int i, struct ks_name *name);
+size_t ks_stack_print_frame(char *dst, size_t size, const struct ks_stack *stack, unsigned int i,
+			    struct ks_name *scratch);
+const char *ks_stack_end_text(const struct ks_stack *stack);
 
 #endif /* _KS_STACK_H */

@@ -3,14 +3,13 @@
 
 #include <linux/percpu.h>
 
-#include "capture/nesting.h"
 #include "rules.h"
 #include "symbols/vmlinux.h"
 #include "unwind.h"
 
 static unsigned long graph_trampoline __read_mostly;
 static unsigned long kretprobe_trampoline __read_mostly;
-static struct ks_stack __percpu *second_opinion;
+static struct ks_stack __percpu *verify_stack;
 
 int ks_unwind_init(void)
 {
@@ -19,13 +18,13 @@ int ks_unwind_init(void)
 	ks_unwind_arch_init();
 	ks_rules_init();
 
-	second_opinion = __alloc_percpu(ks_stack_size(KS_MAX_FRAMES), __alignof__(struct ks_stack));
-	return second_opinion ? 0 : -ENOMEM;
+	verify_stack = __alloc_percpu(ks_stack_size(KS_MAX_FRAMES), __alignof__(struct ks_stack));
+	return verify_stack ? 0 : -ENOMEM;
 }
 
 void ks_unwind_exit(void)
 {
-	free_percpu(second_opinion);
+	free_percpu(verify_stack);
 }
 
 bool ks_unwind_is_trampoline(unsigned long ip)
@@ -75,7 +74,7 @@ bool ks_walk_add_caller(struct ks_walk *walk, unsigned long ip)
  */
 bool ks_walk_splice(struct ks_walk *walk, unsigned long frame)
 {
-	const struct ks_stack *outer = ks_hooks_stack_at(frame);
+	const struct ks_stack *outer = walk->saved_stack(frame);
 	struct ks_stack *stack = walk->stack;
 	unsigned int room = walk->limit - stack->nr;
 	unsigned int callers, nr, i;
@@ -104,7 +103,7 @@ void ks_unwind_verify(struct ks_walk *walk, struct ks_verify_stats *stats)
 	struct ks_walk fast = *walk;
 	unsigned int steps;
 
-	fast.stack = this_cpu_ptr(second_opinion);
+	fast.stack = this_cpu_ptr(verify_stack);
 	memcpy(fast.stack, walk->stack, ks_stack_size(1));
 	ks_unwind_fast(&fast);
 	ks_unwind_kernel(walk);

@@ -12,6 +12,8 @@
 struct ks_walk {
 	struct ks_stack *stack;
 	struct pt_regs *regs;
+	/* The stack saved by the open call whose return address is at @slot, or NULL. */
+	const struct ks_stack *(*saved_stack)(unsigned long slot);
 	unsigned int limit;		/* frames */
 	unsigned int kernel_steps;
 };
