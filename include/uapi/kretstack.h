@@ -59,6 +59,7 @@ enum ks_type {
 	KS_TYPE_PTR,
 	KS_TYPE_STR,	/* arguments only */
 	KS_TYPE_USTR,	/* arguments only */
+	KS_TYPE_PLAIN64, /* as KS_TYPE_U64, but never an errno */
 };
 
 enum ks_context {

@@ -17,7 +17,9 @@
 /* Indexed by enum ks_type. */
 #define KS_TYPE_NAMES \
 	"auto", "void", "bool", "s8", "u8", "s16", "u16", "s32", "u32", \
-	"s64", "u64", "ptr", "str", "ustr"
+	"s64", "u64", "ptr", "str", "ustr", "plain64"
+
+#define KS_TYPE_LAST	KS_TYPE_PLAIN64
 
 /* Indexed by enum ks_state. */
 #define KS_STATE_NAMES "armed", "disabled", "waiting", "gone", "failed"
@@ -86,6 +88,11 @@ static inline struct ks_value ks_value_of(enum ks_type type, __u64 raw)
 	case KS_TYPE_S64:
 		return ks_value_signed((__s64)raw);
 	case KS_TYPE_U64:
+		/* An unsigned long carries errors as IS_ERR_VALUE() reads them. */
+		if (ks_is_errno((__s64)raw))
+			return ks_value_signed((__s64)raw);
+		return ks_value_plain(raw, KS_FORM_UNSIGNED);
+	case KS_TYPE_PLAIN64:
 		return ks_value_plain(raw, KS_FORM_UNSIGNED);
 	case KS_TYPE_PTR:
 	case KS_TYPE_STR:
@@ -97,6 +104,12 @@ static inline struct ks_value ks_value_of(enum ks_type type, __u64 raw)
 	default:
 		return ks_value_auto(raw);
 	}
+}
+
+/* An unsigned argument near its maximum is a mask or a limit, and no errno. */
+static inline struct ks_value ks_value_of_argument(enum ks_type type, __u64 raw)
+{
+	return ks_value_of(type == KS_TYPE_U64 ? KS_TYPE_PLAIN64 : type, raw);
 }
 
 static inline int ks_type_can_fail(enum ks_type type)

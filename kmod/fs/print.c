@@ -78,7 +78,7 @@ static void print_args(struct ks_buf *out, const struct ks_arg_types *args, cons
 			print_string(out, string, values[i]);
 			string = (const void *)string + ks_string_size(string->length);
 		} else {
-			print_value(out, ks_value_of(args->types[i], values[i]));
+			print_value(out, ks_value_of_argument(args->types[i], values[i]));
 		}
 	}
 	if (args->nr)

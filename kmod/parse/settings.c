@@ -82,6 +82,12 @@ static void print_depth(const struct key_info *key, const void *field, struct ou
 		print_number(key, field, out);
 }
 
+/* Strings are copied at entry, so only an argument can be one. */
+static bool takes_word(const struct key_info *key, u32 index)
+{
+	return key->offset != offsetof(struct ks_settings, ret) || !ks_type_is_string(index);
+}
+
 static int parse_word(const struct key_info *key, char *text, void *field, struct ks_error *err)
 {
 	struct output out = { err->reason, KS_REASON_LEN };
@@ -93,7 +99,7 @@ static int parse_word(const struct key_info *key, char *text, void *field, struc
 		word = type_names[KS_TYPE_S64];
 
 	for (u32 i = 0; i <= key->max; i++) {
-		if (!strcasecmp(word, key->words[i])) {
+		if (takes_word(key, i) && !strcasecmp(word, key->words[i])) {
 			*(u32 *)field = i;
 			return 0;
 		}
@@ -101,7 +107,8 @@ static int parse_word(const struct key_info *key, char *text, void *field, struc
 
 	put(&out, "%s takes one of", key->name);
 	for (u32 i = 0; i <= key->max; i++)
-		put(&out, " %s", key->words[i]);
+		if (takes_word(key, i))
+			put(&out, " %s", key->words[i]);
 	put(&out, ", not '%s'", text);
 	return -EINVAL;
 }
@@ -281,8 +288,8 @@ static const char *const unwinders[] = { "auto", "kernel", "verify" };
 static const struct key_info keys[KS_NR_KEYS] = {
 	[KS_KEY_MAXACTIVE] = KEY(maxactive, as_number, "1024", 1, 65536),
 	[KS_KEY_DEPTH]	   = KEY(depth, as_depth, "full", 0, KS_MAX_FRAMES),
-	[KS_KEY_RET]	   = KEY(ret, as_word, "auto", 0, KS_TYPE_PTR, type_names),
-	[KS_KEY_ARGS]	   = KEY(args, as_args, "", 0, KS_TYPE_USTR, type_names),
+	[KS_KEY_RET]	   = KEY(ret, as_word, "auto", 0, KS_TYPE_LAST, type_names),
+	[KS_KEY_ARGS]	   = KEY(args, as_args, "", 0, KS_TYPE_LAST, type_names),
 	[KS_KEY_ERRORS]	   = KEY(errors, as_errors, "off"),
 	[KS_KEY_MIN_US]	   = KEY(min_us, as_number, "0", 0, UINT_MAX),
 	[KS_KEY_PID]	   = KEY(pid, as_pids, "", 1, INT_MAX),

@@ -203,7 +203,7 @@ static const char *set_probing(struct options *options, int key, const char *tex
 	case OPT_RET:
 		options->ret = text;
 		if (!parse_type(text, &type) || ks_type_is_string(type))
-			return "auto, void, bool, ptr, int, long, or s8 to u64";
+			return "auto, void, bool, ptr, int, long, s8 to u64, or plain64";
 		break;
 	case OPT_MAXACTIVE:
 		return set_number(&options->maxactive, text, 65536, "a number from 1 to 65536");

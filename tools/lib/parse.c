@@ -99,7 +99,7 @@ bool parse_type(const char *text, enum ks_type *type)
 		text = "s32";
 	else if (!strcmp(text, "long"))
 		text = "s64";
-	for (*type = KS_TYPE_AUTO; *type <= KS_TYPE_USTR; ++*type)
+	for (*type = KS_TYPE_AUTO; *type <= KS_TYPE_LAST; ++*type)
 		if (!strcmp(type_name(*type), text))
 			return true;
 	return false;

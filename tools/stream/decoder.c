@@ -76,7 +76,7 @@ static void probe_free(void *value)
 /* A later module may know more types. Their registers can still be shown. */
 static enum ks_type known_type(uint8_t type)
 {
-	return type <= KS_TYPE_USTR ? type : KS_TYPE_AUTO;
+	return type <= KS_TYPE_LAST ? type : KS_TYPE_AUTO;
 }
 
 static int decode_probe(struct decoder *decoder, struct event *event)

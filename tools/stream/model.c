@@ -50,7 +50,7 @@ const char *enumerator_name(const struct parameter *parameter, enum ks_type type
 
 struct ks_value argument_value(enum ks_type type, uint64_t raw)
 {
-	struct ks_value value = ks_value_of(type, raw);
+	struct ks_value value = ks_value_of_argument(type, raw);
 
 	/* An int of -100 is a file descriptor here, and not ENETDOWN. */
 	if (type != KS_TYPE_PTR)

@@ -26,8 +26,12 @@ expect 0xdeadbeef00000000 false 0 0 0 0 0 0 \
 	-2401053092612145152 16045690981097406464 0xdeadbeef00000000
 expect 0 false 0 0 0 0 0 0 0 0 NULL
 expect -517 true '-5 EIO' 251 '-517 EPROBE_DEFER' 65019 '-517 EPROBE_DEFER' 4294966779 \
-	'-517 EPROBE_DEFER' 18446744073709551099 '-517 EPROBE_DEFER'
+	'-517 EPROBE_DEFER' '-517 EPROBE_DEFER' '-517 EPROBE_DEFER'
 
 control 'del ksfix_s32' 'del ksfix_s64' 'add ksfix_s32 ret=int' 'add ksfix_s64 ret=long'
 expect 0xfffffffe true '-2 ENOENT' 254 '-2 ENOENT' 65534 '-2 ENOENT' 4294967294 \
 	4294967294 4294967294 0xfffffffe
+
+control 'del ksfix_u64' 'add ksfix_u64 ret=plain64'
+expect -1 true '-1 EPERM' 255 '-1 EPERM' 65535 '-1 EPERM' 4294967295 \
+	'-1 EPERM' 18446744073709551615 '-1 EPERM'

@@ -92,6 +92,7 @@ static void values(void **state)
 {
 	assert_string_equal(printed("set errors=enoent,-13,null,517,-EWOULDBLOCK,E4000,"),
 			    " errors=ENOENT,EAGAIN,EACCES,EPROBE_DEFER,4000,NULL");
+	assert_string_equal(printed("set ret=plain64"), " ret=plain64");
 	assert_string_equal(printed("set ret=INT args=long,ustr"), " ret=s32 args=s64,ustr");
 	assert_string_equal(printed("set comm=\"Web Co*\" depth=0"), " depth=0 comm=\"Web Co*\"");
 	assert_string_equal(printed("set pid=010,7"), " pid=10,7");

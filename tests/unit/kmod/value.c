@@ -26,6 +26,10 @@ static void registers(void **state)
 		{ 0xfffffff5, 0xfffffff5, "ok", KS_TYPE_S64, KS_FORM_SIGNED },
 		{ -4096, -4096, "ok", KS_TYPE_S64, KS_FORM_SIGNED },
 		{ -11, 0xfffffff5, "ok", KS_TYPE_U32, KS_FORM_UNSIGNED },
+		{ -22, -22, "EINVAL", KS_TYPE_U64, KS_FORM_SIGNED },
+		{ -4096, -4096, "ok", KS_TYPE_U64, KS_FORM_UNSIGNED },
+		{ 0xfffffff5, 0xfffffff5, "ok", KS_TYPE_U64, KS_FORM_UNSIGNED },
+		{ -1, -1, "ok", KS_TYPE_PLAIN64, KS_FORM_UNSIGNED },
 		{ 0x12fe, -2, "ENOENT", KS_TYPE_S8, KS_FORM_SIGNED },
 		{ 0xff00, 0, "ok", KS_TYPE_BOOL, KS_FORM_BOOL },
 		{ -2, 0, "ok", KS_TYPE_VOID, KS_FORM_NONE },
@@ -41,6 +45,7 @@ static void registers(void **state)
 		assert_int_equal(value.form, cases[i].form);
 		assert_string_equal(ks_outcome_name(value.outcome), cases[i].outcome);
 	}
+	assert_int_equal(ks_value_of_argument(KS_TYPE_U64, -22).form, KS_FORM_UNSIGNED);
 	assert_null(ks_outcome_name(KS_MAX_ERRNO));
 }
 

@@ -52,7 +52,7 @@ static void write_probe(struct script *script, uint64_t *seed, uint32_t index)
 		.nr_args = random_below(seed, KS_MAX_ARGS + 1),
 	};
 	for (size_t i = 0; i < probe->nr_args; i++)
-		probe->args[i] = random_below(seed, KS_TYPE_USTR + 1);
+		probe->args[i] = random_below(seed, KS_TYPE_LAST + 1);
 	wire_probe(script->wire, probe);
 	maybe_grow(script->wire, seed);
 }
