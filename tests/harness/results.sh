@@ -10,6 +10,7 @@ is_test() { [[ ! $1 =~ /lib([-_][^/]*)?\.sh$ ]]; }
 # read_header FILE: fill header[] from the "# key: value" lines at the top of the test.
 read_header() {
 	local line pattern='^# ([a-z-]+): *(.*)$'
+	local known='smp|slow|own-boot|debian-modules|signing-key|fast|CONFIG_[A-Z0-9_]+'
 
 	header=()
 	while read -r line && [[ $line == '#'* ]]; do
@@ -18,7 +19,7 @@ read_header() {
 	[[ -n ${header[description]-} ]] || die "$1 has no '# description:' line"
 	header[needs]=${header[needs]:+${header[needs]//,/ }}
 	for line in ${header[needs]}; do
-		[[ $line =~ ^(smp|slow|own-boot)$ ]] || die "$1 needs '$line', which is unknown"
+		[[ $line =~ ^($known)$ ]] || die "$1 needs '$line', which is unknown"
 	done
 }
 

@@ -16,6 +16,19 @@ check_kernel_name() {
 
 kernel_arch() { [[ $1 == arm64 ]] && echo arm64 || echo amd64; }
 
+# kernel_offers KERNEL NEED: for a word of a test's "needs:" line. Those that are not about the
+# kernel are always met.
+kernel_offers() {
+	local dir=$CACHE/kernels/$1
+
+	case $2 in
+	CONFIG_*) grep -q "^$2=" "$dir/config" ;;
+	debian-modules) [[ -v FLAVOURS[$1] ]] ;;
+	signing-key) [[ -e $dir/build/certs/signing_key.pem ]] ;;
+	fast) [[ $1 != debug && $1 != arm64 ]] ;;
+	esac
+}
+
 # dependencies ARCH PACKAGE PREFIX: the packages named PREFIX* that PACKAGE depends on.
 dependencies() {
 	archive "$1" apt-cache show --no-all-versions "$2" | sed -n 's/^Depends://p' |

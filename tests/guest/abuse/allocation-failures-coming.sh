@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: each allocation of a probed module's load fails in turn
-# needs: slow
-# kernels: debug
+# needs: slow CONFIG_FAILSLAB
 # timeout: 1800
 
 # shellcheck source=tests/guest/abuse/lib-fail.sh

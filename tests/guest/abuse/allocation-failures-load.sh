@@ -1,8 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: each allocation of the module's init fails in turn
-# needs: slow
+# needs: slow CONFIG_FAILSLAB
 # kernel-args: initcall_debug
-# kernels: debug
 # timeout: 1800
 
 # shellcheck source=tests/guest/abuse/lib-fail.sh

@@ -1,10 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: a signed module takes its parameters under integrity lockdown, and not confidentiality
-# needs: own-boot
-# kernels: debug
+# needs: own-boot signing-key
 
-# Only this kernel's key is known, since it is built here.
-build=$CACHE/kernels/debug/build
+build=$CACHE/kernels/$KERNEL/build
 "$build/scripts/sign-file" sha512 "$build"/certs/signing_key.{pem,x509} "$MODULE" signed.ko
 
 echo integrity >/sys/kernel/security/lockdown

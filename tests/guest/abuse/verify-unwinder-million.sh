@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: the fast walk agrees with the kernel's on a million calls
-# needs: slow
-# kernels: 6.1 6.12 6.12-rt
+# needs: slow fast CONFIG_UNWINDER_ORC
 # timeout: 3600
 
 # shellcheck source=tests/guest/abuse/lib-sweep.sh

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: one of Debian's modules, which frees all, has no leaks
-# kernels: 6.1 6.12 6.12-rt arm64
+# needs: debian-modules
 
 load
 kretstack leaks --module brd -- sh -c 'modprobe brd rd_nr=2 && rmmod brd' >out

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: why leads from a sendmsg that succeeds to the driver that refused the request
-# kernels: 6.1 6.12 6.12-rt arm64
+# needs: debian-modules
 
 load
 modprobe dummy numdummies=0

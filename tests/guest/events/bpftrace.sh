@@ -1,8 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: a bpftrace script aggregates entries and returns under one key
 # programs: bpftrace
-# kernels: 6.1 6.12 6.12-rt
-# needs: slow
+# needs: slow fast CONFIG_BPF_EVENTS
 # timeout: 600
 
 load probes=do_filp_open comm=opens

@@ -1,9 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: perf records the events and perf script shows their stacks
 # programs: perf
-# needs: slow
+# needs: slow fast
 # timeout: 600
-# kernels: 6.1 6.12 6.12-rt
 
 load probes=do_filp_open comm=opens
 perf record -q -B -N --no-bpf-event -e kretstack:kretstack_return --filter 'retval < 0' -- opens 3

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: an error can take a snapshot of ftrace's buffer, or stop it
-# kernels: 6.1 6.12 6.12-rt
+# needs: CONFIG_TRACER_SNAPSHOT
 
 event=$TRACEFS/events/kretstack/kretstack_return
 start probes=ksfix_leaf

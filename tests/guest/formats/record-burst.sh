@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: record keeps all of 200,000 calls, in under 16 bytes each
-# needs: slow
-# kernels: 6.1 6.12 6.12-rt
+# needs: slow fast
 # timeout: 300
 
 load

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: a process that takes the number of a dead one is not mistaken for it
-# kernels: 6.1 6.12 6.12-rt
+# needs: CONFIG_CHECKPOINT_RESTORE
 
 has_number() {
 	echo $(($1 - 1)) >/proc/sys/kernel/ns_last_pid

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: all the kernel's functions of one name are probed
-# kernels: 6.1 6.12 6.12-rt
+# needs: debian-modules
 
 load probes=type_show
 assert_stats type_show "functions=$(grep -c ' [tT] type_show$' /proc/kallsyms)"

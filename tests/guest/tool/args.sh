@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: --args shows names, types and strings, and a system call's own arguments
-# kernels: 6.1 6.12 6.12-rt arm64
 
 load
 load_fixture ksfix

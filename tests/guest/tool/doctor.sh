@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: doctor and the commands name what is switched off, and the remedy mends it
-# kernels: 6.1 6.12 6.12-rt arm64
 
 offer_module
 tool 0 doctor

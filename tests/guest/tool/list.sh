@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: list shows prototypes and probes nothing, and --from reads it back however it is saved
-# kernels: 6.1 6.12 6.12-rt arm64
 
 load
 load_fixture ksfix

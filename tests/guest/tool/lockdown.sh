@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: the tool works under integrity lockdown, and names confidentiality as the cause
 # needs: own-boot
-# kernels: 6.1 6.12 6.12-rt arm64
 
 load probes=do_filp_open errors=all
 echo integrity >/sys/kernel/security/lockdown

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: an installed module's types come from its compressed file, and a built-in is named
-# kernels: 6.1 6.12 6.12-rt arm64
+# needs: debian-modules
 
 load
 tool 0 trace dummy:dummy_setup dummy:dummy_dev_init --args -- modprobe dummy numdummies=1
