@@ -17,21 +17,27 @@ TOOLS = $(MAKE) -C tools O=$(CURDIR)/build PREFIX=$(PREFIX)
 
 export PATH := $(PATH):/usr/sbin:/sbin
 
-all: module tools ## kretstack.ko and build/kretstack
+all: module tools ## kretstack.ko, build/kretstack and build/kretcat
 
 module: ## kretstack.ko, for the running kernel or KDIR
 	@test -e $(KDIR)/Makefile || { echo >&2 "There is no kernel build tree at $(KDIR):" \
 		"install your kernel's headers (linux-headers-$$(uname -r)), or set KDIR."; false; }
 	$(MAKE) -C $(KDIR) M=$(CURDIR) modules
 
-tools: ## build/kretstack
+tools: ## build/kretstack and build/kretcat
 	$(TOOLS)
 
-install: install-module install-tools ## the module through DKMS, and the tool under PREFIX
+kretcat: ## build/kretcat alone, which needs no library
+	$(TOOLS) kretcat
+
+install: install-module install-tools ## the module through DKMS, and the programs under PREFIX
 uninstall: uninstall-module uninstall-tools ## undo that
 
 install-tools: tools
 	$(TOOLS) install
+
+install-kretcat:
+	$(TOOLS) install-kretcat
 
 uninstall-tools:
 	$(TOOLS) uninstall
@@ -103,5 +109,6 @@ clean: ## remove what was built; the kernels' cache stays
 help:
 	@sed -n 's/:.* ## /:/p' Makefile | awk -F: '/^[a-z]/ { printf "%-11s %s\n", $$1, $$2 }'
 
-.PHONY: all module tools install uninstall install-tools uninstall-tools install-source \
-	install-module uninstall-module deb demo test test-all lint unit fuzz bench setup clean help
+.PHONY: all module tools kretcat install uninstall install-tools install-kretcat uninstall-tools \
+	install-source install-module uninstall-module deb demo test test-all lint unit fuzz bench \
+	setup clean help

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# Builds $(O)/kretstack; WERROR=1 makes warnings errors. For another architecture:
+# Builds $(O)/kretstack and $(O)/kretcat; WERROR=1 makes warnings errors. For another
+# architecture:
 #   make O=/tmp/arm64 CC=aarch64-linux-gnu-gcc PKG_CONFIG=aarch64-linux-gnu-pkg-config
 
 O		?= ../build
@@ -9,6 +10,8 @@ override O	:= $(abspath $(O))
 PKG_CONFIG	?= pkg-config
 INSTALL		?= install
 CFLAGS		?= -O2 -g
+# Static, so that it runs in an initramfs.
+KRETCAT_LDFLAGS	?= -static
 
 PREFIX		?= /usr/local
 BINDIR		?= $(PREFIX)/bin
@@ -17,15 +20,21 @@ COMPLETIONDIR	?= $(PREFIX)/share/bash-completion/completions
 
 PACKAGES := libbpf libelf libdw zlib
 
-TOOL_CFLAGS = -std=gnu11 -D_GNU_SOURCE -I$(CURDIR) -I$(abspath ../include) \
-	-Wall -Wextra -Wshadow -Wmissing-prototypes -Wformat=2 $(if $(filter 1,$(WERROR)),-Werror) \
-	$(shell $(PKG_CONFIG) --cflags $(PACKAGES))
+COMMON_CFLAGS = -std=gnu11 -D_GNU_SOURCE -I$(abspath ../include) \
+	-Wall -Wextra -Wshadow -Wmissing-prototypes -Wformat=2 $(if $(filter 1,$(WERROR)),-Werror)
+TOOL_CFLAGS = $(COMMON_CFLAGS) -I$(CURDIR) $(shell $(PKG_CONFIG) --cflags $(PACKAGES))
 TOOL_LIBS = -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm
 
 SOURCES := $(sort $(wildcard main.c */*.c */*/*.c))
 OBJECTS := $(SOURCES:%.c=$(O)/tools/%.o)
 
-all: $(O)/kretstack
+all: $(O)/kretstack $(O)/kretcat
+
+kretcat: $(O)/kretcat
+
+$(O)/kretcat: kretcat.c $(wildcard ../include/uapi/*.h) Makefile
+	@mkdir -p $(@D)
+	$(CC) $(COMMON_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(KRETCAT_LDFLAGS) -o $@ $<
 
 $(O)/kretstack: $(OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(TOOL_LIBS) $(LDLIBS)
@@ -49,18 +58,23 @@ print-cflags:
 print-libs:
 	@echo $(TOOL_LIBS)
 
-install: $(O)/kretstack
+install: $(O)/kretstack install-kretcat
 	$(INSTALL) -D -m 755 $< $(DESTDIR)$(BINDIR)/kretstack
 	$(INSTALL) -D -m 644 kretstack.8 $(DESTDIR)$(MANDIR)/man8/kretstack.8
 	$(INSTALL) -D -m 644 kretstack.bash $(DESTDIR)$(COMPLETIONDIR)/kretstack
 
+install-kretcat: $(O)/kretcat
+	$(INSTALL) -D -m 755 $< $(DESTDIR)$(BINDIR)/kretcat
+	$(INSTALL) -D -m 644 kretcat.8 $(DESTDIR)$(MANDIR)/man8/kretcat.8
+
 uninstall:
+	$(RM) $(DESTDIR)$(BINDIR)/kretcat $(DESTDIR)$(MANDIR)/man8/kretcat.8
 	$(RM) $(DESTDIR)$(BINDIR)/kretstack $(DESTDIR)$(MANDIR)/man8/kretstack.8 \
 		$(DESTDIR)$(COMPLETIONDIR)/kretstack
 
 clean:
-	$(RM) -r $(O)/tools $(O)/kretstack $(O)/libkretstack.a
+	$(RM) -r $(O)/tools $(O)/kretstack $(O)/kretcat $(O)/libkretstack.a
 
 -include $(OBJECTS:.o=.d)
 
-.PHONY: all lib print-cflags print-libs install uninstall clean
+.PHONY: all kretcat lib print-cflags print-libs install install-kretcat uninstall clean
