@@ -236,6 +236,8 @@ struct ks_rec_stats {
 
 #define KS_CHANNEL_RUNNING	(1 << 0)
 #define KS_CHANNEL_COUNTING	(1 << 1)
+/* Probes were switched off for some of the time, so calls went unseen and uncounted. */
+#define KS_CHANNEL_BLIND	(1 << 2)
 
 /* What belongs to no one spec. It follows the stats records of a dump. */
 struct ks_rec_channel {

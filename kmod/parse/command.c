@@ -6,11 +6,6 @@
 
 #include "command.h"
 
-#define WORD_CHARS	"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
-#define MODULE_CHARS	WORD_CHARS "-"
-#define SYMBOL_CHARS	WORD_CHARS ".$"
-#define GLOB_CHARS	SYMBOL_CHARS "*?[]!-"
-
 static const char *const verbs[KS_NR_VERBS] = {
 	[KS_VERB_NONE] = "",
 	[KS_VERB_ADD] = "add",
@@ -75,41 +70,19 @@ static int next_word(char **line, char **word, struct ks_error *err)
 	return 0;
 }
 
+/* As ks_pattern_parse(), but a glob must stay inside one named module. */
 int ks_spec_name_parse(struct ks_spec_name *name, const char *text, struct ks_error *err)
 {
-	const char *function = text;
-	size_t len;
+	int ret = ks_pattern_parse(name, text, err);
 
-	memset(name, 0, sizeof(*name));
-	if (strchr(text, ':')) {
-		len = strspn(text, MODULE_CHARS);
-		if (!len || text[len] != ':' || len >= KS_MODULE_LEN)
-			return ks_fail(err, -EINVAL, "'%s' does not start with a module's name",
-				       text);
-		for (size_t i = 0; i < len; i++)
-			name->module[i] = (char)(text[i] == '-' ? '_' : text[i]);
-		function += len + 1;
-	}
-
-	len = strspn(function, GLOB_CHARS);
-	name->glob = strpbrk(function, "*?[");
-	if (!len || (function[len] && function[len] != '@') ||
-	    (!name->glob && strspn(function, SYMBOL_CHARS) != len))
-		return ks_fail(err, -EINVAL, "'%s' is not [MODULE:]FUNCTION[@ADDRESS]", text);
-	if (len >= KS_FUNCTION_LEN || strlen(text) >= KS_SPEC_LEN)
-		return ks_fail(err, -E2BIG, "a function's name has at most %d bytes",
-			       KS_FUNCTION_LEN - 1);
-	if (function[len] && (kstrtou64(function + len + 1, 16, &name->address) || !name->address))
-		return ks_fail(err, -EINVAL, "'%s' is not an address in hex", function + len + 1);
-	if (name->glob && name->address)
-		return ks_fail(err, -EINVAL, "a glob cannot have an address");
+	if (ret)
+		return ret;
+	if (strpbrk(name->module, "*?["))
+		return ks_fail(err, -EINVAL, "'%s' does not start with a module's name", text);
 	if (name->glob && !name->module[0])
 		return ks_fail(err, -EINVAL,
 			       "the glob '%s' needs a MODULE: before it; the kretstack tool takes any glob",
 			       text);
-
-	memcpy(name->function, function, len);
-	memcpy(name->text, text, strlen(text) + 1);
 	return 0;
 }
 

@@ -4,10 +4,7 @@
 #define _KS_COMMAND_H
 
 #include "settings.h"
-
-#define KS_MODULE_LEN	64
-#define KS_FUNCTION_LEN	512
-#define KS_SPEC_LEN	(KS_MODULE_LEN + KS_FUNCTION_LEN + 20)
+#include "syntax.h"
 
 enum ks_verb {
 	KS_VERB_NONE,		/* a blank line or a comment */
@@ -22,15 +19,6 @@ enum ks_verb {
 	KS_VERB_CLEAR,
 	KS_VERB_DUMP,
 	KS_NR_VERBS
-};
-
-/* [MODULE:]FUNCTION[@ADDRESS] */
-struct ks_spec_name {
-	char text[KS_SPEC_LEN];		/* as it was written */
-	char module[KS_MODULE_LEN];
-	char function[KS_FUNCTION_LEN];
-	u64 address;
-	bool glob;
 };
 
 struct ks_command {

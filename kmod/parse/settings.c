@@ -6,6 +6,7 @@
 #include <uapi/kretstack_errno.h>
 
 #include "settings.h"
+#include "syntax.h"
 
 struct output {
 	char *dst;
@@ -91,15 +92,10 @@ static bool takes_word(const struct key_info *key, u32 index)
 static int parse_word(const struct key_info *key, char *text, void *field, struct ks_error *err)
 {
 	struct output out = { err->reason, KS_REASON_LEN };
-	const char *word = text;
-
-	if (key->words == type_names && !strcasecmp(text, "int"))
-		word = type_names[KS_TYPE_S32];
-	if (key->words == type_names && !strcasecmp(text, "long"))
-		word = type_names[KS_TYPE_S64];
+	int type = key->words == type_names ? ks_type_parse(text) : -EINVAL;
 
 	for (u32 i = 0; i <= key->max; i++) {
-		if (takes_word(key, i) && !strcasecmp(word, key->words[i])) {
+		if (takes_word(key, i) && ((int)i == type || !strcasecmp(text, key->words[i]))) {
 			*(u32 *)field = i;
 			return 0;
 		}
@@ -142,33 +138,6 @@ static void print_args(const struct key_info *key, const void *field, struct out
 		put(out, "%s%s", i ? "," : "", type_names[args->types[i]]);
 }
 
-/* Gives a failure, or KS_OUTCOME_OK if @text names none. */
-static u32 find_failure(const char *text)
-{
-	static const struct {
-		const char *name;
-		u32 outcome;
-	} aliases[] = { KS_ERRNO_ALIASES };
-	u32 outcome;
-
-	if (*text == '-')
-		text++;
-	if (!kstrtouint(text + (*text == 'E' || *text == 'e'), 10, &outcome))
-		return outcome <= KS_MAX_ERRNO ? outcome : KS_OUTCOME_OK;
-
-	for (size_t i = 0; i < ARRAY_SIZE(aliases); i++)
-		if (!strcasecmp(text, aliases[i].name))
-			return aliases[i].outcome;
-
-	for (outcome = KS_OUTCOME_NULL; outcome != KS_OUTCOME_OK; outcome--) {
-		const char *name = ks_outcome_name((s32)outcome);
-
-		if (name && !strcasecmp(text, name))
-			break;
-	}
-	return outcome;
-}
-
 static void add_outcomes(struct ks_outcomes *set, u32 first, u32 last)
 {
 	for (u32 i = first; i <= last; i++)
@@ -187,7 +156,7 @@ static int parse_errors(const struct key_info *key, char *text, void *field, str
 	}
 
 	while ((item = next_item(&text))) {
-		u32 outcome = find_failure(item);
+		u32 outcome = ks_failure_parse(item);
 
 		if (outcome == KS_OUTCOME_OK)
 			return ks_fail(err, -EINVAL,
