@@ -9,7 +9,7 @@ same_text() {
 	kretcat -n >actual
 	diff expected actual || fail "kretcat's text differs"
 	for regex; do
-		assert_grep "$regex" actual
+		grep -qE "$regex" actual || fail "no line matches $regex"
 	done
 	assert_eq "$(<"$KS/trace")" '' "what is left"
 }
@@ -34,7 +34,7 @@ control 'del do_sys_openat2' 'del ksfix_string'
 same_text '"\\x01.*\\e.*\\".*\\x7f' '"\.\.\.' '<fault>' '\(NULL, NULL'
 
 # More stacks than the table holds, a cut one, and a task that looks like a frame.
-control 'add ksfix_leaf' 'add ksfix_twin'
+control 'add ksfix_leaf depth=20' 'add ksfix_twin'
 fix paths frames=8 count=64
 named $' => x\t\e' fix leaf in=hardirq
 named $' => x\t\e' fix leaf
