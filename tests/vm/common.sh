@@ -46,13 +46,18 @@ logged() {
 }
 
 # archive ARCH PROGRAM ARG...: run apt-get or apt-cache with package lists of our own. That needs
-# no root, works for a foreign architecture and leaves the host's packages alone.
+# no root, works for a foreign architecture and leaves the host's packages alone. In place of
+# ARCH, "unstable" is amd64 with the sources in $CACHE/apt/unstable.list.
 archive() {
-	local state=$CACHE/apt/$1
+	local state=$CACHE/apt/$1 arch=$1 sources=()
 
+	if [[ $1 == unstable ]]; then
+		arch=amd64
+		sources=(-o "Dir::Etc::SourceList=$state.list" -o Dir::Etc::SourceParts=/dev/null)
+	fi
 	"$2" -o "Dir::State=$state" -o "Dir::State::status=$state/status" -o "Dir::Cache=$state" \
-		-o "APT::Architecture=$1" -o "APT::Architectures::=$1" -o Debug::NoLocking=1 \
-		-o "APT::Sandbox::User=$(id -un)" -o Acquire::Retries=3 "${@:3}"
+		-o "APT::Architecture=$arch" -o "APT::Architectures::=$arch" -o Debug::NoLocking=1 \
+		-o "APT::Sandbox::User=$(id -un)" -o Acquire::Retries=3 "${sources[@]}" "${@:3}"
 }
 
 update_lists() {

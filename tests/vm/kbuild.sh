@@ -15,5 +15,9 @@ mirror() {
 		done
 }
 
-# kbuild KERNEL DIR [ARG...]
-kbuild() { make -C "$CACHE/kernels/$1/build" -j"$(nproc)" M="$2" "${@:3}" modules; }
+# kbuild KERNEL DIR [ARG...]: a kernel may bring its own compiler.
+kbuild() {
+	local kernel=$CACHE/kernels/$1
+
+	PATH=$kernel/usr/bin:$PATH make -C "$kernel/build" -j"$(nproc)" M="$2" "${@:3}" modules
+}

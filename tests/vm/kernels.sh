@@ -3,16 +3,17 @@
 # The guests' kernels. Each is a directory in the cache with vmlinuz, config, release, a build
 # tree in build/ and modules in lib/modules/.
 
-. "$ROOT/tests/vm/debug-kernel.sh"
+. "$ROOT/tests/vm/built-kernel.sh"
+. "$ROOT/tests/vm/newest-kernel.sh"
 . "$ROOT/tests/vm/arm64-root.sh"
 
+KERNEL_NAMES='6.1 6.12 6.12-rt arm64 newest debug fp'
 # NAME -> the ending of Debian's linux-image-* and linux-headers-* meta packages
 declare -A FLAVOURS=([6.1]=amd64 [6.12]=6.12-amd64 [6.12-rt]=6.12-rt-amd64 [arm64]=6.12-arm64)
 
-check_kernel_name() {
-	[[ $1 == debug || -v FLAVOURS[$1] ]] ||
-		die "no kernel '$1'; there are 6.1, 6.12, 6.12-rt, debug and arm64"
-}
+is_kernel_name() { [[ " $KERNEL_NAMES " == *" $1 "* ]]; }
+is_built_here() { [[ $1 == debug || $1 == fp ]]; }
+check_kernel_name() { is_kernel_name "$1" || die "no kernel '$1'; there are $KERNEL_NAMES"; }
 
 kernel_arch() { [[ $1 == arm64 ]] && echo arm64 || echo amd64; }
 
@@ -23,7 +24,7 @@ kernel_offers() {
 
 	case $2 in
 	CONFIG_*) grep -q "^$2=" "$dir/config" ;;
-	debian-modules) [[ -v FLAVOURS[$1] ]] ;;
+	debian-modules) ! is_built_here "$1" ;;
 	signing-key) [[ -e $dir/build/certs/signing_key.pem ]] ;;
 	fast) [[ $1 != debug && $1 != arm64 ]] ;;
 	esac
@@ -89,8 +90,10 @@ fetch_debug_info() {
 
 need_kernel() {
 	check_kernel_name "$1"
-	if [[ $1 == debug ]]; then
-		need_debug_kernel
+	if is_built_here "$1"; then
+		need_built_kernel "$1"
+	elif [[ $1 == newest ]]; then
+		cached "$CACHE/kernels/$1" fetch_newest_kernel
 	else
 		cached "$CACHE/kernels/$1" fetch_stock_kernel "$1"
 	fi

@@ -1,23 +1,24 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# Builds Debian's 6.12 source with the checkers of debug.config.
+# The kernels that are built here: Debian's 6.12 source with base.config and NAME.config.
 
-DEBUG_CONFIG=$ROOT/tests/vm/debug.config
+wanted_config() { cat "$ROOT"/tests/vm/{base,"$1"}.config; }
 
-lacking_options() { grep '^CONFIG_' "$DEBUG_CONFIG" | grep -vxFf "$1"; }
+# lacking_options NAME CONFIG
+lacking_options() { wanted_config "$1" | grep '^CONFIG_' | grep -vxFf "$2"; }
 
 # Kconfig drops an option without a word when its dependencies are not met.
-check_debug_config() {
+check_config() {
 	local lost
 
-	lost=$(lacking_options "$1") || return 0
-	die "the debug kernel's config lacks: ${lost//$'\n'/ }"
+	lost=$(lacking_options "$1" "$2") || return 0
+	die "the $1 kernel's config lacks: ${lost//$'\n'/ }"
 }
 
-build_debug_kernel() {
-	local dir=$1 src=$1/build
+build_kernel() {
+	local name=$1 dir=$2 src=$2/build
 
-	say "Building the debug kernel in $dir (once; about half an hour of CPU time)"
+	say "Building the $name kernel in $dir (once; up to half an hour of CPU time)"
 	need_archive amd64
 	unpack amd64 "$dir/source" linux-source-6.12
 	mkdir "$src"
@@ -25,9 +26,9 @@ build_debug_kernel() {
 	rm -r "$dir/source"
 
 	logged "$dir/log" make -C "$src" tinyconfig
-	cat "$DEBUG_CONFIG" >>"$src/.config"
+	wanted_config "$name" >>"$src/.config"
 	logged "$dir/log" make -C "$src" olddefconfig
-	check_debug_config "$src/.config"
+	check_config "$name" "$src/.config"
 	logged "$dir/log" make -C "$src" -j"$(nproc)" bzImage modules
 	logged "$dir/log" make -C "$src" INSTALL_MOD_PATH="$dir" modules_install
 
@@ -37,12 +38,12 @@ build_debug_kernel() {
 	find "$src" -name '*.o' ! -path "$src/tools/*" ! -path "$src/scripts/*" -delete
 }
 
-# A kernel that was built before debug.config gained an option is built again.
-need_debug_kernel() {
-	local dir=$CACHE/kernels/debug
+# A kernel that was built before its config gained an option is built again.
+need_built_kernel() {
+	local dir=$CACHE/kernels/$1
 
-	if [[ -e $dir/.complete && -n $(lacking_options "$dir/config") ]]; then
+	if [[ -e $dir/.complete && -n $(lacking_options "$1" "$dir/config") ]]; then
 		rm -f "$dir/.complete"
 	fi
-	cached "$dir" build_debug_kernel
+	cached "$dir" build_kernel "$1"
 }
