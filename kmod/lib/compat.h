@@ -69,8 +69,12 @@ static inline u64 ks_compat_pool_bytes(size_t data_size, u32 maxactive)
 	u64 instance = sizeof(struct kretprobe_instance) + data_size;
 
 #ifdef KS_HAVE_OBJPOOL
-	return instance * maxactive +
-	       (u64)roundup_pow_of_two(maxactive) * sizeof(void *) * num_possible_cpus();
+	/* Each possible CPU gets whole pages, for a ring that could hold all and for its share. */
+	u64 cpus = num_possible_cpus(), each = maxactive / cpus, more = maxactive % cpus;
+	u64 slot = sizeof(struct objpool_slot) + roundup_pow_of_two(maxactive) * sizeof(void *) +
+		   each * instance;
+
+	return (cpus - more) * PAGE_ALIGN(slot) + more * PAGE_ALIGN(slot + instance);
 #else
 	return roundup_pow_of_two(instance) * maxactive;
 #endif
@@ -155,5 +159,18 @@ static inline struct kretprobe *ks_compat_instance_owner(struct kretprobe_instan
 }
 
 #endif
+
+/* What the current function's return address @ip was before any kretprobe hooked it. */
+static inline unsigned long ks_compat_unhook(unsigned long ip, unsigned long trampoline)
+{
+	struct kretprobe_instance *ri;
+
+	ks_compat_for_each_instance(ri) {
+		if (ip != trampoline)
+			break;
+		ip = ks_compat_instance_caller(ri);
+	}
+	return ip;
+}
 
 #endif /* _KS_COMPAT_H */

@@ -257,10 +257,19 @@ static bool name_then(struct ks_name *name, unsigned long addr, u64 generation)
 		return name_from_grave(name, grave, addr);
 
 	/*
-	 * kallsyms gives generated code a module, such as "bpf". Nobody is told
-	 * when such code is freed, so its name today proves nothing.
+	 * Anything else that kallsyms names is generated code: BPF, ftrace's trampolines,
+	 * kprobes' slots. Nobody is told when that is freed, so its name now proves nothing.
 	 */
-	return ks_name_now(name, addr) && (!name->module || ks_history_is_loaded(addr, generation));
+	return ks_history_is_loaded(addr, generation) && ks_name_now(name, addr);
+}
+
+/*
+ * The kernel's init text lies between its text and its .bss, where reset_devices is.
+ * It is freed, but its addresses are never used again, and idle tasks keep frames in it.
+ */
+static bool in_kernel_image(unsigned long addr)
+{
+	return addr >= ks_vmlinux_text.start && addr < (unsigned long)&reset_devices;
 }
 
 bool ks_history_name(struct ks_name *name, unsigned long addr, u64 generation)
@@ -268,7 +277,7 @@ bool ks_history_name(struct ks_name *name, unsigned long addr, u64 generation)
 	bool known;
 	u64 now;
 
-	if (ks_vmlinux_has(addr))
+	if (in_kernel_image(addr))
 		return ks_name_now(name, addr);
 
 	rcu_read_lock_sched_notrace();

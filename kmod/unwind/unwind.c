@@ -27,7 +27,7 @@ void ks_unwind_exit(void)
 	free_percpu(verify_stack);
 }
 
-bool ks_unwind_is_trampoline(unsigned long ip)
+static bool is_trampoline(unsigned long ip)
 {
 	return ip == graph_trampoline || ip == kretprobe_trampoline;
 }
@@ -37,7 +37,7 @@ bool ks_walk_add(struct ks_walk *walk, unsigned long ip, bool exact)
 {
 	struct ks_stack *stack = walk->stack;
 
-	if (!ip || ks_unwind_is_trampoline(ip)) {
+	if (!ip || is_trampoline(ip)) {
 		stack->flags = KS_STACK_INCOMPLETE;
 		return false;
 	}
@@ -58,27 +58,25 @@ bool ks_walk_add(struct ks_walk *walk, unsigned long ip, bool exact)
  */
 bool ks_walk_add_caller(struct ks_walk *walk, unsigned long ip)
 {
-	struct kretprobe_instance *ri;
-
-	ks_compat_for_each_instance(ri) {
-		if (ip != kretprobe_trampoline)
-			break;
-		ip = ks_compat_instance_caller(ri);
-	}
-	return ks_walk_add(walk, ip, false);
+	return ks_walk_add(walk, ks_compat_unhook(ip, kretprobe_trampoline), false);
 }
 
 /*
- * If one of our probes has hooked the return at @frame, its stash has the rest of
- * the stack, which cannot have changed since. Ends the walk with that, if it can.
+ * @ip is the return address that was read from @slot. If one of our probes has hooked
+ * it, that call has saved the rest of the stack, which cannot have changed since. Ends
+ * the walk with a copy of that and gives true, if it can.
  */
-bool ks_walk_splice(struct ks_walk *walk, unsigned long frame)
+bool ks_walk_splice(struct ks_walk *walk, unsigned long slot, unsigned long ip)
 {
-	const struct ks_stack *outer = walk->saved_stack(frame);
 	struct ks_stack *stack = walk->stack;
 	unsigned int room = walk->limit - stack->nr;
+	const struct ks_stack *outer;
 	unsigned int callers, nr, i;
 
+	/* An open call may still name a slot that has been given another return address. */
+	if (!is_trampoline(ip))
+		return false;
+	outer = walk->saved_stack(slot);
 	if (!outer)
 		return false;
 

@@ -41,8 +41,7 @@ void ks_unwind_fast(struct ks_walk *walk);
 /* For the architectures. */
 bool ks_walk_add(struct ks_walk *walk, unsigned long ip, bool exact);
 bool ks_walk_add_caller(struct ks_walk *walk, unsigned long ip);
-bool ks_walk_splice(struct ks_walk *walk, unsigned long frame);
-bool ks_unwind_is_trampoline(unsigned long ip);
+bool ks_walk_splice(struct ks_walk *walk, unsigned long slot, unsigned long ip);
 
 /**
  * ks_unwind() - save the stack of a function that is being entered

@@ -22,13 +22,26 @@ static unsigned long last_slot(const struct unwind_state *state)
 #endif
 }
 
+/*
+ * ORC has no data for BPF code. The unwinder guesses that it has a frame pointer, and
+ * reports an error from then on even if the guess was right. It was, if the walk ends
+ * where every task's first frame is: just below the room for the user's registers.
+ */
+static bool ended_early(struct unwind_state *state)
+{
+	if (IS_ENABLED(CONFIG_UNWINDER_ORC) &&
+	    last_slot(state) + sizeof(long) == (unsigned long)task_pt_regs(current))
+		return false;
+	return unwind_error(state);
+}
+
 /* Takes the frame that the kernel has stepped to. Gives false if the walk is over. */
 static bool take_frame(struct ks_walk *walk, struct unwind_state *state)
 {
 	walk->kernel_steps++;
 
 	if (unwind_done(state)) {
-		if (unwind_error(state))
+		if (ended_early(state))
 			walk->stack->flags = KS_STACK_INCOMPLETE;
 		return false;
 	}
@@ -36,7 +49,7 @@ static bool take_frame(struct ks_walk *walk, struct unwind_state *state)
 		return false;
 
 	/* The unwinder cannot see through a kretprobe that sits on top of function_graph. */
-	if (ks_unwind_is_trampoline(state->ip) && ks_walk_splice(walk, last_slot(state)))
+	if (ks_walk_splice(walk, last_slot(state), state->ip))
 		return false;
 
 	return ks_walk_add(walk, unwind_get_return_address(state), state->regs);
@@ -46,10 +59,12 @@ void ks_unwind_kernel(struct ks_walk *walk)
 {
 	struct unwind_state state;
 
-	if (!IS_ENABLED(CONFIG_UNWINDER_ORC) &&
-	    (ks_walk_splice(walk, walk->regs->sp) ||
-	     !ks_walk_add_caller(walk, *(unsigned long *)walk->regs->sp)))
-		return;
+	if (!IS_ENABLED(CONFIG_UNWINDER_ORC)) {
+		unsigned long ip = *(unsigned long *)walk->regs->sp;
+
+		if (ks_walk_splice(walk, walk->regs->sp, ip) || !ks_walk_add_caller(walk, ip))
+			return;
+	}
 
 	unwind_start(&state, current, walk->regs, NULL);
 	while (take_frame(walk, &state))
@@ -128,7 +143,9 @@ static __always_inline bool follow_rules(struct ks_walk *walk, struct cursor *at
 	at->sp = sp;
 	at->bp = bp;
 	at->rule.word = rule.word;
-	return unknown ? !ks_walk_splice(walk, unknown) : !ends_here(at);
+	if (unknown)
+		return !ks_walk_splice(walk, unknown, READ_ONCE_NOCHECK(*(unsigned long *)unknown));
+	return !ends_here(at);
 }
 
 /* Lets the kernel step from a return address, and learns from it if need be. */
