@@ -173,6 +173,7 @@ struct ks_rec_nesting {
 
 #define KS_STRING_FAULT		(1 << 0)
 #define KS_STRING_TRUNCATED	(1 << 1)
+#define KS_STRING_AT_RETURN	(1 << 2)	/* unreadable at entry, so copied at return */
 
 /* Padded so that the next one is aligned to 4. No NUL follows the bytes. */
 struct ks_rec_string {

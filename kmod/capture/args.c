@@ -2,14 +2,20 @@
 
 #include <linux/mm.h>
 #include <linux/sched/task_stack.h>
-#include <linux/uaccess.h>
 #include <asm/syscall.h>
 
 #include "args.h"
+#include "peek.h"
 
 #define SYSCALL_ARGS	6
 /* A short string should not cost a long copy. It divides a page, so no chunk spans two. */
 #define CHUNK		64
+#define STRING_ROOM	ks_string_size(KS_STRING_MAX + 1)
+
+/* Follows the saved arguments, and is no part of the record. */
+struct retry {
+	const struct mm_struct *mm;	/* where a string could not be read, or NULL */
+};
 
 static void fetch_function_args(struct pt_regs *regs, u64 *values, unsigned int nr)
 {
@@ -58,19 +64,8 @@ size_t ks_args_room(const struct ks_arg_types *args)
 
 	for (unsigned int i = 0; i < args->nr; i++)
 		if (ks_type_is_string(args->types[i]))
-			size += ks_string_size(KS_STRING_MAX + 1);
-	return ALIGN(size, KS_RECORD_ALIGN);
-}
-
-static long copy_chunk(char *dst, unsigned long src, size_t len, enum ks_type type)
-{
-	if (type == KS_TYPE_STR && src >= TASK_SIZE_MAX)
-		return copy_from_kernel_nofault(dst, (const void *)src, len);
-
-	/* In an interrupt the address is not one of the interrupted process. */
-	if (!in_task())
-		return -EFAULT;
-	return copy_from_user_nofault(dst, (const void __user *)src, len);
+			size += STRING_ROOM;
+	return size ? ALIGN(size, KS_RECORD_ALIGN) + sizeof(struct retry) : 0;
 }
 
 static size_t save_string(struct ks_rec_string *string, unsigned long src, enum ks_type type)
@@ -81,8 +76,13 @@ static size_t save_string(struct ks_rec_string *string, unsigned long src, enum 
 	while (len <= KS_STRING_MAX) {
 		size_t chunk = min_t(size_t, CHUNK - (src + len) % CHUNK, KS_STRING_MAX + 1 - len);
 		const char *nul;
+		int ret;
 
-		if (copy_chunk(string->bytes + len, src + len, chunk, type)) {
+		if (type == KS_TYPE_USTR)
+			ret = ks_peek_user(string->bytes + len, src + len, chunk);
+		else
+			ret = ks_peek(string->bytes + len, src + len, chunk);
+		if (ret) {
 			string->flags = KS_STRING_FAULT;
 			len = 0;
 			break;
@@ -103,17 +103,93 @@ static size_t save_string(struct ks_rec_string *string, unsigned long src, enum 
 	return size;
 }
 
-/* From an entry handler. Gives the bytes written, a multiple of KS_RECORD_ALIGN. */
+/* A kernel string is not tried again: the function may have freed it. */
+static bool is_worth_retrying(const struct ks_rec_string *string, unsigned long src)
+{
+	return string->flags & KS_STRING_FAULT && src && src < TASK_SIZE_MAX;
+}
+
+static size_t pad(void *args, size_t size)
+{
+	memset(args + size, 0, ALIGN(size, KS_RECORD_ALIGN) - size);
+	return ALIGN(size, KS_RECORD_ALIGN);
+}
+
+/**
+ * ks_args_save() - save the arguments of a function that is being entered
+ * @plan: which ones; at least one
+ * @regs: the registers at the entry
+ * @dst: ks_args_room() bytes of the caller's
+ *
+ * Context: An entry handler.
+ * Return: the bytes at @dst that belong in a record, a multiple of KS_RECORD_ALIGN.
+ */
 size_t ks_args_save(const struct ks_arg_plan *plan, struct pt_regs *regs, void *dst)
 {
 	size_t size = plan->args.nr * sizeof(u64);
+	struct retry retry = {};
 	u64 *values = dst;
 
 	plan->fetch(regs, values, plan->args.nr);
-	for (unsigned int i = 0; i < plan->args.nr; i++)
-		if (ks_type_is_string(plan->args.types[i]))
-			size += save_string(dst + size, values[i], plan->args.types[i]);
+	for (unsigned int i = 0; i < plan->args.nr; i++) {
+		struct ks_rec_string *string = dst + size;
 
-	memset(dst + size, 0, ALIGN(size, KS_RECORD_ALIGN) - size);
-	return ALIGN(size, KS_RECORD_ALIGN);
+		if (!ks_type_is_string(plan->args.types[i]))
+			continue;
+		size += save_string(string, values[i], plan->args.types[i]);
+		if (is_worth_retrying(string, values[i]))
+			retry.mm = current->mm;
+	}
+
+	size = pad(dst, size);
+	*(struct retry *)(dst + size) = retry;
+	return size;
+}
+
+/* Copies @string again, moving the @tail bytes that follow it. Gives how much it grew. */
+static size_t retry_string(struct ks_rec_string *string, unsigned long src, size_t tail)
+{
+	void *start = string;
+	size_t size;
+
+	memmove(start + STRING_ROOM, start + ks_string_size(0), tail);
+	size = save_string(string, src, KS_TYPE_USTR);
+	memmove(start + size, start + STRING_ROOM, tail);
+
+	if (!(string->flags & KS_STRING_FAULT))
+		string->flags |= KS_STRING_AT_RETURN;
+	return size - ks_string_size(0);
+}
+
+/**
+ * ks_args_retry() - copy the user strings that could not be read at entry
+ * @plan: as for ks_args_save()
+ * @args: what ks_args_save() wrote. It is rewritten, so nobody else may be reading it.
+ * @size: what ks_args_save() gave
+ *
+ * A handler cannot fault a page in, but by its return the function has usually done so.
+ *
+ * Context: The return handler of the same call, once.
+ * Return: the new size.
+ */
+size_t ks_args_retry(const struct ks_arg_plan *plan, void *args, size_t size)
+{
+	const struct retry *retry = args + size;
+	size_t pos = plan->args.nr * sizeof(u64);
+	const u64 *values = args;
+
+	/* After an exec the same address holds something else. */
+	if (likely(!retry->mm) || retry->mm != current->mm)
+		return size;
+
+	for (unsigned int i = 0; i < plan->args.nr; i++) {
+		struct ks_rec_string *string = args + pos;
+
+		if (!ks_type_is_string(plan->args.types[i]))
+			continue;
+		if (is_worth_retrying(string, values[i]))
+			size += retry_string(string, values[i], size - pos - ks_string_size(0));
+		pos += ks_string_size(string->length);
+	}
+	return pad(args, pos);
 }

@@ -17,6 +17,7 @@ bool ks_args_is_syscall(const char *function);
 void ks_args_plan(struct ks_arg_plan *plan, const struct ks_arg_types *args, bool syscall);
 size_t ks_args_room(const struct ks_arg_types *args);
 size_t ks_args_save(const struct ks_arg_plan *plan, struct pt_regs *regs, void *dst);
+size_t ks_args_retry(const struct ks_arg_plan *plan, void *args, size_t size);
 
 static inline size_t ks_string_size(size_t length)
 {

@@ -162,7 +162,7 @@ static __always_inline void wake_reader(struct ks_channel *channel)
 }
 
 static __always_inline bool write_call(const struct ks_probe *probe, const struct ks_stash *stash,
-				       u64 raw, u64 return_ns)
+				       u64 id, u64 raw, u64 return_ns)
 {
 	bool nested = probe->spec->settings.scope != KS_SCOPE_ANY;
 	size_t size = sizeof(struct ks_rec_call) + stash->args_size +
@@ -178,7 +178,7 @@ static __always_inline bool write_call(const struct ks_probe *probe, const struc
 
 	call = ring_buffer_event_data(event);
 	call->rec = (struct ks_rec){ KS_REC_CALL, nested ? KS_CALL_NESTING : 0, size };
-	call->id = stash->id;
+	call->id = id;
 	call->entry_ns = stash->entry_ns;
 	call->return_ns = return_ns;
 	call->value = raw;
@@ -222,7 +222,7 @@ static __always_inline void finish_call(const struct ks_probe *probe, struct ks_
 	struct ks_channel *channel = probe->channel;
 	struct ks_store *store = channel->store;
 	struct ks_value value = ks_value_of(spec->settings.ret, raw);
-	u64 return_ns, duration_ns;
+	u64 id = stash->id, return_ns, duration_ns;
 	bool kept;
 
 	if (!ks_outcomes_have(&spec->settings.errors, value.outcome))
@@ -240,12 +240,19 @@ static __always_inline void finish_call(const struct ks_probe *probe, struct ks_
 	if (trace_kretstack_return_enabled() && channel->is_default)
 		ks_events_return(probe, stash, value.bits, duration_ns);
 
+	if (stash->args_size && !store->counting) {
+		WRITE_ONCE(stash->id, 0);
+		smp_wmb(); /* pairs with copy_open_call() */
+		stash->args_size = ks_args_retry(&probe->plan, ks_stash_args(probe, stash),
+						 stash->args_size);
+	}
+
 	if (store->counting)
 		kept = stash->interned && ks_counts_add(&store->counts, probe->site->id,
 							stash->interned->id, value.outcome,
 							duration_ns);
 	else
-		kept = write_call(probe, stash, raw, return_ns);
+		kept = write_call(probe, stash, id, raw, return_ns);
 
 	if (likely(kept)) {
 		__this_cpu_inc(spec->counters->recorded);

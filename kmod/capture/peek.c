@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <linux/mm.h>
+#include <linux/sched/task_stack.h>
+#include <linux/sizes.h>
+#include <linux/uaccess.h>
+#include <linux/vmalloc.h>
+#include <asm/syscall.h>
+
+#include "peek.h"
+
+/*
+ * Nothing marks a pointer as __user at run time. A process that passes a kernel
+ * address to a system call gets EFAULT, but the functions on the way have the
+ * address as an argument, perhaps with an offset added.
+ */
+static bool is_from_user(unsigned long addr)
+{
+	unsigned long args[6];
+
+	if (current->flags & PF_KTHREAD)
+		return false;
+
+	syscall_get_arguments(current, task_pt_regs(current), args);
+	for (size_t i = 0; i < ARRAY_SIZE(args); i++)
+		if (addr - args[i] < PAGE_SIZE)
+			return true;
+	return false;
+}
+
+/* vmalloc(), modules and ioremap() share this space, so only the page behind it tells. */
+static bool mapping_is_ram(const void *addr)
+{
+	struct page *page = vmalloc_to_page(addr);
+
+	if (!page || !pfn_valid(page_to_pfn(page)))
+		return false;
+
+	/* A hole in RAM has reserved pages. So has the kernel's image, which arm64 maps here. */
+	return !PageReserved(page) ||
+	       (IS_ENABLED(CONFIG_ARM64) && virt_addr_valid(page_to_virt(page)));
+}
+
+/* Reading a device's register can change its state, or hang the machine. */
+static bool is_ram(unsigned long addr)
+{
+	const void *ptr = (const void *)addr;
+
+	/* The linear map has devices too: in ZONE_DEVICE, and in a PC's first megabyte. */
+	if (virt_addr_valid(ptr))
+		return !is_zone_device_page(virt_to_page(ptr)) &&
+		       !(IS_ENABLED(CONFIG_X86) && __pa(ptr) < SZ_1M);
+
+	if (is_vmalloc_addr(ptr) || (addr >= MODULES_VADDR && addr < MODULES_END))
+		return mapping_is_ram(ptr);
+
+	/* Of the rest, such as the fixmap with the APIC in it, only struct pages are read. */
+	return IS_ENABLED(CONFIG_SPARSEMEM_VMEMMAP) && pfn_valid(page_to_pfn((struct page *)ptr));
+}
+
+/**
+ * ks_peek_user() - copy from the current process, without faulting pages in
+ * @dst: where to; undefined after a failure
+ * @addr: a user address
+ * @len: bytes
+ *
+ * Context: Any. In an interrupt it fails: the address is not the interrupted process's.
+ * Return: 0 or -EFAULT.
+ */
+int ks_peek_user(void *dst, unsigned long addr, size_t len)
+{
+	if (!in_task() || copy_from_user_nofault(dst, (const void __user *)addr, len))
+		return -EFAULT;
+	return 0;
+}
+
+/**
+ * ks_peek() - copy from user or kernel memory, whichever the address is in
+ * @dst: where to; undefined after a failure
+ * @addr: any value
+ * @len: bytes, from 1 to PAGE_SIZE
+ *
+ * Kernel memory is refused unless it is RAM, and if it starts within a page after
+ * an argument of the current system call.
+ *
+ * Context: Any.
+ * Return: 0 or -EFAULT.
+ */
+int ks_peek(void *dst, unsigned long addr, size_t len)
+{
+	if (addr < TASK_SIZE_MAX)
+		return ks_peek_user(dst, addr, len);
+
+	if (is_from_user(addr) || !is_ram(addr))
+		return -EFAULT;
+	if (offset_in_page(addr) + len > PAGE_SIZE && !is_ram(addr + len - 1))
+		return -EFAULT;
+	return copy_from_kernel_nofault(dst, (const void *)addr, len) ? -EFAULT : 0;
+}
