@@ -53,6 +53,9 @@ static int __init ks_init(void)
 	ret = ks_notifier_init();
 	if (ret)
 		goto err_modules;
+	ret = ks_ring_hotplug_init();
+	if (ret)
+		goto err_hotplug;
 	ret = default_channel_init();
 	if (ret)
 		goto err_channel;
@@ -67,6 +70,8 @@ static int __init ks_init(void)
 err_device:
 	default_channel_exit();
 err_channel:
+	ks_ring_hotplug_exit();
+err_hotplug:
 	ks_notifier_exit();
 err_modules:
 	ks_events_exit();
@@ -82,6 +87,7 @@ static void __exit ks_exit(void)
 	ks_files_exit();
 	ks_device_exit();
 	default_channel_exit();
+	ks_ring_hotplug_exit();
 	ks_notifier_exit();
 	ks_events_exit();
 	ks_unwind_exit();

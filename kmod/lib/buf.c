@@ -1,11 +1,45 @@
 // SPDX-License-Identifier: GPL-2.0
 
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
 #include <linux/mm.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
 #include <linux/string_helpers.h>
+#include <linux/vmalloc.h>
 
 #include "buf.h"
+#include "memory.h"
+
+/* Up to this size a buffer is not charged, so that a module at its limit can still be read. */
+#define UNCHARGED_MAX	SZ_1M
+
+static void *alloc_data(size_t size)
+{
+	struct ks_error err;
+	void *data;
+
+	if (size <= UNCHARGED_MAX)
+		return kvmalloc(size, KS_GFP);
+
+	/* The reader gets only ENOMEM from open() or read(), so the reason goes to the log. */
+	if (ks_memory_charge(size, "read trace_pipe, which needs no copy", &err)) {
+		pr_notice_ratelimited("no room for a reader's copy: %s\n", err.reason);
+		return NULL;
+	}
+
+	data = __vmalloc(size, KS_GFP);
+	if (!data)
+		ks_memory_refund(size);
+	return data;
+}
+
+static void free_data(struct ks_buf *buf)
+{
+	kvfree(buf->data);
+	if (buf->size > UNCHARGED_MAX)
+		ks_memory_refund(buf->size);
+}
 
 static bool make_room(struct ks_buf *buf, size_t len)
 {
@@ -16,7 +50,7 @@ static bool make_room(struct ks_buf *buf, size_t len)
 		return !buf->failed;
 
 	size = max3(buf->len + len, buf->size * 2, (size_t)SZ_1K);
-	data = size <= SZ_1G ? kvmalloc(size, GFP_KERNEL | __GFP_NOWARN) : NULL;
+	data = alloc_data(size);
 	if (!data) {
 		buf->failed = true;
 		return false;
@@ -24,7 +58,7 @@ static bool make_room(struct ks_buf *buf, size_t len)
 
 	if (buf->len)
 		memcpy(data, buf->data, buf->len);
-	kvfree(buf->data);
+	free_data(buf);
 	buf->data = data;
 	buf->size = size;
 	return true;
@@ -96,6 +130,6 @@ int ks_buf_settle(struct ks_buf *buf, size_t start)
 
 void ks_buf_free(struct ks_buf *buf)
 {
-	kvfree(buf->data);
+	free_data(buf);
 	*buf = (struct ks_buf){};
 }

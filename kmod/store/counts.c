@@ -8,6 +8,7 @@
 #include <linux/vmalloc.h>
 
 #include "counts.h"
+#include "lib/memory.h"
 
 /* The count is the sum of the histogram, so the two always agree. */
 struct ks_count_row {
@@ -44,7 +45,7 @@ int ks_counts_init(struct ks_counts *counts, u32 stacks)
 {
 	u32 rows = nr_rows(stacks);
 
-	counts->buckets = __vmalloc(table_bytes(rows), GFP_KERNEL | __GFP_NOWARN);
+	counts->buckets = __vmalloc(table_bytes(rows), KS_GFP);
 	if (!counts->buckets)
 		return -ENOMEM;
 

@@ -1,36 +1,139 @@
 // SPDX-License-Identifier: GPL-2.0
 
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
+#include <linux/cpuhotplug.h>
 #include <linux/ktime.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
-#include <linux/sort.h>
 
+#include "lib/memory.h"
 #include "ring.h"
 
-/* A copy starts at the oldest page, which is the next to be overwritten. */
-#define COPY_TRIES	32
+/* The kernel gives no CPU less. */
+#define CPU_SIZE_MIN	SZ_8K
 
-u64 ks_ring_bytes(u32 buffer_kb)
+static enum cpuhp_state hotplug_state;
+
+/* Each page has a header and a descriptor. The reader's page and the CPU's state are extra. */
+static u64 cpu_bytes(unsigned long size)
 {
-	return (u64)buffer_kb * SZ_1K * num_online_cpus();
+	return (DIV_ROUND_UP(size, PAGE_SIZE - 16) + 2) * (PAGE_SIZE + L1_CACHE_BYTES);
 }
 
-int ks_ring_init(struct ks_ring *ring, u32 buffer_kb, bool overwrite)
+/*
+ * The kernel gives a CPU that comes online a buffer without asking us: as large as
+ * the others if they are all equal, and else the smallest. Charges for the full size,
+ * or if there is no room cuts the buffer down. Gives -EBUSY while the ring is copied.
+ */
+static int adopt_cpu(struct ks_ring *ring, int cpu)
 {
-	ring->heads = kvcalloc(nr_cpu_ids, sizeof(*ring->heads), GFP_KERNEL);
-	if (!ring->heads)
-		return -ENOMEM;
+	u64 bytes = cpu_bytes(ring->cpu_size);
+	struct ks_error err;
+	int ret;
 
-	ring->buffer = ring_buffer_alloc((unsigned long)buffer_kb * SZ_1K,
-					 overwrite ? RB_FL_OVERWRITE : 0);
-	return ring->buffer ? 0 : -ENOMEM;
+	ret = ks_memory_charge(bytes, "lower buffer_kb", &err);
+	if (!ret) {
+		ret = ring_buffer_resize(ring->buffer, ring->cpu_size, cpu);
+		if (!ret)
+			goto charged;
+		ks_memory_refund(bytes);
+		ret = ret == -EBUSY ? ret : ks_fail_nomem(&err);
+	}
+	if (ret == -EBUSY || ring_buffer_resize(ring->buffer, CPU_SIZE_MIN, cpu))
+		return -EBUSY;
+
+	pr_notice("CPU %d gets the smallest buffer: %s\n", cpu, err.reason);
+	bytes = cpu_bytes(CPU_SIZE_MIN);
+	ks_memory_force_charge(bytes);
+charged:
+	ring->bytes += bytes;
+	cpumask_set_cpu(cpu, &ring->charged_cpus);
+	return 0;
+}
+
+static void adopt_new_cpus(struct work_struct *work)
+{
+	struct ks_ring *ring = container_of(to_delayed_work(work), struct ks_ring, adopt);
+	int cpu;
+
+	for_each_cpu_andnot(cpu, cpu_possible_mask, &ring->charged_cpus)
+		if (ring_buffer_size(ring->buffer, cpu) && adopt_cpu(ring, cpu))
+			schedule_delayed_work(&ring->adopt, HZ / 10);
+}
+
+/* Resizing waits for the hotplug lock, so it cannot be done here. */
+static int on_cpu_online(unsigned int cpu, struct hlist_node *node)
+{
+	schedule_delayed_work(&container_of(node, struct ks_ring, hotplug)->adopt, 0);
+	return 0;
+}
+
+/**
+ * ks_ring_hotplug_init() - let rings hear of CPUs that come online
+ *
+ * Context: Module init, before the first ring is made.
+ * Return: 0 or an error.
+ */
+int ks_ring_hotplug_init(void)
+{
+	int ret = cpuhp_setup_state_multi(CPUHP_AP_ONLINE_DYN, KBUILD_MODNAME "/ring:online",
+					  on_cpu_online, NULL);
+
+	if (ret < 0)
+		return ret;
+	hotplug_state = ret;
+	return 0;
+}
+
+/**
+ * ks_ring_hotplug_exit() - undo ks_ring_hotplug_init()
+ *
+ * Context: Module exit, after the last ring is destroyed.
+ */
+void ks_ring_hotplug_exit(void)
+{
+	cpuhp_remove_multi_state(hotplug_state);
+}
+
+/* @ring is all zeroes. Call ks_ring_destroy() after a failure too. */
+int ks_ring_init(struct ks_ring *ring, u32 buffer_kb, bool overwrite, struct ks_error *err)
+{
+	u64 bytes;
+	int ret;
+
+	ring->cpu_size = (unsigned long)buffer_kb * SZ_1K;
+	cpumask_copy(&ring->charged_cpus, cpu_online_mask);
+	bytes = cpu_bytes(ring->cpu_size) * cpumask_weight(&ring->charged_cpus);
+	ret = ks_memory_charge(bytes, "lower buffer_kb or stacks", err);
+	if (ret)
+		return ret;
+	ring->bytes = bytes;
+
+	ring->heads = kvcalloc(nr_cpu_ids, sizeof(*ring->heads), KS_GFP);
+	if (!ring->heads)
+		return ks_fail_nomem(err);
+	ring->buffer = ring_buffer_alloc(ring->cpu_size, overwrite ? RB_FL_OVERWRITE : 0);
+	if (!ring->buffer)
+		return ks_fail_nomem(err);
+
+	INIT_DELAYED_WORK(&ring->adopt, adopt_new_cpus);
+	/* This fails only for a state that is not set up. */
+	cpuhp_state_add_instance_nocalls(hotplug_state, &ring->hotplug);
+	/* A CPU may have come online since the charge. */
+	schedule_delayed_work(&ring->adopt, 0);
+	return 0;
 }
 
 void ks_ring_destroy(struct ks_ring *ring)
 {
-	if (ring->buffer)
+	if (ring->buffer) {
+		cpuhp_state_remove_instance_nocalls(hotplug_state, &ring->hotplug);
+		cancel_delayed_work_sync(&ring->adopt);
 		ring_buffer_free(ring->buffer);
+	}
 	kvfree(ring->heads);
+	ks_memory_refund(ring->bytes);
 }
 
 /* The call is on the reader's page, which writers do not overwrite. */
@@ -77,79 +180,4 @@ void ks_ring_consume(struct ks_ring *ring, struct ks_ring_head *head)
 	head->call = peek(ring, head->cpu);
 	if (!head->call)
 		*head = ring->heads[--ring->nr_heads];
-}
-
-/*
- * Copies as many calls as there are now, since copying can itself make more. Gives
- * false if the writer overtook the copy, which then skips to the newest calls.
- */
-static bool copy_calls(struct ks_ring *ring, int cpu, struct ring_buffer_iter *iter,
-		       struct ks_buf *calls)
-{
-	unsigned long nr = ring_buffer_entries_cpu(ring->buffer, cpu);
-
-	ring_buffer_iter_reset(iter);
-	for (; nr && !calls->failed; nr--) {
-		struct ring_buffer_event *event = ring_buffer_iter_peek(iter, NULL);
-		const struct ks_rec_call *call;
-
-		if (!event || ring_buffer_iter_dropped(iter))
-			return false;
-
-		call = ring_buffer_event_data(event);
-		ks_buf_append(calls, call, ks_ring_call_size(call));
-		ring_buffer_iter_advance(iter);
-		cond_resched();
-	}
-	return true;
-}
-
-static int copy_cpu(struct ks_ring *ring, int cpu, struct ks_buf *calls, bool *partial)
-{
-	struct ring_buffer_iter *iter = ks_compat_ring_iter(ring->buffer, cpu);
-	size_t start = calls->len;
-	int tries = COPY_TRIES;
-
-	if (!iter)
-		return -ENOMEM;
-
-	while (!copy_calls(ring, cpu, iter, calls) && --tries)
-		calls->len = start;
-	ring_buffer_read_finish(iter);
-	*partial |= !tries;
-	return 0;
-}
-
-static int by_return_time(const void *left, const void *right)
-{
-	const struct ks_rec_call *a = *(const void **)left, *b = *(const void **)right;
-
-	/* There can be millions. */
-	cond_resched();
-	if (a->return_ns != b->return_ns)
-		return a->return_ns < b->return_ns ? -1 : 1;
-	return a < b ? -1 : 1;
-}
-
-/*
- * Copies the calls to @calls, and pointers to them to @order, oldest first. Consumes
- * none. Sets *@partial if a writer was too fast for its calls to be copied whole.
- */
-int ks_ring_snapshot(struct ks_ring *ring, struct ks_buf *calls, struct ks_buf *order,
-		     bool *partial)
-{
-	const struct ks_rec_call *call;
-	int cpu;
-
-	for_each_possible_cpu(cpu)
-		if (!ring_buffer_empty_cpu(ring->buffer, cpu) && copy_cpu(ring, cpu, calls, partial))
-			return -ENOMEM;
-
-	for (size_t pos = 0; pos < calls->len; pos += ks_ring_call_size(call)) {
-		call = (const struct ks_rec_call *)(calls->data + pos);
-		ks_buf_append(order, &call, sizeof(call));
-	}
-
-	sort(order->data, order->len / sizeof(call), sizeof(call), by_return_time, NULL);
-	return calls->failed || order->failed ? -ENOMEM : 0;
 }

@@ -6,8 +6,11 @@
 #ifndef _KS_RING_H
 #define _KS_RING_H
 
+#include <linux/workqueue.h>
+
 #include "lib/buf.h"
 #include "lib/compat.h"
+#include "lib/error.h"
 #include "unwind/stack.h"
 
 struct ks_ring_head {
@@ -21,6 +24,12 @@ struct ks_ring {
 	struct ks_ring_head *heads;
 	unsigned int nr_heads;
 	u64 horizon_ns;
+
+	unsigned long cpu_size;		/* bytes of calls that each CPU should hold */
+	struct hlist_node hotplug;
+	struct delayed_work adopt;	/* the only writer of the next two, once it is set up */
+	u64 bytes;			/* charged */
+	struct cpumask charged_cpus;
 };
 
 static inline const struct ks_stack *ks_ring_inline_stack(const struct ks_rec_call *call)
@@ -33,8 +42,9 @@ static inline size_t ks_ring_call_size(const struct ks_rec_call *call)
 	return call->rec.size + (call->stack ? 0 : ks_stack_size(ks_ring_inline_stack(call)->nr));
 }
 
-u64 ks_ring_bytes(u32 buffer_kb);
-int ks_ring_init(struct ks_ring *ring, u32 buffer_kb, bool overwrite);
+int ks_ring_hotplug_init(void);
+void ks_ring_hotplug_exit(void);
+int ks_ring_init(struct ks_ring *ring, u32 buffer_kb, bool overwrite, struct ks_error *err);
 void ks_ring_destroy(struct ks_ring *ring);
 
 /* Under the channel's read_lock. */

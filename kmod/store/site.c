@@ -3,6 +3,7 @@
 #include <linux/jhash.h>
 #include <linux/slab.h>
 
+#include "lib/memory.h"
 #include "site.h"
 
 #define MAX_SITES	(1 << 18)
@@ -22,20 +23,24 @@ static bool site_equal(const struct ks_site *a, const struct ks_site *b)
 	       !strcmp(a->module, b->module) && !strcmp(a->spec, b->spec);
 }
 
+static size_t site_bytes(const struct ks_site *site)
+{
+	return kmalloc_size_roundup(sizeof(*site) + strlen(site->function) + strlen(site->module) +
+				    strlen(site->spec) + 3);
+}
+
 static struct ks_site *site_clone(const struct ks_site *like)
 {
 	size_t function = strlen(like->function) + 1, module = strlen(like->module) + 1;
-	size_t spec = strlen(like->spec) + 1;
-	struct ks_site *site;
+	struct ks_site *site = kmalloc(site_bytes(like), KS_GFP);
 
-	site = kmalloc(struct_size(site, strings, function + module + spec), GFP_KERNEL);
 	if (!site)
 		return NULL;
 
 	*site = *like;
 	site->function = memcpy(site->strings, like->function, function);
 	site->module = memcpy(site->strings + function, like->module, module);
-	site->spec = memcpy(site->strings + function + module, like->spec, spec);
+	site->spec = memcpy(site->strings + function + module, like->spec, strlen(like->spec) + 1);
 	return site;
 }
 
@@ -57,10 +62,14 @@ struct ks_site *ks_sites_get(struct ks_sites *sites, const struct ks_site *like,
 		return ERR_PTR(ks_fail(err, -ENOSPC, "the channel has had %d functions: clear it",
 				       MAX_SITES));
 
+	if (ks_memory_charge(site_bytes(like), "probe fewer functions", err))
+		return ERR_PTR(-ENOMEM);
+
 	site = site_clone(like);
 	if (site)
 		site->id = ++sites->last_id;
-	if (!site || xa_insert(&sites->by_id, site->id, site, GFP_KERNEL)) {
+	if (!site || xa_insert(&sites->by_id, site->id, site, KS_GFP)) {
+		ks_memory_refund(site_bytes(like));
 		kfree(site);
 		return ERR_PTR(ks_fail_nomem(err));
 	}
@@ -83,6 +92,7 @@ void ks_sites_prune(struct ks_sites *sites)
 		xa_erase(&sites->by_id, id);
 		hash_del(&site->node);
 		sites->nr--;
+		ks_memory_refund(site_bytes(site));
 		kfree(site);
 	}
 	if (!sites->nr)

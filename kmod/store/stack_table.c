@@ -4,6 +4,7 @@
 #include <linux/log2.h>
 #include <linux/vmalloc.h>
 
+#include "lib/memory.h"
 #include "stack_table.h"
 #include "symbols/history.h"
 
@@ -38,7 +39,7 @@ size_t ks_stack_table_bytes(u32 capacity)
 
 int ks_stack_table_init(struct ks_stack_table *stacks, u32 capacity, u32 first_id)
 {
-	stacks->buckets = __vmalloc(ks_stack_table_bytes(capacity), GFP_KERNEL | __GFP_NOWARN);
+	stacks->buckets = __vmalloc(ks_stack_table_bytes(capacity), KS_GFP);
 	if (!stacks->buckets)
 		return -ENOMEM;
 

@@ -6,40 +6,42 @@
 #include "store.h"
 
 static int store_init(struct ks_store *store, const struct ks_settings *settings, bool overwrite,
-		      u32 first_id)
+		      u32 first_id, struct ks_error *err)
 {
+	u64 bytes = ks_stack_table_bytes(settings->stacks);
+	int ret;
+
+	store->counting = settings->mode == KS_MODE_COUNT;
+	if (store->counting)
+		bytes += ks_counts_bytes(settings->stacks);
+	ret = ks_memory_charge(bytes, "lower stacks", err);
+	if (ret)
+		return ret;
+	store->bytes = bytes;
+
 	if (ks_stack_table_init(&store->stacks, settings->stacks, first_id))
-		return -ENOMEM;
-	return store->counting ? ks_counts_init(&store->counts, settings->stacks) :
-				 ks_ring_init(&store->ring, settings->buffer_kb, overwrite);
+		return ks_fail_nomem(err);
+	if (!store->counting)
+		return ks_ring_init(&store->ring, settings->buffer_kb, overwrite, err);
+	if (ks_counts_init(&store->counts, settings->stacks))
+		return ks_fail_nomem(err);
+	return 0;
 }
 
-/* Makes the successor of @old, which may be NULL. Gives an ERR_PTR() on failure. */
 struct ks_store *ks_store_create(const struct ks_settings *settings, bool overwrite,
 				 const struct ks_store *old, struct ks_error *err)
 {
 	u32 first_id = old ? old->stacks.first_id + ks_stack_table_count(&old->stacks) : 1;
-	bool counting = settings->mode == KS_MODE_COUNT;
-	u64 bytes = ks_stack_table_bytes(settings->stacks);
-	struct ks_store *store;
+	struct ks_store *store = kzalloc(sizeof(*store), KS_GFP);
 	int ret;
 
-	bytes += counting ? ks_counts_bytes(settings->stacks) : ks_ring_bytes(settings->buffer_kb);
-	ret = ks_memory_charge(bytes, "lower buffer_kb or stacks", err);
-	if (ret)
-		return ERR_PTR(ret);
-
-	store = kzalloc(sizeof(*store), GFP_KERNEL);
-	if (!store) {
-		ks_memory_refund(bytes);
+	if (!store)
 		return ERR_PTR(ks_fail_nomem(err));
-	}
 
-	store->bytes = bytes;
-	store->counting = counting;
-	if (store_init(store, settings, overwrite, first_id)) {
+	ret = store_init(store, settings, overwrite, first_id, err);
+	if (ret) {
 		ks_store_free(store);
-		return ERR_PTR(ks_fail_nomem(err));
+		return ERR_PTR(ret);
 	}
 	return store;
 }

@@ -13,7 +13,7 @@ struct ks_store {
 	struct ks_ring ring;		/* unless counting */
 	struct ks_stack_table stacks;
 	struct ks_counts counts;	/* if counting */
-	u64 bytes;
+	u64 bytes;			/* charged for the tables */
 };
 
 /* Under ks_config_lock. */
