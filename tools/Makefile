@@ -18,15 +18,16 @@ BINDIR		?= $(PREFIX)/bin
 MANDIR		?= $(PREFIX)/share/man
 COMPLETIONDIR	?= $(PREFIX)/share/bash-completion/completions
 
-PACKAGES := libbpf libelf libdw zlib
+PACKAGES := libbpf libelf libdw libkmod zlib
 
 COMMON_CFLAGS = -std=gnu11 -D_GNU_SOURCE -I$(abspath ../include) \
+	-idirafter $(abspath ../kmod) \
 	-Wall -Wextra -Wshadow -Wmissing-prototypes -Wformat=2 $(if $(filter 1,$(WERROR)),-Werror)
 TOOL_CFLAGS = $(COMMON_CFLAGS) -I$(CURDIR) $(shell $(PKG_CONFIG) --cflags $(PACKAGES))
 TOOL_LIBS = -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm
 
 SOURCES := $(sort $(wildcard main.c */*.c */*/*.c))
-OBJECTS := $(SOURCES:%.c=$(O)/tools/%.o)
+OBJECTS := $(SOURCES:%.c=$(O)/tools/%.o) $(O)/tools/syntax.o
 
 all: $(O)/kretstack $(O)/kretcat
 
@@ -49,6 +50,11 @@ $(O)/libkretstack.a: $(filter-out %/main.o,$(OBJECTS))
 $(O)/tools/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	$(CC) $(TOOL_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+# The module's parsers. include/ stands in for the kernel's headers.
+$(O)/tools/syntax.o: ../kmod/parse/syntax.c Makefile
+	@mkdir -p $(@D)
+	$(CC) -I$(CURDIR)/include $(TOOL_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 $(O)/tools/format/svg.o: format/svg.js
 

@@ -31,7 +31,7 @@ static int run(const struct command *command, int argc, char **argv)
 	if (!status) {
 		status = command->run(&options);
 		if (status < 0)
-			status = options.child ? EXIT_OWN_FAILURE : EXIT_FAILURE;
+			status = options.session.command ? EXIT_OWN_FAILURE : EXIT_FAILURE;
 	} else {
 		status = status < 0 ? EXIT_USAGE : EXIT_SUCCESS;
 	}
@@ -80,7 +80,7 @@ int main(int argc, char **argv)
 	status = dispatch(argc, argv);
 	if (fflush(stdout)) {
 		fail("cannot write to standard output: %m");
-		return status ?: EXIT_FAILURE;
+		return status ? status : EXIT_FAILURE;
 	}
 	return status;
 }

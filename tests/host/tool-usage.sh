@@ -17,7 +17,7 @@ refused '--names takes no value' list --names=1 f
 refused 'list does not take --errors' list --names f -e
 refused "'a:b:c' is not [MODULE:]FUNCTION" list --names a:b:c
 refused "'\\x1b[2J' is not" list --names $'\e[2J'
-refused "--format takes text, json" list --names f -f xml
+refused "--format takes text or json, not 'xml'" list --names f -f xml
 refused 'cannot read missing: No such file' list --names --from missing
 refused 'cannot read .: Is a directory' list --names --from .
 echo '# nothing' >empty
@@ -28,7 +28,7 @@ refused 'save it as UTF-8' list --names --from wide
 # With --help after it, an option that was wrongly accepted would still run nothing.
 refused "--min-time takes a time with its unit" trace f --min-time 5 --help
 refused "--errno takes names or numbers of errors" trace f --errno ENOENT,EWHAT --help
-refused "--pid takes ids of processes, not '1,x'" trace f -p 1,x --help
+refused "--pid takes at most 64 ids of processes, not '1,x'" trace f -p 1,x --help
 refused '--depth takes full, or a number from 0 to 127' trace f --depth 128 --help
 refused '--maxactive takes a number from 1 to 65536' trace f --maxactive 0 --help
 refused '--buffer takes a size from 8K to 1G' trace f --buffer 2G --help

@@ -1,15 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The subcommands. Each is a file in cmd/ and a line in the table of command.c. */
-#ifndef KRETSTACK_COMMAND_H
-#define KRETSTACK_COMMAND_H
+#ifndef KRETSTACK_CMD_COMMAND_H
+#define KRETSTACK_CMD_COMMAND_H
 
 #include "options.h"
 
 #define EXIT_USAGE	2
-/* With -- COMMAND, as env(1) has them. */
-#define EXIT_OWN_FAILURE	125
-#define EXIT_CANNOT_RUN		126
-#define EXIT_NOT_FOUND		127
 
 struct command {
 	const char *name;
@@ -18,6 +14,7 @@ struct command {
 	const char *help;		/* a paragraph or NULL; lines end in a newline */
 	const char *examples;		/* lines, indented by two, that end in a newline */
 	unsigned int options;		/* enum option_set */
+	const struct format *const *formats;	/* ends with NULL; NULL for text and json */
 	const char *operand;		/* such as "PATTERN" if it needs one; otherwise NULL */
 	bool no_operands;
 	/* Returns the exit status, or -1 after a failure: main() makes that 1 or 125. */

@@ -4,10 +4,9 @@
 #include <string.h>
 #include <sys/ioctl.h>
 
-#include "command.h"
 #include "format/print.h"
 #include "format/text.h"
-#include "live/session.h"
+#include "run.h"
 
 #define CLEAR_SCREEN	"\033[H\033[J"
 #define WRAP_OFF	"\033[?7l"
@@ -15,8 +14,8 @@
 #define DEFAULT_ROWS	24
 
 struct counter {
-	struct session *session;
-	struct output out;
+	struct consumer consumer;
+	bool periodic;
 	uint64_t start_ns;
 	unsigned int dumps;		/* asked for, and not yet ended */
 	bool stopped;
@@ -37,8 +36,8 @@ static void redraw(struct output *out, uint64_t elapsed_ns)
 	fprintf(page.file, "%" PRIu64 " call%s in %zu stack%s after %.1f s; Ctrl-C prints them all\n\n",
 		out->totals.count, plural(out->totals.count), out->totals.nr_paths,
 		plural(out->totals.nr_paths), (double)elapsed_ns / NS_PER_S);
-	totals_sort(&out->totals, out->options->weight,
-		    out->options->limit && out->options->limit < rows ? out->options->limit : rows);
+	totals_sort(&out->totals, out->settings.weight,
+		    min_u64(out->settings.max_stacks ?: rows, rows));
 	text_totals(&page, &out->totals);
 	rendering_close(page.file);
 	while (--rows && length < text.size)
@@ -51,70 +50,66 @@ static void redraw(struct output *out, uint64_t elapsed_ns)
 static void show(struct counter *counter, const struct ks_rec_end *end, const struct host *host)
 {
 	uint64_t elapsed_ns = monotonic_ns() - counter->start_ns;
-	struct output *out = &counter->out;
+	struct output *out = counter->consumer.out;
 
 	out->totals.first_ns = counter->start_ns + host->realtime_offset_ns;
 	out->totals.last_ns = out->totals.first_ns + elapsed_ns;
-	if (out->options->interval_ns)
+	if (counter->periodic)
 		out->snapshot_ns = end->time_ns;
 	if (counter->redraw && (!counter->stopped || counter->dumps)) {
 		redraw(out, elapsed_ns);
 	} else {
 		if (counter->redraw)
 			fputs(CLEAR_SCREEN, out->file);
-		else if (out->snapshot_ns && out->format == &format_text)
+		else if (out->snapshot_ns && out->settings.format == &format_text)
 			fprintf(out->file, "--- %" PRIu64 " call%s after %.1f s\n", out->totals.count,
 				plural(out->totals.count), (double)elapsed_ns / NS_PER_S);
-		output_totals(out, &out->totals);
+		output_totals(out);
 	}
 	output_flush(out);
 }
 
-static void follow(struct counter *counter)
+static int begin(struct consumer *consumer)
 {
-	struct source *source = session_source(counter->session);
-	struct event event;
+	struct counter *counter = container_of(consumer, struct counter, consumer);
+	struct output *out = consumer->out;
 
+	counter->redraw = counter->periodic && out->terminal && out->settings.format == &format_text;
 	counter->start_ns = monotonic_ns();
-	while (source_next(source, &event) > 0) {
-		counter->stopped |= event.type == EVENT_STOPPED;
-		/* A tick is skipped while the last one's dump is still being read. */
-		if (event.type == EVENT_STOPPED || (event.type == EVENT_TICK && !counter->dumps)) {
-			counter->dumps++;
-			session_dump(counter->session, KS_DUMP_COUNTS);
-		} else if (event.type == EVENT_END && event.end->dump == KS_DUMP_COUNTS) {
-			counter->dumps--;
-			show(counter, event.end, event.host);
-		} else if (!output_event(&counter->out, &event)) {
-			session_stop(counter->session);
-		}
+	out->totals_due = false;
+	return 0;
+}
+
+static int handle_event(struct consumer *consumer, const struct event *event)
+{
+	struct counter *counter = container_of(consumer, struct counter, consumer);
+
+	counter->stopped |= event->type == EVENT_STOPPED;
+	/* A tick is skipped while the last one's dump is still being read. */
+	if (event->type == EVENT_STOPPED || (event->type == EVENT_TICK && !counter->dumps)) {
+		counter->dumps++;
+		return source_dump(consumer->source, KS_DUMP_COUNTS);
 	}
+	if (event->type == EVENT_COUNT) {
+		output_event(consumer->out, event);
+	} else if (event->type == EVENT_END && event->end->dump == KS_DUMP_COUNTS) {
+		counter->dumps--;
+		show(counter, event->end, event->host);
+	}
+	return 0;
 }
 
 static int run(const struct options *options)
 {
-	const struct group group = { .patterns = &options->operands };
-	struct counter counter = {};
-	int status, err = -1;
+	struct session_settings settings = options->session;
+	struct counter counter = { .consumer = { .begin = begin, .event = handle_event },
+				   .periodic = settings.live.tick_ns };
 
-	if (options->interval_ns && !options->format->call)
+	if (counter.periodic && !options->output.format->call)
 		return usage_error(options, "--interval is for text and json, not for %s",
-				   options->format->name);
-	counter.session = session_open(options, MODE_COUNT);
-	if (!counter.session)
-		return -1;
-	if (options->interval_ns)
-		session_tick(counter.session, options->interval_ns);
-	if (session_add(counter.session, &group) >= 0 && !output_open(&counter.out, options)) {
-		counter.redraw = options->interval_ns && counter.out.terminal &&
-				 options->format == &format_text;
-		counter.out.totals_due = false;
-		if (!session_start(counter.session))
-			follow(&counter);
-		err = output_close(&counter.out);
-	}
-	status = session_close(counter.session);
-	return err ?: status;
+				   options->output.format->name);
+	settings.channel.counting = true;
+	return run_session(options, &settings, NULL, &counter.consumer);
 }
 
 const struct command command_count = {
@@ -127,6 +122,7 @@ const struct command command_count = {
 		    "  kretstack count vfs_read -d 10s --weight time -f svg -o reads.svg\n",
 	.options = OPTS_LIVE | OPTS_OUTCOME | OPTS_MIN_TIME | OPTS_LIMIT | OPTS_FORMAT |
 		   OPTS_LINES | OPTS_WEIGHT | OPTS_INTERVAL,
+	.formats = formats,
 	.operand = "PATTERN",
 	.run = run,
 };

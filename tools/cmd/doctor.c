@@ -11,7 +11,7 @@
 
 #include <uapi/kretstack_version.h>
 
-struct examination {
+struct checkup {
 	struct output out;
 	unsigned int problems;
 };
@@ -28,23 +28,23 @@ static void print_line(struct output *out, enum style style, const char *verdict
 }
 
 /* Frees @problem, and returns true if there was none. */
-static bool report(struct examination *exam, const char *topic, char *problem, const char *healthy)
+static bool report(struct checkup *checkup, const char *topic, char *problem, const char *healthy)
 {
-	bool well = !problem;
+	bool ok = !problem;
 
-	print_line(&exam->out, well ? STYLE_GOOD : STYLE_BAD, well ? "ok" : "FAIL", topic,
+	print_line(&checkup->out, ok ? STYLE_GOOD : STYLE_BAD, ok ? "ok" : "FAIL", topic,
 		   problem ?: healthy);
-	exam->problems += !well;
+	checkup->problems += !ok;
 	free(problem);
-	return well;
+	return ok;
 }
 
 /* For what tracing can do without. */
-static void remark(struct examination *exam, const char *topic, bool well, const char *healthy,
+static void remark(struct checkup *checkup, const char *topic, bool ok, const char *healthy,
 		   const char *lack)
 {
-	print_line(&exam->out, well ? STYLE_GOOD : STYLE_BOLD, well ? "ok" : "note", topic,
-		   well ? healthy : lack);
+	print_line(&checkup->out, ok ? STYLE_GOOD : STYLE_BOLD, ok ? "ok" : "note", topic,
+		   ok ? healthy : lack);
 }
 
 /* A probe can be refused for reasons that no file shows, so the module is asked. */
@@ -57,59 +57,60 @@ static char *try_probe(struct channel *channel)
 	return xasprintf("the module cannot probe vfs_read: %s", refusal.reason);
 }
 
-static void examine_tracefs(struct examination *exam)
+static void check_tracefs(struct checkup *checkup)
 {
 	const char *events = tracefs_events();
 	char *syscalls = events ? xasprintf("%s/syscalls", events) : NULL;
 
-	remark(exam, "tracefs", syscalls && path_exists(syscalls),
+	remark(checkup, "tracefs", syscalls && path_exists(syscalls),
 	       "system calls have their arguments", events ?
 	       "system calls' arguments are unknown; use a kernel with CONFIG_FTRACE_SYSCALLS" :
 	       "system calls' arguments are unknown; run 'mount -t tracefs none /sys/kernel/tracing'");
 	free(syscalls);
 }
 
-static void examine_module(struct examination *exam)
+static void check_module(struct checkup *checkup)
 {
 	struct channel channel;
 	char *problem = NULL;
 	int result;
 
-	if (!report(exam, "module", diagnose_module(), "loaded"))
+	if (!report(checkup, "module", diagnose_module(), "loaded"))
 		return;
 	result = channel_open(&channel, KS_DEVICE, O_RDWR);
 	if (result)
 		problem = result < 0 ? diagnose_open(KS_DEVICE, -result) :
 			  xstrdup("this tool cannot read it; install the same version of both, then run 'rmmod kretstack'");
-	if (!report(exam, "device", problem, KS_DEVICE))
+	if (!report(checkup, "device", problem, KS_DEVICE))
 		return;
-	report(exam, "version", diagnose_version(channel.hello.module_version),
+	report(checkup, "version", diagnose_version(channel.hello.module_version),
 	       "module and tool are " KS_VERSION);
-	if (!exam->problems)
-		report(exam, "probe", try_probe(&channel), "one was armed and removed");
+	if (!checkup->problems)
+		report(checkup, "probe", try_probe(&channel), "one was armed and removed");
 	channel_close(&channel);
 }
 
 static int run(const struct options *options)
 {
-	struct examination exam = {};
+	struct checkup checkup = {};
 	bool root;
 
-	if (output_open(&exam.out, options))
+	if (output_open(&checkup.out, &options->output))
 		return -1;
-	root = report(&exam, "root", diagnose_privileges(), "yes");
-	report(&exam, "lockdown", diagnose_lockdown(), "nothing shows that it forbids kprobes");
-	report(&exam, "ftrace", diagnose_ftrace(), "on");
-	if (report(&exam, "debugfs", diagnose_debugfs(), "mounted") && root)
-		report(&exam, "kprobes", diagnose_kprobes(), "not switched off");
-	remark(&exam, "BTF", path_exists(BTF_DIR "/vmlinux"),
+	output_begin(&checkup.out);
+	root = report(&checkup, "root", diagnose_privileges(), "yes");
+	report(&checkup, "lockdown", diagnose_lockdown(), "nothing shows that it forbids kprobes");
+	report(&checkup, "ftrace", diagnose_ftrace(), "on");
+	if (report(&checkup, "debugfs", diagnose_debugfs(), "mounted") && root)
+		report(&checkup, "kprobes", diagnose_kprobes(), "not switched off");
+	remark(&checkup, "BTF", path_exists(BTF_DIR "/vmlinux"),
 	       "values and arguments have their types",
 	       "none, so values are read as auto; use --ret, or a kernel with CONFIG_DEBUG_INFO_BTF");
 	if (root) {
-		examine_tracefs(&exam);
-		examine_module(&exam);
+		check_tracefs(&checkup);
+		check_module(&checkup);
 	}
-	return output_close(&exam.out) || exam.problems ? -1 : 0;
+	return output_close(&checkup.out) || checkup.problems ? -1 : 0;
 }
 
 const struct command command_doctor = {

@@ -1,32 +1,31 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <inttypes.h>
+#include <stdlib.h>
 
-#include "answer/question.h"
-#include "command.h"
 #include "format/json.h"
 #include "format/text.h"
+#include "run.h"
 
 struct inflight {
-	struct question question;
+	struct consumer consumer;
+	const struct options *options;
 	uint64_t open;		/* in this dump */
 	uint64_t shown;
 	bool listed;		/* this dump is not the first */
 };
 
-/* No return is of interest, so a filter that none can pass keeps the buffer empty. */
-static int choose(struct question *question)
-{
-	const struct options *options = question->options;
-	const struct group group = {
-		.patterns = &options->operands,
-		.settings = options->depth == DEPTH_FULL ? "min_us=4000000000 depth=127" :
-							   "min_us=4000000000",
-		.all_calls = true,
-	};
+/* Returns are of no interest, and a minimum time of over an hour keeps them out of the buffer. */
+#define NO_RETURNS "min_us=4000000000"
 
-	if (options->interval_ns)
-		session_tick(question->session, options->interval_ns);
-	return session_add(question->session, &group) < 0 ? -1 : 0;
+static int choose(struct consumer *consumer, struct session *session)
+{
+	const struct options *options = container_of(consumer, struct inflight, consumer)->options;
+	char *settings = xasprintf(NO_RETURNS " %s", answer_depth(options));
+	int ret = session_add(session, &(struct group){ .patterns = &options->operands,
+							.settings = settings, .all_calls = true });
+
+	free(settings);
+	return ret;
 }
 
 static void print_text(struct output *out, const struct call *call)
@@ -57,24 +56,23 @@ static void print_json(FILE *file, const struct call *call)
 
 static void show(struct inflight *inflight, const struct call *call)
 {
-	struct question *question = &inflight->question;
-	const struct options *options = question->options;
+	const struct options *options = inflight->options;
+	struct output *out = inflight->consumer.out;
 
 	inflight->open++;
 	if (call->duration_ns < options->filter.min_ns ||
 	    (options->limit && inflight->shown == options->limit))
 		return;
 	inflight->shown++;
-	if (question->json)
-		print_json(question->out.file, call);
+	if (out->settings.format == &format_json)
+		print_json(out->file, call);
 	else
-		print_text(&question->out, call);
+		print_text(out, call);
 }
 
 static void end_dump(struct inflight *inflight)
 {
-	if (!output_flush(&inflight->question.out))
-		session_stop(inflight->question.session);
+	output_flush(inflight->consumer.out);
 	if (inflight->shown == inflight->open)
 		note("%" PRIu64 " call%s in flight", inflight->open, plural(inflight->open));
 	else
@@ -87,12 +85,12 @@ static void end_dump(struct inflight *inflight)
 	inflight->shown = 0;
 }
 
-static int take(struct question *question, struct event *event)
+static int handle_event(struct consumer *consumer, const struct event *event)
 {
-	struct inflight *inflight = container_of(question, struct inflight, question);
+	struct inflight *inflight = container_of(consumer, struct inflight, consumer);
 
 	if (event->type == EVENT_TICK || event->type == EVENT_STOPPED)
-		return session_dump(question->session, KS_DUMP_INFLIGHT);
+		return source_dump(consumer->source, KS_DUMP_INFLIGHT);
 	if (event->type == EVENT_INFLIGHT)
 		show(inflight, &event->call);
 	else if (event->type == EVENT_END && event->end->dump == KS_DUMP_INFLIGHT)
@@ -102,9 +100,9 @@ static int take(struct question *question, struct event *event)
 
 static int run(const struct options *options)
 {
-	struct inflight inflight = { .question = { .choose = choose, .take = take } };
+	struct inflight inflight = { .consumer.event = handle_event, .options = options };
 
-	return question_run(&inflight.question, options);
+	return run_session(options, &options->session, choose, &inflight.consumer);
 }
 
 const struct command command_inflight = {

@@ -1,20 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <inttypes.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "answer/leaks/allocators.h"
 #include "answer/leaks/print.h"
 #include "answer/leaks/spec.h"
-#include "answer/question.h"
-#include "command.h"
+#include "run.h"
 
 #define POLL_NS		(100 * NS_PER_MS)
 /* Time for what a module left to a worker or to RCU, in polls. */
 #define SETTLE_POLLS	10
 
 struct leaks {
-	struct question question;
+	struct consumer consumer;
+	const struct options *options;
 	struct ledger ledger;
 	struct leak_report report;
 	struct releases releases;
@@ -23,25 +22,11 @@ struct leaks {
 	unsigned int polls_gone;
 };
 
-static bool module_has(const char *module, const char *file)
-{
-	char *path = xasprintf("/sys/module/%s/%s", module, file);
-	bool found = !access(path, F_OK);
-
-	free(path);
-	return found;
-}
-
-static bool module_is_loaded(const char *module)
-{
-	return module_has(module, "initstate");
-}
-
 /* A release counts whoever makes it, this program included, and its stack is of no use. */
-static int add_releases(struct leaks *leaks, const struct strings *patterns, const char *args)
+static int add_releases(struct session *session, const struct strings *patterns, const char *args)
 {
 	char *settings = xasprintf("depth=0 self=1 ret=void args=%s", args);
-	int count = session_add(leaks->question.session, &(struct group){
+	int count = session_add(session, &(struct group){
 		.patterns = patterns, .settings = settings, .tag = GROUP_RELEASE,
 		.all_tasks = true, .all_calls = true, .own_types = true,
 	});
@@ -51,33 +36,33 @@ static int add_releases(struct leaks *leaks, const struct strings *patterns, con
 }
 
 /* Releases go first, so that a glob of allocators leaves them out. */
-static int choose_pair(struct question *question)
+static int choose_pair(struct consumer *consumer, struct session *session)
 {
 	static const char types[] = "void,void,void,void,void,void,void,ptr";
-	struct leaks *leaks = container_of(question, struct leaks, question);
+	struct leaks *leaks = container_of(consumer, struct leaks, consumer);
 	const struct group allocators = {
-		.patterns = &question->options->operands,
-		.settings = question_depth(question->options),
+		.patterns = &leaks->options->operands,
+		.settings = answer_depth(leaks->options),
 		.tag = GROUP_ALLOCATE, .all_calls = true,
 	};
 
 	for (size_t i = 0; i < KS_MAX_ARGS; i++)
 		if (leaks->releases.by_arg[i].count &&
-		    add_releases(leaks, &leaks->releases.by_arg[i],
+		    add_releases(session, &leaks->releases.by_arg[i],
 				 types + (KS_MAX_ARGS - 1 - i) * (sizeof("void,") - 1)))
 			return -1;
-	return session_add(question->session, &allocators) < 0 ? -1 : 0;
+	return session_add(session, &allocators);
 }
 
 /* Whose an allocation is shows only in its stack, so those of all tasks are needed. */
-static int add_known(struct leaks *leaks, enum allocator_group tag, const char *settings)
+static int add_known(struct session *session, enum allocator_group tag, const char *settings)
 {
 	struct strings names = {};
 	int count, needed;
 
 	allocators_list(tag, &names);
 	needed = tag == GROUP_ALLOCATE ? 1 : (int)names.count;
-	count = session_add(leaks->question.session, &(struct group){
+	count = session_add(session, &(struct group){
 		.patterns = &names, .settings = settings, .tag = (int)tag,
 		.all_tasks = true, .all_calls = true, .own_types = true, .optional = true,
 	});
@@ -87,23 +72,20 @@ static int add_known(struct leaks *leaks, enum allocator_group tag, const char *
 	return count < 0 ? -1 : 0;
 }
 
-static int choose_module(struct question *question)
+static int choose_module(struct consumer *consumer, struct session *session)
 {
-	struct leaks *leaks = container_of(question, struct leaks, question);
+	struct leaks *leaks = container_of(consumer, struct leaks, consumer);
 	const char *module = leaks->watch.module;
 
 	if (module_is_loaded(module))
 		warning("%s is loaded already: what it has allocated so far will not show", module);
-	else if (module_has(module, ""))
+	else if (module_in_sysfs(module))
 		return fail("%s is built into the kernel; name its allocators, and use --free",
 			    module);
-	if (question->options->child)
-		session_linger(question->session, SETTLE_POLLS * POLL_NS);
-	else
-		session_tick(question->session, POLL_NS);
-	return add_known(leaks, GROUP_ALLOCATE, "depth=127 ret=ptr args=u64,u64,u64,u64") ?:
-	       add_known(leaks, GROUP_RELEASE, "depth=0 self=1 ret=void args=ptr,ptr") ?:
-	       add_known(leaks, GROUP_BULK_RELEASE, "depth=127 ret=void args=ptr,u64");
+	if (add_known(session, GROUP_ALLOCATE, "depth=127 ret=ptr args=u64,u64,u64,u64") ||
+	    add_known(session, GROUP_RELEASE, "depth=0 self=1 ret=void args=ptr,ptr"))
+		return -1;
+	return add_known(session, GROUP_BULK_RELEASE, "depth=127 ret=void args=ptr,u64");
 }
 
 static void poll_module(struct leaks *leaks)
@@ -112,7 +94,7 @@ static void poll_module(struct leaks *leaks)
 		leaks->was_loaded = true;
 		leaks->polls_gone = 0;
 	} else if ((leaks->was_loaded || leaks->watch.seen) && ++leaks->polls_gone > SETTLE_POLLS) {
-		session_stop(leaks->question.session);
+		source_stop(leaks->consumer.source);
 	}
 }
 
@@ -152,15 +134,13 @@ static void take_stats(struct leak_report *report, const struct stats *stats)
 		report->missed_releases += stats->nmissed + stats->dropped + stats->unreturned;
 }
 
-static int take(struct question *question, struct event *event)
+static int handle_event(struct consumer *consumer, const struct event *event)
 {
-	struct leaks *leaks = container_of(question, struct leaks, question);
+	struct leaks *leaks = container_of(consumer, struct leaks, consumer);
 
 	if (event->type == EVENT_CALL)
 		take_call(leaks, &event->call);
-	else if (event->type == EVENT_PROBE && leaks->watch.module)
-		module_watch_probe(event->probe);
-	else if (event->type == EVENT_PROBE)
+	else if (event->type == EVENT_PROBE && !leaks->watch.module)
 		check_types(event->probe);
 	else if (event->type == EVENT_TICK)
 		poll_module(leaks);
@@ -188,12 +168,12 @@ static void advise(const struct leaks *leaks)
 		     repeats, repeats == 1 ? " was" : "s were");
 }
 
-static void answer(struct question *question)
+static int answer(struct consumer *consumer)
 {
-	struct leaks *leaks = container_of(question, struct leaks, question);
+	struct leaks *leaks = container_of(consumer, struct leaks, consumer);
 	const struct module_watch *watch = &leaks->watch;
 	struct leak_report *report = &leaks->report;
-	uint64_t min_ns = question->options->filter.min_ns;
+	uint64_t min_ns = leaks->options->filter.min_ns;
 
 	report->leaks = ledger_leaks(&leaks->ledger,
 				     report->now_ns > min_ns ? report->now_ns - min_ns : 0);
@@ -203,22 +183,24 @@ static void answer(struct question *question)
 	report->module = watch->module;
 	report->indirect = watch->indirect;
 	report->loaded = watch->module && module_is_loaded(watch->module);
-	if (question->json)
-		leaks_print_json(&question->out, report);
+	if (consumer->out->settings.format == &format_json)
+		leaks_print_json(consumer->out, report);
 	else
-		leaks_print_text(&question->out, report);
-	output_flush(&question->out);
+		leaks_print_text(consumer->out, report);
+	output_flush(consumer->out);
 	advise(leaks);
 	free(report->leaks);
+	return 0;
 }
 
 static int run_module(struct leaks *leaks, const struct options *options)
 {
+	struct session_settings settings = options->session;
 	const struct filter *filter = &options->filter;
 	char *name;
 	int status;
 
-	if (options->operands.count || options->frees.count || options->excludes.count)
+	if (options->operands.count || options->frees.count || options->probe.excludes.count)
 		return usage_error(options, "--module chooses its own functions");
 	if (filter->nr_pids || filter->comm || filter->cgroup)
 		return usage_error(options, "--module watches every task");
@@ -228,8 +210,11 @@ static int run_module(struct leaks *leaks, const struct options *options)
 	leaks->ledger.exclusive = true;
 	leaks->watch = (struct module_watch){ .module = name, .indirect = options->indirect,
 					      .ledger = &leaks->ledger };
-	leaks->question.choose = choose_module;
-	status = question_run(&leaks->question, options);
+	if (settings.command)
+		settings.live.linger_ns = SETTLE_POLLS * POLL_NS;
+	else
+		settings.live.tick_ns = POLL_NS;
+	status = run_session(options, &settings, choose_module, &leaks->consumer);
 	free(name);
 	return status;
 }
@@ -244,13 +229,13 @@ static int run_pair(struct leaks *leaks, const struct options *options)
 		if (!releases_add(&leaks->releases, options->frees.items[i]))
 			return usage_error(options, "--free takes SPEC[,arg=N], N from 1 to %d, not '%s'",
 					   KS_MAX_ARGS, options->frees.items[i]);
-	leaks->question.choose = choose_pair;
-	return question_run(&leaks->question, options);
+	return run_session(options, &options->session, choose_pair, &leaks->consumer);
 }
 
 static int run(const struct options *options)
 {
-	struct leaks leaks = { .question = { .take = take, .answer = answer } };
+	struct leaks leaks = { .consumer = { .event = handle_event, .end = answer },
+			       .options = options };
 	int status = options->module ? run_module(&leaks, options) : run_pair(&leaks, options);
 
 	module_watch_free(&leaks.watch);

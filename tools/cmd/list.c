@@ -72,7 +72,7 @@ static size_t print_targets(struct output *out, struct selection *selection)
 		prototype = target->prototype ?
 				    prototype_declare(target->prototype, target->function) :
 				    NULL;
-		if (out->format == &format_json)
+		if (out->settings.format == &format_json)
 			print_json(out->file, target, prototype);
 		else
 			print_text(out, target, prototype, (int)width);
@@ -89,12 +89,14 @@ static int list(struct selection *selection, const struct options *options)
 	struct output out;
 	size_t functions;
 
-	if (added < 0 || output_open(&out, options))
+	if (added < 0 || output_open(&out, &options->output))
 		return -1;
+	if (added)
+		output_begin(&out);
 	functions = print_targets(&out, selection);
 	if (output_close(&out))
 		return -1;
-	advise(selection);
+	selection_advise(selection);
 	for (size_t i = 0; i < skipped->count; i++)
 		note("skipped: %s", skipped->items[i]);
 	note("%zu function%s, %zu skipped", functions, plural(functions), skipped->count);
@@ -116,16 +118,17 @@ static bool any_matches(const struct pattern *patterns, size_t count, const stru
 static int list_names(struct catalog *catalog, const struct options *options)
 {
 	const struct symbols *symbols = catalog_symbols(catalog);
-	size_t wanted = options->operands.count, count = wanted + options->excludes.count;
+	size_t wanted = options->operands.count, count = wanted + options->probe.excludes.count;
 	struct pattern *patterns;
 	struct output out;
 
-	if (!symbols || output_open(&out, options))
+	if (!symbols || output_open(&out, &options->output))
 		return -1;
+	output_begin(&out);
 	patterns = xcalloc(count, sizeof(*patterns));
 	for (size_t i = 0; i < count; i++)
 		pattern_parse(&patterns[i], i < wanted ? options->operands.items[i] :
-							 options->excludes.items[i - wanted]);
+					    options->probe.excludes.items[i - wanted]);
 	for (size_t i = 0; i < symbols->count; i++) {
 		const struct symbol *symbol = &symbols->items[i];
 		bool qualified;
@@ -146,15 +149,16 @@ static int list_names(struct catalog *catalog, const struct options *options)
 static int run(const struct options *options)
 {
 	struct channel channel = { .fd = -1 };
-	struct selection selection = { .catalog = { .options = options, .channel = &channel } };
-	int result;
+	struct selection selection = { .settings = &options->probe,
+				       .catalog = { .files = &options->modules, .channel = &channel } };
+	int result = -1;
 
-	if (options->format != &format_text && (options->format != &format_json || options->names))
-		return usage_error(options, "this list has no -f %s", options->format->name);
+	if (options->names && options->output.format != &format_text)
+		return usage_error(options, "this list has no -f %s", options->output.format->name);
 	if (options->names)
 		result = list_names(&selection.catalog, options);
-	else
-		result = connect_module(&channel, KS_DEVICE, O_RDWR) ?: list(&selection, options);
+	else if (!connect_module(&channel, KS_DEVICE, O_RDWR))
+		result = list(&selection, options);
 	channel_close(&channel);
 	selection_free(&selection);
 	return result;

@@ -1,13 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The command line. */
-#ifndef KRETSTACK_OPTIONS_H
-#define KRETSTACK_OPTIONS_H
+/* The command line. Only cmd/ sees all of it: other folders get their own settings. */
+#ifndef KRETSTACK_CMD_OPTIONS_H
+#define KRETSTACK_CMD_OPTIONS_H
 
-#include "lib/util.h"
-#include "stream/model.h"
+#include "format/output.h"
+#include "live/session.h"
 
 struct command;
-struct format;
 
 /* Sets of options. A command lists the sets that it takes, and --help follows. */
 enum option_set {
@@ -36,63 +35,24 @@ enum option_set {
 			  OPTS_DURATION | OPTS_OUTPUT,
 };
 
-enum color { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
-enum view { VIEW_DEFAULT, VIEW_TRACE, VIEW_COUNT };
-enum weight { WEIGHT_CALLS, WEIGHT_TIME };
-
-#define MAX_PIDS	64
-#define MAX_OUTCOMES	64
-#define DEPTH_FULL	(-1)
-
-/* Which calls to keep. All zeroes keeps all. */
-struct filter {
-	bool errors;			/* only failures; --errno sets it too */
-	int32_t outcomes[MAX_OUTCOMES];	/* only these, if there are any */
-	size_t nr_outcomes;
-	uint32_t pids[MAX_PIDS];
-	size_t nr_pids;
-	const char *comm;
-	const char *cgroup;		/* only the kernel can apply this and @follow */
-	bool follow;
-	uint64_t min_ns;
-};
-
-bool filter_keeps_outcome(const struct filter *filter, int32_t outcome);
-bool filter_keeps(const struct filter *filter, const struct call *call);
+enum view { VIEW_TRACE, VIEW_COUNT, VIEW_DEFAULT };
 
 /* A number that was not given is 0 and a string NULL, unless it says otherwise. */
 struct options {
 	const struct command *command;
 	struct strings operands;	/* patterns, those of --from too; for report, files */
-	struct strings excludes;
-	struct strings module_files;
-	char **child;			/* what follows "--", or NULL */
-	bool system_wide;
 	struct filter filter;
 	char comm[KS_COMM_LEN];		/* holds filter.comm */
-
-	bool args;
-	const char *arg_types;
-	const char *ret;
-	uint32_t maxactive;
-	int depth;			/* DEPTH_FULL if not given */
-	uint32_t buffer_kb;
-	uint32_t stacks;
-	const char *unwinder;
-
-	uint64_t duration_ns;
-	uint64_t interval_ns;
+	struct module_files modules;
+	struct probe_settings probe;
+	struct lines_settings lines;
+	struct session_settings session;
+	struct output_settings output;
+	bool has_output;		/* -o was given, if only as "-o -" */
 	uint64_t limit;
 
-	const char *output;
-	bool output_dash;		/* standard output was asked for, by -o - */
-	const struct format *format;	/* text if not given */
-	enum color color;
-	bool lines;
-	const char *vmlinux;
+	/* These belong to one command each. */
 	enum view view;
-	enum weight weight;
-
 	struct strings inside;
 	struct strings frees;
 	const char *module;

@@ -2,9 +2,7 @@
 #include <fcntl.h>
 #include <string.h>
 
-#include "command.h"
-#include "live/follow.h"
-#include "live/live.h"
+#include "run.h"
 #include "select/types.h"
 
 struct reader {
@@ -14,9 +12,9 @@ struct reader {
 };
 
 /* Names the arguments, and reads a value that was left as auto by its real type. */
-static void annotate(struct live *live, struct event *event)
+static void annotate(void *owner, struct event *event)
 {
-	struct reader *reader = container_of(live, struct reader, live);
+	struct reader *reader = owner;
 	struct probe *probe = event->type == EVENT_PROBE ? event->probe : NULL;
 	struct prototype *prototype;
 
@@ -41,7 +39,7 @@ static void release_prototype(void *prototype)
 }
 
 /* Returns how many functions the default channel has armed, or -1. */
-static int survey(void)
+static int count_armed(void)
 {
 	int result, specs = 0, functions = 0;
 	unsigned int flags = 0;
@@ -73,27 +71,37 @@ static int survey(void)
 	return functions;
 }
 
-static int read_channel(struct reader *reader, const struct options *options)
+static int read_channel(struct live *live, const struct options *options, struct printer *printer)
 {
-	int functions = survey();
+	int ret, functions = count_armed();
 	struct output out;
 
-	if (functions < 0 || live_begin(&reader->live, options) || output_open(&out, options))
+	if (functions < 0 || output_open(&out, &options->output))
 		return -1;
-	note("tracing %d function%s", functions, plural(functions));
-	return follow(&reader->live.source, &out, &options->filter);
+	ret = live_begin(live);
+	if (!ret) {
+		note("tracing %d function%s", functions, plural(functions));
+		ret = consume(&printer->consumer, &live->source, &out);
+	}
+	return output_close(&out) ? -1 : ret;
 }
 
 static int run(const struct options *options)
 {
+	struct printer printer = printer_new(options);
 	struct reader reader = {};
 	int result;
 
-	if (live_open(&reader.live, options, false))
+	if (live_open(&reader.live, &options->session.live, false))
 		return -1;
 	reader.live.annotate = annotate;
-	result = read_channel(&reader, options);
-	result = live_close(&reader.live) ?: result;
+	reader.live.owner = &reader;
+	printer.filter = &options->filter;
+	printer.consumer.summary.default_channel = true;
+	result = read_channel(&reader.live, options, &printer);
+	live_close(&reader.live);
+	summary_print(&printer.consumer.summary);
+	summary_free(&printer.consumer.summary);
 	map_free(&reader.prototypes, release_prototype);
 	types_free(&reader.types);
 	return result;
@@ -109,6 +117,7 @@ const struct command command_read = {
 		    "  kretstack read --errors -d 10s -f json\n",
 	.options = OPTS_OUTCOME | OPTS_MIN_TIME | OPTS_TASK | OPTS_DURATION | OPTS_LIMIT |
 		   OPTS_OUTPUT | OPTS_FORMAT | OPTS_LINES | OPTS_WEIGHT,
+	.formats = formats,
 	.no_operands = true,
 	.run = run,
 };

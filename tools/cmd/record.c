@@ -1,74 +1,77 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <inttypes.h>
 
-#include "command.h"
-#include "live/session.h"
 #include "recording/writer.h"
+#include "run.h"
 
 /* The most that is lost if the recorder is killed. */
 #define FLUSH_NS (500 * NS_PER_MS)
 
-/* Returns whether the source was read to its end. */
-static bool copy_events(struct session *session, struct writer *writer, uint64_t limit)
-{
-	struct source *source = session_source(session);
-	uint64_t calls = 0;
-	struct event event;
-	int result;
+struct recorder {
+	struct consumer consumer;
+	struct writer *writer;
+	uint64_t limit;
+	uint64_t calls;
+	bool complete;			/* the source was read to its end */
+};
 
-	if (writer_begin(writer, &source->host))
-		return false;
-	while ((result = source_next(source, &event)) > 0) {
-		if (event.type == EVENT_CALL && limit) {
-			if (++calls == limit)
-				session_stop(session);
-			if (calls > limit)
-				continue;
-		}
-		if (event.type == EVENT_TICK ? writer_flush(writer) : writer_event(writer, &event))
-			return false;
-	}
-	return !result;
+static int begin(struct consumer *consumer)
+{
+	struct recorder *recorder = container_of(consumer, struct recorder, consumer);
+
+	return writer_begin(recorder->writer, &consumer->source->host);
 }
 
-static int record(const struct options *options, struct writer *writer, bool *complete)
+static int write_event(struct consumer *consumer, const struct event *event)
 {
-	const struct group group = { .patterns = &options->operands };
-	struct session *session = session_open(options, MODE_STREAM);
+	struct recorder *recorder = container_of(consumer, struct recorder, consumer);
 
-	if (!session)
-		return -1;
-	session_tick(session, FLUSH_NS);
-	if (session_add(session, &group) >= 0 && !session_start(session))
-		*complete = copy_events(session, writer, options->limit);
-	/* Removing the probes can take long, so the calls are written before it. */
-	if (*complete)
-		writer_flush(writer);
-	return session_close(session);
+	if (event->type == EVENT_TICK)
+		return writer_flush(recorder->writer);
+	if (event->type == EVENT_CALL && recorder->limit) {
+		if (++recorder->calls == recorder->limit)
+			source_stop(consumer->source);
+		if (recorder->calls > recorder->limit)
+			return 0;
+	}
+	return writer_event(recorder->writer, event);
+}
+
+/* Removing the probes can take long, so the calls are written before it. */
+static int end(struct consumer *consumer)
+{
+	struct recorder *recorder = container_of(consumer, struct recorder, consumer);
+
+	recorder->complete = true;
+	return writer_flush(recorder->writer);
 }
 
 static int run(const struct options *options)
 {
+	struct recorder recorder = {
+		.consumer = { .begin = begin, .event = write_event, .end = end },
+		.limit = options->limit,
+	};
+	struct session_settings settings = options->session;
+	const char *path = options->output.path;
 	struct builds builds = {};
-	bool complete = false;
-	struct writer *writer;
 	int64_t size;
 	int status;
 
-	if (!options->output && !options->output_dash)
+	if (!options->has_output)
 		return usage_error(options, "record needs -o FILE");
-	writer = writer_open(options->output, &builds);
-	if (!writer)
+	recorder.writer = writer_open(path, &builds);
+	if (!recorder.writer)
 		return -1;
-	builds_watch(&builds, options);
-	status = record(options, writer, &complete);
-	size = writer_close(writer, complete);
+	builds_watch(&builds, &options->modules);
+	settings.live.tick_ns = FLUSH_NS;
+	status = run_session(options, &settings, NULL, &recorder.consumer);
+	size = writer_close(recorder.writer, recorder.complete);
 	builds_free(&builds);
 	if (size < 0)
 		return -1;
-	if (complete && options->output)
-		note("wrote %" PRId64 " bytes; read them with 'kretstack report %s'", size,
-		     options->output);
+	if (recorder.complete && path)
+		note("wrote %" PRId64 " bytes; read them with 'kretstack report %s'", size, path);
 	return status;
 }
 

@@ -1,32 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "command.h"
-#include "live/follow.h"
-#include "live/session.h"
-
-static int trace(struct session *session, const struct options *options)
-{
-	const struct group group = { .patterns = &options->operands };
-	struct output out;
-
-	if (session_add(session, &group) < 0 || output_open(&out, options))
-		return -1;
-	if (!session_start(session))
-		return follow(session_source(session), &out, NULL);
-	out.totals_due = false;
-	output_close(&out);
-	return 0;
-}
+#include "run.h"
 
 static int run(const struct options *options)
 {
-	struct session *session = session_open(options, MODE_STREAM);
-	int status, result;
+	struct printer printer = printer_new(options);
 
-	if (!session)
-		return -1;
-	result = trace(session, options);
-	status = session_close(session);
-	return result ?: status;
+	return run_session(options, &options->session, NULL, &printer.consumer);
 }
 
 const struct command command_trace = {
@@ -40,6 +19,7 @@ const struct command command_trace = {
 		    "  kretstack trace 'dummy:*' -- modprobe dummy\n",
 	.options = OPTS_LIVE | OPTS_ARGS | OPTS_OUTCOME | OPTS_MIN_TIME | OPTS_LIMIT | OPTS_FORMAT |
 		   OPTS_LINES | OPTS_WEIGHT,
+	.formats = formats,
 	.operand = "PATTERN",
 	.run = run,
 };

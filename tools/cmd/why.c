@@ -3,50 +3,50 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "answer/question.h"
 #include "answer/why/origin_print.h"
-#include "command.h"
+#include "run.h"
 
 #define SWALLOWED_SHOWN 3
 
 struct why {
-	struct question question;
+	struct consumer consumer;
+	const struct options *options;
 	struct origins origins;
 	uint64_t missed;	/* calls of the inner functions */
 };
 
-static int add_group(struct question *question, const struct strings *patterns, int tag,
-		     const char *scope)
+static int add_group(struct session *session, const struct options *options,
+		     const struct strings *patterns, int tag, const char *scope)
 {
-	char *settings = xasprintf("%s %s", scope, question_depth(question->options));
+	char *settings = xasprintf("%s %s", scope, answer_depth(options));
 	const struct group group = { .patterns = patterns, .settings = settings, .tag = tag,
 				     .all_calls = true, .all_tasks = tag == TAG_INSIDE };
-	int count = session_add(question->session, &group);
+	int count = session_add(session, &group);
 
 	free(settings);
 	return count < 0 ? -1 : 0;
 }
 
 /* An entry's successes are wanted too: they tell which failures inside it came to nothing. */
-static int choose(struct question *question)
+static int choose(struct consumer *consumer, struct session *session)
 {
-	const struct options *options = question->options;
+	const struct options *options = container_of(consumer, struct why, consumer)->options;
 
-	if (add_group(question, &options->operands, TAG_ENTRY, "scope=outer"))
+	if (add_group(session, options, &options->operands, TAG_ENTRY, "scope=outer"))
 		return -1;
 	if (!options->inside.count)
 		return 0;
-	return add_group(question, &options->inside, TAG_INSIDE, "scope=inner errors=all");
+	return add_group(session, options, &options->inside, TAG_INSIDE, "scope=inner errors=all");
 }
 
-static int take(struct question *question, struct event *event)
+static int handle_event(struct consumer *consumer, const struct event *event)
 {
-	struct why *why = container_of(question, struct why, question);
+	struct why *why = container_of(consumer, struct why, consumer);
 
 	if (event->type == EVENT_CALL) {
 		origins_add(&why->origins, &event->call);
 		if (why->origins.limit && why->origins.failures >= why->origins.limit)
-			session_stop(question->session);
+			source_stop(consumer->source);
 	} else if (event->type == EVENT_STATS && event->stats.tag == TAG_INSIDE) {
 		why->missed += event->stats.nmissed + event->stats.dropped;
 	}
@@ -90,39 +90,42 @@ static void suggest_entry(const struct why *why)
 	free(swallowed);
 }
 
-static void answer(struct question *question)
+static int answer(struct consumer *consumer)
 {
-	struct why *why = container_of(question, struct why, question);
+	struct why *why = container_of(consumer, struct why, consumer);
 	const struct probe *unexplained = NULL;
+	struct output *out = consumer->out;
 	struct origin **origins;
 
 	origins_finish(&why->origins);
 	origins = origins_sorted(&why->origins);
 	for (struct origin **origin = origins; *origin; origin++) {
-		if (question->json) {
-			origin_print_json(&question->out, *origin, why->missed);
+		if (out->settings.format == &format_json) {
+			origin_print_json(out, *origin, why->missed);
 		} else {
-			fputs(origin == origins ? "" : "\n", question->out.file);
-			origin_print_text(&question->out, *origin, why->missed);
+			fputs(origin == origins ? "" : "\n", out->file);
+			origin_print_text(out, *origin, why->missed);
 		}
 		if ((*origin)->nr_steps == 1 && !unexplained)
 			unexplained = (*origin)->steps[0].call->probe;
 	}
-	output_flush(&question->out);
+	output_flush(out);
 	if (unexplained)
-		suggest_inside(question->options, unexplained);
+		suggest_inside(why->options, unexplained);
 	if (!*origins)
 		suggest_entry(why);
 	free(origins);
+	return 0;
 }
 
 static int run(const struct options *options)
 {
 	struct why why = {
-		.question = { .choose = choose, .take = take, .answer = answer },
+		.consumer = { .event = handle_event, .end = answer },
+		.options = options,
 		.origins = { .filter = &options->filter, .limit = options->limit },
 	};
-	int status = question_run(&why.question, options);
+	int status = run_session(options, &options->session, choose, &why.consumer);
 
 	origins_free(&why.origins);
 	return status;

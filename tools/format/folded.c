@@ -122,7 +122,7 @@ static int by_weight(const void *a, const void *b)
 static void write_totals(struct output *out, const struct totals *totals)
 {
 	struct fold *folds;
-	size_t count = folds_from(totals, out->options->weight, &folds);
+	size_t count = folds_from(totals, out->settings.weight, &folds);
 
 	if (count)
 		qsort(folds, count, sizeof(*folds), by_weight);

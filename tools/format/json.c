@@ -246,7 +246,7 @@ void json_call(FILE *file, const struct call *call)
 
 static void print_host(struct output *out, const struct host *host)
 {
-	if (out->name_hosts)
+	if (out->settings.name_hosts)
 		json_string_member(out->file, "host", host->name);
 }
 

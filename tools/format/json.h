@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The pieces of JSON output. It is always valid UTF-8. */
-#ifndef KRETSTACK_JSON_H
-#define KRETSTACK_JSON_H
+#ifndef KRETSTACK_FORMAT_JSON_H
+#define KRETSTACK_FORMAT_JSON_H
 
 #include <stdio.h>
 

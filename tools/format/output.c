@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "output.h"
@@ -18,56 +19,52 @@ const struct format *const formats[] = {
 	NULL,
 };
 
-const struct format *format_find(const char *name)
-{
-	for (size_t i = 0; formats[i]; i++)
-		if (!strcmp(formats[i]->name, name))
-			return formats[i];
-	return NULL;
-}
-
 static bool wants_color(const struct output *out)
 {
 	const char *no_color = getenv("NO_COLOR");
 	const char *term = getenv("TERM");
 
-	if (out->options->color != COLOR_AUTO)
-		return out->options->color == COLOR_ALWAYS;
+	if (out->settings.color != COLOR_AUTO)
+		return out->settings.color == COLOR_ALWAYS;
 	return out->terminal && !(no_color && *no_color) && !(term && !strcmp(term, "dumb"));
 }
 
 static const char *name_of(const struct output *out)
 {
-	return out->options->output ?: "standard output";
+	return out->settings.path ?: "standard output";
 }
 
 /* A stream of its own even for standard output, so that its buffer can be freed. */
-static FILE *open_stream(const char *path)
+static FILE *open_stream(const char *path, bool *created)
 {
 	int fd;
 
-	if (path)
-		return fopen(path, "we");
-	fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+	if (!path) {
+		fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+	} else {
+		fd = open(path, O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, 0666);
+		*created = fd >= 0;
+		if (fd < 0 && errno == EEXIST)
+			fd = open(path, O_WRONLY | O_CLOEXEC | O_CREAT, 0666);
+	}
 	return fd < 0 ? NULL : fdopen(fd, "w");
 }
 
-int output_open(struct output *out, const struct options *options)
+int output_open(struct output *out, const struct output_settings *settings)
 {
-	*out = (struct output){ .options = options, .format = options->format };
-	out->file = open_stream(options->output);
+	*out = (struct output){ .settings = *settings };
+	out->file = open_stream(settings->path, &out->created);
 	if (!out->file)
 		return fail("cannot write to %s: %m", name_of(out));
 	out->buffer = xcalloc(1, BUFFER_SIZE);
 	setvbuf(out->file, out->buffer, _IOFBF, BUFFER_SIZE);
 	out->terminal = isatty(fileno(out->file));
 	out->color = wants_color(out);
-	out->totals.by_host = out->format->by_host;
-	out->totals_due = !out->format->call;
+	out->totals.by_host = out->settings.format->by_host;
 
-	if (!out->format->binary || !out->terminal)
+	if (!out->settings.format->binary || !out->terminal)
 		return 0;
-	fail("%s is a binary format: name a file with -o", out->format->name);
+	fail("%s is a binary format: name a file with -o", out->settings.format->name);
 	fclose(out->file);
 	free(out->buffer);
 	return -1;
@@ -81,6 +78,20 @@ static void write_failed(struct output *out)
 	out->failed = !out->closed;
 	if (out->failed)
 		fail("cannot write to %s: %m", name_of(out));
+}
+
+void output_begin(struct output *out)
+{
+	int fd = fileno(out->file);
+	struct stat status;
+
+	if (out->settings.path && !fstat(fd, &status) && S_ISREG(status.st_mode) &&
+	    ftruncate(fd, 0))
+		write_failed(out);
+	out->begun = true;
+	out->totals_due = !out->settings.format->call;
+	if (out->settings.format->begin)
+		out->settings.format->begin(out);
 }
 
 static bool is_writable(struct output *out)
@@ -98,7 +109,7 @@ bool output_flush(struct output *out)
 
 bool output_event(struct output *out, const struct event *event)
 {
-	const struct format *format = out->format;
+	const struct format *format = out->settings.format;
 
 	if (out->closed || out->failed)
 		return false;
@@ -115,12 +126,14 @@ bool output_event(struct output *out, const struct event *event)
 	return is_writable(out);
 }
 
-void output_totals(struct output *out, struct totals *totals)
+void output_totals(struct output *out)
 {
-	if (out->options->lines && totals->kernels.count > 1)
+	struct totals *totals = &out->totals;
+
+	if (out->settings.lines && totals->kernels.count > 1)
 		warning("totals of different kernels have no source lines: report on one at a time");
-	totals_sort(totals, out->options->weight, out->options->limit);
-	out->format->totals(out, totals);
+	totals_sort(totals, out->settings.weight, out->settings.max_stacks);
+	out->settings.format->totals(out, totals);
 	out->totals_due = false;
 	totals_free(totals);
 }
@@ -128,11 +141,15 @@ void output_totals(struct output *out, struct totals *totals)
 int output_close(struct output *out)
 {
 	if (out->totals_due)
-		output_totals(out, &out->totals);
+		output_totals(out);
+	if (out->begun && out->settings.format->end)
+		out->settings.format->end(out);
 	totals_free(&out->totals);
 	output_flush(out);
 	if (fclose(out->file))
 		write_failed(out);
+	if (out->created && !out->begun)
+		unlink(out->settings.path);
 	free(out->buffer);
 	return out->failed ? -1 : 0;
 }

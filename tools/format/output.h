@@ -1,41 +1,55 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Where data goes, and in which format. */
-#ifndef KRETSTACK_OUTPUT_H
-#define KRETSTACK_OUTPUT_H
+#ifndef KRETSTACK_FORMAT_OUTPUT_H
+#define KRETSTACK_FORMAT_OUTPUT_H
 
 #include <stdio.h>
 
-#include "cmd/options.h"
 #include "stream/model.h"
 #include "totals.h"
 
+enum color { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
+
+struct output_settings {
+	const char *path;		/* NULL for standard output */
+	const struct format *format;
+	enum color color;
+	enum weight weight;
+	uint64_t max_stacks;		/* in totals; 0 for all */
+	bool lines;			/* source lines were asked for */
+	bool name_hosts;		/* calls come from several hosts */
+};
+
 struct output {
 	FILE *file;
-	const struct options *options;
-	const struct format *format;
+	struct output_settings settings;
+	bool created;			/* the file did not exist before */
+	bool begun;
 	bool terminal;
 	bool color;
 	bool closed;			/* the pipe's reader has left, which is no failure */
 	bool failed;
 	int task_width;			/* of the text format's first column, so far */
 	char *buffer;
-	bool name_hosts;		/* calls come from several */
 	uint64_t snapshot_ns;		/* when the totals were taken, if there is a series */
 	struct totals totals;		/* of the events that are not printed one by one */
 	bool totals_due;		/* none have been printed yet */
 };
 
 /*
- * A format is a file in format/ and a line in the table of output.c. One without
- * .call shows calls as totals, and .stats may be NULL. They need not check their writes.
+ * A format is a file in format/ and a line in the table of output.c. Its functions need
+ * not check their writes, and all but .totals may be NULL. Without .call, calls are
+ * added up and given to .totals just before .end.
  */
 struct format {
 	const char *name;
 	bool binary;			/* not for a terminal */
 	bool by_host;			/* its totals keep hosts apart */
+	void (*begin)(struct output *out);
 	void (*call)(struct output *out, const struct call *call, const struct host *host);
 	void (*totals)(struct output *out, const struct totals *totals);
 	void (*stats)(struct output *out, const struct stats *stats, const struct host *host);
+	void (*end)(struct output *out);
 };
 
 /* It ends with NULL. */
@@ -47,10 +61,11 @@ extern const struct format format_folded;
 extern const struct format format_svg;
 extern const struct format format_pprof;
 
-const struct format *format_find(const char *name);
+/* Opens the file, or standard output. Returns 0 or -1. */
+int output_open(struct output *out, const struct output_settings *settings);
 
-/* Opens --output, or standard output. Returns 0 or -1. */
-int output_open(struct output *out, const struct options *options);
+/* Call it once, before writing. A file keeps its old contents until then. */
+void output_begin(struct output *out);
 
 /*
  * Hands a call, count or stats event to the format or its totals, flushes on
@@ -59,10 +74,10 @@ int output_open(struct output *out, const struct options *options);
 bool output_event(struct output *out, const struct event *event);
 bool output_flush(struct output *out);
 
-/* Prints the heaviest --limit stacks of @totals, and empties them. */
-void output_totals(struct output *out, struct totals *totals);
+/* Prints the heaviest stacks of out->totals, and empties them. */
+void output_totals(struct output *out);
 
-/* Prints the totals that are due, so call it before the source is closed. Returns 0 or -1. */
+/* Ends the format if it has begun, so call it before the source is closed. Returns 0 or -1. */
 int output_close(struct output *out);
 
 #endif

@@ -252,7 +252,7 @@ static void write_totals(struct output *out, const struct totals *totals)
 {
 	struct profile profile = {};
 
-	put_header(&profile, totals, out->options->weight);
+	put_header(&profile, totals, out->settings.weight);
 	for (size_t i = 0; i < totals->nr_paths; i++)
 		put_samples(&profile, totals->paths[i]);
 	write_gzip(out->file, &profile.message);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Printing for what is done on every call, where printf() would cost more than the probe. */
-#ifndef KRETSTACK_PRINT_H
-#define KRETSTACK_PRINT_H
+#ifndef KRETSTACK_FORMAT_PRINT_H
+#define KRETSTACK_FORMAT_PRINT_H
 
 #include <stdio.h>
 

@@ -290,7 +290,7 @@ static void put_heading(const struct graph *graph, const struct totals *totals)
 		fputs(" (", file);
 		put_list(file, &totals->kernels, "kernels", 45);
 		fprintf(file, "); width is %s",
-			graph->out->options->weight == WEIGHT_TIME ? "time" : "calls");
+			graph->out->settings.weight == WEIGHT_TIME ? "time" : "calls");
 	}
 	fputs("</text>\n", file);
 	strings_free(&functions);
@@ -329,7 +329,7 @@ static void write_totals(struct output *out, const struct totals *totals)
 	FILE *file = out->file;
 	struct box root;
 
-	graph.nr_folds = folds_from(totals, out->options->weight, &graph.folds);
+	graph.nr_folds = folds_from(totals, out->settings.weight, &graph.folds);
 	graph.folds = graph.folds ?: xcalloc(1, sizeof(*graph.folds));
 	measure(&graph);
 	root = (struct box){ graph.folds, graph.folds + graph.nr_folds, "all", strlen("all"), 0, 0 };

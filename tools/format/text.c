@@ -248,7 +248,7 @@ void text_call(struct output *out, const struct call *call)
 
 static void write_call(struct output *out, const struct call *call, const struct host *host)
 {
-	if (out->name_hosts) {
+	if (out->settings.name_hosts) {
 		/* With its spaces, a host could pass for a frame. */
 		escape_bytes(out->file, host->name, strlen(host->name), "\\ ");
 		print_string(out->file, ": ");

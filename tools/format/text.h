@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The pieces of text output. What comes from the traced system is escaped. */
-#ifndef KRETSTACK_TEXT_H
-#define KRETSTACK_TEXT_H
+#ifndef KRETSTACK_FORMAT_TEXT_H
+#define KRETSTACK_FORMAT_TEXT_H
 
 #include "output.h"
 

@@ -89,7 +89,7 @@ static void print_path(struct output *out, const struct path *path, const struct
 	fprintf(out->file, "%5.1f%%  ", percent(path->weight, totals->weight));
 	text_function(out, &path->probe);
 	fprintf(out->file, ": %" PRIu64 " call%s", path->count, plural(path->count));
-	if (out->options->weight == WEIGHT_TIME)
+	if (out->settings.weight == WEIGHT_TIME)
 		fprintf(out->file, " in %s", text_duration(path->weight, time));
 	putc('\n', out->file);
 	for (size_t i = 0; i < path->nr_tallies; i++)

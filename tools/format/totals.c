@@ -1,12 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "stream/identity.h"
 #include "totals.h"
-
-/* Wherever the kernel or a module is loaded, these bits of an address stay the same. */
-#define PAGE_OFFSET_MASK 0xfff
 
 static int compare_names(const char *a, const char *b)
 {
@@ -22,21 +19,15 @@ static int compare_frames(const struct frame *a, const struct frame *b)
 	       compare_numbers(a->line, b->line);
 }
 
-/* What tells functions of one name apart, on any boot. */
-static uint64_t twin_of(const struct probe *probe)
-{
-	return probe->ambiguous ? 1 + (probe->address & PAGE_OFFSET_MASK) : 0;
-}
-
 static int compare_probes(const struct probe *a, const struct probe *b)
 {
 	return strcmp(a->function, b->function) ?: compare_names(a->module, b->module) ?:
-	       compare_numbers(twin_of(a), twin_of(b));
+	       compare_numbers(namesake_key(a), namesake_key(b));
 }
 
-static int compare_paths(const void *left, const void *right)
+/* Puts paths of equal weight in an order that is the same on every run. */
+static int compare_paths(const struct path *a, const struct path *b)
 {
-	const struct path *a = left, *b = right;
 	int order = compare_probes(&a->probe, &b->probe);
 
 	for (size_t i = 0; !order && i < a->stack->nr_frames && i < b->stack->nr_frames; i++)
@@ -48,19 +39,18 @@ static int compare_paths(const void *left, const void *right)
 
 static struct path *path_of(struct totals *totals, const struct probe *probe, struct stack *stack)
 {
-	struct path **found = tfind(&(struct path){ .probe = *probe, .stack = stack },
-				    &totals->tree, compare_paths);
-	struct path *path;
+	uint64_t identity = path_identity(probe, stack);
+	struct path *path = map_get(&totals->by_identity, identity);
 
-	if (found)
-		return *found;
+	if (path)
+		return path;
 	path = xcalloc(1, sizeof(*path));
 	path->probe.function = xstrdup(probe->function);
 	path->probe.module = probe->module ? xstrdup(probe->module) : NULL;
 	path->probe.ambiguous = probe->ambiguous;
 	path->probe.address = probe->address;
 	path->stack = stack_copy(stack);
-	xtsearch(path, &totals->tree, compare_paths);
+	map_put(&totals->by_identity, identity, path);
 	totals->paths = xgrow(totals->paths, totals->nr_paths, sizeof(struct path *));
 	totals->paths[totals->nr_paths++] = path;
 	return path;
@@ -126,15 +116,9 @@ void totals_add_call(struct totals *totals, const struct call *call, const struc
 {
 	uint64_t ns = call->duration_ns, entry_ns = call->entry_ns + host->realtime_offset_ns;
 	size_t bits = ns ? 64 - __builtin_clzll(ns) : 0;
-	struct path *path = call->stack->priv;
-	struct count *sum;
+	struct path *path = path_of(totals, call->probe, call->stack);
+	struct count *sum = sum_of(path, call->value.outcome, note_host(totals, host));
 
-	/* Functions share a stack if it has no frames, or if they are one under two names. */
-	if (!path || compare_probes(&path->probe, call->probe)) {
-		path = path_of(totals, call->probe, call->stack);
-		call->stack->priv = path;
-	}
-	sum = sum_of(path, call->value.outcome, note_host(totals, host));
 	sum->count++;
 	sum->total_ns += ns;
 	if (ns > sum->max_ns)
@@ -176,9 +160,9 @@ static void merge_by_function(struct totals *totals)
 		for (size_t at = 0; at < path->nr_tallies; at++)
 			add_count(&merged, &path->tallies[at].sum, path->tallies[at].host);
 	}
-	tdestroy(totals->tree, free_path);
+	map_free(&totals->by_identity, free_path);
 	free(totals->paths);
-	totals->tree = merged.tree;
+	totals->by_identity = merged.by_identity;
 	totals->paths = merged.paths;
 	totals->nr_paths = merged.nr_paths;
 }
@@ -221,7 +205,7 @@ void totals_sort(struct totals *totals, enum weight weight, uint64_t limit)
 
 void totals_free(struct totals *totals)
 {
-	tdestroy(totals->tree, free_path);
+	map_free(&totals->by_identity, free_path);
 	free(totals->paths);
 	strings_free(&totals->hosts);
 	strings_free(&totals->kernels);

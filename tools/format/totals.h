@@ -1,10 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Calls added up by stack and outcome. Stacks are told apart by names, not by addresses. */
-#ifndef KRETSTACK_TOTALS_H
-#define KRETSTACK_TOTALS_H
+#ifndef KRETSTACK_FORMAT_TOTALS_H
+#define KRETSTACK_FORMAT_TOTALS_H
 
-#include "cmd/options.h"
+#include "lib/map.h"
+#include "lib/util.h"
 #include "stream/model.h"
+
+enum weight { WEIGHT_CALLS, WEIGHT_TIME };
 
 /* The calls of one path that had one outcome. */
 struct tally {
@@ -33,10 +36,9 @@ struct totals {
 	uint64_t last_ns;
 	struct strings hosts;
 	struct strings kernels;
-	void *tree;
+	struct map by_identity;		/* owns the paths */
 };
 
-/* Keeps its place in call->stack->priv, so a source's calls must all go to one struct totals. */
 void totals_add_call(struct totals *totals, const struct call *call, const struct host *host);
 void totals_add_count(struct totals *totals, const struct count *count, const struct host *host);
 

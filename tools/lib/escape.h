@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Makes arbitrary bytes safe for a terminal, a line of text or JSON. */
-#ifndef KRETSTACK_ESCAPE_H
-#define KRETSTACK_ESCAPE_H
+#ifndef KRETSTACK_LIB_ESCAPE_H
+#define KRETSTACK_LIB_ESCAPE_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* A hash table from numbers to pointers. */
-#ifndef KRETSTACK_MAP_H
-#define KRETSTACK_MAP_H
+#ifndef KRETSTACK_LIB_MAP_H
+#define KRETSTACK_LIB_MAP_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -7,8 +7,6 @@
 
 #include "parse.h"
 
-#include <uapi/kretstack_errno.h>
-
 #define BYTE_ORDER_MARK	"\xef\xbb\xbf"
 #define NO_BREAK_SPACE	"\xc2\xa0"
 #define ZERO_WIDTH_SPACE "\xe2\x80\x8b"
@@ -72,37 +70,9 @@ bool parse_size(const char *text, uint64_t *kb)
 	return parse_scaled(text, units, kb);
 }
 
-bool parse_outcome(const char *text, int32_t *outcome)
+bool is_glob(const char *text)
 {
-	static const struct unit aliases[] = { KS_ERRNO_ALIASES };
-	uint64_t number;
-
-	text += *text == '-';
-	if (parse_number(text + (*text == 'E' || *text == 'e'), 1, KS_MAX_ERRNO, &number)) {
-		*outcome = (int32_t)number;
-		return true;
-	}
-	for (*outcome = 1; *outcome <= KS_OUTCOME_NULL; ++*outcome)
-		if (!strcasecmp(ks_outcome_name(*outcome) ?: "\n", text))
-			return true;
-	for (size_t i = 0; i < ARRAY_SIZE(aliases); i++) {
-		*outcome = (int32_t)aliases[i].factor;
-		if (!strcasecmp(aliases[i].name, text))
-			return true;
-	}
-	return false;
-}
-
-bool parse_type(const char *text, enum ks_type *type)
-{
-	if (!strcmp(text, "int"))
-		text = "s32";
-	else if (!strcmp(text, "long"))
-		text = "s64";
-	for (*type = KS_TYPE_AUTO; *type <= KS_TYPE_LAST; ++*type)
-		if (!strcmp(type_name(*type), text))
-			return true;
-	return false;
+	return strpbrk(text, "*?[");
 }
 
 void split_words(struct strings *words, const char *text)

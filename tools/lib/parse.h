@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Values as people type them. Each returns false, and says nothing, if @text is not one. */
-#ifndef KRETSTACK_PARSE_H
-#define KRETSTACK_PARSE_H
+#ifndef KRETSTACK_LIB_PARSE_H
+#define KRETSTACK_LIB_PARSE_H
 
-#include "stream/model.h"
 #include "util.h"
 
 /* Decimal, with no sign. */
@@ -12,9 +11,7 @@ bool parse_number(const char *text, uint64_t least, uint64_t most, uint64_t *num
 bool parse_duration(const char *text, uint64_t bare_ns, uint64_t *ns);
 /* "512K", "16M", "1GiB"; a bare number is in KiB. */
 bool parse_size(const char *text, uint64_t *kb);
-/* "ENOENT", "enoent", "-ENOENT", "2", "-2", "E600", "NULL" */
-bool parse_outcome(const char *text, int32_t *outcome);
-bool parse_type(const char *text, enum ks_type *type);
+bool is_glob(const char *text);
 
 /* Adds the words of @text, which commas or spaces separate. */
 void split_words(struct strings *words, const char *text);

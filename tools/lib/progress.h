@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* A line on standard error that the next one replaces, if that is a terminal. */
-#ifndef KRETSTACK_PROGRESS_H
-#define KRETSTACK_PROGRESS_H
+#ifndef KRETSTACK_LIB_PROGRESS_H
+#define KRETSTACK_LIB_PROGRESS_H
 
 #include "util.h"
 

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Small questions to the running system. None of these reports a failure. */
-#ifndef KRETSTACK_SYSTEM_H
-#define KRETSTACK_SYSTEM_H
+#ifndef KRETSTACK_LIB_SYSTEM_H
+#define KRETSTACK_LIB_SYSTEM_H
 
-#include "stream/model.h"
+#include <stdbool.h>
 
 /* The first line of a file, to be freed; or NULL. */
 char *read_line(const char *path);
@@ -14,10 +14,5 @@ const char *tracefs_events(void);
 
 /* Where a program is in PATH, to be freed; or NULL with errno set. */
 char *find_program(const char *name, const char *path);
-
-/* Runs modprobe or its like. Gives the last line of its output, and whether it succeeded. */
-bool run_helper(char *const argv[], char **output);
-
-void host_describe(struct host *host);
 
 #endif

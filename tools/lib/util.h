@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Messages, memory and small containers. */
-#ifndef KRETSTACK_UTIL_H
-#define KRETSTACK_UTIL_H
+#ifndef KRETSTACK_LIB_UTIL_H
+#define KRETSTACK_LIB_UTIL_H
 
 #include <stdarg.h>
 #include <stdbool.h>
@@ -52,6 +52,11 @@ static inline double percent(uint64_t part, uint64_t whole)
 static inline int compare_numbers(uint64_t a, uint64_t b)
 {
 	return (a > b) - (a < b);
+}
+
+static inline uint64_t min_u64(uint64_t a, uint64_t b)
+{
+	return a < b ? a : b;
 }
 
 /* The ending of an English plural. */

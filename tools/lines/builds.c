@@ -9,7 +9,6 @@
 
 #include "builds.h"
 #include "image.h"
-#include "select/modules.h"
 
 /* Far less than it takes to unload one build of a module and load another. */
 #define RECHECK_NS	(5 * NS_PER_MS)
@@ -19,7 +18,7 @@ struct build {
 	const char *module;
 	char id[BUILD_ID_SIZE];
 	uint64_t checked_ns;
-	bool settled;			/* asking the kernel again could not help */
+	bool settled;			/* it is final, so the kernel is not asked again */
 	char name[];
 };
 
@@ -77,9 +76,10 @@ static void read_loaded(const char *module, char id[BUILD_ID_SIZE])
 }
 
 /* For a module that came and went before the kernel could be asked. */
-static void read_from_file(const struct options *options, struct build *build)
+static void read_from_file(const struct module_files *files, struct build *build)
 {
-	char *path = module_file(build->module, options);
+	enum module_origin origin;
+	char *path = module_find(build->module, files, &origin);
 	struct image *image = path ? image_open(path, NULL) : NULL;
 
 	if (image)
@@ -88,7 +88,7 @@ static void read_from_file(const struct options *options, struct build *build)
 	free(path);
 }
 
-static void refresh(const struct options *options, struct build *build)
+static void refresh(const struct module_files *files, struct build *build)
 {
 	bool first = !build->checked_ns;
 	uint64_t now = monotonic_ns();
@@ -109,17 +109,17 @@ static void refresh(const struct options *options, struct build *build)
 	} else if (*id) {
 		memcpy(build->id, id, sizeof(id));
 	} else if (first && *build->module) {
-		read_from_file(options, build);
+		read_from_file(files, build);
 	}
 }
 
-void builds_watch(struct builds *builds, const struct options *options)
+void builds_watch(struct builds *builds, const struct module_files *files)
 {
 	FILE *modules = fopen("/proc/modules", "re");
 	char *line = NULL;
 	size_t size = 0;
 
-	builds->live = options;
+	builds->live = files;
 	if (!modules)
 		return;
 	/* Any of them may be gone by the time that its frames are read. */

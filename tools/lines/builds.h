@@ -3,7 +3,7 @@
 #ifndef KRETSTACK_LINES_BUILDS_H
 #define KRETSTACK_LINES_BUILDS_H
 
-#include "cmd/options.h"
+#include "lib/module_file.h"
 
 /* In place of a module's name. */
 #define BUILD_KERNEL ""
@@ -11,11 +11,11 @@
 /* All zeroes is a table that knows only what it is told. */
 struct builds {
 	void *tree;
-	const struct options *live;	/* not NULL if it asks the running kernel */
+	const struct module_files *live;	/* not NULL if it asks the running kernel */
 };
 
 /* Makes the table follow the running kernel. Call it before tracing starts. */
-void builds_watch(struct builds *builds, const struct options *options);
+void builds_watch(struct builds *builds, const struct module_files *files);
 
 /* Returns "" if the build is not known. The string is valid until the next call. */
 const char *builds_get(struct builds *builds, const char *module);

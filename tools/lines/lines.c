@@ -7,7 +7,6 @@
 
 #include "image.h"
 #include "lines.h"
-#include "select/modules.h"
 
 /* The kernel or a module, in one build. */
 struct object {
@@ -17,7 +16,7 @@ struct object {
 };
 
 struct lines {
-	const struct options *options;
+	const struct module_files *modules;
 	struct strings paths;		/* the files and directories that the user gave */
 	void *objects;
 };
@@ -115,14 +114,17 @@ static struct image *find_image(const struct lines *lines, const struct object *
 	for (size_t i = 0; i < lines->paths.count && !image; i++)
 		image = search(lines->paths.items[i], object, true);
 	if (!image && *object->module && live) {
-		char *path = module_file(object->module, lines->options);
+		enum module_origin origin;
+		char *path = module_find(object->module, lines->modules, &origin);
 
 		image = path ? try_file(path, object, false) : NULL;
 		free(path);
 	}
 	if (!image)
 		image = search_installed(object, host->release);
-	return image ?: accept_image(image_find(object->build_id), object->build_id);
+	if (!image)
+		image = accept_image(image_find(object->build_id), object->build_id);
+	return image;
 }
 
 static void explain_absence(const struct object *object, const struct host *host)
@@ -261,14 +263,14 @@ static int add_path(struct lines *lines, const char *path)
 	return 0;
 }
 
-struct lines *lines_open(const struct options *options)
+struct lines *lines_open(const struct lines_settings *settings)
 {
 	struct lines *lines = xcalloc(1, sizeof(*lines));
-	int err = options->vmlinux ? add_path(lines, options->vmlinux) : 0;
+	int err = settings->vmlinux ? add_path(lines, settings->vmlinux) : 0;
 
-	lines->options = options;
-	for (size_t i = 0; i < options->module_files.count && !err; i++)
-		err = add_path(lines, options->module_files.items[i]);
+	lines->modules = settings->modules;
+	for (size_t i = 0; i < lines->modules->paths.count && !err; i++)
+		err = add_path(lines, lines->modules->paths.items[i]);
 	if (!err)
 		return lines;
 	lines_close(lines);

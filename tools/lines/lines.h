@@ -1,15 +1,21 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* --lines: gives frames their source, only ever from a file of the build that ran. */
-#ifndef KRETSTACK_LINES_H
-#define KRETSTACK_LINES_H
+#ifndef KRETSTACK_LINES_LINES_H
+#define KRETSTACK_LINES_LINES_H
 
 #include "builds.h"
 #include "stream/model.h"
 
 struct lines;
 
-/* Returns NULL after reporting that a file named in @options cannot be used. */
-struct lines *lines_open(const struct options *options);
+struct lines_settings {
+	bool enabled;
+	const char *vmlinux;		/* a file or a directory, or NULL */
+	const struct module_files *modules;
+};
+
+/* Returns NULL after reporting that a file named in @settings cannot be used. */
+struct lines *lines_open(const struct lines_settings *settings);
 
 /* Finds the kernel's file ahead of the first stack, since that can take long. */
 void lines_prepare(struct lines *lines, struct builds *builds, const struct host *host);

@@ -46,21 +46,21 @@ struct budget budget_for(uint64_t free_kb, unsigned int cpus, size_t functions, 
 	};
 }
 
-static void print_types(FILE *file, const struct target *target, const struct options *options)
+static void print_types(FILE *file, const struct target *target, const struct probe_settings *probe)
 {
 	const struct prototype *prototype = target->prototype;
 	bool own = target->group.own_types;
 	struct strings types = {};
 
-	if (options->ret && !own)
-		fprintf(file, " ret=%s", options->ret);
+	if (probe->ret && !own)
+		fprintf(file, " ret=%s", probe->ret);
 	else if (prototype)
 		fprintf(file, " ret=%s", type_name(prototype->ret.type));
-	if (own || !options->args)
+	if (own || !probe->args)
 		return;
-	if (options->arg_types)
-		split_words(&types, options->arg_types);
-	for (size_t i = 0; !options->arg_types && prototype && i < prototype->nr_args; i++)
+	if (probe->arg_types)
+		split_words(&types, probe->arg_types);
+	for (size_t i = 0; !probe->arg_types && prototype && i < prototype->nr_args; i++)
 		strings_add(&types, type_name(prototype->args[i].type));
 	for (size_t i = 0; i < types.count; i++)
 		fprintf(file, "%s%s", i ? "," : " args=", types.items[i]);
@@ -80,9 +80,8 @@ static void print_call_filter(FILE *file, const struct filter *filter)
 		fprintf(file, " min_us=%llu", (filter->min_ns + NS_PER_US - 1) / NS_PER_US);
 }
 
-char *task_settings(const struct options *options, pid_t child)
+char *task_settings(const struct filter *filter, pid_t child)
 {
-	const struct filter *filter = &options->filter;
 	struct rendering text;
 	FILE *file = rendering_open(&text);
 
@@ -90,7 +89,7 @@ char *task_settings(const struct options *options, pid_t child)
 		fprintf(file, "%s%u", i ? "," : " pid=", filter->pids[i]);
 	if (filter->nr_pids && filter->follow)
 		fputs(" follow=1", file);
-	if (!filter->nr_pids && child && !options->system_wide)
+	if (!filter->nr_pids && child)
 		fprintf(file, " pid=%d follow=1", child);
 	if (filter->comm)
 		fprintf(file, " comm=\"%s\"", filter->comm);
@@ -100,7 +99,7 @@ char *task_settings(const struct options *options, pid_t child)
 	return text.bytes;
 }
 
-char *target_settings(const struct target *target, const struct options *options,
+char *target_settings(const struct target *target, const struct probe_settings *probe,
 		      uint32_t maxactive)
 {
 	const struct group *group = &target->group;
@@ -108,11 +107,11 @@ char *target_settings(const struct target *target, const struct options *options
 	FILE *file = rendering_open(&text);
 
 	fprintf(file, "maxactive=%u", maxactive);
-	if (options->depth != DEPTH_FULL)
-		fprintf(file, " depth=%d", options->depth);
-	print_types(file, target, options);
+	if (probe->depth != DEPTH_FULL)
+		fprintf(file, " depth=%d", probe->depth);
+	print_types(file, target, probe);
 	if (!group->all_calls)
-		print_call_filter(file, &options->filter);
+		print_call_filter(file, probe->filter);
 	if (group->all_tasks)
 		fputs(" pid= follow= comm= cgroup=", file);
 	if (!target->function)
@@ -139,21 +138,22 @@ static int ask_free_memory(struct channel *channel, uint64_t *free_kb)
 	return result;
 }
 
-static size_t count_strings(const struct target *target, const struct options *options)
+static size_t count_strings(const struct target *target, const struct probe_settings *probe)
 {
 	const struct prototype *prototype = target->prototype;
 	size_t count = 0;
 
-	for (const char *at = options->arg_types; at && (at = strstr(at, "str")); at++)
+	for (const char *at = probe->arg_types; at && (at = strstr(at, "str")); at++)
 		count++;
-	for (size_t i = 0; !options->arg_types && prototype && i < prototype->nr_args; i++)
-		count += options->args && ks_type_is_string(prototype->args[i].type);
+	for (size_t i = 0; !probe->arg_types && prototype && i < prototype->nr_args; i++)
+		count += probe->args && ks_type_is_string(prototype->args[i].type);
 	return count;
 }
 
-static int prepare_channel(struct selection *selection, enum session_mode mode, uint32_t *maxactive)
+static int prepare_channel(struct selection *selection, const struct channel_settings *settings,
+			   uint32_t *maxactive)
 {
-	const struct options *options = selection->catalog.options;
+	const struct probe_settings *probe = selection->settings;
 	struct channel *channel = selection->catalog.channel;
 	size_t functions = 0, strings = 0;
 	char stacks[32] = "";
@@ -166,31 +166,31 @@ static int prepare_channel(struct selection *selection, enum session_mode mode, 
 								      target->functions;
 
 		functions += count;
-		strings += count * count_strings(target, options);
+		strings += count * count_strings(target, probe);
 	}
 	if (ask_free_memory(channel, &free_kb))
 		return -1;
 	budget = budget_for(free_kb, get_nprocs_conf(), functions, strings);
-	*maxactive = options->maxactive ?: budget.maxactive;
-	if (mode == MODE_COUNT)
+	*maxactive = probe->maxactive ?: budget.maxactive;
+	if (settings->counting)
 		budget.buffer_kb = COUNTING_BUFFER_KB;
-	if (options->stacks)
-		snprintf(stacks, sizeof(stacks), " stacks=%u", options->stacks);
+	if (settings->stacks)
+		snprintf(stacks, sizeof(stacks), " stacks=%u", settings->stacks);
 	return channel_send(channel, "set mode=%s buffer_kb=%u unwinder=%s%s",
-			    mode == MODE_COUNT ? "count" : "stream",
-			    options->buffer_kb ?: budget.buffer_kb, options->unwinder ?: "auto",
+			    settings->counting ? "count" : "stream",
+			    settings->buffer_kb ?: budget.buffer_kb, settings->unwinder ?: "auto",
 			    stacks);
 }
 
 /* Specs inherit these, and so share one set of followed processes. */
-static int set_tasks(const struct catalog *catalog, pid_t child)
+static int set_tasks(const struct selection *selection, pid_t child)
 {
-	char *settings = task_settings(catalog->options, child);
+	char *settings = task_settings(selection->settings->filter, child);
 	char *command = xasprintf("set%s", settings);
 	struct refusal refusal;
 	int result = 0;
 
-	if (*settings && channel_try(catalog->channel, command, &refusal))
+	if (*settings && channel_try(selection->catalog.channel, command, &refusal))
 		result = fail("%s", refusal.reason);
 	free(command);
 	free(settings);
@@ -212,7 +212,7 @@ static bool is_skippable(const struct target *target, int error)
 static int arm_target(struct selection *selection, const struct target *target, uint32_t maxactive,
 		      char **problem)
 {
-	char *settings = target_settings(target, selection->catalog.options, maxactive);
+	char *settings = target_settings(target, selection->settings, maxactive);
 	char *command = xasprintf("add %s %s", target->spec, settings);
 	struct refusal refusal;
 	int result = 1;
@@ -229,7 +229,7 @@ static int arm_target(struct selection *selection, const struct target *target, 
 	return result;
 }
 
-int arm(struct selection *selection, enum session_mode mode, pid_t child)
+int arm(struct selection *selection, const struct channel_settings *settings, pid_t child)
 {
 	uint64_t shown_ns = monotonic_ns();
 	char *problem = NULL;
@@ -237,7 +237,7 @@ int arm(struct selection *selection, enum session_mode mode, pid_t child)
 	uint32_t maxactive;
 	int armed = 0;
 
-	if (prepare_channel(selection, mode, &maxactive) || set_tasks(&selection->catalog, child))
+	if (prepare_channel(selection, settings, &maxactive) || set_tasks(selection, child))
 		return -1;
 	for (size_t i = 0; !problem && i < selection->count; i++) {
 		const struct target *target = selection->targets[i];

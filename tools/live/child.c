@@ -7,11 +7,11 @@
 #include <unistd.h>
 
 #include "child.h"
-#include "cmd/command.h"
 #include "lib/system.h"
+#include "lib/util.h"
 
 #define SIGNAL_STATUS	128
-#define PATIENCE_NS	(3 * NS_PER_S)
+#define EXIT_WAIT_NS	(3 * NS_PER_S)
 
 static int cannot_run(const char *name)
 {
@@ -21,7 +21,8 @@ static int cannot_run(const char *name)
 	return status;
 }
 
-static _Noreturn void become(const char *program, char **argv, bool output_to_stderr, pid_t parent)
+static _Noreturn void exec_when_released(const char *program, char **argv, bool output_to_stderr,
+					 pid_t parent)
 {
 	/* If the tool dies while it arms, nobody would wake this. */
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -45,7 +46,7 @@ int child_prepare(struct child *child, char **argv, bool output_to_stderr)
 	}
 	pid = fork();
 	if (!pid)
-		become(program, argv, output_to_stderr, parent);
+		exec_when_released(program, argv, output_to_stderr, parent);
 	free(program);
 	child->status = EXIT_OWN_FAILURE;
 	if (pid < 0)
@@ -76,7 +77,7 @@ bool child_reap(struct child *child)
 
 void child_end(struct child *child)
 {
-	uint64_t deadline = monotonic_ns() + PATIENCE_NS;
+	uint64_t deadline = monotonic_ns() + EXIT_WAIT_NS;
 
 	if (!child->pid || child_reap(child))
 		return;

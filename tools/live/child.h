@@ -1,10 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The COMMAND after "--". */
-#ifndef KRETSTACK_CHILD_H
-#define KRETSTACK_CHILD_H
+#ifndef KRETSTACK_LIVE_CHILD_H
+#define KRETSTACK_LIVE_CHILD_H
 
 #include <stdbool.h>
 #include <sys/types.h>
+
+/* The exit statuses of a run that has a COMMAND, as env(1) has them. */
+#define EXIT_OWN_FAILURE	125
+#define EXIT_CANNOT_RUN		126
+#define EXIT_NOT_FOUND		127
 
 struct child {
 	pid_t pid;			/* 0 if there is none, or once it has been reaped */

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "diagnose.h"
+#include "lib/module_file.h"
 #include "lib/system.h"
 
 #include <uapi/kretstack_version.h>
@@ -87,7 +88,7 @@ char *diagnose_debugfs(void)
 }
 
 /* The release of some kernel that the module is installed for, or NULL. */
-static char *installed_release(void)
+static char *any_installed_release(void)
 {
 	char *release = NULL;
 	glob_t found;
@@ -102,35 +103,25 @@ static char *installed_release(void)
 	return release;
 }
 
-/* The release that the module which modprobe finds was built for, or NULL. */
-static char *built_release(void)
+static char *explain_load_failure(int error)
 {
-	char *vermagic;
-
-	if (!run_helper((char *[]){ "modinfo", "-F", "vermagic", "kretstack", NULL }, &vermagic)) {
-		free(vermagic);
-		return NULL;
-	}
-	vermagic[strcspn(vermagic, " ")] = '\0';
-	return vermagic;
-}
-
-static char *explain_modprobe(const char *message)
-{
-	char *built = built_release(), *release = built ?: installed_release(), *problem;
+	char *release = module_installed_release("kretstack"), *problem;
+	const char *message = strerror(error);
 	struct utsname names;
 
+	if (!release)
+		release = any_installed_release();
 	uname(&names);
 	if (release && strcmp(release, names.release) != 0)
 		problem = xasprintf("the module is built for kernel %s, and this is %s; " REBUILD,
 				    release, names.release, names.release);
 	else if (line_has("/proc/sys/kernel/modules_disabled", "1"))
 		problem = xstrdup("kernel.modules_disabled is set; add kretstack to /etc/modules and reboot");
-	else if (!release && strstr(message, "not found"))
+	else if (!release && error == ENODATA)
 		problem = xstrdup("the module is not installed; install kretstack-dkms, or run 'make install' in its source");
-	else if (strstr(message, "not found"))
+	else if (error == ENODATA)
 		problem = xstrdup("the module is installed, but modprobe does not know it; run 'depmod'");
-	else if (strstr(message, "Key was rejected") || strstr(message, "key not available") ||
+	else if (error == EKEYREJECTED || error == ENOKEY ||
 		 line_has(LOCKDOWN, "[integrity]") || line_has(LOCKDOWN, "[confidentiality]"))
 		problem = xasprintf("the kernel loads only signed modules (%s); %s", message,
 				    "run 'mokutil --import /var/lib/dkms/mok.pub' and reboot");
@@ -143,15 +134,15 @@ static char *explain_modprobe(const char *message)
 
 char *diagnose_module(void)
 {
-	char *message, *problem = NULL;
+	int ret;
 
 	if (line_has("/sys/module/kretstack/initstate", "live"))
 		return NULL;
-	if (!run_helper((char *[]){ "modprobe", "kretstack", NULL }, &message) &&
-	    !path_exists("/sys/module/kretstack"))
-		problem = explain_modprobe(message);
-	free(message);
-	return problem;
+	ret = module_load("kretstack");
+	/* Another process may have loaded it meanwhile. */
+	if (!ret || module_in_sysfs("kretstack"))
+		return NULL;
+	return explain_load_failure(-ret);
 }
 
 char *diagnose_version(const char *module_version)
@@ -194,25 +185,43 @@ char *diagnose_open(const char *path, int error)
 			 strerror(error));
 }
 
+static char *diagnose_host(bool needs_debugfs)
+{
+	static char *(*const checks[])(void) = {
+		diagnose_privileges, diagnose_lockdown, diagnose_ftrace, diagnose_kprobes,
+	};
+	char *problem = NULL;
+
+	for (size_t i = 0; !problem && i < ARRAY_SIZE(checks); i++)
+		problem = checks[i]();
+	if (!problem && needs_debugfs)
+		problem = diagnose_debugfs();
+	return problem ? problem : diagnose_module();
+}
+
 int connect_module(struct channel *channel, const char *path, int flags)
 {
-	char *problem = diagnose_privileges() ?: diagnose_lockdown() ?: diagnose_ftrace() ?:
-			diagnose_kprobes();
-	int result;
+	char *problem = diagnose_host(strcmp(path, KS_DEVICE) != 0);
+	int ret;
 
 	*channel = (struct channel){ .fd = -1 };
-	if (!problem && strcmp(path, KS_DEVICE) != 0)
-		problem = diagnose_debugfs();
-	problem = problem ?: diagnose_module();
-	result = problem ? -1 : channel_open(channel, path, flags);
-	if (result < 0) {
-		problem = problem ?: diagnose_open(path, -result);
-		fail("%s", problem);
-	} else if (!result) {
-		problem = diagnose_version(channel->hello.module_version);
-		if (problem)
-			warning("%s", problem);
+	if (problem)
+		goto err;
+	ret = channel_open(channel, path, flags);
+	if (ret > 0)
+		return -1;
+	if (ret < 0) {
+		problem = diagnose_open(path, -ret);
+		goto err;
 	}
+	problem = diagnose_version(channel->hello.module_version);
+	if (problem)
+		warning("%s", problem);
 	free(problem);
-	return result ? -1 : 0;
+	return 0;
+
+err:
+	fail("%s", problem);
+	free(problem);
+	return -1;
 }

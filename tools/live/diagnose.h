@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Why the tool cannot work on this host. Commands and doctor share the answers. */
-#ifndef KRETSTACK_DIAGNOSE_H
-#define KRETSTACK_DIAGNOSE_H
+#ifndef KRETSTACK_LIVE_DIAGNOSE_H
+#define KRETSTACK_LIVE_DIAGNOSE_H
 
 #include "stream/channel.h"
 
@@ -11,7 +11,7 @@ char *diagnose_lockdown(void);
 char *diagnose_ftrace(void);
 char *diagnose_kprobes(void);
 char *diagnose_debugfs(void);
-/* Runs modprobe if the module is not loaded. */
+/* Loads the module if need be. */
 char *diagnose_module(void);
 char *diagnose_version(const char *module_version);
 char *diagnose_open(const char *path, int error);

@@ -4,7 +4,11 @@
 #include <inttypes.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <sys/signalfd.h>
+#include <sys/utsname.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "diagnose.h"
@@ -19,7 +23,7 @@
 #define SAME_SIGNAL_NS	NS_PER_S
 #define NEVER		UINT64_MAX
 
-void live_stop(struct live *live)
+static void live_stop(struct live *live)
 {
 	if (live->phase > LIVE_RUNNING)
 		return;
@@ -28,22 +32,18 @@ void live_stop(struct live *live)
 		live->phase = LIVE_STOPPING;
 }
 
-static uint64_t earlier(uint64_t a, uint64_t b)
-{
-	return a < b ? a : b;
-}
-
 static void watch_child(struct live *live)
 {
 	if (!child_reap(&live->child))
 		return;
-	if (live->linger_ns)
-		live->deadline_ns = earlier(live->deadline_ns, monotonic_ns() + live->linger_ns);
+	if (live->settings.linger_ns)
+		live->deadline_ns = min_u64(live->deadline_ns,
+					    monotonic_ns() + live->settings.linger_ns);
 	else
 		live_stop(live);
 }
 
-static void take_signals(struct live *live)
+static void read_signals(struct live *live)
 {
 	struct signalfd_siginfo info;
 
@@ -55,33 +55,33 @@ static void take_signals(struct live *live)
 			live_stop(live);
 		} else if (info.ssi_signo == SIGINT &&
 			   monotonic_ns() - live->interrupted_ns > SAME_SIGNAL_NS) {
-			live->hurried = true;
+			live->skipping = true;
 		}
 	}
 }
 
-/* Waits @most_ns at most, and for records only if that is NEVER. */
-static int wait_for_news(struct live *live, uint64_t most_ns)
+/* Waits up to @most_ns for a signal or a timer. With NEVER, a record ends the wait too. */
+static int wait_for_input(struct live *live, uint64_t most_ns)
 {
 	struct pollfd fds[] = {
 		{ .fd = live->signals, .events = POLLIN },
-		{ .fd = live->watch_output ? STDOUT_FILENO : -1 },
+		{ .fd = live->settings.uses_stdout ? STDOUT_FILENO : -1 },
 		{ .fd = most_ns == NEVER ? live->channel.fd : -1, .events = POLLIN },
 	};
-	uint64_t now = monotonic_ns(), until = earlier(live->deadline_ns, live->tick_ns);
-	uint64_t ns = earlier(earlier(most_ns, 3600 * NS_PER_S), until > now ? until - now : 0);
+	uint64_t now = monotonic_ns(), until = min_u64(live->deadline_ns, live->next_tick_ns);
+	uint64_t ns = min_u64(min_u64(most_ns, 3600 * NS_PER_S), until > now ? until - now : 0);
 	struct timespec timeout = { (time_t)(ns / NS_PER_S), (long)(ns % NS_PER_S) };
 
 	if (ppoll(fds, ARRAY_SIZE(fds), &timeout, NULL) < 0 && errno != EINTR)
 		return fail("cannot wait for records: %m");
 	if (fds[0].revents)
-		take_signals(live);
+		read_signals(live);
 	if (fds[1].revents || monotonic_ns() >= live->deadline_ns)
 		live_stop(live);
 	return 0;
 }
 
-static int give(struct event *event, enum event_type type)
+static int bare_event(struct event *event, enum event_type type)
 {
 	event->type = type;
 	event->record = NULL;
@@ -103,19 +103,19 @@ static int step_running(struct live *live, struct event *event)
 		}
 		if (!live->idle) {
 			live->idle = true;
-			return give(event, EVENT_IDLE);
+			return bare_event(event, EVENT_IDLE);
 		}
 		wait_ns = live->busy ? NAP_NS : NEVER;
 		live->busy = false;
 	}
 	live->since_poll = 0;
-	if (wait_for_news(live, wait_ns) || channel_fill(&live->channel) < 0)
+	if (wait_for_input(live, wait_ns) || channel_fill(&live->channel) < 0)
 		return -1;
-	if (live->phase != LIVE_RUNNING || monotonic_ns() < live->tick_ns)
+	if (live->phase != LIVE_RUNNING || monotonic_ns() < live->next_tick_ns)
 		return 0;
-	live->tick_ns = monotonic_ns() + live->interval_ns;
+	live->next_tick_ns = monotonic_ns() + live->settings.tick_ns;
 	live->idle = false;
-	return give(event, EVENT_TICK);
+	return bare_event(event, EVENT_TICK);
 }
 
 static int step_stopping(struct live *live)
@@ -127,20 +127,20 @@ static int step_stopping(struct live *live)
 static int step_draining(struct live *live, struct event *event)
 {
 	/* The default channel cannot be stopped, so it might never be empty. */
-	int result = live->overtaken ? channel_next(&live->channel, event) :
+	int result = live->past_stop ? channel_next(&live->channel, event) :
 				       channel_answer(&live->channel, event);
 
 	if (!result) {
 		live->phase = LIVE_DUMPING;
-		return give(event, EVENT_STOPPED);
+		return bare_event(event, EVENT_STOPPED);
 	}
 	if (result < 0 || event->type != EVENT_CALL)
 		return result;
 	if (!(++live->since_poll % POLL_EVERY))
-		take_signals(live);
-	live->overtaken |= !live->private && event->call.return_ns > live->stopped_ns;
-	live->skipped += live->hurried;
-	return !live->hurried;
+		read_signals(live);
+	live->past_stop |= !live->private && event->call.return_ns > live->stopped_ns;
+	live->skipped += live->skipping;
+	return !live->skipping;
 }
 
 static int step_dumping(struct live *live, struct event *event)
@@ -149,7 +149,7 @@ static int step_dumping(struct live *live, struct event *event)
 
 	if (result)
 		return result;
-	live->phase = LIVE_SUMMING;
+	live->phase = LIVE_STATS;
 	if (live->private)
 		return channel_send(&live->channel, "dump stats");
 	result = channel_open(&live->stats, DEBUGFS_DIR "/stats_raw", O_RDONLY);
@@ -158,7 +158,7 @@ static int step_dumping(struct live *live, struct event *event)
 	return result ? -1 : 0;
 }
 
-static int step_summing(struct live *live, struct event *event)
+static int step_stats(struct live *live, struct event *event)
 {
 	int result = channel_answer(live->private ? &live->channel : &live->stats, event);
 
@@ -185,7 +185,7 @@ static int step(struct live *live, struct event *event)
 	case LIVE_DUMPING:
 		return step_dumping(live, event);
 	default:
-		return step_summing(live, event);
+		return step_stats(live, event);
 	}
 }
 
@@ -203,28 +203,59 @@ static int live_next(struct source *source, struct event *event)
 	live->failed |= result < 0;
 	if (result <= 0 || event->type == EVENT_CALL)
 		return live->failed ? -1 : result;
-	live->annotate(live, event);
+	live->annotate(live->owner, event);
 	if (event->type == EVENT_STACK && live->lines)
 		lines_annotate(live->lines, &live->builds, &source->host, event->stack);
-	if (live->phase == LIVE_SUMMING)
-		summary_add(&live->summary, event);
 	return 1;
 }
 
-int live_open(struct live *live, const struct options *options, bool private)
+static void stop_source(struct source *source)
+{
+	live_stop(container_of(source, struct live, source));
+}
+
+static int dump_source(struct source *source, enum ks_dump dump)
+{
+	static const char *const names[] = {
+		[KS_DUMP_STATS] = "stats",
+		[KS_DUMP_COUNTS] = "counts",
+		[KS_DUMP_INFLIGHT] = "inflight",
+	};
+	struct live *live = container_of(source, struct live, source);
+
+	return channel_send(&live->channel, "dump %s", names[dump]);
+}
+
+static void describe_host(struct host *host)
+{
+	char *boot_id = read_line("/proc/sys/kernel/random/boot_id");
+	struct utsname names;
+	struct timespec now;
+
+	uname(&names);
+	snprintf(host->name, sizeof(host->name), "%s", names.nodename);
+	snprintf(host->release, sizeof(host->release), "%s", names.release);
+	snprintf(host->machine, sizeof(host->machine), "%s", names.machine);
+	snprintf(host->boot_id, sizeof(host->boot_id), "%s", boot_id ?: "");
+	clock_gettime(CLOCK_REALTIME, &now);
+	host->realtime_offset_ns = (int64_t)(now.tv_sec * NS_PER_S + now.tv_nsec - monotonic_ns());
+	free(boot_id);
+}
+
+int live_open(struct live *live, const struct live_settings *settings, bool private)
 {
 	*live = (struct live){
-		.source.next = live_next,
+		.source = { .next = live_next, .stop = stop_source, .dump = dump_source },
+		.settings = *settings,
 		.stats.fd = -1,
-		.summary.default_channel = !private,
 		.private = private,
 		.signals = -1,
 		.deadline_ns = NEVER,
-		.tick_ns = NEVER,
+		.next_tick_ns = NEVER,
 	};
-	host_describe(&live->source.host);
-	if (options->lines) {
-		live->lines = lines_open(options);
+	describe_host(&live->source.host);
+	if (settings->lines->enabled) {
+		live->lines = lines_open(settings->lines);
 		if (!live->lines)
 			return -1;
 	}
@@ -234,13 +265,13 @@ int live_open(struct live *live, const struct options *options, bool private)
 		return -1;
 	}
 	if (live->lines) {
-		builds_watch(&live->builds, options);
+		builds_watch(&live->builds, settings->lines->modules);
 		lines_prepare(live->lines, &live->builds, &live->source.host);
 	}
 	return 0;
 }
 
-int live_begin(struct live *live, const struct options *options)
+int live_begin(struct live *live)
 {
 	struct sigaction hangup;
 	sigset_t set;
@@ -259,29 +290,24 @@ int live_begin(struct live *live, const struct options *options)
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
 
-	live->watch_output = !options->output;
-	if (options->duration_ns)
-		live->deadline_ns = monotonic_ns() + options->duration_ns;
-	if (live->interval_ns)
-		live->tick_ns = monotonic_ns() + live->interval_ns;
+	if (live->settings.duration_ns)
+		live->deadline_ns = monotonic_ns() + live->settings.duration_ns;
+	if (live->settings.tick_ns)
+		live->next_tick_ns = monotonic_ns() + live->settings.tick_ns;
 	if (child_reap(&live->child))
 		live_stop(live);
 	return 0;
 }
 
-int live_close(struct live *live)
+void live_close(struct live *live)
 {
 	channel_close(&live->channel);
 	channel_close(&live->stats);
 	if (live->signals >= 0)
 		close(live->signals);
-	if (live->phase == LIVE_DONE)
-		summary_print(&live->summary);
 	if (live->skipped)
 		warning("%" PRIu64 " recorded calls were left out after the second interrupt",
 			live->skipped);
-	summary_free(&live->summary);
 	lines_close(live->lines);
 	builds_free(&live->builds);
-	return live->failed ? -1 : 0;
 }

@@ -1,22 +1,28 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The source that follows a channel until something ends the tracing. */
-#ifndef KRETSTACK_LIVE_H
-#define KRETSTACK_LIVE_H
+#ifndef KRETSTACK_LIVE_LIVE_H
+#define KRETSTACK_LIVE_LIVE_H
 
 #include "child.h"
-#include "cmd/options.h"
 #include "lines/lines.h"
 #include "stream/channel.h"
 #include "stream/source.h"
-#include "summary.h"
+
+struct live_settings {
+	uint64_t duration_ns;		/* 0: until something else ends the tracing */
+	uint64_t tick_ns;		/* how often to give EVENT_TICK, or 0 */
+	uint64_t linger_ns;		/* how long tracing outlasts the COMMAND */
+	bool uses_stdout;		/* if so, tracing ends when its reader leaves */
+	const struct lines_settings *lines;
+};
 
 enum live_phase {
-	LIVE_HELLO,
+	LIVE_HELLO,		/* the first event has yet to be given */
 	LIVE_RUNNING,
-	LIVE_STOPPING,
-	LIVE_DRAINING,
-	LIVE_DUMPING,
-	LIVE_SUMMING,
+	LIVE_STOPPING,		/* the module has yet to be told to stop */
+	LIVE_DRAINING,		/* the calls that are left in the buffer */
+	LIVE_DUMPING,		/* the dumps that were asked for at EVENT_STOPPED */
+	LIVE_STATS,
 	LIVE_DONE,
 };
 
@@ -25,39 +31,34 @@ struct live {
 	struct channel channel;
 	struct channel stats;		/* the default channel has them in a file of their own */
 	struct child child;
-	struct summary summary;
+	struct live_settings settings;
 	struct lines *lines;		/* NULL without --lines */
 	struct builds builds;
 	bool private;
-	/* The owner's chance to add types and tags to an event, before anyone sees it. */
-	void (*annotate)(struct live *live, struct event *event);
+	/* Adds types and tags to each event but a call, before the consumer sees it. */
+	void (*annotate)(void *owner, struct event *event);
+	void *owner;
 
 	enum live_phase phase;
 	bool failed;
 	bool idle;			/* EVENT_IDLE has been given since the last record */
 	bool busy;			/* records have come since the last wait */
-	bool watch_output;
-	bool overtaken;			/* a call from after the stop has been read */
-	bool hurried;			/* a second Ctrl-C: skip the calls that are left */
+	bool past_stop;			/* a call that returned after the stop has been read */
+	bool skipping;			/* after a second Ctrl-C, the calls left are skipped */
 	uint64_t skipped;
 	unsigned int since_poll;
 	int signals;
 	uint64_t interrupted_ns;
 	uint64_t stopped_ns;
 	uint64_t deadline_ns;
-	uint64_t linger_ns;		/* how long tracing outlasts the COMMAND */
-	uint64_t interval_ns;
-	uint64_t tick_ns;
+	uint64_t next_tick_ns;
 };
 
 /* Opens /dev/kretstack or the default channel. Returns 0, or -1 after reporting. */
-int live_open(struct live *live, const struct options *options, bool private);
+int live_open(struct live *live, const struct live_settings *settings, bool private);
 
 /* From here on signals and --duration end the tracing. Returns 0 or -1. */
-int live_begin(struct live *live, const struct options *options);
-void live_stop(struct live *live);
-
-/* Prints the summary, if the source was read to its end. Returns 0 or -1. */
-int live_close(struct live *live);
+int live_begin(struct live *live);
+void live_close(struct live *live);
 
 #endif

@@ -1,40 +1,28 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A recording's calls and stats, as they would have been if --errors and the like were live. */
+/* Recordings as one source, with the calls and stats that live filters would have given. */
 #ifndef KRETSTACK_RECORDING_REPLAY_H
 #define KRETSTACK_RECORDING_REPLAY_H
 
 #include "lines/lines.h"
+#include "stream/filter.h"
 #include "stream/source.h"
 
-/* The calls of one spec that are in the file and pass the filter. */
-struct kept {
-	const char *spec;
-	uint64_t count;
-};
+struct replay;
 
-struct replay {
-	struct source *source;		/* NULL after replay_end() */
-	struct host host;
+struct replay_settings {
+	const struct strings *paths;	/* "-" is standard input */
 	const struct filter *filter;
-	struct lines *lines;		/* NULL without --lines */
-	struct event call;		/* the next one, while @has_call */
-	bool has_call;
-
-	struct kept **kept;
-	size_t nr_kept;
-	struct stats *stats;		/* whole once there are no more calls */
-	size_t nr_stats;
+	const struct lines_settings *lines;
+	/*
+	 * Calls are merged by time, unless this is set. Then one file is open at a time,
+	 * so any number fit in memory, but probes and stacks last only as long as their file.
+	 */
+	bool sequential;
 };
 
-/* Reads up to the first call. @path may be "-". Returns 0, or -1 after reporting. */
-int replay_open(struct replay *replay, const char *path, const struct filter *filter,
-		struct lines *lines);
-
-/* Moves on to the next call that the filter keeps. Returns 0, or -1 after reporting. */
-int replay_advance(struct replay *replay);
-
-/* Frees all but the host and the stats. */
-void replay_end(struct replay *replay);
+/* Returns NULL after saying why a file is refused. */
+struct replay *replay_open(const struct replay_settings *settings);
+struct source *replay_source(struct replay *replay);
 void replay_close(struct replay *replay);
 
 #endif

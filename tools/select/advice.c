@@ -5,7 +5,7 @@
 
 #include "selection.h"
 
-/* Neither BTF nor kallsyms records that. */
+/* Neither BTF nor kallsyms says which functions never return, so the usual ones are listed. */
 static bool never_returns(const char *function)
 {
 	static const char *const globs[] = {
@@ -34,7 +34,7 @@ static void advise_clones(struct selection *selection, const struct target *targ
 {
 	struct catalog *catalog = &selection->catalog;
 	const struct symbols *symbols = target->waiting ?
-		&module_get(&catalog->modules, target->module, catalog->options)->functions :
+		&module_get(&catalog->modules, target->module, catalog->files)->functions :
 		catalog_symbols(catalog);
 
 	for (size_t i = 0; symbols && i < symbols->count; i++) {
@@ -50,17 +50,12 @@ static void advise_clones(struct selection *selection, const struct target *targ
 	}
 }
 
-static bool can_fail(enum ks_type type)
-{
-	return ks_value_of(type, UINT64_MAX).outcome != KS_OUTCOME_OK;
-}
-
-static void advise_types(const struct options *options, const struct target *target)
+static void advise_types(const struct probe_settings *settings, const struct target *target)
 {
 	const struct prototype *prototype = target->prototype;
-	bool wants_args = options->args && !options->arg_types;
+	bool wants_args = settings->args && !settings->arg_types;
 
-	if (!prototype && !options->ret)
+	if (!prototype && !settings->ret)
 		note("no prototype for %s, as %s: its value is read as auto, which --ret overrides",
 		     target->spec, target->untyped);
 	if (wants_args && (!prototype || (prototype->more_args && !prototype->nr_args)))
@@ -68,8 +63,8 @@ static void advise_types(const struct options *options, const struct target *tar
 			target->spec,
 			prototype && prototype->syscall ? ", as tracefs does not describe them" :
 							  "");
-	if (prototype && !options->ret && options->filter.errors && !target->group.all_calls &&
-	    !can_fail(prototype->ret.type))
+	if (prototype && !settings->ret && settings->filter->errors && !target->group.all_calls &&
+	    !ks_type_can_fail(prototype->ret.type))
 		warning("%s returns %s, which is never an error; if it can hold one, use --ret long or --ret int",
 			target->spec, prototype->ret.declared);
 }
@@ -89,9 +84,9 @@ static void advise_waiting(const struct selection *selection)
 	}
 }
 
-void advise(struct selection *selection)
+void selection_advise(struct selection *selection)
 {
-	const struct options *options = selection->catalog.options;
+	const struct probe_settings *settings = selection->settings;
 	size_t untyped = 0;
 
 	advise_waiting(selection);
@@ -108,11 +103,11 @@ void advise(struct selection *selection)
 		if (target->group.own_types)
 			continue;
 		if (target->exact || (!target->function && target->untyped))
-			advise_types(options, target);
+			advise_types(settings, target);
 		else if (!target->prototype)
 			untyped += target->functions;
 	}
-	if (untyped && !options->ret)
+	if (untyped && !settings->ret)
 		note("no prototype for %zu matched function%s, so read as auto; 'kretstack list' says why",
 		     untyped, plural(untyped));
 }

@@ -41,8 +41,7 @@ struct check *checks_get(struct checks *checks, const char *module, const char *
 	}
 	check = xcalloc(1, sizeof(*check));
 	check->spec = spec;
-	if (!tsearch(check, &checks->by_spec, compare))
-		out_of_memory();
+	xtsearch(check, &checks->by_spec, compare);
 	checks->pending = xgrow(checks->pending, checks->nr_pending, sizeof(*checks->pending));
 	checks->pending[checks->nr_pending++] = check;
 	return check;
@@ -111,8 +110,7 @@ int checks_run(struct checks *checks, struct channel *channel)
 	for (size_t first = 0; !result && first < count; first += BATCH) {
 		if (first)
 			progress("checking %zu of %zu", first, count);
-		result = run_batch(checks, channel, first,
-				   first + BATCH < count ? first + BATCH : count);
+		result = run_batch(checks, channel, first, min_u64(first + BATCH, count));
 	}
 	if (count > BATCH)
 		progress_end();

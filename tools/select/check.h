@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Asks the module what specs would probe. Each write waits for RCU, so many go in one. */
-#ifndef KRETSTACK_CHECK_H
-#define KRETSTACK_CHECK_H
+#ifndef KRETSTACK_SELECT_CHECK_H
+#define KRETSTACK_SELECT_CHECK_H
 
 #include "stream/channel.h"
 

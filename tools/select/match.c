@@ -27,7 +27,7 @@ struct module *pattern_module(struct catalog *catalog, const struct pattern *pat
 {
 	if (!pattern->module || is_glob(pattern->module))
 		return NULL;
-	return module_get(&catalog->modules, pattern->module, catalog->options);
+	return module_get(&catalog->modules, pattern->module, catalog->files);
 }
 
 static void add_match(struct search *search, const struct match *match, const struct check *check,
@@ -108,7 +108,7 @@ static int use_symbols(struct search *search, const struct pattern *pattern,
 	for (size_t i = 0; !result && i < count; i++)
 		result = use_symbol(search, pattern, *matched[i]);
 	free(matched);
-	return result ?: (int)count;
+	return result ? -1 : (int)count;
 }
 
 static int report_unknown(const struct pattern *pattern, const struct symbols *symbols,
@@ -204,7 +204,7 @@ static int search_absent(struct search *search, const struct pattern *pattern,
 	if (exact && (!module->path || pattern->address))
 		return search_exact(search, pattern, module);
 	if (exact && has_function(&module->functions, pattern->function))
-		matched = search_exact(search, pattern, module) ?: 1;
+		matched = search_exact(search, pattern, module) ? -1 : 1;
 	else
 		matched = use_symbols(search, pattern, &module->functions);
 	for (size_t i = first; i < search->count; i++)

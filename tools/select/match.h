@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* From patterns to the functions that the module says it can probe. */
-#ifndef KRETSTACK_MATCH_H
-#define KRETSTACK_MATCH_H
+#ifndef KRETSTACK_SELECT_MATCH_H
+#define KRETSTACK_SELECT_MATCH_H
 
 #include "check.h"
 #include "modules.h"
@@ -9,7 +9,7 @@
 
 /* What is learnt about the system, and kept from one search to the next. */
 struct catalog {
-	const struct options *options;
+	const struct module_files *files;
 	struct channel *channel;
 	struct symbols symbols;
 	struct module *modules;

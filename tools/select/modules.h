@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The modules that patterns name, and the files of those that are not loaded yet. */
-#ifndef KRETSTACK_MODULES_H
-#define KRETSTACK_MODULES_H
+#ifndef KRETSTACK_SELECT_MODULES_H
+#define KRETSTACK_SELECT_MODULES_H
 
-#include "cmd/options.h"
+#include "lib/module_file.h"
 #include "symbols.h"
 
 enum presence { MODULE_LOADED, MODULE_BUILT_IN, MODULE_ABSENT };
@@ -22,10 +22,7 @@ struct module {
 };
 
 /* Finds the module in @list, or adds it. */
-struct module *module_get(struct module **list, const char *name, const struct options *options);
+struct module *module_get(struct module **list, const char *name, const struct module_files *files);
 void modules_free(struct module *list);
-
-/* The file that the command line names or modprobe would load, to be freed; or NULL. */
-char *module_file(const char *name, const struct options *options);
 
 #endif

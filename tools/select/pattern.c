@@ -1,60 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <ctype.h>
-#include <errno.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "pattern.h"
 
-#define NAME_MOST 512
-
-static bool is_name(const char *text)
-{
-	if (!*text || strlen(text) >= NAME_MOST)
-		return false;
-	for (; *text; text++)
-		if (!isalnum((unsigned char)*text) && !strchr("_.$*?[]!-", *text))
-			return false;
-	return true;
-}
-
-static bool parse_address(const char *text, uint64_t *address)
-{
-	char *end;
-
-	errno = 0;
-	*address = strtoull(text, &end, 16);
-	return isxdigit((unsigned char)*text) && !errno && !*end && *address;
-}
-
-/* The kernel spells a module's dashes as underscores. One in brackets is a range. */
-static void normalise(char *module)
-{
-	for (bool range = false; *module; module++) {
-		range = *module == '[' || (range && *module != ']');
-		if (*module == '-' && !range)
-			*module = '_';
-	}
-}
+#include <parse/syntax.h>
 
 bool pattern_parse(struct pattern *pattern, const char *text)
 {
-	const char *colon = strchr(text, ':'), *function = colon ? colon + 1 : text;
-	const char *at = strchrnul(function, '@');
-	size_t length = at - function;
+	char *plain = xstrdup(text), *end = strchrnul(plain, '@');
+	struct ks_spec_name name;
+	struct ks_error error;
+	int ret;
 
 	/* Prose and commit messages write name(). */
-	if (length > 2 && !strncmp(at - 2, "()", 2))
-		length -= 2;
-	*pattern = (struct pattern){ .text = text, .function = xstrndup(function, length) };
-	if (colon) {
-		pattern->module = xstrndup(text, colon - text);
-		normalise(pattern->module);
-	}
-	if (*at && (!parse_address(at + 1, &pattern->address) || is_glob(text)))
-		return false;
-	return is_name(pattern->function) && (!colon || is_name(pattern->module));
+	if (end - plain > 2 && !strncmp(end - 2, "()", 2))
+		memmove(end - 2, end, strlen(end) + 1);
+	ret = ks_pattern_parse(&name, plain, &error);
+	free(plain);
+	*pattern = (struct pattern){ text, *name.module ? xstrdup(name.module) : NULL,
+				     xstrdup(name.function), name.address };
+	return !ret;
 }
 
 void pattern_free(struct pattern *pattern)
@@ -88,11 +55,6 @@ bool pattern_matches(const struct pattern *pattern, const char *module, const ch
 	matches = !fnmatch(pattern->function, origin, 0);
 	free(origin);
 	return matches;
-}
-
-bool is_glob(const char *text)
-{
-	return strpbrk(text, "*?[");
 }
 
 bool is_fragment(const char *name)

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* [MODULE:]FUNCTION[@ADDRESS], where the names may be globs. */
-#ifndef KRETSTACK_PATTERN_H
-#define KRETSTACK_PATTERN_H
+#ifndef KRETSTACK_SELECT_PATTERN_H
+#define KRETSTACK_SELECT_PATTERN_H
 
-#include "lib/util.h"
+#include "lib/parse.h"
 
 /* As a MODULE, it means the kernel proper. */
 #define VMLINUX "vmlinux"
@@ -23,7 +23,6 @@ void pattern_free(struct pattern *pattern);
 bool pattern_matches(const struct pattern *pattern, const char *module, const char *function);
 bool pattern_matches_module(const struct pattern *pattern, const char *module);
 
-bool is_glob(const char *text);
 /* Padding, cold parts and labels: symbols that no call enters. */
 bool is_fragment(const char *name);
 /* Is @name the compiler's copy of @function, such as function.isra.0? */

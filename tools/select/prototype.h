@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* From C types to the ways that the module has of saving and reading a register. */
-#ifndef KRETSTACK_PROTOTYPE_H
-#define KRETSTACK_PROTOTYPE_H
+#ifndef KRETSTACK_SELECT_PROTOTYPE_H
+#define KRETSTACK_SELECT_PROTOTYPE_H
 
 #include <stdio.h>
 

@@ -90,13 +90,22 @@ static void find_types(struct selection *selection, const struct search *search,
 		choice->untyped = "it is not in BTF";
 }
 
-/* Which of several names for one function counts: the highest. */
-static int rank(const struct choice *choice)
+static bool is_native_syscall(const struct match *match)
 {
-	const struct match *match = choice->match;
-	bool native_syscall = match->syscall && !strstr(match->function, "ia32");
+	return match->syscall && !strstr(match->function, "ia32");
+}
 
-	return 8 * choice->excluded + 4 * match->exact + 2 * native_syscall + !!choice->prototype;
+/* Whether @a, rather than its alias @b, decides how their function is probed. */
+static bool is_preferred(const struct choice *a, const struct choice *b)
+{
+	/* Excluding a function under one name excludes it under all. */
+	if (a->excluded != b->excluded)
+		return a->excluded;
+	if (a->match->exact != b->match->exact)
+		return a->match->exact;
+	if (is_native_syscall(a->match) != is_native_syscall(b->match))
+		return is_native_syscall(a->match);
+	return a->prototype && !b->prototype;
 }
 
 static void choose(struct selection *selection, const struct search *search,
@@ -105,7 +114,7 @@ static void choose(struct selection *selection, const struct search *search,
 	struct map best = {};
 
 	for (size_t i = 0; i < search->count; i++) {
-		struct choice *choice = &choices[i], *rival;
+		struct choice *choice = &choices[i], *alias;
 		const struct match *match = &search->matches[i];
 
 		choice->match = match;
@@ -114,11 +123,11 @@ static void choose(struct selection *selection, const struct search *search,
 			continue;
 		if (!choice->excluded)
 			find_types(selection, search, choice);
-		rival = match->identity ? map_get(&best, match->identity) : NULL;
-		if (rival && rank(rival) >= rank(choice))
+		alias = match->identity ? map_get(&best, match->identity) : NULL;
+		if (alias && !is_preferred(choice, alias))
 			continue;
-		if (rival)
-			rival->kept = false;
+		if (alias)
+			alias->kept = false;
 		choice->kept = !choice->excluded;
 		map_put(&best, match->identity, choice);
 	}
@@ -152,8 +161,7 @@ static struct target *add_target(struct selection *selection, const struct group
 	target->group = *group;
 	target->group.patterns = NULL;
 	target->group.settings = xstrdup(group->settings ?: "");
-	if (!tsearch(target, &selection->by_spec, compare_targets))
-		out_of_memory();
+	xtsearch(target, &selection->by_spec, compare_targets);
 	selection->targets = xgrow(selection->targets, selection->count, sizeof(void *));
 	selection->targets[selection->count++] = target;
 	return target;
@@ -274,7 +282,7 @@ static int add_patterns(struct selection *selection, const struct group *group,
 	for (size_t i = 0; !group->optional && i < search.skipped.count; i++)
 		strings_add(&selection->skipped, search.skipped.items[i]);
 	search_free(&search);
-	return result ?: (int)added;
+	return result ? -1 : (int)added;
 }
 
 int selection_add(struct selection *selection, const struct group *group)
@@ -283,7 +291,7 @@ int selection_add(struct selection *selection, const struct group *group)
 	int result = patterns_parse(&patterns, group->patterns);
 
 	if (!result && !group->own_types)
-		result = patterns_parse(&excludes, &selection->catalog.options->excludes);
+		result = patterns_parse(&excludes, &selection->settings->excludes);
 	if (!result)
 		result = add_patterns(selection, group, &patterns, &excludes);
 	patterns_free(&patterns);

@@ -1,11 +1,36 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The specs that a command will add: one record a call, each with the right types. */
-#ifndef KRETSTACK_SELECTION_H
-#define KRETSTACK_SELECTION_H
+#ifndef KRETSTACK_SELECT_SELECTION_H
+#define KRETSTACK_SELECT_SELECTION_H
 
-#include "live/session.h"
 #include "match.h"
+#include "stream/filter.h"
 #include "types.h"
+
+#define DEPTH_FULL (-1)
+
+/* How the user wants functions probed. A number that was not given is 0, and a string NULL. */
+struct probe_settings {
+	struct strings excludes;
+	const struct filter *filter;
+	bool args;
+	const char *arg_types;
+	const char *ret;
+	uint32_t maxactive;
+	int depth;			/* DEPTH_FULL if not given */
+};
+
+/* Functions that are probed alike. One that an earlier group has stays in that group. */
+struct group {
+	const struct strings *patterns;
+	/* Such as "scope=inner errors=all". A key here replaces the one from options or BTF. */
+	const char *settings;
+	int tag;		/* comes back in struct probe and struct stats */
+	bool all_tasks;		/* ignore --pid, --comm, --cgroup and the COMMAND */
+	bool all_calls;		/* ignore --errors, --errno and --min-time */
+	bool own_types;		/* ignore --ret, --args, --arg-types and --exclude */
+	bool optional;		/* quietly skip what is unknown or cannot be probed */
+};
 
 struct target {
 	char *spec;
@@ -21,8 +46,9 @@ struct target {
 	bool cloned;
 };
 
-/* Zeroes and catalog.options and .channel make an empty one. */
+/* An empty one has only @settings, catalog.files and catalog.channel set. */
 struct selection {
+	const struct probe_settings *settings;
 	struct catalog catalog;
 	struct types types;
 	struct target **targets;
@@ -40,6 +66,6 @@ void selection_trim(struct selection *selection);
 void selection_free(struct selection *selection);
 
 /* Says what a user should know about the targets before trusting the output. */
-void advise(struct selection *selection);
+void selection_advise(struct selection *selection);
 
 #endif

@@ -67,11 +67,6 @@ void symbols_free(struct symbols *symbols)
 	*symbols = (struct symbols){};
 }
 
-static size_t least(size_t a, size_t b)
-{
-	return a < b ? a : b;
-}
-
 /* Edits that turn @a into @b, with a swap of neighbours as one, or FAR if over @most. */
 static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length,
 			    size_t most)
@@ -90,10 +85,10 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
 			bool differ = tolower((unsigned char)a[i - 1]) !=
 				      tolower((unsigned char)b[j - 1]);
 
-			row[j] = least(above[j - 1] + differ, least(above[j], row[j - 1]) + 1);
+			row[j] = min_u64(above[j - 1] + differ, min_u64(above[j], row[j - 1]) + 1);
 			if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-				row[j] = least(row[j], rows[(i + 1) % 3][j - 2] + 1);
-			best = least(best, row[j]);
+				row[j] = min_u64(row[j], rows[(i + 1) % 3][j - 2] + 1);
+			best = min_u64(best, row[j]);
 		}
 		if (best > most)
 			return FAR;
@@ -101,8 +96,8 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
 	return rows[a_length % 3][b_length] > most ? FAR : rows[a_length % 3][b_length];
 }
 
-/* Lower is nearer. */
-static size_t remoteness(const char *typed, const char *name)
+/* How unlikely it is that @name was meant; FAR if it is not worth suggesting. */
+static size_t name_distance(const char *typed, const char *name)
 {
 	size_t typed_length = strlen(typed), length = strcspn(name, ".");
 	size_t edits = edit_distance(typed, typed_length, name, length, typed_length > 6 ? 2 : 1);
@@ -133,7 +128,7 @@ char *symbols_near(const struct symbols *symbols, const char *module, const char
 
 		if (module && strcmp(module, symbol->module ?: VMLINUX) != 0)
 			continue;
-		score = remoteness(name, symbol->name);
+		score = name_distance(name, symbol->name);
 		while (at < count && best[at].score <= score &&
 		       strcmp(best[at].name, symbol->name) != 0)
 			at++;
@@ -142,7 +137,7 @@ char *symbols_near(const struct symbols *symbols, const char *module, const char
 		memmove(&best[at + 1], &best[at], (count - at) * sizeof(*best));
 		best[at].name = symbol->name;
 		best[at].score = score;
-		count = least(count + 1, NEAR_MOST);
+		count = min_u64(count + 1, NEAR_MOST);
 	}
 	for (size_t i = 0; i < count; i++) {
 		const char *separator = i + 1 < count ? ", " : " or ";

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Names of functions. Addresses come from the module, so kptr_restrict does not matter. */
-#ifndef KRETSTACK_SYMBOLS_H
-#define KRETSTACK_SYMBOLS_H
+#ifndef KRETSTACK_SELECT_SYMBOLS_H
+#define KRETSTACK_SELECT_SYMBOLS_H
 
 #include "lib/util.h"
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Prototypes, from the BTF of the kernel and of modules. */
-#ifndef KRETSTACK_TYPES_H
-#define KRETSTACK_TYPES_H
+#ifndef KRETSTACK_SELECT_TYPES_H
+#define KRETSTACK_SELECT_TYPES_H
 
 #include "stream/model.h"
 

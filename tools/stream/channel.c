@@ -13,7 +13,7 @@
 /* Reading is much faster than printing, so a burst waits here as well as in the kernel. */
 #define BACKLOG_MOST	(32UL * 1024 * 1024)
 
-static int greet(struct channel *channel)
+static int read_hello(struct channel *channel)
 {
 	struct event event;
 	ssize_t size;
@@ -37,7 +37,7 @@ int channel_open(struct channel *channel, const char *path, int flags)
 	channel->fd = open(path, flags | O_NONBLOCK | O_CLOEXEC);
 	if (channel->fd < 0)
 		return -errno;
-	if (!greet(channel))
+	if (!read_hello(channel))
 		return 0;
 	channel_close(channel);
 	return 1;

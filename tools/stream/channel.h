@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* A descriptor that gives records, with what has been read of it and not yet decoded. */
-#ifndef KRETSTACK_CHANNEL_H
-#define KRETSTACK_CHANNEL_H
+#ifndef KRETSTACK_STREAM_CHANNEL_H
+#define KRETSTACK_STREAM_CHANNEL_H
 
 #include "decoder.h"
 #include "lib/util.h"

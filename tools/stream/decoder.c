@@ -56,7 +56,7 @@ static int decode_hello(struct decoder *decoder, struct event *event)
 			      hello->version, KS_STREAM_VERSION);
 	if (!memchr(hello->module_version, 0, sizeof(hello->module_version)))
 		return refuse(decoder, "the module's version has no end");
-	decoder->greeted = true;
+	decoder->has_hello = true;
 	event->hello = hello;
 	return 0;
 }
@@ -374,7 +374,7 @@ ssize_t decoder_next(struct decoder *decoder, const void *bytes, size_t size, st
 
 	if (size < sizeof(*rec))
 		return 0;
-	if (!decoder->greeted && rec->type != KS_REC_HELLO)
+	if (!decoder->has_hello && rec->type != KS_REC_HELLO)
 		return refuse(decoder, "not a kretstack stream");
 	if (rec->size < sizeof(*rec) || rec->size > KS_RECORD_MAX || rec->size % KS_RECORD_ALIGN)
 		return refuse(decoder, "a record cannot be %u bytes long", rec->size);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Turns records into events. It trusts nothing in them, prints nothing and does no I/O. */
-#ifndef KRETSTACK_DECODER_H
-#define KRETSTACK_DECODER_H
+#ifndef KRETSTACK_STREAM_DECODER_H
+#define KRETSTACK_STREAM_DECODER_H
 
 #include <sys/types.h>
 
@@ -10,7 +10,7 @@
 
 /* All zeroes is a decoder at the start of a stream. */
 struct decoder {
-	bool greeted;
+	bool has_hello;
 	struct map probes;		/* by id */
 	struct map stacks;		/* by id */
 	struct probe *checked;		/* the last probe of id 0, valid until the next */

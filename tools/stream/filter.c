@@ -2,7 +2,7 @@
 /* The module's filters again, for calls that have already left the kernel. */
 #include <fnmatch.h>
 
-#include "cmd/options.h"
+#include "filter.h"
 
 bool filter_keeps_outcome(const struct filter *filter, int32_t outcome)
 {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What the records of the stream mean, whether they come from a kernel or from a file. */
-#ifndef KRETSTACK_MODEL_H
-#define KRETSTACK_MODEL_H
+#ifndef KRETSTACK_STREAM_MODEL_H
+#define KRETSTACK_STREAM_MODEL_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -57,7 +57,6 @@ struct probe {
 	unsigned int nr_args;
 	const struct prototype *prototype;	/* set by the source; NULL without BTF */
 	int tag;			/* of the session's group that asked for it */
-	void *priv;			/* the consumer's, to use and to free */
 };
 
 /* What is known of a probe's argument, or NULL. */
@@ -105,12 +104,12 @@ struct stack {
 	bool incomplete;
 	struct rendering text;
 	struct rendering json;
-	void *priv;			/* the consumer's, to use and to free */
+	uint64_t identity;		/* see identity.h; 0 until it is first needed */
 	size_t nr_frames;
 	struct frame frames[];		/* their names follow, in the same allocation */
 };
 
-/* Copies the frames with their function and module names; no rendering, and not @priv. */
+/* Copies the frames and their names, but not the renderings or the identity. */
 struct stack *stack_copy(const struct stack *stack);
 void stack_free(struct stack *stack);
 
@@ -169,7 +168,7 @@ struct stats {
 	uint32_t functions;
 	uint32_t skipped;
 	int tag;			/* as in struct probe */
-	bool from_glob;			/* nobody asked for it by name */
+	bool from_glob;			/* a glob matched it; the user did not name it */
 	uint64_t calls;
 	uint64_t recorded;
 	uint64_t filtered;
@@ -202,9 +201,9 @@ enum event_type {
 	EVENT_INFLIGHT,
 	EVENT_END,		/* of a dump */
 
-	/* Only a live source gives these, and they have no record. */
+	/* These have no record. Only a live source gives the first two. */
 	EVENT_IDLE,		/* it is about to wait: a good time to flush */
-	EVENT_TICK,		/* see session_tick() */
+	EVENT_TICK,		/* see live_settings.tick_ns */
 	EVENT_STOPPED,		/* tracing is over and drained: the last chance for a dump */
 };
 

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "format/json.h"
+#include "format/summary.h"
 #include "format/text.h"
-#include "live/summary.h"
 #include "stream/decoder.h"
 
 static void use_call(struct output *out, const struct call *call)

@@ -36,18 +36,15 @@ static void put_as_block(int fd, const uint8_t *data, size_t size)
 
 static void report(const char *path, unsigned int choice)
 {
-	struct options options = {
-		.command = &command_report,
-		.output = "/dev/null",
-		.view = choice & 1 ? VIEW_TRACE : VIEW_COUNT,
-		.weight = choice & 2 ? WEIGHT_TIME : WEIGHT_CALLS,
-		.filter.errors = choice & 4,
-		.format = formats[0],
-	};
+	char *argv[] = { "report", (char *)path, "-o", "/dev/null", NULL };
+	struct options options;
 
+	options_parse(&options, &command_report, ARRAY_SIZE(argv) - 1, argv);
+	options.view = choice & 1 ? VIEW_TRACE : VIEW_COUNT;
+	options.output.weight = choice & 2 ? WEIGHT_TIME : WEIGHT_CALLS;
+	options.filter.errors = choice & 4;
 	for (unsigned int i = 0; i <= choice >> 5 && formats[i]; i++)
-		options.format = formats[i];
-	strings_add(&options.operands, path);
+		options.output.format = formats[i];
 	if ((choice & 24) == 24)
 		strings_add(&options.operands, RECORDING);
 	command_report.run(&options);

@@ -9,6 +9,8 @@
 #include "select/pattern.h"
 #include "select/symbols.h"
 
+#include <parse/syntax.h>
+
 /* A path at which @size bytes can be read, until the program ends. */
 static const char *file_of(const char *bytes, size_t size, char path[32])
 {
@@ -45,15 +47,14 @@ static void every_outcome_reads_back(void **state UNUSED)
 	static const char *const enoent[] = { "enoent", "-ENOENT", "2", "-2", "E2" };
 	static const char *const bad[] = { "", "-", "E", "0", "ok", "4096", "ENOPE" };
 	char buffer[OUTCOME_NAME_SIZE];
-	int32_t outcome;
 
 	for (int32_t sent = 1; sent <= KS_OUTCOME_NULL; sent++)
-		assert_true(parse_outcome(outcome_name(sent, buffer), &outcome) && outcome == sent);
+		assert_int_equal(ks_failure_parse(outcome_name(sent, buffer)), sent);
 	for (size_t i = 0; i < ARRAY_SIZE(enoent); i++)
-		assert_true(parse_outcome(enoent[i], &outcome) && outcome == 2);
+		assert_int_equal(ks_failure_parse(enoent[i]), 2);
 	for (size_t i = 0; i < ARRAY_SIZE(bad); i++)
-		assert_false(parse_outcome(bad[i], &outcome));
-	assert_true(parse_outcome("EWOULDBLOCK", &outcome) && outcome == 11);
+		assert_int_equal(ks_failure_parse(bad[i]), KS_OUTCOME_OK);
+	assert_int_equal(ks_failure_parse("EWOULDBLOCK"), 11);
 }
 
 static void a_list_reads_the_same_however_it_was_saved(void **state UNUSED)

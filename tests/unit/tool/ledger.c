@@ -29,7 +29,6 @@ static struct call call_from(struct books *books, const char *const *names)
 		frames[count] = scene_frame(names[count], strncmp(names[count], "m_", 2) ? NULL : "m");
 		frames[count].exact = !strcmp(names[count], "m_interrupted");
 	}
-	module_watch_probe(probe);
 	return (struct call){ .probe = probe, .stack = scene_stack(&books->scene, frames, count) };
 }
 

@@ -51,7 +51,8 @@ static int free_btf(void **state)
 
 static void assert_prototype(struct prototype *prototype, const char *declared, const char *types)
 {
-	struct options options = { .args = true, .depth = DEPTH_FULL };
+	struct probe_settings options = { .args = true, .depth = DEPTH_FULL,
+					  .filter = &(struct filter){} };
 	struct target target = { .function = "f", .prototype = prototype, .group.settings = "" };
 	char *settings = target_settings(&target, &options, 1);
 	char *declaration = prototype_declare(prototype, "f");
@@ -132,16 +133,17 @@ static void a_system_call_is_described_by_its_event(void **state)
 
 static void a_group_overrides_the_options(void **state UNUSED)
 {
-	struct options options = {
+	struct probe_settings options = {
 		.depth = 3, .ret = "ptr", .args = true, .arg_types = "int, ustr",
-		.filter = { true, { 2, KS_OUTCOME_NULL }, 2, .comm = "a b*", .min_ns = 1500 },
+		.filter = &(struct filter){ true, { 2, KS_OUTCOME_NULL }, 2, .comm = "a b*",
+					    .min_ns = 1500 },
 	};
 	struct target target = { .function = "f", .group.settings = "" };
 	char *settings = target_settings(&target, &options, 9);
 
 	assert_string_equal(settings, "maxactive=9 depth=3 ret=ptr args=int,ustr errors=ENOENT,NULL min_us=2");
 	free(settings);
-	settings = task_settings(&options, 77);
+	settings = task_settings(options.filter, 77);
 	assert_string_equal(settings, " pid=77 follow=1 comm=\"a b*\"");
 	free(settings);
 	target.group = (struct group){ .settings = "depth=0", .all_tasks = true, .all_calls = true,

@@ -6,7 +6,7 @@
 
 #define PAGE_BYTES 4096
 
-enum deed {
+enum operation {
 	ALLOCATE,	/* the argument is the size */
 	REALLOCATE,	/* likewise, and the first is the old address */
 	FROM_CACHE,	/* the argument is the cache */
@@ -19,7 +19,7 @@ enum deed {
 
 struct allocator {
 	const char *name;
-	enum deed deed;
+	enum operation operation;
 	unsigned int arg;
 };
 
@@ -79,17 +79,17 @@ static const char *const wrappers[] = {
 	"vmalloc_user", "vmemdup_user", "vrealloc", "vzalloc", "vzalloc_node",
 };
 
-static enum allocator_group group_of(enum deed deed)
+static enum allocator_group group_of(enum operation operation)
 {
-	if (deed == RELEASE || deed == RELEASE_RCU)
+	if (operation == RELEASE || operation == RELEASE_RCU)
 		return GROUP_RELEASE;
-	return deed == BULK_RELEASE ? GROUP_BULK_RELEASE : GROUP_ALLOCATE;
+	return operation == BULK_RELEASE ? GROUP_BULK_RELEASE : GROUP_ALLOCATE;
 }
 
 void allocators_list(enum allocator_group group, struct strings *names)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(allocators); i++)
-		if (group_of(allocators[i].deed) == group)
+		if (group_of(allocators[i].operation) == group)
 			strings_add(names, allocators[i].name);
 }
 
@@ -105,7 +105,7 @@ unsigned int allocators_release_arg(const char *function)
 {
 	const struct allocator *allocator = allocator_named(function);
 
-	return allocator && allocator->deed == RELEASE ? allocator->arg : 0;
+	return allocator && allocator->operation == RELEASE ? allocator->arg : 0;
 }
 
 static bool is_variant_of(const char *function, const char *name)
@@ -150,7 +150,7 @@ static enum owner owner_of(const struct stack *stack, const char *module)
 			break;
 		if (frame->module && !strcmp(frame->module, module))
 			return owner;
-		/* It is that call's book-keeping, or else the address that it will return. */
+		/* An allocator further up owns this memory, or returns it and is counted. */
 		if (frame->function && !frame->module && allocator_named(frame->function))
 			break;
 		if (!is_wrapper(frame))
@@ -159,9 +159,16 @@ static enum owner owner_of(const struct stack *stack, const char *module)
 	return OWNER_OTHER;
 }
 
-void module_watch_probe(struct probe *probe)
+static const struct allocator *allocator_of(struct module_watch *watch, const struct probe *probe)
 {
-	probe->priv = probe->module ? NULL : (void *)allocator_named(probe->function);
+	const struct allocator *allocator = map_get(&watch->allocators, probe->id);
+
+	if (allocator || probe->module)
+		return allocator;
+	allocator = allocator_named(probe->function);
+	if (allocator)
+		map_put(&watch->allocators, probe->id, (void *)allocator);
+	return allocator;
 }
 
 static uint64_t argument(const struct call *call, unsigned int number)
@@ -169,12 +176,12 @@ static uint64_t argument(const struct call *call, unsigned int number)
 	return call->args[number - 1].raw;
 }
 
-static uint64_t size_of(const struct module_watch *watch, const struct call *call)
+static uint64_t size_of(struct module_watch *watch, const struct call *call)
 {
-	const struct allocator *allocator = call->probe->priv;
+	const struct allocator *allocator = allocator_of(watch, call->probe);
 	const uint64_t *size;
 
-	if (allocator->deed != FROM_CACHE)
+	if (allocator->operation != FROM_CACHE)
 		return argument(call, allocator->arg);
 	size = map_get(&watch->cache_sizes, argument(call, allocator->arg));
 	return size ? *size : SIZE_UNKNOWN;
@@ -183,7 +190,7 @@ static uint64_t size_of(const struct module_watch *watch, const struct call *cal
 /* The kernel merges caches of like size, and the module's own figure is the one to show. */
 static void create_cache(struct module_watch *watch, const struct call *call, enum owner owner)
 {
-	const struct allocator *allocator = call->probe->priv;
+	const struct allocator *allocator = allocator_of(watch, call->probe);
 	uint64_t size = (uint32_t)argument(call, allocator->arg);
 
 	if (owner != OWNER_OTHER)
@@ -211,14 +218,14 @@ static void allocate(struct module_watch *watch, const struct call *call, enum o
 
 void module_watch_call(struct module_watch *watch, const struct call *call)
 {
-	const struct allocator *allocator = call->probe->priv;
+	const struct allocator *allocator = allocator_of(watch, call->probe);
 	enum owner owner = owner_of(call->stack, watch->module);
 	bool listed = owner == OWNER_MODULE || (owner == OWNER_INDIRECT && watch->indirect);
 
 	if (!allocator)
 		return;
 	watch->seen |= owner != OWNER_OTHER;
-	switch (allocator->deed) {
+	switch (allocator->operation) {
 	case REALLOCATE:
 		if (call->raw)
 			ledger_release(watch->ledger, call, argument(call, 1));
@@ -251,4 +258,5 @@ void module_watch_call(struct module_watch *watch, const struct call *call)
 void module_watch_free(struct module_watch *watch)
 {
 	map_free(&watch->cache_sizes, free);
+	map_free(&watch->allocators, NULL);
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The kernel's slab and vmalloc allocators, and which of their calls are a module's. */
-#ifndef KRETSTACK_ALLOCATORS_H
-#define KRETSTACK_ALLOCATORS_H
+#ifndef KRETSTACK_ANSWER_LEAKS_ALLOCATORS_H
+#define KRETSTACK_ANSWER_LEAKS_ALLOCATORS_H
 
 #include "ledger.h"
 #include "lib/util.h"
@@ -29,10 +29,9 @@ struct module_watch {
 	uint64_t bulk_allocated;
 	uint64_t bulk_released;
 	struct map cache_sizes;
+	struct map allocators;	/* by the probe's id */
 };
 
-/* Call it for each probe before the probe's first call. */
-void module_watch_probe(struct probe *probe);
 void module_watch_call(struct module_watch *watch, const struct call *call);
 void module_watch_free(struct module_watch *watch);
 

@@ -6,9 +6,9 @@
  */
 #include <stdlib.h>
 
-#include "answer/fingerprint.h"
 #include "ledger.h"
 #include "lib/util.h"
+#include "stream/identity.h"
 
 /* NULL, the allocators' ZERO_SIZE_PTR, and whatever else is in the first page. */
 #define FIRST_ADDRESS 4096
@@ -43,7 +43,7 @@ static struct span span_of(const struct call *call)
 	return (struct span){ call->entry_ns, call->task.host_tid, call->task.context };
 }
 
-/* A wrapper, such as kvfree() around kfree(), does the same deed and not a second one. */
+/* A wrapper, such as kvfree() around kfree(), repeats the inner call and must not count again. */
 static bool wraps(const struct call *call, const struct span *earlier)
 {
 	return call->task.host_tid == earlier->host_tid && call->task.context == earlier->context &&
@@ -69,20 +69,14 @@ static void account_free(void *value)
 
 static struct leak *leak_of(struct ledger *ledger, const struct call *call)
 {
-	struct leak *leak = call->stack->priv;
-	uint64_t key;
+	uint64_t key = path_identity(call->probe, call->stack);
+	struct leak *leak = map_get(&ledger->leaks, key);
 
-	/* Stacks without frames are one stack, whichever function they belong to. */
-	if (leak && leak->call->probe == call->probe)
-		return leak;
-	key = fingerprint_call_site(FINGERPRINT_START, call);
-	leak = map_get(&ledger->leaks, key);
 	if (!leak) {
 		leak = xcalloc(1, sizeof(*leak));
 		leak->call = call_copy(call);
 		map_put(&ledger->leaks, key, leak);
 	}
-	call->stack->priv = leak;
 	return leak;
 }
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Pairs the pointers that calls return with the calls that release them. */
-#ifndef KRETSTACK_LEDGER_H
-#define KRETSTACK_LEDGER_H
+#ifndef KRETSTACK_ANSWER_LEAKS_LEDGER_H
+#define KRETSTACK_ANSWER_LEAKS_LEDGER_H
 
 #include "lib/map.h"
 #include "stream/model.h"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The report of "leaks", as text and as JSON. */
-#ifndef KRETSTACK_LEAK_PRINT_H
-#define KRETSTACK_LEAK_PRINT_H
+#ifndef KRETSTACK_ANSWER_LEAKS_PRINT_H
+#define KRETSTACK_ANSWER_LEAKS_PRINT_H
 
 #include "format/output.h"
 #include "ledger.h"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What --free and --module say. */
-#ifndef KRETSTACK_LEAK_SPEC_H
-#define KRETSTACK_LEAK_SPEC_H
+#ifndef KRETSTACK_ANSWER_LEAKS_SPEC_H
+#define KRETSTACK_ANSWER_LEAKS_SPEC_H
 
 #include "lib/util.h"
 #include "stream/model.h"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Which of the calls that failed inside a failing call made it fail. */
-#ifndef KRETSTACK_CAUSE_H
-#define KRETSTACK_CAUSE_H
+#ifndef KRETSTACK_ANSWER_WHY_CAUSE_H
+#define KRETSTACK_ANSWER_WHY_CAUSE_H
 
 #include "stream/model.h"
 

@@ -2,9 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "answer/fingerprint.h"
 #include "cause.h"
+#include "lib/util.h"
 #include "origin.h"
+#include "stream/identity.h"
 
 #define MIN_WORD 4
 
@@ -41,21 +42,22 @@ static struct failures *failures_within(struct origins *origins, uint64_t id)
 	return failures;
 }
 
-static uint64_t fingerprint_failure(uint64_t hash, const struct call *call)
+static uint64_t add_failure(uint64_t hash, const struct call *call)
 {
 	if (!call)
-		return fingerprint_number(hash, KS_OUTCOME_OK);
-	return fingerprint_number(fingerprint_call_site(hash, call), call->value.outcome);
+		return identity_add(hash, KS_OUTCOME_OK);
+	return identity_add(identity_add(hash, path_identity(call->probe, call->stack)),
+			    call->value.outcome);
 }
 
 /* @steps is outermost first, and its calls are borrowed. */
 static void fold(struct origins *origins, const struct step *steps, size_t count)
 {
-	uint64_t key = FINGERPRINT_START;
+	uint64_t key = count;
 	struct origin *origin;
 
 	for (size_t i = 0; i < count; i++)
-		key = fingerprint_failure(fingerprint_failure(key, steps[i].call), steps[i].rival);
+		key = add_failure(add_failure(key, steps[i].call), steps[i].rival);
 	origin = map_get(&origins->answers, key);
 	if (!origin) {
 		origin = xcalloc(1, sizeof(*origin) + count * sizeof(*steps));
@@ -70,7 +72,7 @@ static void fold(struct origins *origins, const struct step *steps, size_t count
 	origins->failures++;
 }
 
-static void follow(struct origins *origins, const struct failures *failures, size_t at, bool *told)
+static void follow(struct origins *origins, const struct failures *failures, size_t at, bool *explained)
 {
 	struct step *steps = NULL;
 	size_t count = 0;
@@ -83,7 +85,7 @@ static void follow(struct origins *origins, const struct failures *failures, siz
 			failures->calls[at],
 			cause.rival == NO_FAILURE ? NULL : failures->calls[cause.rival],
 		};
-		told[at] = true;
+		explained[at] = true;
 		at = cause.chosen;
 	}
 	fold(origins, steps, count);
@@ -100,12 +102,12 @@ static bool is_asked_about(const struct origins *origins, const struct call *cal
 /* Outermost first, so that an entry on the path of another gets no answer of its own. */
 static void answer(struct origins *origins, const struct failures *failures)
 {
-	bool *told = xcalloc(failures->count + 1, sizeof(*told));
+	bool *explained = xcalloc(failures->count + 1, sizeof(*explained));
 
 	for (size_t at = failures->count; at--;)
-		if (!told[at] && is_asked_about(origins, failures->calls[at]))
-			follow(origins, failures, at, told);
-	free(told);
+		if (!explained[at] && is_asked_about(origins, failures->calls[at]))
+			follow(origins, failures, at, explained);
+	free(explained);
 }
 
 static void count_swallowed(struct origins *origins, const struct call *call)
@@ -192,7 +194,7 @@ struct origin **origins_sorted(const struct origins *origins)
 	return map_sorted(&origins->answers, by_count);
 }
 
-static int by_promise(const void *left, const void *right)
+static int by_relevance(const void *left, const void *right)
 {
 	const struct swallowed *a = *(struct swallowed *const *)left;
 	const struct swallowed *b = *(struct swallowed *const *)right;
@@ -203,7 +205,7 @@ static int by_promise(const void *left, const void *right)
 
 struct swallowed **origins_swallowed(const struct origins *origins)
 {
-	return map_sorted(&origins->swallowed, by_promise);
+	return map_sorted(&origins->swallowed, by_relevance);
 }
 
 /* Callees tend to share the last long word of a name: do_tcp_setsockopt, path_openat. */

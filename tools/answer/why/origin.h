@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Follows each failing call of an entry function down to where its error began. */
-#ifndef KRETSTACK_ORIGIN_H
-#define KRETSTACK_ORIGIN_H
+#ifndef KRETSTACK_ANSWER_WHY_ORIGIN_H
+#define KRETSTACK_ANSWER_WHY_ORIGIN_H
 
-#include "cmd/options.h"
 #include "lib/map.h"
+#include "stream/filter.h"
 
 /* The tags of the probes. */
 enum { TAG_ENTRY, TAG_INSIDE };

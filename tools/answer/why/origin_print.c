@@ -4,6 +4,7 @@
 #include "cause.h"
 #include "format/json.h"
 #include "format/text.h"
+#include "lib/util.h"
 #include "origin_print.h"
 
 static const struct call *entry_of(const struct origin *origin)

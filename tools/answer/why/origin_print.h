@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The answers of "why", as text and as JSON. */
-#ifndef KRETSTACK_ORIGIN_PRINT_H
-#define KRETSTACK_ORIGIN_PRINT_H
+#ifndef KRETSTACK_ANSWER_WHY_ORIGIN_PRINT_H
+#define KRETSTACK_ANSWER_WHY_ORIGIN_PRINT_H
 
 #include "format/output.h"
 #include "origin.h"

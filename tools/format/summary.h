@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The closing lines: what was seen, what was lost, and what to do about each loss. */
-#ifndef KRETSTACK_SUMMARY_H
-#define KRETSTACK_SUMMARY_H
+#ifndef KRETSTACK_FORMAT_SUMMARY_H
+#define KRETSTACK_FORMAT_SUMMARY_H
 
 #include "lib/util.h"
 #include "stream/model.h"
@@ -24,11 +24,12 @@ struct summary {
 	struct strings remarks;		/* on specs that failed or never armed */
 	char *waiting;			/* a spec whose module is not loaded */
 	bool counting;
-	bool open_calls;		/* they were asked for, so need no remark */
+	bool has_stats;
+	bool open_calls;		/* they were listed, so they need no remark */
 	bool default_channel;		/* remedies are then settings, and not options */
 };
 
-/* Adds EVENT_STATS and EVENT_CHANNEL up, and ignores the rest. */
+/* Takes any event. Nothing is printed unless some of them were stats. */
 void summary_add(struct summary *summary, const struct event *event);
 void summary_print(const struct summary *summary);
 void summary_free(struct summary *summary);

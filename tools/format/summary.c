@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "select/pattern.h"
+#include "lib/parse.h"
 #include "summary.h"
 
 #define MAXACTIVE_MOST 65536
@@ -61,8 +61,12 @@ static void add_stats(struct summary *summary, const struct stats *stats)
 void summary_add(struct summary *summary, const struct event *event)
 {
 	if (event->type == EVENT_STATS) {
+		summary->has_stats = true;
 		add_stats(summary, &event->stats);
+	} else if (event->type == EVENT_END) {
+		summary->open_calls |= event->end->dump == KS_DUMP_INFLIGHT;
 	} else if (event->type == EVENT_CHANNEL) {
+		summary->has_stats = true;
 		summary->overwritten += event->channel->overwritten;
 		summary->steps_fast += event->channel->steps_fast;
 		summary->steps_kernel += event->channel->steps_kernel;
@@ -123,6 +127,8 @@ void summary_print(const struct summary *summary)
 {
 	const struct stats *total = &summary->total;
 
+	if (!summary->has_stats)
+		return;
 	note("%" PRIu64 " call%s: %" PRIu64 " recorded, %" PRIu64 " filtered, %" PRIu64
 	     " unreturned, %" PRIu64 " lost", total->calls, plural(total->calls),
 	     total->recorded > summary->overwritten ? total->recorded - summary->overwritten : 0,

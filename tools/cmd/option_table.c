@@ -1,0 +1,318 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "command.h"
+#include "option_table.h"
+
+#include <parse/syntax.h>
+
+static bool set_flag(const struct option_value *value)
+{
+	*(bool *)value->field = true;
+	return true;
+}
+
+static bool set_string(const struct option_value *value)
+{
+	*(const char **)value->field = value->text;
+	return true;
+}
+
+static bool set_u64(const struct option_value *value)
+{
+	return parse_number(value->text, value->row->min, value->row->max, value->field);
+}
+
+static bool set_u32(const struct option_value *value)
+{
+	uint64_t number;
+
+	if (!parse_number(value->text, value->row->min, value->row->max, &number))
+		return false;
+	*(uint32_t *)value->field = number;
+	return true;
+}
+
+static bool set_size(const struct option_value *value)
+{
+	uint64_t kb;
+
+	if (!parse_size(value->text, &kb) || kb < value->row->min || kb > value->row->max)
+		return false;
+	*(uint32_t *)value->field = kb;
+	return true;
+}
+
+static bool set_period(const struct option_value *value)
+{
+	return parse_duration(value->text, NS_PER_S, value->field) && *(uint64_t *)value->field;
+}
+
+static bool set_time(const struct option_value *value)
+{
+	return parse_duration(value->text, 0, value->field);
+}
+
+/* The place of the text among the words that the row expects, as in "a, b or c"; or -1. */
+static int find_choice(const struct option_value *value)
+{
+	struct strings words = {};
+	int found = -1;
+
+	split_words(&words, value->row->expected);
+	for (size_t i = 0, place = 0; i < words.count; i++) {
+		if (!strcmp(words.items[i], "or"))
+			continue;
+		if (!strcmp(words.items[i], value->text))
+			found = (int)place;
+		place++;
+	}
+	strings_free(&words);
+	return found;
+}
+
+/* The row's words must be in the order of the field's enum. */
+static bool set_enum(const struct option_value *value)
+{
+	*(int *)value->field = find_choice(value);
+	return *(int *)value->field >= 0;
+}
+
+static bool set_word(const struct option_value *value)
+{
+	return find_choice(value) >= 0 && set_string(value);
+}
+
+static bool add_string(const struct option_value *value)
+{
+	strings_add(value->field, value->text);
+	return true;
+}
+
+static bool add_words(const struct option_value *value)
+{
+	split_words(value->field, value->text);
+	return true;
+}
+
+static bool add_file(const struct option_value *value)
+{
+	return !access(value->text, R_OK) && add_string(value);
+}
+
+static bool add_patterns_from(const struct option_value *value)
+{
+	return !read_patterns(value->field, value->text);
+}
+
+/* Gives @add each word of a list, which must have from 1 to the row's max. */
+static bool add_each(const struct option_value *value, bool (*add)(void *field, const char *word))
+{
+	struct strings words = {};
+	bool valid;
+
+	split_words(&words, value->text);
+	valid = words.count && words.count <= value->row->max;
+	for (size_t i = 0; valid && i < words.count; i++)
+		valid = add(value->field, words.items[i]);
+	strings_free(&words);
+	return valid;
+}
+
+static bool add_outcome(void *field, const char *word)
+{
+	struct filter *filter = field;
+	int32_t outcome = (int32_t)ks_failure_parse(word);
+
+	if (outcome == KS_OUTCOME_OK || filter->nr_outcomes == MAX_OUTCOMES)
+		return false;
+	filter->errors = true;
+	filter->outcomes[filter->nr_outcomes++] = outcome;
+	return true;
+}
+
+static bool add_outcomes(const struct option_value *value)
+{
+	return add_each(value, add_outcome);
+}
+
+static bool add_pid(void *field, const char *word)
+{
+	struct filter *filter = field;
+	uint64_t pid;
+
+	if (!parse_number(word, 1, INT_MAX, &pid) || filter->nr_pids == MAX_PIDS)
+		return false;
+	filter->pids[filter->nr_pids++] = pid;
+	return true;
+}
+
+static bool add_pids(const struct option_value *value)
+{
+	return add_each(value, add_pid);
+}
+
+static bool is_type(void *field UNUSED, const char *word)
+{
+	return ks_type_parse(word) >= 0;
+}
+
+static bool set_arg_types(const struct option_value *value)
+{
+	value->options->probe.args = true;
+	return add_each(value, is_type) && set_string(value);
+}
+
+static bool set_ret(const struct option_value *value)
+{
+	int type = ks_type_parse(value->text);
+
+	return type >= 0 && !ks_type_is_string(type) && set_string(value);
+}
+
+static bool set_depth(const struct option_value *value)
+{
+	*(int *)value->field = DEPTH_FULL;
+	return !strcmp(value->text, "full") || set_u32(value);
+}
+
+/* For text that is sent to the module between quotes. */
+static bool set_quotable(const struct option_value *value)
+{
+	return !strpbrk(value->text, "\"\r\n") && set_string(value);
+}
+
+static bool set_comm(const struct option_value *value)
+{
+	struct options *options = value->options;
+
+	if (!set_quotable(value))
+		return false;
+	/* The kernel keeps 15 bytes of a task's name. */
+	snprintf(options->comm, sizeof(options->comm), "%s", value->text);
+	if (!is_glob(value->text))
+		options->filter.comm = options->comm;
+	return true;
+}
+
+static bool set_output(const struct option_value *value)
+{
+	value->options->has_output = true;
+	*(const char **)value->field = strcmp(value->text, "-") ? value->text : NULL;
+	return true;
+}
+
+static const struct format *const *formats_of(const struct command *command)
+{
+	static const struct format *const usual[] = { &format_text, &format_json, NULL };
+
+	return command->formats ? command->formats : usual;
+}
+
+char *format_names(const struct command *command)
+{
+	const struct format *const *format = formats_of(command);
+	char *list = xstrdup((*format)->name);
+
+	while (*++format) {
+		char *longer = xasprintf("%s%s%s", list, format[1] ? ", " : " or ", (*format)->name);
+
+		free(list);
+		list = longer;
+	}
+	return list;
+}
+
+static bool set_format(const struct option_value *value)
+{
+	const struct format *const *format = formats_of(value->options->command);
+	char *names;
+
+	while (*format && strcmp((*format)->name, value->text) != 0)
+		format++;
+	*(const struct format **)value->field = *format;
+	if (*format)
+		return true;
+	names = format_names(value->options->command);
+	usage_error(value->options, "--format takes %s, not '%s'", names, value->text);
+	free(names);
+	return false;
+}
+
+#define FIELD(member) .offset = offsetof(struct options, member)
+
+const struct option_row option_table[] = {
+	{ "inside", 'i', OPTS_INSIDE, "PATTERN", "look for the error's origin in these functions",
+	  add_words, FIELD(inside) },
+	{ "free", 0, OPTS_LEAKS, "SPEC[,arg=N]", "a function that releases its argument N",
+	  add_string, FIELD(frees) },
+	{ "module", 0, OPTS_LEAKS, "NAME", "watch what this module allocates",
+	  set_string, FIELD(module) },
+	{ "indirect", 0, OPTS_LEAKS, NULL, "and what the kernel allocates for it",
+	  set_flag, FIELD(indirect) },
+	{ "view", 0, OPTS_VIEW, "trace|count", "each call, or totals",
+	  set_enum, FIELD(view), "trace or count" },
+	{ "names", 0, OPTS_LIST, NULL, "print only names, unchecked; needs no root",
+	  set_flag, FIELD(names) },
+	{ "exclude", 'x', OPTS_SELECT, "PATTERN", "leave these functions out",
+	  add_words, FIELD(probe.excludes) },
+	{ "from", 0, OPTS_SELECT, "FILE", "read patterns from FILE, or - for stdin",
+	  add_patterns_from, FIELD(operands) },
+	{ "module-file", 0, OPTS_SELECT | OPTS_LINES, "FILE", "a .ko yet to be loaded, or for --lines",
+	  add_file, FIELD(modules.paths), "a file that can be read" },
+	{ "errors", 'e', OPTS_OUTCOME, NULL, "keep only calls that fail",
+	  set_flag, FIELD(filter.errors) },
+	{ "errno", 0, OPTS_OUTCOME, "LIST", "keep only these failures: ENOENT,13,NULL",
+	  add_outcomes, FIELD(filter), "names or numbers of errors, such as ENOENT,13,NULL (at most 64)",
+	  .max = MAX_OUTCOMES },
+	{ "min-time", 0, OPTS_MIN_TIME, "TIME", "keep only calls this long: 5ms",
+	  set_time, FIELD(filter.min_ns), "a time with its unit, such as 5ms or 200us" },
+	{ "pid", 'p', OPTS_TASK, "LIST", "keep only these processes",
+	  add_pids, FIELD(filter), "at most 64 ids of processes", .max = MAX_PIDS },
+	{ "follow", 0, OPTS_LIVE_TASK, NULL, "and the children that they fork",
+	  set_flag, FIELD(filter.follow) },
+	{ "comm", 0, OPTS_TASK, "GLOB", "keep only tasks of this name",
+	  set_comm, FIELD(filter.comm), "a glob, with ? for a quote or line break" },
+	{ "cgroup", 0, OPTS_LIVE_TASK, "PATH", "keep only tasks in or below this cgroup",
+	  set_quotable, FIELD(filter.cgroup), "a path with no quote or line break" },
+	{ "system-wide", 0, OPTS_COMMAND, NULL, "trace all tasks, not just COMMAND",
+	  set_flag, FIELD(session.system_wide) },
+	{ "args", 'a', OPTS_ARGS, NULL, "save arguments and strings at entry",
+	  set_flag, FIELD(probe.args) },
+	{ "arg-types", 0, OPTS_ARGS, "LIST", "the same, with these types: int,ustr",
+	  set_arg_types, FIELD(probe.arg_types), "at most 8 types such as int,ustr,ptr,u64",
+	  .max = KS_MAX_ARGS },
+	{ "ret", 0, OPTS_PROBE, "TYPE", "read the value as int, long, ptr, bool, u32...",
+	  set_ret, FIELD(probe.ret), "auto, void, bool, ptr, int, long, or s8 to u64" },
+	{ "duration", 'd', OPTS_DURATION, "TIME", "stop after this long: 10s",
+	  set_period, FIELD(session.live.duration_ns), "a time such as 10s or 500ms" },
+	{ "limit", 'n', OPTS_LIMIT, "N", "show at most N",
+	  set_u64, FIELD(limit), "a number above 0", 1, UINT64_MAX },
+	{ "interval", 0, OPTS_INTERVAL, "TIME", "print again this often",
+	  set_period, FIELD(session.live.tick_ns), "a time such as 10s or 500ms" },
+	{ "output", 'o', OPTS_OUTPUT, "FILE", "write to FILE", set_output, FIELD(output.path) },
+	{ "format", 'f', OPTS_FORMAT, "NAME", NULL, set_format, FIELD(output.format) },
+	{ "color", 0, OPTS_FORMAT, "WHEN", "auto, always or never",
+	  set_enum, FIELD(output.color), "auto, always or never" },
+	{ "weight", 0, OPTS_WEIGHT, "calls|time", "what a stack is weighed by",
+	  set_enum, FIELD(output.weight), "calls or time" },
+	{ "lines", 'l', OPTS_LINES, NULL, "add file:line and inlined functions",
+	  set_flag, FIELD(lines.enabled) },
+	{ "vmlinux", 0, OPTS_LINES, "PATH", "the same, with debug information from PATH",
+	  set_string, FIELD(lines.vmlinux) },
+	{ "maxactive", 0, OPTS_PROBE, "N", "calls of one function open at once",
+	  set_u32, FIELD(probe.maxactive), "a number from 1 to 65536", 1, 65536 },
+	{ "depth", 0, OPTS_PROBE, "N|full", "keep the innermost N frames, 0 to 127",
+	  set_depth, FIELD(probe.depth), "full, or a number from 0 to 127", 0, KS_MAX_FRAMES },
+	{ "buffer", 0, OPTS_PROBE, "SIZE", "the kernel's buffer for each CPU: 32M",
+	  set_size, FIELD(session.channel.buffer_kb), "a size from 8K to 1G", 8, 1 << 20 },
+	{ "stacks", 0, OPTS_PROBE, "N", "distinct stacks in the kernel's table",
+	  set_u32, FIELD(session.channel.stacks), "a number from 1 to 1048576", 1, 1 << 20 },
+	{ "unwinder", 0, OPTS_PROBE, "NAME", "auto, kernel or verify",
+	  set_word, FIELD(session.channel.unwinder), "auto, kernel or verify" },
+	{ .name = "help", .letter = 'h', .help = "show this help" },
+	{}
+};

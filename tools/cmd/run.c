@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <inttypes.h>
+#include <signal.h>
+#include <sys/stat.h>
+
+#include "recording/replay.h"
+#include "run.h"
+
+int run_session(const struct options *options, const struct session_settings *settings,
+		int (*choose)(struct consumer *consumer, struct session *session),
+		struct consumer *consumer)
+{
+	const struct group operands = { .patterns = &options->operands };
+	struct session *session = session_open(settings);
+	struct output output, *out = NULL;
+	int ret;
+
+	if (!session)
+		return -1;
+	ret = choose ? choose(consumer, session) : session_add(session, &operands);
+	if (ret < 0)
+		goto close;
+	if (options->command->options & OPTS_FORMAT) {
+		ret = output_open(&output, &options->output);
+		if (ret)
+			goto close;
+		out = &output;
+	}
+	ret = session_start(session);
+	if (!ret)
+		ret = consume(consumer, session_source(session), out);
+	if (out && output_close(out))
+		ret = -1;
+close:
+	ret = session_close(session, ret < 0);
+	summary_print(&consumer->summary);
+	summary_free(&consumer->summary);
+	return ret;
+}
+
+static int check_overwrite(const char *path, const struct strings *inputs)
+{
+	struct stat output, input;
+
+	if (!path || stat(path, &output))
+		return 0;
+	for (size_t i = 0; i < inputs->count; i++)
+		if (!stat(inputs->items[i], &input) && input.st_dev == output.st_dev &&
+		    input.st_ino == output.st_ino)
+			return fail("-o %s would overwrite a recording that is being read", path);
+	return 0;
+}
+
+int run_replay(const struct options *options, const struct strings *paths, bool sequential,
+	       struct consumer *consumer)
+{
+	struct replay *replay;
+	struct output out;
+	int ret = -1;
+
+	if (check_overwrite(options->output.path, paths))
+		return -1;
+	signal(SIGPIPE, SIG_IGN);
+	replay = replay_open(&(struct replay_settings){ paths, &options->filter, &options->lines,
+							sequential });
+	if (!replay)
+		return -1;
+	if (output_open(&out, &options->output))
+		goto close;
+	out.settings.name_hosts = paths->count > 1;
+	ret = consume(consumer, replay_source(replay), &out);
+	if (output_close(&out))
+		ret = -1;
+	if (!ret && !out.closed)
+		summary_print(&consumer->summary);
+	summary_free(&consumer->summary);
+close:
+	replay_close(replay);
+	return ret;
+}
+
+static int print_call(struct consumer *consumer, const struct event *event)
+{
+	struct printer *printer = container_of(consumer, struct printer, consumer);
+
+	if (event->type != EVENT_CALL)
+		return 0;
+	if (printer->filter && !filter_keeps(printer->filter, &event->call)) {
+		printer->rejected++;
+		return 0;
+	}
+	if (++printer->kept <= printer->limit)
+		output_event(consumer->out, event);
+	if (printer->kept == printer->limit && !printer->read_all)
+		source_stop(consumer->source);
+	return 0;
+}
+
+static int note_unprinted(struct consumer *consumer)
+{
+	struct printer *printer = container_of(consumer, struct printer, consumer);
+	uint64_t extra = printer->kept - min_u64(printer->kept, printer->limit);
+
+	output_flush(consumer->out);
+	if (printer->rejected)
+		note("%" PRIu64 " recorded call%s did not pass the options' filters",
+		     printer->rejected, plural(printer->rejected));
+	if (extra && !printer->read_all)
+		note("%" PRIu64 " more recorded call%s came after --limit", extra, plural(extra));
+	return 0;
+}
+
+struct printer printer_new(const struct options *options)
+{
+	return (struct printer){ .consumer = { .event = print_call, .end = note_unprinted },
+				 .limit = options->limit ?: UINT64_MAX };
+}

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Joins a source, the output and a consumer. Each returns what a command's run() does. */
+#ifndef KRETSTACK_CMD_RUN_H
+#define KRETSTACK_CMD_RUN_H
+
+#include "command.h"
+#include "format/consumer.h"
+
+/* For an answer, a stack that is cut at the most frames is better than a missed call. */
+static inline const char *answer_depth(const struct options *options)
+{
+	return options->probe.depth == DEPTH_FULL ? "depth=127" : "";
+}
+
+/*
+ * Traces live. @settings is options->session, or a copy with changes. @choose adds the
+ * groups and returns -1 on failure; if it is NULL, the operands are the one group.
+ */
+int run_session(const struct options *options, const struct session_settings *settings,
+		int (*choose)(struct consumer *consumer, struct session *session),
+		struct consumer *consumer);
+
+/* Reads recordings. For @sequential, see struct replay_settings. */
+int run_replay(const struct options *options, const struct strings *paths, bool sequential,
+	       struct consumer *consumer);
+
+/* The consumer that prints each call, for trace, read and report. */
+struct printer {
+	struct consumer consumer;
+	const struct filter *filter;	/* NULL if the source has applied it */
+	uint64_t limit;
+	bool read_all;			/* do not stop the source at the limit */
+	uint64_t kept;
+	uint64_t rejected;
+};
+
+struct printer printer_new(const struct options *options);
+
+#endif
