@@ -14,7 +14,6 @@ struct command {
 	const char *help;		/* a paragraph or NULL; lines end in a newline */
 	const char *examples;		/* lines, indented by two, that end in a newline */
 	unsigned int options;		/* enum option_set */
-	const struct format *const *formats;	/* ends with NULL; NULL for text and json */
 	const char *operand;		/* such as "PATTERN" if it needs one; otherwise NULL */
 	bool no_operands;
 	/* Returns the exit status, or -1 after a failure: main() makes that 1 or 125. */
@@ -24,16 +23,9 @@ struct command {
 /* It ends with NULL. */
 extern const struct command *const commands[];
 
-extern const struct command command_read;
-extern const struct command command_trace;
-extern const struct command command_why;
-extern const struct command command_leaks;
-extern const struct command command_inflight;
-extern const struct command command_count;
-extern const struct command command_record;
-extern const struct command command_report;
-extern const struct command command_list;
-extern const struct command command_doctor;
+extern const struct command command_read, command_trace, command_count;
+extern const struct command command_why, command_leaks, command_inflight;
+extern const struct command command_record, command_report, command_list, command_doctor;
 
 const struct command *command_find(const char *name);
 

@@ -103,46 +103,38 @@ static int list(struct selection *selection, const struct options *options)
 	return added ? 0 : -1;
 }
 
-static bool any_matches(const struct pattern *patterns, size_t count, const struct symbol *symbol,
-			bool *qualified)
+static const struct pattern *first_match(const struct patterns *list, const struct symbol *symbol)
 {
-	for (size_t i = 0; i < count; i++) {
-		*qualified = patterns[i].module;
-		if (pattern_matches(&patterns[i], symbol->module, symbol->name))
-			return true;
-	}
-	return false;
+	for (size_t i = 0; i < list->count; i++)
+		if (pattern_matches(&list->items[i], symbol->module, symbol->name))
+			return &list->items[i];
+	return NULL;
 }
 
 /* For completion, which must not load a module and may not be root. */
 static int list_names(struct catalog *catalog, const struct options *options)
 {
 	const struct symbols *symbols = catalog_symbols(catalog);
-	size_t wanted = options->operands.count, count = wanted + options->probe.excludes.count;
-	struct pattern *patterns;
+	struct patterns wanted = {}, excludes = {};
 	struct output out;
 
 	if (!symbols || output_open(&out, &options->output))
 		return -1;
 	output_begin(&out);
-	patterns = xcalloc(count, sizeof(*patterns));
-	for (size_t i = 0; i < count; i++)
-		pattern_parse(&patterns[i], i < wanted ? options->operands.items[i] :
-					    options->probe.excludes.items[i - wanted]);
+	patterns_parse(&wanted, &options->operands);
+	patterns_parse(&excludes, &options->probe.excludes);
 	for (size_t i = 0; i < symbols->count; i++) {
 		const struct symbol *symbol = &symbols->items[i];
-		bool qualified;
+		const struct pattern *match = first_match(&wanted, symbol);
 
-		if (any_matches(patterns + wanted, count - wanted, symbol, &qualified) ||
-		    !any_matches(patterns, wanted, symbol, &qualified))
+		if (!match || first_match(&excludes, symbol))
 			continue;
-		if (qualified)
+		if (match->module)
 			fprintf(out.file, "%s:", symbol->module ?: VMLINUX);
 		fprintf(out.file, "%s\n", symbol->name);
 	}
-	for (size_t i = 0; i < count; i++)
-		pattern_free(&patterns[i]);
-	free(patterns);
+	patterns_free(&wanted);
+	patterns_free(&excludes);
 	return output_close(&out);
 }
 

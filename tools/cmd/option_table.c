@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "command.h"
 #include "option_table.h"
 
 #include <parse/syntax.h>
@@ -56,45 +54,36 @@ static bool set_time(const struct option_value *value)
 	return parse_duration(value->text, 0, value->field);
 }
 
-/* The place of the text among the words that the row expects, as in "a, b or c"; or -1. */
-static int find_choice(const struct option_value *value)
+/* Finds the text's place among the row's expected words, which read "a, b or c". */
+static bool find_choice(const struct option_value *value, int *place)
 {
-	struct strings words = {};
-	int found = -1;
+	const char *word = value->row->expected;
 
-	split_words(&words, value->row->expected);
-	for (size_t i = 0, place = 0; i < words.count; i++) {
-		if (!strcmp(words.items[i], "or"))
-			continue;
-		if (!strcmp(words.items[i], value->text))
-			found = (int)place;
-		place++;
+	for (*place = 0; *word; ++*place) {
+		size_t length = strcspn(word, ", ");
+
+		if (length == strlen(value->text) && !strncmp(word, value->text, length))
+			return true;
+		word += length + strspn(word + length, ", ");
+		word += strncmp(word, "or ", 3) ? 0 : 3;
 	}
-	strings_free(&words);
-	return found;
+	return false;
 }
 
 /* The row's words must be in the order of the field's enum. */
 static bool set_enum(const struct option_value *value)
 {
-	*(int *)value->field = find_choice(value);
-	return *(int *)value->field >= 0;
+	return find_choice(value, value->field);
 }
 
 static bool set_word(const struct option_value *value)
 {
-	return find_choice(value) >= 0 && set_string(value);
+	return find_choice(value, &(int){ 0 }) && set_string(value);
 }
 
 static bool add_string(const struct option_value *value)
 {
 	strings_add(value->field, value->text);
-	return true;
-}
-
-static bool add_words(const struct option_value *value)
-{
-	split_words(value->field, value->text);
 	return true;
 }
 
@@ -108,24 +97,10 @@ static bool add_patterns_from(const struct option_value *value)
 	return !read_patterns(value->field, value->text);
 }
 
-/* Gives @add each word of a list, which must have from 1 to the row's max. */
-static bool add_each(const struct option_value *value, bool (*add)(void *field, const char *word))
+static bool add_outcome(const struct option_value *value)
 {
-	struct strings words = {};
-	bool valid;
-
-	split_words(&words, value->text);
-	valid = words.count && words.count <= value->row->max;
-	for (size_t i = 0; valid && i < words.count; i++)
-		valid = add(value->field, words.items[i]);
-	strings_free(&words);
-	return valid;
-}
-
-static bool add_outcome(void *field, const char *word)
-{
-	struct filter *filter = field;
-	int32_t outcome = (int32_t)ks_failure_parse(word);
+	struct filter *filter = value->field;
+	int32_t outcome = (int32_t)ks_failure_parse(value->text);
 
 	if (outcome == KS_OUTCOME_OK || filter->nr_outcomes == MAX_OUTCOMES)
 		return false;
@@ -134,36 +109,29 @@ static bool add_outcome(void *field, const char *word)
 	return true;
 }
 
-static bool add_outcomes(const struct option_value *value)
+static bool add_pid(const struct option_value *value)
 {
-	return add_each(value, add_outcome);
-}
-
-static bool add_pid(void *field, const char *word)
-{
-	struct filter *filter = field;
+	struct filter *filter = value->field;
 	uint64_t pid;
 
-	if (!parse_number(word, 1, INT_MAX, &pid) || filter->nr_pids == MAX_PIDS)
+	if (!parse_number(value->text, 1, INT_MAX, &pid) || filter->nr_pids == MAX_PIDS)
 		return false;
 	filter->pids[filter->nr_pids++] = pid;
 	return true;
 }
 
-static bool add_pids(const struct option_value *value)
-{
-	return add_each(value, add_pid);
-}
-
-static bool is_type(void *field UNUSED, const char *word)
-{
-	return ks_type_parse(word) >= 0;
-}
-
 static bool set_arg_types(const struct option_value *value)
 {
+	struct strings words = {};
+	bool valid;
+
+	split_words(&words, value->text);
+	valid = words.count && words.count <= KS_MAX_ARGS;
+	for (size_t i = 0; valid && i < words.count; i++)
+		valid = ks_type_parse(words.items[i]) >= 0;
+	strings_free(&words);
 	value->options->probe.args = true;
-	return add_each(value, is_type) && set_string(value);
+	return valid && set_string(value);
 }
 
 static bool set_ret(const struct option_value *value)
@@ -205,48 +173,21 @@ static bool set_output(const struct option_value *value)
 	return true;
 }
 
-static const struct format *const *formats_of(const struct command *command)
-{
-	static const struct format *const usual[] = { &format_text, &format_json, NULL };
-
-	return command->formats ? command->formats : usual;
-}
-
-char *format_names(const struct command *command)
-{
-	const struct format *const *format = formats_of(command);
-	char *list = xstrdup((*format)->name);
-
-	while (*++format) {
-		char *longer = xasprintf("%s%s%s", list, format[1] ? ", " : " or ", (*format)->name);
-
-		free(list);
-		list = longer;
-	}
-	return list;
-}
-
 static bool set_format(const struct option_value *value)
 {
-	const struct format *const *format = formats_of(value->options->command);
-	char *names;
+	const struct format *const *format = formats;
 
 	while (*format && strcmp((*format)->name, value->text) != 0)
 		format++;
 	*(const struct format **)value->field = *format;
-	if (*format)
-		return true;
-	names = format_names(value->options->command);
-	usage_error(value->options, "--format takes %s, not '%s'", names, value->text);
-	free(names);
-	return false;
+	return *format && find_choice(value, &(int){ 0 });
 }
 
 #define FIELD(member) .offset = offsetof(struct options, member)
 
 const struct option_row option_table[] = {
 	{ "inside", 'i', OPTS_INSIDE, "PATTERN", "look for the error's origin in these functions",
-	  add_words, FIELD(inside) },
+	  add_string, FIELD(inside), "patterns", .list = true },
 	{ "free", 0, OPTS_LEAKS, "SPEC[,arg=N]", "a function that releases its argument N",
 	  add_string, FIELD(frees) },
 	{ "module", 0, OPTS_LEAKS, "NAME", "watch what this module allocates",
@@ -258,7 +199,7 @@ const struct option_row option_table[] = {
 	{ "names", 0, OPTS_LIST, NULL, "print only names, unchecked; needs no root",
 	  set_flag, FIELD(names) },
 	{ "exclude", 'x', OPTS_SELECT, "PATTERN", "leave these functions out",
-	  add_words, FIELD(probe.excludes) },
+	  add_string, FIELD(probe.excludes), "patterns", .list = true },
 	{ "from", 0, OPTS_SELECT, "FILE", "read patterns from FILE, or - for stdin",
 	  add_patterns_from, FIELD(operands) },
 	{ "module-file", 0, OPTS_SELECT | OPTS_LINES, "FILE", "a .ko yet to be loaded, or for --lines",
@@ -266,12 +207,12 @@ const struct option_row option_table[] = {
 	{ "errors", 'e', OPTS_OUTCOME, NULL, "keep only calls that fail",
 	  set_flag, FIELD(filter.errors) },
 	{ "errno", 0, OPTS_OUTCOME, "LIST", "keep only these failures: ENOENT,13,NULL",
-	  add_outcomes, FIELD(filter), "names or numbers of errors, such as ENOENT,13,NULL (at most 64)",
-	  .max = MAX_OUTCOMES },
+	  add_outcome, FIELD(filter), "names or numbers of errors, such as ENOENT,13,NULL (at most 64)",
+	  .list = true },
 	{ "min-time", 0, OPTS_MIN_TIME, "TIME", "keep only calls this long: 5ms",
 	  set_time, FIELD(filter.min_ns), "a time with its unit, such as 5ms or 200us" },
 	{ "pid", 'p', OPTS_TASK, "LIST", "keep only these processes",
-	  add_pids, FIELD(filter), "at most 64 ids of processes", .max = MAX_PIDS },
+	  add_pid, FIELD(filter), "at most 64 ids of processes", .list = true },
 	{ "follow", 0, OPTS_LIVE_TASK, NULL, "and the children that they fork",
 	  set_flag, FIELD(filter.follow) },
 	{ "comm", 0, OPTS_TASK, "GLOB", "keep only tasks of this name",
@@ -283,8 +224,7 @@ const struct option_row option_table[] = {
 	{ "args", 'a', OPTS_ARGS, NULL, "save arguments and strings at entry",
 	  set_flag, FIELD(probe.args) },
 	{ "arg-types", 0, OPTS_ARGS, "LIST", "the same, with these types: int,ustr",
-	  set_arg_types, FIELD(probe.arg_types), "at most 8 types such as int,ustr,ptr,u64",
-	  .max = KS_MAX_ARGS },
+	  set_arg_types, FIELD(probe.arg_types), "at most 8 types such as int,ustr,ptr,u64" },
 	{ "ret", 0, OPTS_PROBE, "TYPE", "read the value as int, long, ptr, bool, u32...",
 	  set_ret, FIELD(probe.ret), "auto, void, bool, ptr, int, long, or s8 to u64" },
 	{ "duration", 'd', OPTS_DURATION, "TIME", "stop after this long: 10s",
@@ -294,10 +234,13 @@ const struct option_row option_table[] = {
 	{ "interval", 0, OPTS_INTERVAL, "TIME", "print again this often",
 	  set_period, FIELD(session.live.tick_ns), "a time such as 10s or 500ms" },
 	{ "output", 'o', OPTS_OUTPUT, "FILE", "write to FILE", set_output, FIELD(output.path) },
-	{ "format", 'f', OPTS_FORMAT, "NAME", NULL, set_format, FIELD(output.format) },
+	{ "format", 'f', OPTS_TOTALS, "NAME", "text, json, or totals as folded, svg or pprof",
+	  set_format, FIELD(output.format), "text, json, folded, svg or pprof" },
+	{ "format", 'f', OPTS_FORMAT, "NAME", "text or json",
+	  set_format, FIELD(output.format), "text or json" },
 	{ "color", 0, OPTS_FORMAT, "WHEN", "auto, always or never",
 	  set_enum, FIELD(output.color), "auto, always or never" },
-	{ "weight", 0, OPTS_WEIGHT, "calls|time", "what a stack is weighed by",
+	{ "weight", 0, OPTS_TOTALS, "calls|time", "what a stack is weighed by",
 	  set_enum, FIELD(output.weight), "calls or time" },
 	{ "lines", 'l', OPTS_LINES, NULL, "add file:line and inlined functions",
 	  set_flag, FIELD(lines.enabled) },

@@ -20,18 +20,16 @@ struct option_row {
 	char letter;			/* or 0 */
 	unsigned int sets;		/* enum option_set; 0 if every command takes it */
 	const char *value;		/* its name in --help; NULL for a flag */
-	const char *help;		/* NULL to list the command's formats */
+	const char *help;
 	/* Returns false if the text is not valid. */
 	bool (*set)(const struct option_value *value);
 	size_t offset;			/* of the field */
 	const char *expected;		/* completes "--NAME takes ..."; NULL if set() reports */
 	uint64_t min, max;		/* of a number */
+	bool list;			/* set() is called for each word of the value */
 };
 
-/* It ends with a row that has no name. */
+/* It ends with a row that has no name. Of rows with one letter, the first that fits counts. */
 extern const struct option_row option_table[];
-
-/* The formats that @command takes, as "text or json", to be freed. */
-char *format_names(const struct command *command);
 
 #endif

@@ -15,23 +15,24 @@ static int key_of(const struct option_row *row)
 	return row->letter ? row->letter : UCHAR_MAX + 1 + (int)(row - option_table);
 }
 
-static const struct option_row *find_key(int key)
-{
-	for (const struct option_row *row = option_table; row->name; row++)
-		if (key_of(row) == key)
-			return row;
-	return NULL;
-}
-
 static bool takes(const struct command *command, const struct option_row *row)
 {
 	return !row->sets || (command->options & row->sets);
 }
 
+/* Prefers a row that @command takes. */
+static const struct option_row *find_key(const struct command *command, int key)
+{
+	const struct option_row *found = NULL;
+
+	for (const struct option_row *row = option_table; row->name; row++)
+		if (key_of(row) == key && (!found || !takes(command, found)))
+			found = row;
+	return found;
+}
+
 static void print_help(const struct command *command)
 {
-	char *names = format_names(command);
-
 	printf("Usage: kretstack %s%s%s\n  %s\n", command->name, *command->usage ? " " : "",
 	       command->usage, command->summary);
 	if (command->help)
@@ -40,14 +41,28 @@ static void print_help(const struct command *command)
 	for (const struct option_row *row = option_table; row->name; row++) {
 		int width;
 
-		if (!takes(command, row))
+		if (!takes(command, row) || find_key(command, key_of(row)) != row)
 			continue;
 		width = row->letter ? printf("  -%c, ", row->letter) : printf("%6s", "");
 		width += printf("--%s %s", row->name, row->value ?: "");
-		printf("%*s%s\n", 28 - width, "", row->help ?: names);
+		printf("%*s%s\n", 28 - width, "", row->help);
 	}
 	printf("\nExamples:\n%s", command->examples);
-	free(names);
+}
+
+static bool set_each(struct option_value value)
+{
+	struct strings words = {};
+	bool valid;
+
+	split_words(&words, value.text);
+	valid = words.count;
+	for (size_t i = 0; valid && i < words.count; i++) {
+		value.text = words.items[i];
+		valid = value.row->set(&value);
+	}
+	strings_free(&words);
+	return valid;
 }
 
 static int set_option(struct options *options, const struct option_row *row, const char *text)
@@ -59,7 +74,7 @@ static int set_option(struct options *options, const struct option_row *row, con
 				   row->name);
 	if (row->value && !*text)
 		return usage_error(options, "--%s needs a value", row->name);
-	if (row->set(&value))
+	if (row->list ? set_each(value) : row->set(&value))
 		return 0;
 	if (row->expected)
 		usage_error(options, "--%s takes %s, not '%s'", row->name, row->expected, text);
@@ -68,7 +83,7 @@ static int set_option(struct options *options, const struct option_row *row, con
 
 static int reject(const struct options *options, int key, const char *word)
 {
-	const struct option_row *option = find_key(optopt);
+	const struct option_row *option = find_key(options->command, optopt);
 
 	if (option)
 		usage_error(options, "--%s %s", option->name,
@@ -118,7 +133,7 @@ static int parse_words(struct options *options, int argc, char **argv, bool *das
 			return reject(options, key, argv[optind - 1]);
 		if (key == 1)
 			add_operand(options, optarg);
-		else if (set_option(options, find_key(key), optarg))
+		else if (set_option(options, find_key(options->command, key), optarg))
 			return -1;
 		next = optind;
 	}

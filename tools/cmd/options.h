@@ -23,7 +23,7 @@ enum option_set {
 	OPTS_OUTPUT	= 1 << 10,	/* --output */
 	OPTS_FORMAT	= 1 << 11,	/* --format --color */
 	OPTS_LINES	= 1 << 12,	/* --lines --vmlinux --module-file */
-	OPTS_WEIGHT	= 1 << 13,	/* --weight */
+	OPTS_TOTALS	= 1 << 13,	/* --weight, and the formats that show only totals */
 	OPTS_INTERVAL	= 1 << 14,	/* --interval */
 	OPTS_VIEW	= 1 << 15,	/* --view */
 	OPTS_INSIDE	= 1 << 16,	/* --inside */

@@ -36,8 +36,7 @@ const struct command command_report = {
 		    "  kretstack report *.ks --view count -n 10\n"
 		    "  kretstack report *.ks -f svg -o opens.svg\n",
 	.options = OPTS_VIEW | OPTS_OUTCOME | OPTS_MIN_TIME | OPTS_TASK | OPTS_LIMIT | OPTS_OUTPUT |
-		   OPTS_FORMAT | OPTS_WEIGHT | OPTS_LINES,
-	.formats = formats,
+		   OPTS_FORMAT | OPTS_TOTALS | OPTS_LINES,
 	.operand = "FILE",
 	.run = run,
 };

@@ -39,11 +39,6 @@ static bool print_quoted(FILE *file, const char *bytes, size_t length)
 	return whole;
 }
 
-void json_bytes(FILE *file, const char *bytes, size_t length)
-{
-	print_quoted(file, bytes, length);
-}
-
 void json_string(FILE *file, const char *string)
 {
 	print_quoted(file, string, strlen(string));

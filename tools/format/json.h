@@ -7,8 +7,7 @@
 
 #include "stream/model.h"
 
-/* With their quotes. Bytes that are not UTF-8 become U+FFFD. */
-void json_bytes(FILE *file, const char *bytes, size_t length);
+/* With its quotes. Bytes that are not UTF-8 become U+FFFD. */
 void json_string(FILE *file, const char *string);
 /* An element of "stack". */
 void json_frame(FILE *file, const struct frame *frame);

@@ -11,23 +11,13 @@
 #include "module_file.h"
 #include "system.h"
 
-static bool has_sysfs_file(const char *name, const char *file)
+bool module_has_sysfs(const char *name, const char *file)
 {
 	char *path = xasprintf("/sys/module/%s/%s", name, file);
 	bool exists = path_exists(path);
 
 	free(path);
 	return exists;
-}
-
-bool module_is_loaded(const char *name)
-{
-	return has_sysfs_file(name, "initstate");
-}
-
-bool module_in_sysfs(const char *name)
-{
-	return has_sysfs_file(name, "");
 }
 
 Elf *module_elf_open(const char *path, int *fd)

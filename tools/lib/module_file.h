@@ -15,9 +15,10 @@ struct module_files {
 
 enum module_origin { ORIGIN_UNKNOWN, ORIGIN_COMMAND_LINE, ORIGIN_INSTALLED, ORIGIN_BUILT_IN };
 
-bool module_is_loaded(const char *name);
-/* True for a loaded module, and for a built-in one that has parameters or a version. */
-bool module_in_sysfs(const char *name);
+/* Whether /sys/module/NAME/FILE exists. Some built-in modules have the directory too. */
+bool module_has_sysfs(const char *name, const char *file);
+#define module_in_sysfs(name)	module_has_sysfs(name, "")
+#define module_is_loaded(name)	module_has_sysfs(name, "initstate")
 
 /*
  * Returns the path, to be freed, of the file that the command line names or else of the

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <search.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "escape.h"
 #include "util.h"
@@ -29,42 +29,40 @@ char *xvasprintf(const char *format, va_list args)
 	return checked(vasprintf(&string, format, args) < 0 ? NULL : string);
 }
 
-PRINTF_LIKE(2, 0) static void message(const char *prefix, const char *format, va_list args)
+int print_message(const char *prefix, const char *format, ...)
 {
-	char *text = xvasprintf(format, args);
+	va_list args;
+	char *text;
 
+	va_start(args, format);
+	text = xvasprintf(format, args);
+	va_end(args);
 	fprintf(stderr, "kretstack: %s", prefix);
 	escape_controls(stderr, text);
 	fputc('\n', stderr);
 	free(text);
-}
-
-void note(const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	message("", format, args);
-	va_end(args);
-}
-
-void warning(const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	message("warning: ", format, args);
-	va_end(args);
-}
-
-int fail(const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	message("", format, args);
-	va_end(args);
 	return -1;
+}
+
+void progress(const char *format, ...)
+{
+	va_list args;
+
+	if (!isatty(STDERR_FILENO))
+		return;
+	va_start(args, format);
+	fputs("\rkretstack: ", stderr);
+	vfprintf(stderr, format, args);
+	fputs("\033[K", stderr);
+	fflush(stderr);
+	va_end(args);
+}
+
+void progress_end(void)
+{
+	if (isatty(STDERR_FILENO))
+		fputs("\r\033[K", stderr);
+	fflush(stderr);
 }
 
 void *xcalloc(size_t count, size_t size)

@@ -8,7 +8,6 @@
 #include "arm.h"
 #include "format/print.h"
 #include "lib/parse.h"
-#include "lib/progress.h"
 
 /* 200,000 calls take 17 MB. With many CPUs, the reader's backlog makes up the difference. */
 #define BUFFER_KB		(20ULL * 1024)

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdlib.h>
 
-#include "lib/progress.h"
 #include "session.h"
 
 /* Removing this many can take long enough to look like a hang. */

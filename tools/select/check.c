@@ -6,7 +6,6 @@
 
 #include "check.h"
 #include "format/print.h"
-#include "lib/progress.h"
 
 #define VERB	"check "
 #define BATCH	512

@@ -30,6 +30,25 @@ void pattern_free(struct pattern *pattern)
 	free(pattern->function);
 }
 
+int patterns_parse(struct patterns *patterns, const struct strings *texts)
+{
+	patterns->items = xcalloc(texts->count, sizeof(*patterns->items));
+	while (patterns->count < texts->count) {
+		const char *text = texts->items[patterns->count];
+
+		if (!pattern_parse(&patterns->items[patterns->count++], text))
+			return fail("'%s' is not [MODULE:]FUNCTION[@ADDRESS] or a glob", text);
+	}
+	return 0;
+}
+
+void patterns_free(struct patterns *patterns)
+{
+	for (size_t i = 0; i < patterns->count; i++)
+		pattern_free(&patterns->items[i]);
+	free(patterns->items);
+}
+
 bool pattern_matches_module(const struct pattern *pattern, const char *module)
 {
 	return !pattern->module || !fnmatch(pattern->module, module ?: VMLINUX, 0);

@@ -15,9 +15,17 @@ struct pattern {
 	uint64_t address;
 };
 
+struct patterns {
+	struct pattern *items;
+	size_t count;
+};
+
 /* @text must outlive the pattern. Returns false if it is not one; free it either way. */
 bool pattern_parse(struct pattern *pattern, const char *text);
 void pattern_free(struct pattern *pattern);
+/* The same for a list. Returns 0, or -1 after reporting. */
+int patterns_parse(struct patterns *patterns, const struct strings *texts);
+void patterns_free(struct patterns *patterns);
 
 /* @module is NULL in the kernel proper. A clone also matches by the name that it came from. */
 bool pattern_matches(const struct pattern *pattern, const char *module, const char *function);

@@ -6,11 +6,6 @@
 
 #include "selection.h"
 
-struct patterns {
-	struct pattern *items;
-	size_t count;
-};
-
 /* What is decided about a match. */
 struct choice {
 	const struct match *match;
@@ -19,25 +14,6 @@ struct choice {
 	bool excluded;
 	bool kept;
 };
-
-static int patterns_parse(struct patterns *patterns, const struct strings *texts)
-{
-	patterns->items = xcalloc(texts->count, sizeof(*patterns->items));
-	while (patterns->count < texts->count) {
-		const char *text = texts->items[patterns->count];
-
-		if (!pattern_parse(&patterns->items[patterns->count++], text))
-			return fail("'%s' is not [MODULE:]FUNCTION[@ADDRESS] or a glob", text);
-	}
-	return 0;
-}
-
-static void patterns_free(struct patterns *patterns)
-{
-	for (size_t i = 0; i < patterns->count; i++)
-		pattern_free(&patterns->items[i]);
-	free(patterns->items);
-}
 
 static bool is_excluded(const struct patterns *excludes, const struct match *match)
 {

@@ -331,21 +331,10 @@ static int decode_stats(struct decoder *decoder, struct event *event)
 	return event->stats.reason ? 0 : refuse(decoder, "a spec's text has no end");
 }
 
-static int decode_loss(struct decoder *decoder UNUSED, struct event *event)
+/* For the events that are only a pointer to their record, and so share one member. */
+static int decode_plain(struct decoder *decoder UNUSED, struct event *event)
 {
 	event->loss = (const void *)event->record;
-	return 0;
-}
-
-static int decode_channel(struct decoder *decoder UNUSED, struct event *event)
-{
-	event->channel = (const void *)event->record;
-	return 0;
-}
-
-static int decode_end(struct decoder *decoder UNUSED, struct event *event)
-{
-	event->end = (const void *)event->record;
 	return 0;
 }
 
@@ -358,13 +347,13 @@ static const struct kind {
 	[KS_REC_PROBE] = { EVENT_PROBE, sizeof(struct ks_rec_probe), decode_probe },
 	[KS_REC_STACK] = { EVENT_STACK, sizeof(struct ks_rec_stack), decode_stack },
 	[KS_REC_CALL] = { EVENT_CALL, sizeof(struct ks_rec_call), decode_call },
-	[KS_REC_LOSS] = { EVENT_LOSS, sizeof(struct ks_rec_loss), decode_loss },
+	[KS_REC_LOSS] = { EVENT_LOSS, sizeof(struct ks_rec_loss), decode_plain },
 	[KS_REC_REFUSAL] = { EVENT_REFUSAL, sizeof(struct ks_rec_refusal), decode_refusal },
 	[KS_REC_STATS] = { EVENT_STATS, sizeof(struct ks_rec_stats), decode_stats },
-	[KS_REC_CHANNEL] = { EVENT_CHANNEL, sizeof(struct ks_rec_channel), decode_channel },
+	[KS_REC_CHANNEL] = { EVENT_CHANNEL, sizeof(struct ks_rec_channel), decode_plain },
 	[KS_REC_COUNT] = { EVENT_COUNT, sizeof(struct ks_rec_count), decode_count },
 	[KS_REC_INFLIGHT] = { EVENT_INFLIGHT, sizeof(struct ks_rec_inflight), decode_inflight },
-	[KS_REC_END] = { EVENT_END, sizeof(struct ks_rec_end), decode_end },
+	[KS_REC_END] = { EVENT_END, sizeof(struct ks_rec_end), decode_plain },
 };
 
 ssize_t decoder_next(struct decoder *decoder, const void *bytes, size_t size, struct event *event)

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "allocators.h"
 #include "lib/parse.h"
 #include "spec.h"
+
+#include <parse/syntax.h>
 
 #define ARG_KEY "arg="
 
@@ -45,16 +46,10 @@ char *module_name_parse(const char *text)
 {
 	const char *slash = strrchr(text, '/'), *start = slash ? slash + 1 : text;
 	const char *end = strstr(start, ".ko") ?: strchr(start, '\0');
-	char *name = xstrndup(start, end - start);
-	bool valid = *name;
+	char *spec = xasprintf("%.*s:init", (int)(end - start), start);
+	struct ks_spec_name name;
+	bool valid = !ks_pattern_parse(&name, spec, &(struct ks_error){}) && !name.glob;
 
-	for (char *at = name; *at; at++) {
-		if (*at == '-')
-			*at = '_';
-		valid &= isalnum((unsigned char)*at) || *at == '_';
-	}
-	if (valid)
-		return name;
-	free(name);
-	return NULL;
+	free(spec);
+	return valid ? xstrdup(name.module) : NULL;
 }
