@@ -23,3 +23,9 @@ synthesize host function caller 2 >good.ks
 kretstack report good.ks >whole
 { head -c -30 good.ks && head -c 4096 /dev/zero; } >zeroes.ks
 starts_whole zeroes.ks 'is damaged in the block at byte [0-9]+: read the [12]000 calls'
+
+# These blocks do not say where they belong, but the counters show that calls are missing.
+RECORDED=3000 synthesize host function caller 2 >gap.ks
+starts_whole gap.ks 'lacks 1000 of the calls that were recorded'
+RECORDED=2000 synthesize host function caller 2 | kretstack report - >part 2>err
+assert_no_grep warning err

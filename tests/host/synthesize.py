@@ -4,6 +4,8 @@
 usage: synthesize.py HOST FUNCTION CALLER [THOUSANDS]
 
 FUNCTION fails with ENOENT under CALLER: 3 times, or that many thousand times.
+$RETURNS is its C type, which is taken to be unsigned and 64 bits wide.
+$RECORDED is how many calls the counters claim.
 """
 import os
 import struct
@@ -11,6 +13,7 @@ import sys
 import zlib
 
 HELLO, PROBE, STACK, CALL, HOST, END = 1, 2, 3, 4, 0x100, 0x105
+STATS, PROTOTYPE, PARAMETER, U64 = 7, 0x102, 0x103, 10
 VERBATIM = b"\1"
 
 
@@ -36,6 +39,20 @@ def stack(names):
     return record(STACK, struct.pack("<II", 1, len(names)) + frames + strings(*names))
 
 
+def probe(function):
+    declared, notes = os.environb.get(b"RETURNS"), b""
+    if declared:
+        notes = (record(PROTOTYPE, bytes(8))
+                 + record(PARAMETER, struct.pack("<Q", U64) + strings(b"", declared)))
+    return notes + record(PROBE, struct.pack("<QIBBH8s", 0x1000, 1, U64 if declared else 0, 0, 0, b"")
+                          + strings(function, b"", function))
+
+
+def stats(function, recorded):
+    return record(STATS, struct.pack("<QQ56xIIII", recorded, recorded, 0, 1, 1, 0)
+                  + strings(function, b""))
+
+
 def main(host, function, caller, thousands=None):
     write = sys.stdout.buffer.write
     call = record(CALL, struct.pack("<QQQqIIIIIHBB16s", 1, 1000, 3000, -2, 1, 1,
@@ -43,10 +60,11 @@ def main(host, function, caller, thousands=None):
     write(b"\x89KRETSTACK\r\n" + struct.pack("<I", 1))
     write(block(record(HOST, bytes(8) + strings(host, b"9.9", b"x86_64", b"boot"))
                 + record(HELLO, struct.pack("<8sII32s", b"KRETSTAK", 1, 0, b"0"))
-                + record(PROBE, struct.pack("<QIBBH8s", 0x1000, 1, 0, 0, 0, b"")
-                         + strings(function, b"", function))
+                + probe(function)
                 + stack([function, caller])))
     write(block(call * 1000) * int(thousands) if thousands else block(call * 3))
+    if "RECORDED" in os.environ:
+        write(block(stats(function, int(os.environ["RECORDED"]))))
     write(block(record(END, bytes(8))))
 
 

@@ -47,12 +47,12 @@ static void redraw(struct output *out, uint64_t elapsed_ns)
 	totals_free(&out->totals);
 }
 
-static void show(struct counter *counter, const struct ks_rec_end *end, const struct host *host)
+static void show(struct counter *counter, const struct ks_rec_end *end)
 {
 	uint64_t elapsed_ns = monotonic_ns() - counter->start_ns;
 	struct output *out = counter->consumer.out;
 
-	out->totals.first_ns = counter->start_ns + host->realtime_offset_ns;
+	out->totals.first_ns = realtime_ns() - elapsed_ns;
 	out->totals.last_ns = out->totals.first_ns + elapsed_ns;
 	if (counter->periodic)
 		out->snapshot_ns = end->time_ns;
@@ -94,7 +94,7 @@ static int handle_event(struct consumer *consumer, const struct event *event)
 		output_event(consumer->out, event);
 	} else if (event->type == EVENT_END && event->end->dump == KS_DUMP_COUNTS) {
 		counter->dumps--;
-		show(counter, event->end, event->host);
+		show(counter, event->end);
 	}
 	return 0;
 }

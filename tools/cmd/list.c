@@ -141,8 +141,11 @@ static int list_names(struct catalog *catalog, const struct options *options)
 static int run(const struct options *options)
 {
 	struct channel channel = { .fd = -1 };
-	struct selection selection = { .settings = &options->probe,
-				       .catalog = { .files = &options->modules, .channel = &channel } };
+	struct selection selection = {
+		.settings = &options->probe,
+		.catalog = { .files = &options->modules, .channel = &channel,
+			     .debug.settings = &options->lines },
+	};
 	int result = -1;
 
 	if (options->names && options->output.format != &format_text)

@@ -3,13 +3,22 @@
 #include <string.h>
 
 #include "run.h"
+#include "select/symbols.h"
 #include "select/types.h"
 
 struct reader {
 	struct live live;
 	struct types types;
+	struct symbols symbols;		/* read at first use */
 	struct map prototypes;		/* by the probe's id */
 };
+
+static bool has_others_prototype(struct reader *reader, const struct probe *probe)
+{
+	if (!reader->symbols.count && symbols_read(&reader->symbols, "/proc/kallsyms"))
+		return false;
+	return types_misplaced(&reader->types, &reader->symbols, probe->module, probe->function);
+}
 
 /* Names the arguments, and reads a value that was left as auto by its real type. */
 static void annotate(void *owner, struct event *event)
@@ -23,6 +32,8 @@ static void annotate(void *owner, struct event *event)
 	/* The module may have been rebuilt since its BTF was read. */
 	if (probe->module)
 		types_forget(&reader->types, probe->module);
+	if (!probe->syscall && has_others_prototype(reader, probe))
+		return;
 	prototype = probe->syscall ? types_lookup_syscall(&reader->types, probe->function) :
 		    types_lookup(&reader->types, probe->module, probe->function);
 	if (!prototype)
@@ -104,6 +115,7 @@ static int run(const struct options *options)
 	summary_free(&printer.consumer.summary);
 	map_free(&reader.prototypes, release_prototype);
 	types_free(&reader.types);
+	symbols_free(&reader.symbols);
 	return result;
 }
 

@@ -122,6 +122,14 @@ uint64_t monotonic_ns(void)
 	return now.tv_sec * NS_PER_S + now.tv_nsec;
 }
 
+uint64_t realtime_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_REALTIME, &now);
+	return now.tv_sec * NS_PER_S + now.tv_nsec;
+}
+
 void strings_add(struct strings *list, const char *string)
 {
 	list->items = xgrow(list->items, list->count, sizeof(*list->items));

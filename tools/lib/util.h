@@ -48,6 +48,8 @@ void *xgrow(void *array, size_t count, size_t size);
 void xtsearch(const void *item, void **tree, int (*compare)(const void *a, const void *b));
 
 uint64_t monotonic_ns(void);
+/* Since 1970. */
+uint64_t realtime_ns(void);
 
 static inline double percent(uint64_t part, uint64_t whole)
 {

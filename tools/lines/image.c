@@ -10,6 +10,7 @@
 #include "image.h"
 #include "lib/map.h"
 #include "lib/util.h"
+#include "units.h"
 
 struct place {
 	const char *file;
@@ -24,6 +25,8 @@ struct image {
 	char build_id[BUILD_ID_SIZE];
 	struct routine *symbols;		/* by name; read when first needed */
 	size_t nr_symbols;
+	struct units units;		/* read when first needed */
+	bool has_units;
 	struct map places;		/* by address */
 };
 
@@ -108,6 +111,7 @@ void image_close(struct image *image)
 	if (!image)
 		return;
 	map_free(&image->places, free_place);
+	units_free(&image->units);
 	free(image->symbols);
 	dwfl_end(image->dwfl);
 	free(image);
@@ -123,6 +127,19 @@ bool image_has_lines(struct image *image)
 	Dwarf_Addr bias;
 
 	return dwfl_module_getdwarf(image->module, &bias);
+}
+
+const struct units *image_units(struct image *image)
+{
+	Dwarf_Addr bias = 0;
+	Dwarf *dwarf;
+
+	if (!image->has_units) {
+		dwarf = dwfl_module_getdwarf(image->module, &bias);
+		units_read(&image->units, dwarf, bias);
+		image->has_units = true;
+	}
+	return &image->units;
 }
 
 static int compare_symbols(const void *a, const void *b)
@@ -150,6 +167,14 @@ static void read_symbols(struct image *image)
 				(struct routine){ name, address, entry.st_size, section };
 	}
 	qsort(image->symbols, image->nr_symbols, sizeof(*image->symbols), compare_symbols);
+}
+
+const struct routine *image_all_symbols(struct image *image, size_t *count)
+{
+	if (!image->symbols)
+		read_symbols(image);
+	*count = image->nr_symbols;
+	return image->symbols;
 }
 
 const struct routine *image_symbols(struct image *image, const char *name, size_t *count)
@@ -246,18 +271,17 @@ static void find_inlined(struct place *place, Dwarf_Die *unit, Dwarf_Addr pc)
 static struct place *find_place(struct image *image, uint64_t address)
 {
 	struct place *place = xcalloc(1, sizeof(*place));
-	Dwfl_Line *entry = dwfl_module_getsrc(image->module, address);
-	Dwarf_Addr bias;
-	Dwarf_Die *unit = dwfl_module_addrdie(image->module, address, &bias);
-	const char *file;
-	int line = 0;
+	const struct units *units = image_units(image);
+	Dwarf_Addr pc = address - units->bias;
+	struct unit *unit = units_find(units, pc);
+	Dwarf_Line *entry = unit ? dwarf_getsrc_die(&unit->die, pc) : NULL;
+	int line;
 
-	if (!entry || !unit)
+	if (!entry || dwarf_lineno(entry, &line))
 		return place;
-	file = dwfl_lineinfo(entry, NULL, &line, NULL, NULL, NULL);
 	place->line = line;
-	place->file = line ? short_path(unit, file) : NULL;
-	find_inlined(place, unit, address - bias);
+	place->file = line ? short_path(&unit->die, dwarf_linesrc(entry, NULL, NULL)) : NULL;
+	find_inlined(place, &unit->die, pc);
 	return place;
 }
 

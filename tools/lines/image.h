@@ -9,6 +9,7 @@
 #define BUILD_ID_SIZE 129
 
 struct image;
+struct units;
 
 /* Where a function starts in the file. */
 struct routine {
@@ -30,6 +31,11 @@ void image_close(struct image *image);
 const char *image_build_id(const struct image *image);
 bool image_has_lines(struct image *image);
 
+/* There are none without debug information. */
+const struct units *image_units(struct image *image);
+
+/* Sorted by name. */
+const struct routine *image_all_symbols(struct image *image, size_t *count);
 /* The functions of that name are the @count ones from the result on. */
 const struct routine *image_symbols(struct image *image, const char *name, size_t *count);
 

@@ -13,6 +13,7 @@ struct object {
 	char *module;
 	char *build_id;
 	struct image *image;		/* NULL if it has no debug information */
+	bool explained;			/* the user was told so */
 };
 
 struct lines {
@@ -157,23 +158,40 @@ static int compare_objects(const void *left, const void *right)
 	return strcmp(a->module, b->module) ?: strcmp(a->build_id, b->build_id);
 }
 
-static struct image *image_of(struct lines *lines, struct builds *builds,
-			      const struct host *host, const char *module)
+static struct object *object_of(struct lines *lines, struct builds *builds,
+				const struct host *host, const char *module)
 {
-	const struct object key = { (char *)module, (char *)builds_get(builds, module), NULL };
+	const struct object key = {
+		.module = (char *)module, .build_id = (char *)builds_get(builds, module),
+	};
 	struct object **found = tfind(&key, &lines->objects, compare_objects);
 	struct object *object;
 
 	if (found)
-		return (*found)->image;
+		return *found;
 	object = xcalloc(1, sizeof(*object));
 	object->module = xstrdup(key.module);
 	object->build_id = xstrdup(key.build_id);
 	if (*object->build_id)
 		object->image = find_image(lines, object, host, builds->live);
-	if (!object->image)
-		explain_absence(object, host);
 	xtsearch(object, &lines->objects, compare_objects);
+	return object;
+}
+
+struct image *lines_image(struct lines *lines, struct builds *builds, const struct host *host,
+			  const char *module)
+{
+	return object_of(lines, builds, host, module)->image;
+}
+
+static struct image *image_of(struct lines *lines, struct builds *builds,
+			      const struct host *host, const char *module)
+{
+	struct object *object = object_of(lines, builds, host, module);
+
+	if (!object->image && !object->explained)
+		explain_absence(object, host);
+	object->explained = true;
 	return object->image;
 }
 

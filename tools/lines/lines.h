@@ -6,6 +6,7 @@
 #include "builds.h"
 #include "stream/model.h"
 
+struct image;
 struct lines;
 
 struct lines_settings {
@@ -19,6 +20,10 @@ struct lines *lines_open(const struct lines_settings *settings);
 
 /* Finds the kernel's file ahead of the first stack, since that can take long. */
 void lines_prepare(struct lines *lines, struct builds *builds, const struct host *host);
+
+/* The debug information of a module or of BUILD_KERNEL, which @lines owns; or NULL. */
+struct image *lines_image(struct lines *lines, struct builds *builds, const struct host *host,
+			  const char *module);
 
 /* Says once for each build that it has no debug information. */
 void lines_annotate(struct lines *lines, struct builds *builds, const struct host *host,

@@ -7,13 +7,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/signalfd.h>
-#include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "diagnose.h"
 #include "lib/system.h"
 #include "live.h"
+#include "stream/host.h"
 
 /* The kernel wakes a reader at the first record. A nap lets a batch gather instead. */
 #define NAP_NS		(2 * NS_PER_MS)
@@ -226,22 +226,6 @@ static int dump_source(struct source *source, enum ks_dump dump)
 	return channel_send(&live->channel, "dump %s", names[dump]);
 }
 
-static void describe_host(struct host *host)
-{
-	char *boot_id = read_line("/proc/sys/kernel/random/boot_id");
-	struct utsname names;
-	struct timespec now;
-
-	uname(&names);
-	snprintf(host->name, sizeof(host->name), "%s", names.nodename);
-	snprintf(host->release, sizeof(host->release), "%s", names.release);
-	snprintf(host->machine, sizeof(host->machine), "%s", names.machine);
-	snprintf(host->boot_id, sizeof(host->boot_id), "%s", boot_id ?: "");
-	clock_gettime(CLOCK_REALTIME, &now);
-	host->realtime_offset_ns = (int64_t)(now.tv_sec * NS_PER_S + now.tv_nsec - monotonic_ns());
-	free(boot_id);
-}
-
 int live_open(struct live *live, const struct live_settings *settings, bool private)
 {
 	*live = (struct live){
@@ -253,7 +237,7 @@ int live_open(struct live *live, const struct live_settings *settings, bool priv
 		.deadline_ns = NEVER,
 		.next_tick_ns = NEVER,
 	};
-	describe_host(&live->source.host);
+	host_describe(&live->source.host);
 	if (settings->lines->enabled) {
 		live->lines = lines_open(settings->lines);
 		if (!live->lines)

@@ -47,6 +47,7 @@ struct session *session_open(const struct session_settings *settings)
 	session->live.owner = session;
 	session->selection.settings = settings->probe;
 	session->selection.catalog.files = settings->modules;
+	session->selection.catalog.debug.settings = settings->live.lines;
 	session->selection.catalog.channel = &session->live.channel;
 	session->settings = *settings;
 	return session;

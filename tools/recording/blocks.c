@@ -6,6 +6,11 @@
 #include "blocks.h"
 #include "lib/util.h"
 
+/* The least that a file system fills with zeroes, and where such a hole can start. */
+#define SECTOR		512
+/* Records end in fewer zeroes than this, as a rule. */
+#define PADDING_MOST	8
+
 static size_t read_bytes(struct blocks *blocks, void *bytes, size_t size)
 {
 	size_t count = fread(bytes, 1, size, blocks->file);
@@ -40,6 +45,24 @@ int blocks_begin(struct blocks *blocks)
 	return 0;
 }
 
+/*
+ * A block that was cut has no checksum, and after a crash the part of it that
+ * never reached the disk reads as zeroes, which would complete a record. Returns
+ * how many of its @size bytes come before any such part.
+ */
+static size_t written_part(const struct blocks *blocks, size_t size)
+{
+	static const uint8_t zeroes[SECTOR];
+	const uint8_t *hole = memmem(blocks->stored, size, zeroes, sizeof(zeroes));
+	size_t last_sector = (blocks->next_offset - 1) % SECTOR + 1, end = size;
+
+	if (hole)
+		return hole - blocks->stored;
+	while (end && !blocks->stored[end - 1])
+		end--;
+	return size - end > PADDING_MOST || size - end >= last_sector ? end : size;
+}
+
 static void read_block(struct blocks *blocks)
 {
 	uLongf size = sizeof(blocks->packed);
@@ -60,6 +83,8 @@ static void read_block(struct blocks *blocks)
 	stored = read_bytes(blocks, blocks->stored, header.size);
 	if (blocks->state == BLOCKS_FAILED)
 		return;
+	if (blocks->state == BLOCKS_ENDED)
+		stored = written_part(blocks, stored);
 	/* Of a block that was cut, zlib gives what it has and calls that an error. */
 	result = uncompress(blocks->packed, &size, blocks->stored, stored);
 	if (result == Z_OK || blocks->state == BLOCKS_ENDED)
@@ -68,7 +93,7 @@ static void read_block(struct blocks *blocks)
 		blocks->state = BLOCKS_DAMAGED;
 }
 
-const struct ks_rec *blocks_next(struct blocks *blocks)
+static const struct ks_rec *next_record(struct blocks *blocks)
 {
 	ssize_t used;
 
@@ -84,4 +109,20 @@ const struct ks_rec *blocks_next(struct blocks *blocks)
 		blocks->state = BLOCKS_DAMAGED;
 	blocks->at = blocks->size;
 	return NULL;
+}
+
+const struct ks_rec *blocks_next(struct blocks *blocks)
+{
+	const struct note *note = (const struct note *)blocks->record;
+	const struct ks_rec *record;
+
+	while ((record = next_record(blocks)) && record->type == NOTE_PLACE) {
+		if (record->size < sizeof(*note) || note->number != blocks->offset) {
+			blocks->state = BLOCKS_MISPLACED;
+			blocks->at = blocks->size;
+			return NULL;
+		}
+		blocks->placed = true;
+	}
+	return record;
 }

@@ -13,6 +13,7 @@ enum blocks_state {
 	BLOCKS_READING,
 	BLOCKS_ENDED,		/* the file has ended, inside a block or after one */
 	BLOCKS_DAMAGED,
+	BLOCKS_MISPLACED,	/* this block is not the one that was written here */
 	BLOCKS_FAILED,		/* a read failed, and that was reported */
 };
 
@@ -23,6 +24,7 @@ struct blocks {
 	enum blocks_state state;
 	uint64_t offset;	/* of the current block */
 	uint64_t next_offset;
+	bool placed;		/* its blocks say where they belong; the first release's do not */
 
 	struct packer packer;
 	size_t size;

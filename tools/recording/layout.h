@@ -34,6 +34,8 @@ enum note_type {
 	NOTE_PARAMETER,
 	NOTE_ENUMERATOR,
 	NOTE_END,
+	NOTE_PLACE,
+	NOTE_UNKNOWN,		/* and all after it */
 };
 
 #define PROTOTYPE_MORE_ARGS	(1 << 0)

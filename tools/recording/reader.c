@@ -8,6 +8,7 @@
 #include "lines/builds.h"
 #include "reader.h"
 #include "stream/decoder.h"
+#include "stream/sentinels.h"
 
 struct reader {
 	struct source source;
@@ -19,6 +20,8 @@ struct reader {
 	struct parameter *parameter;	/* the last one of @pending */
 	uint64_t calls;
 	uint64_t lost;
+	uint64_t recorded;		/* by the counters at the end */
+	uint64_t unknown;		/* records of the module that this release cannot read */
 	bool complete;
 	struct blocks blocks;
 };
@@ -94,7 +97,7 @@ static int take_note(struct reader *reader, const struct ks_rec *record)
 	const struct note *note = (const struct note *)record;
 	const char *strings[NOTE_STRINGS_MAX];
 
-	if (record->type > NOTE_END)
+	if (record->type >= NOTE_UNKNOWN)
 		return 0;
 	if (record->size < sizeof(*note))
 		return malformed(reader, "a note that is too short");
@@ -119,6 +122,21 @@ static int take_note(struct reader *reader, const struct ks_rec *record)
 	}
 }
 
+static void take_probe(struct reader *reader, struct probe *probe)
+{
+	struct prototype *prototype = reader->pending;
+
+	/* The first release had no plain64, as its u64 was never an errno. */
+	if (prototype && !reader->blocks.placed) {
+		mark_sentinels(prototype, probe->function);
+		if (probe->ret == KS_TYPE_U64 && prototype->ret.type == KS_TYPE_PLAIN64)
+			probe->ret = KS_TYPE_PLAIN64;
+	}
+	probe->prototype = prototype;
+	reader->pending = NULL;
+	reader->parameter = NULL;
+}
+
 static int take_record(struct reader *reader, const struct ks_rec *record, struct event *event)
 {
 	if (decoder_next(&reader->decoder, record, record->size, event) <= 0)
@@ -128,9 +146,11 @@ static int take_record(struct reader *reader, const struct ks_rec *record, struc
 	} else if (event->type == EVENT_LOSS) {
 		reader->lost += event->loss->dropped + event->loss->overwritten;
 	} else if (event->type == EVENT_PROBE) {
-		event->probe->prototype = reader->pending;
-		reader->pending = NULL;
-		reader->parameter = NULL;
+		take_probe(reader, event->probe);
+	} else if (event->type == EVENT_STATS) {
+		reader->recorded += event->stats.recorded;
+	} else if (event->type == EVENT_OTHER) {
+		reader->unknown++;
 	}
 	return 1;
 }
@@ -145,6 +165,10 @@ static int end_early(const struct reader *reader)
 		warning("%s is damaged in the block at byte %" PRIu64 ": read the %" PRIu64
 			" call%s before it", blocks->name, blocks->offset, reader->calls,
 			plural(reader->calls));
+	else if (blocks->state == BLOCKS_MISPLACED)
+		warning("%s is damaged: a block is missing or out of place at byte %" PRIu64
+			": read the %" PRIu64 " call%s before it", blocks->name, blocks->offset,
+			reader->calls, plural(reader->calls));
 	else
 		warning("%s was cut short, or is still being written: read its %" PRIu64
 			" whole call%s", blocks->name, reader->calls, plural(reader->calls));
@@ -152,6 +176,18 @@ static int end_early(const struct reader *reader)
 		warning("%s: by then %" PRIu64 " call%s had been lost to a full buffer",
 			blocks->name, reader->lost, plural(reader->lost));
 	return 0;
+}
+
+static void end_whole(const struct reader *reader)
+{
+	const struct blocks *blocks = &reader->blocks;
+
+	if (!blocks->placed && reader->recorded > reader->calls)
+		warning("%s lacks %" PRIu64 " of the calls that were recorded: unless it was made with --limit, a block is missing and they were not filtered but lost",
+			blocks->name, reader->recorded - reader->calls);
+	if (getc(blocks->file) != EOF)
+		warning("%s goes on after the end of its recording, and the rest is ignored: give recordings as separate files",
+			blocks->name);
 }
 
 static int reader_next(struct source *source, struct event *event)
@@ -162,15 +198,18 @@ static int reader_next(struct source *source, struct event *event)
 		const struct ks_rec *record = blocks_next(&reader->blocks);
 
 		if (!record)
-			return end_early(reader);
+			break;
 		if (record->type < KS_REC_FILE_BASE)
 			return take_record(reader, record, event);
 		if (take_note(reader, record))
 			return -1;
 	}
-	if (getc(reader->blocks.file) != EOF)
-		warning("%s goes on after the end of its recording, and the rest is ignored: give recordings as separate files",
-			reader->blocks.name);
+	if (reader->unknown)
+		warning("%s has %" PRIu64 " record%s that only a newer kretstack can show",
+			reader->blocks.name, reader->unknown, plural(reader->unknown));
+	if (!reader->complete)
+		return end_early(reader);
+	end_whole(reader);
 	return 0;
 }
 

@@ -79,11 +79,29 @@ int writer_flush(struct writer *writer)
 	return write_all(writer, &writer->stored, sizeof(writer->stored.header) + size);
 }
 
-static void put_record(struct writer *writer, const struct ks_rec *record)
+static size_t pack(struct writer *writer, const struct ks_rec *record)
 {
 	size_t size = pack_record(&writer->packer, record, writer->packed + writer->used);
 
 	writer->used += size;
+	return size;
+}
+
+/* Each block says where it belongs, so that a reader notices one that is missing. */
+static void put_place(struct writer *writer, uint64_t offset)
+{
+	const struct note place = { { .type = NOTE_PLACE, .size = sizeof(place) }, offset };
+
+	pack(writer, &place.rec);
+}
+
+static void put_record(struct writer *writer, const struct ks_rec *record)
+{
+	size_t size;
+
+	if (!writer->used && record->type != NOTE_HOST)
+		put_place(writer, writer->written);
+	size = pack(writer, record);
 	if (size < record->size)
 		writer->call_bytes += size;
 	if (writer->used >= BLOCK_TARGET)
@@ -172,6 +190,7 @@ int writer_begin(struct writer *writer, const struct host *host)
 	write_all(writer, &header, sizeof(header));
 	put_note(writer, NOTE_HOST, host->realtime_offset_ns,
 		 STRINGS(host->name, host->release, host->machine, host->boot_id));
+	put_place(writer, sizeof(header));
 	return writer_flush(writer);
 }
 

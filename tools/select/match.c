@@ -16,6 +16,7 @@ void catalog_free(struct catalog *catalog)
 {
 	symbols_free(&catalog->symbols);
 	modules_free(catalog->modules);
+	debug_files_free(&catalog->debug);
 }
 
 bool pattern_is_exact(const struct pattern *pattern)

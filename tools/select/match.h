@@ -4,6 +4,7 @@
 #define KRETSTACK_SELECT_MATCH_H
 
 #include "check.h"
+#include "debug.h"
 #include "modules.h"
 #include "pattern.h"
 
@@ -13,6 +14,7 @@ struct catalog {
 	struct channel *channel;
 	struct symbols symbols;
 	struct module *modules;
+	struct debug_files debug;
 };
 
 struct search {

@@ -21,7 +21,8 @@ static void list_functions(struct module *module, Elf *elf)
 		if (name && GELF_ST_TYPE(symbol.st_info) == STT_FUNC &&
 		    symbol.st_shndx != SHN_UNDEF)
 			symbols_add(&module->functions, name, module->name,
-				    (uint64_t)symbol.st_shndx << 32 | symbol.st_value);
+				    (uint64_t)symbol.st_shndx << 32 | symbol.st_value,
+				    GELF_ST_BIND(symbol.st_info) == STB_LOCAL);
 	}
 }
 

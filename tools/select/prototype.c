@@ -4,9 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "btf_index.h"
 #include "format/print.h"
 #include "lib/util.h"
 #include "prototype.h"
+#include "stream/sentinels.h"
 
 #define REGISTER_SIZE	8
 #define NESTING_MOST	16
@@ -39,6 +41,19 @@ static const char *keyword_of(const struct btf_type *type)
 	return btf_is_any_enum(type) ? "enum " : "";
 }
 
+/* Not by printf(), which would be most of the cost of typing the whole kernel. */
+static char *spell(bool constant, const char *keyword, const char *name, int stars)
+{
+	char *text = xcalloc(1, sizeof("const  ") + strlen(keyword) + strlen(name) + stars);
+	char *end = stpcpy(stpcpy(stpcpy(text, constant ? "const " : ""), keyword), name);
+
+	if (stars) {
+		*end++ = ' ';
+		memset(end, '*', stars);
+	}
+	return text;
+}
+
 /* Only the innermost const is shown, and a function or an array only as such. */
 static char *declare(const struct btf *btf, uint32_t id)
 {
@@ -59,8 +74,7 @@ static char *declare(const struct btf *btf, uint32_t id)
 		name = "function";
 	else if (!*name)
 		name = btf_is_array(type) ? "array" : "{...}";
-	return xasprintf("%s%s%s%s%.*s", constant ? "const " : "", keyword_of(type), name,
-			 stars ? " " : "", stars, "****************");
+	return spell(constant, keyword_of(type), name, stars);
 }
 
 static enum ks_type integer(size_t size, bool is_signed)
@@ -140,18 +154,22 @@ static bool name_is(const struct parameter *parameter, const char *glob)
 	return parameter->name && !fnmatch(glob, parameter->name, FNM_EXTMATCH);
 }
 
+static bool is_length(const struct parameter *parameter)
+{
+	return parameter->type >= KS_TYPE_S8 && parameter->type <= KS_TYPE_U64 &&
+	       name_is(parameter, "@(*len|*count|*size|*bytes|cnt)");
+}
+
 /* A char pointer may be a buffer, with no NUL or not yet filled. Only names tell. */
 static void demote_buffers(struct prototype *prototype)
 {
 	for (unsigned int i = 0; i < prototype->nr_args; i++) {
 		struct parameter *arg = &prototype->args[i];
-		bool counted = i + 1 < prototype->nr_args && arg[1].type >= KS_TYPE_S8 &&
-			       arg[1].type <= KS_TYPE_U64 &&
-			       name_is(&arg[1], "@(*len|*count|*size|*bytes|cnt)");
 
-		if (ks_type_is_string(arg->type) &&
-		    (counted ||
-		     name_is(arg, "@(*buf*|data|page|dst|dest|to|out*|optval|*addr|end)")))
+		if (!ks_type_is_string(arg->type))
+			continue;
+		if (name_is(arg, "@(*buf*|data|page|dst|dest|to|out*|optval|*addr|end)") ||
+		    (i + 1 < prototype->nr_args && is_length(&arg[1])))
 			arg->type = KS_TYPE_PTR;
 	}
 }
@@ -187,15 +205,16 @@ struct prototype *prototype_from_btf(const struct btf *btf, uint32_t id)
 		prototype->nr_args++;
 	}
 	demote_buffers(prototype);
+	mark_sentinels(prototype, name_at(btf, type_at(btf, id)->name_off));
 	return prototype;
 }
 
 /* tracefs has the type as the source spells it, which for integers is not as BTF does. */
-static void describe_declared(struct parameter *parameter, const struct btf *btf)
+static void describe_declared(struct parameter *parameter, const struct btf_index *index)
 {
 	const char *text = parameter->declared;
 	const char *star = strchr(text, '*');
-	int id = -1;
+	const struct btf_entry *entry;
 
 	text += strncmp(text, "const ", 6) ? 0 : 6;
 	if (star) {
@@ -208,16 +227,16 @@ static void describe_declared(struct parameter *parameter, const struct btf *btf
 		parameter->type = integer(strstr(text, "long") ? 8 : 4, *text != 'u');
 		return;
 	}
-	if (btf && !strncmp(text, "enum ", 5))
-		id = btf__find_by_name_kind(btf, text + 5, BTF_KIND_ENUM);
-	else if (btf)
-		id = btf__find_by_name_kind(btf, text, BTF_KIND_TYPEDEF);
-	if (id > 0)
-		describe(parameter, btf, id);
+	if (!strncmp(text, "enum ", 5))
+		entry = btf_index_find(index, text + 5, BTF_KIND_ENUM);
+	else
+		entry = btf_index_find(index, text, BTF_KIND_TYPEDEF);
+	if (entry)
+		describe(parameter, index->btf, entry->id);
 }
 
 /* "\tfield:const char * filename;\toffset:24;..." */
-static void add_field(struct prototype *prototype, char *line, const struct btf *btf)
+static void add_field(struct prototype *prototype, char *line, const struct btf_index *index)
 {
 	char *declared = strstr(line, "field:"), *name;
 	struct parameter *parameter;
@@ -233,10 +252,10 @@ static void add_field(struct prototype *prototype, char *line, const struct btf 
 	parameter = &prototype->args[prototype->nr_args++];
 	parameter->name = xstrdup(name + 1);
 	parameter->declared = xstrndup(declared, name - declared);
-	describe_declared(parameter, btf);
+	describe_declared(parameter, index);
 }
 
-struct prototype *prototype_from_format(FILE *format, const struct btf *btf)
+struct prototype *prototype_from_format(FILE *format, const struct btf_index *index)
 {
 	struct prototype *prototype = xcalloc(1, sizeof(*prototype));
 	size_t capacity = 0;
@@ -245,7 +264,7 @@ struct prototype *prototype_from_format(FILE *format, const struct btf *btf)
 	prototype->syscall = true;
 	prototype->ret = (struct parameter){ .declared = xstrdup("long"), .type = KS_TYPE_S64 };
 	while (getline(&line, &capacity, format) > 0)
-		add_field(prototype, line, btf);
+		add_field(prototype, line, index);
 	free(line);
 	demote_buffers(prototype);
 	return prototype;

@@ -8,12 +8,13 @@
 #include "stream/model.h"
 
 struct btf;
+struct btf_index;
 
 /* @id is that of a BTF_KIND_FUNC. */
 struct prototype *prototype_from_btf(const struct btf *btf, uint32_t id);
 
-/* From a sys_enter event's format in tracefs. Typedefs are looked up in @btf, if not NULL. */
-struct prototype *prototype_from_format(FILE *format, const struct btf *btf);
+/* From a sys_enter event's format in tracefs. Typedefs are looked up in @index. */
+struct prototype *prototype_from_format(FILE *format, const struct btf_index *index);
 
 /* Such as "int close(unsigned int fd)", to be freed. */
 char *prototype_declare(const struct prototype *prototype, const char *function);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "namesakes.h"
 #include "selection.h"
 
 /* What is decided about a match. */
@@ -60,6 +61,8 @@ static void find_types(struct selection *selection, const struct search *search,
 	else if (!types_exist(types, match->module))
 		choice->untyped = match->module ? "there is no BTF for its module" :
 						  "this kernel has no BTF";
+	else if (has_inlined_namesake(&selection->catalog, types, match, search->count))
+		choice->untyped = "BTF describes an inlined function of the same name";
 	else
 		choice->prototype = types_lookup(types, match->module, match->function);
 	if (!choice->prototype && !choice->untyped)

@@ -46,7 +46,7 @@ struct target {
 	bool cloned;
 };
 
-/* An empty one has only @settings, catalog.files and catalog.channel set. */
+/* An empty one has only @settings and the catalog's files, channel and debug.settings set. */
 struct selection {
 	const struct probe_settings *settings;
 	struct catalog catalog;

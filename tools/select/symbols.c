@@ -11,13 +11,14 @@
 #define COMPARED_MOST	128
 #define FAR		1000
 
-void symbols_add(struct symbols *symbols, const char *name, const char *module, uint64_t place)
+void symbols_add(struct symbols *symbols, const char *name, const char *module, uint64_t place,
+		 bool local)
 {
 	if (is_fragment(name))
 		return;
 	symbols->items = xgrow(symbols->items, symbols->count, sizeof(*symbols->items));
 	symbols->items[symbols->count++] =
-		(struct symbol){ xstrdup(name), module ? xstrdup(module) : NULL, place };
+		(struct symbol){ xstrdup(name), module ? xstrdup(module) : NULL, place, local };
 }
 
 /* "ADDRESS TYPE NAME", and in a module "\t[MODULE]". */
@@ -37,7 +38,7 @@ static void add_line(struct symbols *symbols, char *line)
 		if (!strcmp(module, "bpf") || !strncmp(module, "__builtin__", 11))
 			return;
 	}
-	symbols_add(symbols, name, module, 0);
+	symbols_add(symbols, name, module, 0, type[1] == 't');
 }
 
 int symbols_read(struct symbols *symbols, const char *path)

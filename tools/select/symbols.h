@@ -9,6 +9,7 @@ struct symbol {
 	char *name;
 	char *module;			/* NULL in the kernel proper */
 	uint64_t place;			/* in a module's file, the same for aliases; otherwise 0 */
+	bool local;			/* static in the source */
 };
 
 /* All zeroes is an empty list. It has no fragments. */
@@ -17,7 +18,8 @@ struct symbols {
 	size_t count;
 };
 
-void symbols_add(struct symbols *symbols, const char *name, const char *module, uint64_t place);
+void symbols_add(struct symbols *symbols, const char *name, const char *module, uint64_t place,
+		 bool local);
 
 /* Reads a file such as /proc/kallsyms. Returns 0, or -1 after reporting. */
 int symbols_read(struct symbols *symbols, const char *path);

@@ -4,45 +4,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "btf_order.h"
 #include "lib/system.h"
 #include "pattern.h"
 #include "prototype.h"
 #include "types.h"
-
-/* A search of the kernel's BTF costs about a tenth of sorting its functions. */
-#define SEARCHES_BEFORE_SORTING 8
-
-struct function {
-	const char *name;
-	uint32_t id;
-};
 
 /* The BTF of the kernel or of one module. */
 struct btf_unit {
 	struct btf_unit *next;
 	char *name;
 	struct btf *btf;		/* NULL if it has none */
-	struct function *functions;
-	size_t count;
-	unsigned int searches;
+	struct btf_index index;
+	bool *misplaced;		/* for each entry of the index; NULL until it is needed */
 };
-
-static void list_functions(struct btf_unit *unit)
-{
-	const struct btf *base = btf__base_btf(unit->btf);
-	uint32_t end = btf__type_cnt(unit->btf);
-
-	for (uint32_t id = base ? btf__type_cnt(base) : 1; id < end; id++) {
-		const struct btf_type *type = btf__type_by_id(unit->btf, id);
-
-		if (!btf_is_func(type))
-			continue;
-		unit->functions = xgrow(unit->functions, unit->count, sizeof(*unit->functions));
-		unit->functions[unit->count++] = (struct function){
-			btf__name_by_offset(unit->btf, type->name_off) ?: "", id
-		};
-	}
-}
 
 static struct btf_unit *find_unit(const struct types *types, const char *name)
 {
@@ -64,7 +39,7 @@ static struct btf_unit *add_unit(struct types *types, const char *name, const ch
 	if (!base || base->btf)
 		unit->btf = btf__parse_split(path ?: shown, base ? base->btf : NULL);
 	if (unit->btf)
-		list_functions(unit);
+		btf_index_init(&unit->index, unit->btf);
 	unit->name = xstrdup(name);
 	unit->next = types->units;
 	types->units = unit;
@@ -94,52 +69,36 @@ bool types_exist(struct types *types, const char *module)
 	return get_unit(types, module, NULL)->btf;
 }
 
-static int by_name(const void *a, const void *b)
+const struct btf_index *types_index(struct types *types, const char *module)
 {
-	return strcmp(((const struct function *)a)->name, ((const struct function *)b)->name);
-}
-
-/* The range of the unit's functions outside which none has this name. */
-static void narrow(struct btf_unit *unit, const char *name, size_t *first, size_t *end)
-{
-	const struct function key = { .name = name }, *found;
-
-	*first = 0;
-	*end = unit->count;
-	if (!unit->count || ++unit->searches < SEARCHES_BEFORE_SORTING)
-		return;
-	if (unit->searches == SEARCHES_BEFORE_SORTING)
-		qsort(unit->functions, unit->count, sizeof(key), by_name);
-	found = bsearch(&key, unit->functions, unit->count, sizeof(key), by_name);
-	*first = found ? found - unit->functions : 0;
-	*end = *first;
-	while (*first && !by_name(&key, &unit->functions[*first - 1]))
-		--*first;
-	while (*end < unit->count && !by_name(&key, &unit->functions[*end]))
-		++*end;
-}
-
-static struct prototype *lookup_in(struct btf_unit *unit, const char *function)
-{
-	uint32_t found = 0;
-	size_t at, end;
-
-	for (narrow(unit, function, &at, &end); at < end; at++) {
-		uint32_t id = unit->functions[at].id;
-
-		if (strcmp(unit->functions[at].name, function) != 0)
-			continue;
-		if (found && btf__type_by_id(unit->btf, id)->type !=
-			     btf__type_by_id(unit->btf, found)->type)
-			return NULL;
-		found = id;
-	}
-	return found ? prototype_from_btf(unit->btf, found) : NULL;
+	return &get_unit(types, module, NULL)->index;
 }
 
 struct prototype *types_lookup(struct types *types, const char *module, const char *function)
 {
-	return lookup_in(get_unit(types, module, NULL), function);
+	const struct btf_index *index = types_index(types, module);
+	const struct btf_entry *found = btf_index_find(index, function, BTF_KIND_FUNC);
+
+	if (!found)
+		return NULL;
+	for (const struct btf_entry *other = found; other; other = btf_index_next(index, other))
+		if (btf__type_by_id(index->btf, other->id)->type !=
+		    btf__type_by_id(index->btf, found->id)->type)
+			return NULL;
+	return prototype_from_btf(index->btf, found->id);
+}
+
+bool types_misplaced(struct types *types, const struct symbols *symbols, const char *module,
+		     const char *function)
+{
+	struct btf_unit *unit = get_unit(types, module, NULL);
+	const struct btf_entry *entry = btf_index_find(&unit->index, function, BTF_KIND_FUNC);
+
+	if (!entry)
+		return false;
+	if (!unit->misplaced)
+		unit->misplaced = btf_find_misplaced(&unit->index, symbols, module);
+	return unit->misplaced[entry - unit->index.entries];
 }
 
 struct prototype *types_lookup_syscall(struct types *types, const char *wrapper)
@@ -157,7 +116,7 @@ struct prototype *types_lookup_syscall(struct types *types, const char *wrapper)
 		free(path);
 	}
 	if (format) {
-		prototype = prototype_from_format(format, get_unit(types, NULL, NULL)->btf);
+		prototype = prototype_from_format(format, types_index(types, NULL));
 		fclose(format);
 		return prototype;
 	}
@@ -174,7 +133,8 @@ static void drop_unit(struct btf_unit **link)
 
 	*link = unit->next;
 	btf__free(unit->btf);
-	free(unit->functions);
+	btf_index_free(&unit->index);
+	free(unit->misplaced);
 	free(unit->name);
 	free(unit);
 }

@@ -8,7 +8,9 @@
 #define BTF_DIR "/sys/kernel/btf"
 
 struct btf;
+struct btf_index;
 struct btf_unit;
+struct symbols;
 
 /* All zeroes is ready for use. BTF is read when it is first needed. */
 struct types {
@@ -24,6 +26,16 @@ bool types_exist(struct types *types, const char *module);
 
 /* Returns NULL if BTF has no such function, or several that differ. */
 struct prototype *types_lookup(struct types *types, const char *module, const char *function);
+
+/*
+ * Whether BTF's order suggests that its prototype is that of an inlined function
+ * of the same name. @symbols has all of the module's, in their original order.
+ */
+bool types_misplaced(struct types *types, const struct symbols *symbols, const char *module,
+		     const char *function);
+
+/* It is empty if the module has no BTF. */
+const struct btf_index *types_index(struct types *types, const char *module);
 
 /* For __x64_sys_NAME and its like: the system call's own prototype, from tracefs. */
 struct prototype *types_lookup_syscall(struct types *types, const char *wrapper);

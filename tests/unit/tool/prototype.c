@@ -5,6 +5,7 @@
 #include "wire.h"
 
 #include "live/arm.h"
+#include "select/btf_index.h"
 #include "select/prototype.h"
 
 enum {
@@ -86,6 +87,36 @@ static void scalars_keep_their_width_and_sign(void **state)
 			 "ret=s32 args=u32");
 }
 
+static enum ks_type returned_by(struct btf *btf, const char *name, int ret, int arg)
+{
+	int proto = btf__add_func_proto(btf, ret);
+	struct prototype *prototype;
+	enum ks_type type;
+
+	btf__add_func_param(btf, "a", arg);
+	prototype = prototype_from_btf(btf, btf__add_func(btf, name, BTF_FUNC_STATIC, proto));
+	type = prototype->ret.type;
+	prototype_free(prototype);
+	return type;
+}
+
+static void an_unsigned_long_can_fail_unless_it_is_plain_data(void **state)
+{
+	struct btf *btf = *state;
+	int size = btf__add_typedef(btf, "size_t", ULONG);
+	int address = btf__add_typedef(btf, "dma_addr_t", ULONG);
+	int control = btf__add_ptr(btf, btf__add_struct(btf, "shrink_control", 8));
+
+	assert_int_equal(returned_by(btf, "do_mmap", ULONG, address), KS_TYPE_U64);
+	assert_int_equal(returned_by(btf, "store_maximum", size, INT), KS_TYPE_U64);
+	assert_int_equal(returned_by(btf, "dma_map_page", address, INT), KS_TYPE_PLAIN64);
+	assert_int_equal(returned_by(btf, "count_objects", ULONG, control), KS_TYPE_PLAIN64);
+	assert_int_equal(returned_by(btf, "dma_max_mapping_size", size, INT), KS_TYPE_PLAIN64);
+	assert_int_equal(returned_by(btf, "__get_mask", ULONG, INT), KS_TYPE_PLAIN64);
+	assert_int_equal(returned_by(btf, "page_cache_prev_miss", ULONG, INT), KS_TYPE_PLAIN64);
+	assert_int_equal(returned_by(btf, "set_mask", INT, control), KS_TYPE_S32);
+}
+
 static void a_buffer_is_not_taken_for_a_string(void **state)
 {
 	assert_prototype(FUNCTION(STRING, { "path", STRING }, { "length", ULONG },
@@ -124,10 +155,13 @@ static void a_system_call_is_described_by_its_event(void **state)
 		"\tfield:unsigned long len;\toffset:48;\tsize:8;\tsigned:0;\n"
 		"\tfield:unsigned fd;\toffset:56;\tsize:8;\tsigned:0;\n";
 	FILE *format = fmemopen(text, strlen(text), "r");
+	struct btf_index index;
 
-	assert_prototype(prototype_from_format(format, *state),
+	btf_index_init(&index, *state);
+	assert_prototype(prototype_from_format(format, &index),
 			 "long f(int dfd, const char *filename, const char *const *argv, umode_t mode, unsigned long len, unsigned fd)",
 			 "ret=s64 args=s32,ustr,ptr,u16,u64,u32");
+	btf_index_free(&index);
 	fclose(format);
 }
 
@@ -177,6 +211,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(scalars_keep_their_width_and_sign),
+		cmocka_unit_test(an_unsigned_long_can_fail_unless_it_is_plain_data),
 		cmocka_unit_test(a_buffer_is_not_taken_for_a_string),
 		cmocka_unit_test(arguments_end_where_their_registers_are_unknown),
 		cmocka_unit_test(a_system_call_is_described_by_its_event),

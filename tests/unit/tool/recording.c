@@ -91,7 +91,7 @@ static struct tape *record(uint64_t calls, uint64_t flush_every)
 	}
 	/* What a later release might add, to the stream and to the file. */
 	put(tape, &(struct ks_rec){}, KS_REC_FILE_BASE - 1, sizeof(struct ks_rec));
-	put(tape, &(struct ks_rec){}, NOTE_END + 1, sizeof(struct ks_rec));
+	put(tape, &(struct ks_rec){}, NOTE_UNKNOWN, sizeof(struct ks_rec));
 	tape->size = writer_close(tape->writer, true);
 	tape->bytes = xcalloc(1, tape->size);
 	assert_int_equal(pread(tape->fd, tape->bytes, tape->size, 0), tape->size);
@@ -206,12 +206,55 @@ static void damage_at_any_byte_gives_no_wrong_call(void **state UNUSED)
 	discard(tape);
 }
 
+static void zeroes_at_the_end_of_a_cut_file_make_no_call(void **state UNUSED)
+{
+	struct tape *tape = record(1500, UINT64_MAX);
+
+	/* A short tail of zeroes can only be told where a sector starts. */
+	for (size_t size = 8192 + 1; size < 8192 + 600; size += 97) {
+		memset(tape->bytes + 8192, 0, size - 8192);
+		assert_in_range(play(tape, size), play(tape, 8192) - 1, play(tape, 8192));
+	}
+	for (size_t start = 4096; start > 4070; start--) {
+		int64_t whole = play(tape, start);
+
+		memset(tape->bytes + start, 0, 2048);
+		assert_in_range(play(tape, start + 100), whole - 1, whole);
+		assert_in_range(play(tape, 8000), whole - 1, whole);
+	}
+	discard(tape);
+}
+
+static size_t block_size(const struct tape *tape, size_t offset)
+{
+	struct block_header header;
+
+	memcpy(&header, tape->bytes + offset, sizeof(header));
+	return sizeof(header) + header.size;
+}
+
+static void the_calls_end_where_a_block_is_missing(void **state UNUSED)
+{
+	struct tape *tape = record(80, 20);
+	size_t offset = sizeof(struct file_header), size;
+
+	/* The host, the preamble and 20 calls stay. */
+	for (int i = 0; i < 3; i++)
+		offset += block_size(tape, offset);
+	size = block_size(tape, offset);
+	memmove(tape->bytes + offset, tape->bytes + offset + size, tape->size - offset - size);
+	assert_int_equal(play(tape, tape->size - size), 20);
+	discard(tape);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(calls_come_back_across_blocks),
 		cmocka_unit_test(host_types_and_builds_come_back),
 		cmocka_unit_test(a_cut_at_any_byte_gives_every_whole_call),
+		cmocka_unit_test(zeroes_at_the_end_of_a_cut_file_make_no_call),
+		cmocka_unit_test(the_calls_end_where_a_block_is_missing),
 		cmocka_unit_test(damage_at_any_byte_gives_no_wrong_call),
 	};
 

@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+
+#include "units.h"
+
+struct unit_range {
+	Dwarf_Addr start;
+	Dwarf_Addr end;
+	size_t unit;
+};
+
+static void add_unit(struct units *units, Dwarf_Die *die)
+{
+	Dwarf_Addr base, start, end;
+	ptrdiff_t at = 0;
+
+	while ((at = dwarf_ranges(die, at, &base, &start, &end)) > 0) {
+		if (start >= end)
+			continue;
+		units->ranges = xgrow(units->ranges, units->nr_ranges, sizeof(*units->ranges));
+		units->ranges[units->nr_ranges++] = (struct unit_range){ start, end, units->count };
+	}
+	units->items = xgrow(units->items, units->count, sizeof(*units->items));
+	units->items[units->count++] = (struct unit){ .die = *die };
+}
+
+static int compare_ranges(const void *left, const void *right)
+{
+	const struct unit_range *a = left, *b = right;
+
+	return compare_numbers(a->start, b->start);
+}
+
+void units_read(struct units *units, Dwarf *dwarf, Dwarf_Addr bias)
+{
+	Dwarf_CU *header = NULL;
+	Dwarf_Die die;
+
+	*units = (struct units){ .bias = bias };
+	while (dwarf && !dwarf_get_units(dwarf, header, &header, NULL, NULL, &die, NULL))
+		add_unit(units, &die);
+	if (units->nr_ranges)
+		qsort(units->ranges, units->nr_ranges, sizeof(*units->ranges), compare_ranges);
+}
+
+void units_free(struct units *units)
+{
+	for (size_t i = 0; i < units->count; i++)
+		map_free(&units->items[i].functions, free);
+	free(units->items);
+	free(units->ranges);
+}
+
+static int compare_with_range(const void *key, const void *item)
+{
+	const struct unit_range *range = item;
+	const Dwarf_Addr *address = key;
+
+	return *address < range->start ? -1 : *address >= range->end;
+}
+
+struct unit *units_find(const struct units *units, Dwarf_Addr address)
+{
+	const struct unit_range *range;
+
+	if (!units->nr_ranges)
+		return NULL;
+	range = bsearch(&address, units->ranges, units->nr_ranges, sizeof(*range),
+			compare_with_range);
+	return range ? &units->items[range->unit] : NULL;
+}
+
+static int add_function(Dwarf_Die *die, void *functions)
+{
+	Dwarf_Addr base, start, end;
+
+	/* The first range holds the entry; a second is the part that was moved out as cold. */
+	if (dwarf_ranges(die, 0, &base, &start, &end) > 0)
+		free(map_put(functions, start, xmemdup(die, sizeof(*die))));
+	return DWARF_CB_OK;
+}
+
+const struct map *unit_functions(struct unit *unit)
+{
+	if (!unit->listed)
+		dwarf_getfuncs(&unit->die, add_function, &unit->functions, 0);
+	unit->listed = true;
+	return &unit->functions;
+}

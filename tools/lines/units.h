@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Finds compilation units and their functions by address. libdw's own search
+ * needs .debug_aranges, which clang does not write.
+ */
+#ifndef KRETSTACK_LINES_UNITS_H
+#define KRETSTACK_LINES_UNITS_H
+
+#include <elfutils/libdw.h>
+
+#include "lib/map.h"
+#include "lib/util.h"
+
+struct unit {
+	Dwarf_Die die;
+	struct map functions;		/* of Dwarf_Die, by entry; see unit_functions() */
+	bool listed;
+};
+
+struct unit_range;
+
+/* Addresses are DWARF's: add @bias to get those of the symbols. */
+struct units {
+	struct unit *items;
+	size_t count;
+	Dwarf_Addr bias;
+	struct unit_range *ranges;	/* by address */
+	size_t nr_ranges;
+};
+
+/* @dwarf may be NULL, which gives no units. */
+void units_read(struct units *units, Dwarf *dwarf, Dwarf_Addr bias);
+void units_free(struct units *units);
+
+/* Returns NULL if no unit has code there. */
+struct unit *units_find(const struct units *units, Dwarf_Addr address);
+
+/* Those that have code of their own. They are read at first use. */
+const struct map *unit_functions(struct unit *unit);
+
+#endif

@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What a stream says of the host that this process runs on. */
+#ifndef KRETSTACK_STREAM_HOST_H
+#define KRETSTACK_STREAM_HOST_H
+
+#include "model.h"
+
+void host_describe(struct host *host);
+
+#endif
