@@ -13,7 +13,7 @@ ks-y += $(addprefix unwind/,unwind stack)
 ks-$(CONFIG_X86_64) += unwind/x86
 ks-$(CONFIG_UNWINDER_ORC) += unwind/rules
 ks-$(CONFIG_ARM64) += unwind/arm64
-ks-y += $(addprefix symbols/,names history symtab vmlinux)
+ks-y += $(addprefix symbols/,resolve names history symtab vmlinux)
 ks-y += $(addprefix parse/,command settings syntax)
 ks-y += $(addprefix lib/,buf memory)
 

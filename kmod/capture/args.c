@@ -33,6 +33,13 @@ static void fetch_syscall_args(struct pt_regs *regs, u64 *values, unsigned int n
 		values[i] = i < SYSCALL_ARGS ? args[i] : 0;
 }
 
+/**
+ * ks_args_is_syscall() - tell whether a function is a system call's wrapper
+ * @function: its name
+ *
+ * Context: Any.
+ * Return: true if it is.
+ */
 bool ks_args_is_syscall(const char *function)
 {
 	static const char *const prefixes[] = {
@@ -46,6 +53,14 @@ bool ks_args_is_syscall(const char *function)
 	return false;
 }
 
+/**
+ * ks_args_plan() - decide how a probe's arguments are saved
+ * @plan: the result
+ * @args: their types, which are copied
+ * @syscall: what ks_args_is_syscall() gave
+ *
+ * Context: Any, before the probe is enabled.
+ */
 void ks_args_plan(struct ks_arg_plan *plan, const struct ks_arg_types *args, bool syscall)
 {
 	plan->fetch = syscall ? fetch_syscall_args : fetch_function_args;
@@ -57,7 +72,13 @@ void ks_args_plan(struct ks_arg_plan *plan, const struct ks_arg_types *args, boo
 			plan->args.types[i] = KS_TYPE_USTR;
 }
 
-/* The most that ks_args_save() writes. */
+/**
+ * ks_args_room() - give the most that ks_args_save() and ks_args_retry() write
+ * @args: the types
+ *
+ * Context: Any.
+ * Return: bytes, a multiple of KS_RECORD_ALIGN.
+ */
 size_t ks_args_room(const struct ks_arg_types *args)
 {
 	size_t size = args->nr * sizeof(u64);

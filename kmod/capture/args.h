@@ -19,6 +19,13 @@ size_t ks_args_room(const struct ks_arg_types *args);
 size_t ks_args_save(const struct ks_arg_plan *plan, struct pt_regs *regs, void *dst);
 size_t ks_args_retry(const struct ks_arg_plan *plan, void *args, size_t size);
 
+/**
+ * ks_string_size() - give the size of a struct ks_rec_string
+ * @length: its bytes of text
+ *
+ * Context: Any.
+ * Return: bytes, with the padding.
+ */
 static inline size_t ks_string_size(size_t length)
 {
 	return ALIGN(sizeof(struct ks_rec_string) + length, sizeof(u32));

@@ -55,6 +55,13 @@ void ks_stream_close(struct ks_stream *stream)
 	ks_buf_free(&stream->out);
 }
 
+/**
+ * ks_stream_lock() - get ready to add answers to @stream->out
+ * @stream: the stream
+ *
+ * Context: Process context. Takes the channel's read_lock, and keeps it only on success.
+ * Return: 0, and the caller owes a ks_stream_unlock(); or -ENOBUFS if too much is unread.
+ */
 int ks_stream_lock(struct ks_stream *stream)
 {
 	mutex_lock(&stream->channel->read_lock);
@@ -65,6 +72,12 @@ int ks_stream_lock(struct ks_stream *stream)
 	return -ENOBUFS;
 }
 
+/**
+ * ks_stream_unlock() - end an answer, and wake the reader
+ * @stream: the stream
+ *
+ * Context: Process context. Releases the channel's read_lock.
+ */
 void ks_stream_unlock(struct ks_stream *stream)
 {
 	struct ks_channel *channel = stream->channel;
@@ -148,7 +161,7 @@ static int send_losses(struct ks_stream *stream)
 	return 0;
 }
 
-/* Takes little more than was asked for, since what is in @out is lost at close. */
+/* Moves calls from the ring to @out, but only about @wanted bytes: @out is lost at close. */
 static int fill(struct ks_stream *stream, size_t wanted)
 {
 	struct ks_store *store = stream->channel->store;
@@ -168,7 +181,7 @@ static int fill(struct ks_stream *stream, size_t wanted)
 	return stream->out.len ? 0 : ret;
 }
 
-/* If there is nothing to read, the next call that is recorded ends the wait. */
+/* Is there something to read? If not, asks the next call that is recorded for a wake-up. */
 static bool stream_ready(struct ks_stream *stream)
 {
 	struct ks_channel *channel = stream->channel;

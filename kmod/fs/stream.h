@@ -12,8 +12,8 @@
 struct ks_stream {
 	struct ks_channel *channel;
 	bool text;
-	u32 serial;		/* marks the sites and stacks that it has been sent */
-	u32 last_probe;		/* one that it has been sent, to save looking it up */
+	u32 serial;		/* in sent_to of each site and stack that the reader has got */
+	u32 last_probe;		/* the id of a site that the reader has got, to save a look-up */
 	struct ks_buf out;
 	size_t pos;		/* how much of @out has been read */
 };
@@ -24,7 +24,7 @@ void ks_stream_close(struct ks_stream *stream);
 ssize_t ks_stream_read(struct ks_stream *stream, struct file *file, char __user *dst, size_t count);
 __poll_t ks_stream_poll(struct ks_stream *stream, struct file *file, poll_table *table);
 
-/* To add answers to @out. */
+/* To add answers to @out. The last two need the lock. */
 int ks_stream_lock(struct ks_stream *stream);
 void ks_stream_unlock(struct ks_stream *stream);
 int ks_stream_send_site(struct ks_stream *stream, struct ks_site *site);

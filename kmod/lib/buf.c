@@ -23,7 +23,7 @@ static void *alloc_data(size_t size)
 		return kvmalloc(size, KS_GFP);
 
 	/* The reader gets only ENOMEM from open() or read(), so the reason goes to the log. */
-	if (ks_memory_charge(size, "read trace_pipe, which needs no copy", &err)) {
+	if (ks_memory_charge(size, "lower buffer_kb or stacks", &err)) {
 		pr_notice_ratelimited("no room for a reader's copy: %s\n", err.reason);
 		return NULL;
 	}
@@ -64,13 +64,28 @@ static bool make_room(struct ks_buf *buf, size_t len)
 	return true;
 }
 
-/* Gives the end, with room for @len bytes, or NULL. The caller adds what it used to @buf->len. */
+/**
+ * ks_buf_room() - make room at the end, without using it
+ * @buf: the buffer
+ * @len: bytes
+ *
+ * Context: Process context; may sleep.
+ * Return: the end, valid until the buffer next grows; or NULL. The caller adds what it writes
+ *	there to @buf->len.
+ */
 void *ks_buf_room(struct ks_buf *buf, size_t len)
 {
 	return make_room(buf, len) ? buf->data + buf->len : NULL;
 }
 
-/* Adds @len zeroes, and gives their place until the next addition, or NULL. */
+/**
+ * ks_buf_extend() - add zeroes
+ * @buf: the buffer
+ * @len: bytes
+ *
+ * Context: Process context; may sleep.
+ * Return: their place, valid until the buffer next grows; or NULL.
+ */
 void *ks_buf_extend(struct ks_buf *buf, size_t len)
 {
 	if (!make_room(buf, len))
@@ -80,6 +95,14 @@ void *ks_buf_extend(struct ks_buf *buf, size_t len)
 	return memset(buf->data + buf->len - len, 0, len);
 }
 
+/**
+ * ks_buf_append() - add a copy of some bytes, or mark the buffer as failed
+ * @buf: the buffer
+ * @data: the bytes
+ * @len: their number
+ *
+ * Context: Process context; may sleep.
+ */
 void ks_buf_append(struct ks_buf *buf, const void *data, size_t len)
 {
 	if (!make_room(buf, len))
@@ -89,6 +112,14 @@ void ks_buf_append(struct ks_buf *buf, const void *data, size_t len)
 	buf->len += len;
 }
 
+/**
+ * ks_buf_printf() - add text without its NUL, or mark the buffer as failed
+ * @buf: the buffer
+ * @fmt: as for printk()
+ * @...: the arguments of @fmt
+ *
+ * Context: Process context; may sleep.
+ */
 void ks_buf_printf(struct ks_buf *buf, const char *fmt, ...)
 {
 	size_t len = 0;
@@ -106,7 +137,14 @@ void ks_buf_printf(struct ks_buf *buf, const char *fmt, ...)
 	}
 }
 
-/* Adds any bytes as printable ASCII that can stand between double quotes. */
+/**
+ * ks_buf_escape() - add any bytes as printable ASCII that can stand in double quotes
+ * @buf: the buffer
+ * @text: the bytes
+ * @len: their number
+ *
+ * Context: Process context; may sleep.
+ */
 void ks_buf_escape(struct ks_buf *buf, const char *text, size_t len)
 {
 	const unsigned int flags = ESCAPE_NAP | ESCAPE_APPEND | ESCAPE_SPACE | ESCAPE_SPECIAL |
@@ -117,7 +155,14 @@ void ks_buf_escape(struct ks_buf *buf, const char *text, size_t len)
 					      "\"\\");
 }
 
-/* If anything added since @start did not fit, takes it all back and gives -ENOMEM. */
+/**
+ * ks_buf_settle() - check a series of additions, which count all or not at all
+ * @buf: the buffer
+ * @start: its length before the series
+ *
+ * Context: Any.
+ * Return: 0; or -ENOMEM, and the buffer is cut back to @start and usable again.
+ */
 int ks_buf_settle(struct ks_buf *buf, size_t start)
 {
 	if (!buf->failed)
@@ -128,6 +173,12 @@ int ks_buf_settle(struct ks_buf *buf, size_t start)
 	return -ENOMEM;
 }
 
+/**
+ * ks_buf_free() - free the contents, and leave an empty buffer
+ * @buf: the buffer
+ *
+ * Context: Process context; may sleep.
+ */
 void ks_buf_free(struct ks_buf *buf)
 {
 	free_data(buf);

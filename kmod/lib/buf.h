@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A growing run of bytes. Process context only. */
+/* A byte buffer that grows. It has no lock: its owner serialises all use. */
 #ifndef _KS_BUF_H
 #define _KS_BUF_H
 
 #include <linux/types.h>
 
-/* All zeroes is an empty one. Once it has failed to grow it takes nothing more. */
+/*
+ * All zeroes is an empty buffer. One that fails to grow sets @failed and ignores further
+ * additions, so a writer can make many and check once, with ks_buf_settle().
+ */
 struct ks_buf {
 	char *data;
 	size_t len;

@@ -10,17 +10,17 @@
 #include "counts.h"
 #include "lib/memory.h"
 
-/* The count is the sum of the histogram, so the two always agree. */
+/* A row has no count: it is the sum of the histogram, so a reader sees the two agree. */
 struct ks_count_row {
 	struct ks_count_row *next;
-	u64 what;	/* probe and stack */
-	u64 how;	/* outcome and CPU */
+	u64 probe_stack;	/* the key: two pairs of 32-bit numbers */
+	u64 outcome_cpu;
 	u64 total_ns;
 	u64 max_ns;
 	u64 hist[KS_HIST_BUCKETS];
 } ____cacheline_aligned;
 
-/* Few stacks are seen on every CPU. */
+/* A stack needs a row on each CPU that sees it, but few are seen on all of many CPUs. */
 static u32 nr_rows(u32 stacks)
 {
 	return stacks * clamp(num_online_cpus(), 2U, 8U);
@@ -68,9 +68,9 @@ void ks_counts_clear(struct ks_counts *counts)
 	atomic_set(&counts->nr, 0);
 }
 
-/* Only this CPU adds this key, so no other can add it meanwhile. */
+/* The key includes the CPU, so another CPU can race for the bucket but not for the key. */
 static noinline struct ks_count_row *add_row(struct ks_counts *counts, struct ks_count_row **bucket,
-					     u64 what, u64 how)
+					     u64 probe_stack, u64 outcome_cpu)
 {
 	u32 index = atomic_fetch_add_unless(&counts->nr, 1, counts->capacity);
 	struct ks_count_row *row = &counts->rows[index];
@@ -79,27 +79,40 @@ static noinline struct ks_count_row *add_row(struct ks_counts *counts, struct ks
 		return NULL;
 
 	memset(row, 0, sizeof(*row));
-	row->what = what;
-	row->how = how;
+	row->probe_stack = probe_stack;
+	row->outcome_cpu = outcome_cpu;
 	do {
 		row->next = READ_ONCE(*bucket);
 	} while (cmpxchg(bucket, row->next, row) != row->next);
 	return row;
 }
 
+/**
+ * ks_counts_add() - add a call to the totals
+ * @counts: the table
+ * @probe: the site's id
+ * @stack: the stack's id
+ * @outcome: KS_OUTCOME_* or an errno
+ * @duration_ns: outcome_cpu long the call took
+ *
+ * Context: A return handler. Only this CPU writes the row, so calls must not nest on a CPU.
+ * Return: false if the key is new and the table is full.
+ */
 bool ks_counts_add(struct ks_counts *counts, u32 probe, u32 stack, s32 outcome, u64 duration_ns)
 {
-	u64 what = (u64)probe << 32 | stack, how = (u64)outcome << 32 | smp_processor_id();
+	u64 probe_stack = (u64)probe << 32 | stack;
+	u64 outcome_cpu = (u64)outcome << 32 | smp_processor_id();
 	struct ks_count_row **bucket, *row;
 	u64 *bin;
 
-	bucket = &counts->buckets[hash_64(what * GOLDEN_RATIO_64 + how, counts->bits)];
+	bucket = counts->buckets;
+	bucket += hash_64(probe_stack * GOLDEN_RATIO_64 + outcome_cpu, counts->bits);
 	/* Pairs with the cmpxchg in add_row(). */
 	row = smp_load_acquire(bucket);
-	while (row && (row->what != what || row->how != how))
+	while (row && (row->probe_stack != probe_stack || row->outcome_cpu != outcome_cpu))
 		row = row->next;
 	if (unlikely(!row)) {
-		row = add_row(counts, bucket, what, how);
+		row = add_row(counts, bucket, probe_stack, outcome_cpu);
 		if (!row)
 			return false;
 	}
@@ -117,9 +130,9 @@ static int compare_keys(const void *left, const void *right)
 	const struct ks_count_row *a = *(const void **)left, *b = *(const void **)right;
 
 	cond_resched();
-	if (a->what != b->what)
-		return a->what < b->what ? -1 : 1;
-	return (int)(a->how >> 32) - (int)(b->how >> 32);
+	if (a->probe_stack != b->probe_stack)
+		return a->probe_stack < b->probe_stack ? -1 : 1;
+	return (int)(a->outcome_cpu >> 32) - (int)(b->outcome_cpu >> 32);
 }
 
 static int commonest_first(const void *left, const void *right)
@@ -129,15 +142,17 @@ static int commonest_first(const void *left, const void *right)
 	cond_resched();
 	if (a->count != b->count)
 		return a->count > b->count ? -1 : 1;
-	return a->stack != b->stack ? (a->stack < b->stack ? -1 : 1) : a->outcome - b->outcome;
+	if (a->stack != b->stack)
+		return a->stack < b->stack ? -1 : 1;
+	return a->outcome - b->outcome;
 }
 
 static void add_to_total(struct ks_rec_count *total, const struct ks_count_row *row)
 {
 	total->rec = (struct ks_rec){ .type = KS_REC_COUNT, .size = sizeof(*total) };
-	total->probe = row->what >> 32;
-	total->stack = (u32)row->what;
-	total->outcome = row->how >> 32;
+	total->probe = row->probe_stack >> 32;
+	total->stack = (u32)row->probe_stack;
+	total->outcome = row->outcome_cpu >> 32;
 	total->total_ns += READ_ONCE(row->total_ns);
 	total->max_ns = max_t(u64, total->max_ns, READ_ONCE(row->max_ns));
 	for (int i = 0; i < KS_HIST_BUCKETS; i++) {
@@ -148,7 +163,14 @@ static void add_to_total(struct ks_rec_count *total, const struct ks_count_row *
 	}
 }
 
-/* Fills the empty @totals with a struct ks_rec_count for each key, commonest first. */
+/**
+ * ks_counts_snapshot() - sum the rows of all CPUs
+ * @counts: the table
+ * @totals: an empty buffer, for a struct ks_rec_count for each key, commonest first
+ *
+ * Context: Process context, under ks_config_lock. Handlers may be running.
+ * Return: 0 or -ENOMEM. Either way the caller frees @totals.
+ */
 int ks_counts_snapshot(const struct ks_counts *counts, struct ks_buf *totals)
 {
 	const struct ks_count_row **rows, *row;

@@ -10,7 +10,7 @@
 
 struct ks_count_row;
 
-/* Each CPU has rows of its own, so counting writes nothing that is shared. */
+/* Each CPU has rows of its own, so only adding a row needs atomic operations. */
 struct ks_counts {
 	struct ks_count_row **buckets;
 	struct ks_count_row *rows;
@@ -24,8 +24,6 @@ int ks_counts_init(struct ks_counts *counts, u32 stacks);
 void ks_counts_destroy(struct ks_counts *counts);
 void ks_counts_clear(struct ks_counts *counts);
 int ks_counts_snapshot(const struct ks_counts *counts, struct ks_buf *totals);
-
-/* From a return handler. Gives false if there is no room. */
 bool ks_counts_add(struct ks_counts *counts, u32 probe, u32 stack, s32 outcome, u64 duration_ns);
 
 #endif /* _KS_COUNTS_H */

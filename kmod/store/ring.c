@@ -145,9 +145,14 @@ static const struct ks_rec_call *peek(struct ks_ring *ring, int cpu)
 	return call && call->return_ns <= ring->horizon_ns ? call : NULL;
 }
 
-/*
- * Starts a pass over the calls that have returned by now. Later ones wait for the
- * next pass, since a CPU that is empty now might get an earlier one.
+/**
+ * ks_ring_begin() - start a pass over the calls that have returned by now
+ * @ring: the ring
+ *
+ * Later calls wait for the next pass. A CPU that is empty now might still get an earlier one,
+ * and the order would be wrong.
+ *
+ * Context: Process context, under the channel's read_lock. Hold it for the whole pass.
  */
 void ks_ring_begin(struct ks_ring *ring)
 {
@@ -163,7 +168,14 @@ void ks_ring_begin(struct ks_ring *ring)
 	}
 }
 
-/* Gives NULL when the pass is over. */
+/**
+ * ks_ring_oldest() - find the next call of a pass
+ * @ring: the ring
+ *
+ * Context: Process context, under the channel's read_lock.
+ * Return: the CPU's head that has it, or NULL at the end. The ring owns the call, which is
+ *	valid until ks_ring_consume().
+ */
 struct ks_ring_head *ks_ring_oldest(struct ks_ring *ring)
 {
 	struct ks_ring_head *oldest = ring->nr_heads ? ring->heads : NULL;
@@ -174,6 +186,13 @@ struct ks_ring_head *ks_ring_oldest(struct ks_ring *ring)
 	return oldest;
 }
 
+/**
+ * ks_ring_consume() - take a call out of the ring
+ * @ring: the ring
+ * @head: what ks_ring_oldest() gave
+ *
+ * Context: Process context, under the channel's read_lock.
+ */
 void ks_ring_consume(struct ks_ring *ring, struct ks_ring_head *head)
 {
 	ring_buffer_consume(ring->buffer, head->cpu, NULL, NULL);

@@ -20,7 +20,7 @@ struct ks_ring_head {
 
 struct ks_ring {
 	struct trace_buffer *buffer;
-	/* The consumer's, from ks_ring_begin() on: each CPU's oldest call. */
+	/* During a pass: the oldest call of each CPU that has one, and the pass's start. */
 	struct ks_ring_head *heads;
 	unsigned int nr_heads;
 	u64 horizon_ns;
@@ -32,6 +32,13 @@ struct ks_ring {
 	struct cpumask charged_cpus;
 };
 
+/**
+ * ks_ring_inline_stack() - find the frames that travel with a call
+ * @call: a call in the ring or a snapshot, whose stack has no id
+ *
+ * Context: Any.
+ * Return: the stack, which is part of @call.
+ */
 static inline const struct ks_stack *ks_ring_inline_stack(const struct ks_rec_call *call)
 {
 	return (const void *)call + call->rec.size;
@@ -47,7 +54,6 @@ void ks_ring_hotplug_exit(void);
 int ks_ring_init(struct ks_ring *ring, u32 buffer_kb, bool overwrite, struct ks_error *err);
 void ks_ring_destroy(struct ks_ring *ring);
 
-/* Under the channel's read_lock. */
 void ks_ring_begin(struct ks_ring *ring);
 struct ks_ring_head *ks_ring_oldest(struct ks_ring *ring);
 void ks_ring_consume(struct ks_ring *ring, struct ks_ring_head *head);

@@ -8,6 +8,12 @@
 
 #define MAX_SITES	(1 << 18)
 
+/**
+ * ks_sites_init() - make an empty set
+ * @sites: all zeroes
+ *
+ * Context: Process context.
+ */
 void ks_sites_init(struct ks_sites *sites)
 {
 	xa_init(&sites->by_id);
@@ -44,7 +50,15 @@ static struct ks_site *site_clone(const struct ks_site *like)
 	return site;
 }
 
-/* Gives a site with the contents of @like, or an ERR_PTR(). */
+/**
+ * ks_sites_get() - find a site with given contents, or add one
+ * @sites: the set
+ * @like: the contents, which are copied, strings too
+ * @err: the reason for a failure
+ *
+ * Context: Process context, under ks_config_lock.
+ * Return: the site, for which the caller owes a ks_site_put(); or an ERR_PTR().
+ */
 struct ks_site *ks_sites_get(struct ks_sites *sites, const struct ks_site *like,
 			     struct ks_error *err)
 {
@@ -80,7 +94,13 @@ struct ks_site *ks_sites_get(struct ks_sites *sites, const struct ks_site *like,
 	return site;
 }
 
-/* Frees those that no probe uses. No record or total may be left. */
+/**
+ * ks_sites_prune() - free the sites that no probe uses
+ * @sites: the set. No record or total may still have their ids.
+ *
+ * Context: Process context, under ks_config_lock. While there can be readers, under the
+ *	channel's read_lock too.
+ */
 void ks_sites_prune(struct ks_sites *sites)
 {
 	struct ks_site *site;

@@ -40,11 +40,25 @@ struct ks_site *ks_sites_get(struct ks_sites *sites, const struct ks_site *like,
 			     struct ks_error *err);
 void ks_sites_prune(struct ks_sites *sites);
 
+/**
+ * ks_site_put() - give back what ks_sites_get() gave
+ * @site: the site, which stays until ks_sites_prune()
+ *
+ * Context: Process context, under ks_config_lock.
+ */
 static inline void ks_site_put(struct ks_site *site)
 {
 	site->users--;
 }
 
+/**
+ * ks_sites_find() - look up a site by its id
+ * @sites: the set
+ * @id: the id in a record
+ *
+ * Context: Under ks_config_lock or the channel's read_lock.
+ * Return: the site, valid while the lock is held; or NULL.
+ */
 static inline struct ks_site *ks_sites_find(struct ks_sites *sites, u32 id)
 {
 	return xa_load(&sites->by_id, id);

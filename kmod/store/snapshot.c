@@ -60,9 +60,15 @@ static int by_return_time(const void *left, const void *right)
 	return a < b ? -1 : 1;
 }
 
-/*
- * Copies the calls to @calls, and pointers to them to @order, oldest first. Consumes
- * none. Sets *@partial if a writer was too fast for its calls to be copied whole.
+/**
+ * ks_ring_snapshot() - copy the calls without consuming them
+ * @ring: the ring
+ * @calls: an empty buffer, for the calls
+ * @order: an empty buffer, for pointers into @calls, oldest call first
+ * @partial: set if calls were overwritten faster than they could be copied
+ *
+ * Context: Process context, under the channel's read_lock.
+ * Return: 0 or -ENOMEM. Either way the caller frees both buffers.
  */
 int ks_ring_snapshot(struct ks_ring *ring, struct ks_buf *calls, struct ks_buf *order,
 		     bool *partial)
@@ -79,7 +85,8 @@ int ks_ring_snapshot(struct ks_ring *ring, struct ks_buf *calls, struct ks_buf *
 		return -ENOMEM;
 
 	for_each_possible_cpu(cpu)
-		if (!ring_buffer_empty_cpu(ring->buffer, cpu) && copy_cpu(ring, cpu, calls, partial))
+		if (!ring_buffer_empty_cpu(ring->buffer, cpu) &&
+		    copy_cpu(ring, cpu, calls, partial))
 			return -ENOMEM;
 
 	ks_buf_room(order, calls->len / sizeof(*call) * sizeof(call));

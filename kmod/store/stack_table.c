@@ -20,7 +20,7 @@ static unsigned int bucket_bits(u32 capacity)
 	return order_base_2(capacity) + 1;
 }
 
-/* A small table holds its number of stacks however deep they are. */
+/* Sized for average stacks, but the first 256 fit however deep they are. */
 static size_t arena_size(u32 capacity)
 {
 	return max(capacity * entry_size(AVERAGE_FRAMES),
@@ -67,6 +67,14 @@ void ks_stack_table_clear(struct ks_stack_table *stacks)
 	atomic_long_set(&stacks->arena_used, 0);
 }
 
+/**
+ * ks_stack_table_find() - look up a stack by its id
+ * @stacks: the table
+ * @id: any number
+ *
+ * Context: Any, while the table cannot be cleared.
+ * Return: the entry, which the table owns; or NULL.
+ */
 struct ks_stack_entry *ks_stack_table_find(const struct ks_stack_table *stacks, u32 id)
 {
 	u32 index = id - stacks->first_id;
@@ -85,7 +93,7 @@ static void *arena_take(struct ks_stack_table *stacks, size_t size, size_t limit
 	return stacks->arena + used;
 }
 
-/* The newest entry with these frames, if its names are still those of @stack. */
+/* The newest entry in a chain with these frames, unless their code has been replaced since. */
 static struct ks_stack_entry *search(struct ks_stack_entry *entry, const struct ks_stack *stack)
 {
 	u64 checked;
@@ -144,8 +152,17 @@ static noinline struct ks_stack_entry *find_or_add(struct ks_stack_table *stacks
 	return entry;
 }
 
-/* Gives NULL when the stack is new and the table is full. */
-struct ks_stack_entry *ks_stack_table_intern(struct ks_stack_table *stacks, const struct ks_stack *stack)
+/**
+ * ks_stack_table_intern() - find a stack, or add a copy of it
+ * @stacks: the table
+ * @stack: the stack
+ *
+ * Context: Any, with preemption off.
+ * Return: the entry, which the table owns until it is cleared; or NULL if the stack is new and
+ *	the table is full.
+ */
+struct ks_stack_entry *ks_stack_table_intern(struct ks_stack_table *stacks,
+					     const struct ks_stack *stack)
 {
 	const unsigned long *frame = stack->frames, *end = frame + stack->nr;
 	struct ks_stack_entry **bucket, *head;
@@ -160,8 +177,18 @@ struct ks_stack_entry *ks_stack_table_intern(struct ks_stack_table *stacks, cons
 	return ks_stack_entry_is(head, stack) ? head : find_or_add(stacks, stack, bucket, head);
 }
 
-/* Remembers a stack's text, while that leaves most of the room to stacks. */
-void ks_stack_table_keep_text(struct ks_stack_table *stacks, struct ks_stack_entry *entry, const char *text)
+/**
+ * ks_stack_table_keep_text() - keep a copy of a stack's text in its entry
+ * @stacks: the table
+ * @entry: the entry
+ * @text: the text
+ *
+ * Does nothing once a quarter of the table is used, to leave the rest to stacks.
+ *
+ * Context: Any, with preemption off.
+ */
+void ks_stack_table_keep_text(struct ks_stack_table *stacks, struct ks_stack_entry *entry,
+			      const char *text)
 {
 	size_t size = strlen(text) + 1;
 	char *copy = arena_take(stacks, ALIGN(size, sizeof(long)), stacks->arena_size / 4);

@@ -33,12 +33,19 @@ int ks_stack_table_init(struct ks_stack_table *stacks, u32 capacity, u32 first_i
 void ks_stack_table_destroy(struct ks_stack_table *stacks);
 void ks_stack_table_clear(struct ks_stack_table *stacks);
 struct ks_stack_entry *ks_stack_table_find(const struct ks_stack_table *stacks, u32 id);
+struct ks_stack_entry *ks_stack_table_intern(struct ks_stack_table *stacks,
+					     const struct ks_stack *stack);
+void ks_stack_table_keep_text(struct ks_stack_table *stacks, struct ks_stack_entry *entry,
+			      const char *text);
 
-/* Any context, with preemption off. */
-struct ks_stack_entry *ks_stack_table_intern(struct ks_stack_table *stacks, const struct ks_stack *stack);
-void ks_stack_table_keep_text(struct ks_stack_table *stacks, struct ks_stack_entry *entry, const char *text);
-
-/* True only if @entry, which may be NULL, stands for @stack. It calls nothing. */
+/**
+ * ks_stack_entry_is() - check quickly whether an entry stands for a stack
+ * @entry: an entry, or NULL
+ * @stack: the stack
+ *
+ * Context: Any, with preemption off.
+ * Return: true if it does. False proves nothing: ask ks_stack_table_intern().
+ */
 static __always_inline bool ks_stack_entry_is(const struct ks_stack_entry *entry,
 					      const struct ks_stack *stack)
 {
@@ -46,6 +53,13 @@ static __always_inline bool ks_stack_entry_is(const struct ks_stack_entry *entry
 	       ks_stack_equal(&entry->stack, stack);
 }
 
+/**
+ * ks_stack_table_count() - count the stacks
+ * @stacks: the table
+ *
+ * Context: Any.
+ * Return: the number of ids given since the last clear.
+ */
 static inline u32 ks_stack_table_count(const struct ks_stack_table *stacks)
 {
 	return atomic_read(&stacks->nr);

@@ -28,6 +28,16 @@ static int store_init(struct ks_store *store, const struct ks_settings *settings
 	return 0;
 }
 
+/**
+ * ks_store_create() - make an empty store, and charge for it
+ * @settings: its mode and sizes
+ * @overwrite: a full ring loses its oldest calls, and not the new ones
+ * @old: the store that it will replace, whose stack ids it does not reuse; or NULL
+ * @err: the reason for a failure
+ *
+ * Context: Process context, under ks_config_lock.
+ * Return: the store, which the caller frees with ks_store_free(); or an ERR_PTR().
+ */
 struct ks_store *ks_store_create(const struct ks_settings *settings, bool overwrite,
 				 const struct ks_store *old, struct ks_error *err)
 {
@@ -46,6 +56,12 @@ struct ks_store *ks_store_create(const struct ks_settings *settings, bool overwr
 	return store;
 }
 
+/**
+ * ks_store_free() - free a store, and refund its charge
+ * @store: a store that no handler or reader is using, or NULL
+ *
+ * Context: Process context, under ks_config_lock.
+ */
 void ks_store_free(struct ks_store *store)
 {
 	if (!store)
@@ -58,7 +74,12 @@ void ks_store_free(struct ks_store *store)
 	kfree(store);
 }
 
-/* No handler or reader may be using it. */
+/**
+ * ks_store_clear() - forget all calls, totals and stacks
+ * @store: a store that no handler is using
+ *
+ * Context: Process context, under ks_config_lock and the channel's read_lock.
+ */
 void ks_store_clear(struct ks_store *store)
 {
 	if (store->counting)

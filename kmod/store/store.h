@@ -16,19 +16,31 @@ struct ks_store {
 	u64 bytes;			/* charged for the tables */
 };
 
-/* Under ks_config_lock. */
 struct ks_store *ks_store_create(const struct ks_settings *settings, bool overwrite,
 				 const struct ks_store *old, struct ks_error *err);
 void ks_store_free(struct ks_store *store);
 void ks_store_clear(struct ks_store *store);
 
-/* @store is NULL in a channel that has never had a spec. */
+/**
+ * ks_store_has_ring() - tell whether a store keeps single calls
+ * @store: the store, or NULL for a channel that has never had a spec
+ *
+ * Context: Any.
+ * Return: true if it does.
+ */
 static inline bool ks_store_has_ring(const struct ks_store *store)
 {
 	return store && !store->counting;
 }
 
-/* The stack of a call from the ring. */
+/**
+ * ks_store_stack() - find the stack of a call
+ * @store: the store
+ * @call: a call from its ring
+ *
+ * Context: Under the channel's read_lock.
+ * Return: the stack, which belongs to the store or to @call.
+ */
 static inline const struct ks_stack *ks_store_stack(const struct ks_store *store,
 						    const struct ks_rec_call *call)
 {

@@ -10,18 +10,18 @@
 #include "vmlinux.h"
 
 /* Past either limit the oldest text is forgotten, and its frames show as addresses. */
-#define MAX_GRAVES		16384
+#define MAX_FREED		16384
 #define MAX_SYMTAB_BYTES	SZ_16M
 
 LIST_HEAD(ks_history_modules);
 u64 ks_history_clock;
 
-static LIST_HEAD(graves);	/* newest first */
-static unsigned int nr_graves;
-static u64 forgotten;		/* the last death that has no grave */
+static LIST_HEAD(freed_texts);	/* newest first */
+static unsigned int nr_freed;
+static u64 forgotten;		/* the newest generation whose freed text is not listed */
 static void (*on_text_freed)(const struct ks_range *text);
 
-static void tick(void)
+static void next_generation(void)
 {
 	/* Pairs with ks_history_generation(). */
 	smp_store_release(&ks_history_clock, ks_history_clock + 1);
@@ -29,51 +29,52 @@ static void tick(void)
 
 static void forget_oldest(void)
 {
-	struct ks_grave *grave = list_last_entry(&graves, struct ks_grave, node);
+	struct ks_freed_text *freed = list_last_entry(&freed_texts, struct ks_freed_text, node);
 
-	WRITE_ONCE(forgotten, max(forgotten, grave->died));
-	/* Whoever misses the grave sees @forgotten: pairs with ks_history_unchanged(). */
+	WRITE_ONCE(forgotten, max(forgotten, freed->freed_at));
+	/* A reader that misses the entry must see @forgotten: see ks_history_unchanged(). */
 	smp_wmb();
-	list_del_rcu(&grave->node);
-	nr_graves--;
-	ks_symtab_put(grave->symtab);
-	kfree_rcu(grave, rcu);
+	list_del_rcu(&freed->node);
+	nr_freed--;
+	ks_symtab_put(freed->symtab);
+	kfree_rcu(freed, rcu);
 }
 
-static void bury(struct ks_module *module, bool init)
+static void remember_freed(struct ks_module *module, bool init)
 {
 	struct ks_range *live = init ? &module->init : &module->core;
 	struct ks_range text = *live;
 	struct ks_symtab *symtab;
-	struct ks_grave *grave;
+	struct ks_freed_text *freed;
 
 	if (!text.size)
 		return;
 
-	grave = kmalloc(sizeof(*grave), GFP_KERNEL);
-	symtab = grave ? ks_symtab_get(module->mod, init) : NULL;
+	freed = kmalloc(sizeof(*freed), GFP_KERNEL);
+	symtab = freed ? ks_symtab_get(module->mod, init) : NULL;
 	if (symtab) {
-		*grave = (struct ks_grave){
+		*freed = (struct ks_freed_text){
 			.text = text,
-			.born = module->born,
-			.died = ks_history_clock + 1,
+			.loaded_at = module->loaded_at,
+			.freed_at = ks_history_clock + 1,
 			.symtab = symtab,
 		};
-		list_add_rcu(&grave->node, &graves);
-		nr_graves++;
+		list_add_rcu(&freed->node, &freed_texts);
+		nr_freed++;
 	} else {
-		kfree(grave);
+		kfree(freed);
 		WRITE_ONCE(forgotten, ks_history_clock + 1);
 	}
 
-	tick();
-	/* Whoever no longer finds the text finds the new generation, and so the grave. */
+	next_generation();
+	/* A reader that sees the range emptied also sees the new generation, and retries. */
 	smp_store_release(&live->size, 0);
+	/* The module notifier can get here before ks_history_init() has run. */
 	if (on_text_freed)
 		on_text_freed(&text);
 
-	while (nr_graves > MAX_GRAVES ||
-	       (nr_graves > 2 && ks_symtab_total_bytes() > MAX_SYMTAB_BYTES))
+	while (nr_freed > MAX_FREED ||
+	       (nr_freed > 2 && ks_symtab_total_bytes() > MAX_SYMTAB_BYTES))
 		forget_oldest();
 }
 
@@ -90,34 +91,60 @@ static struct ks_module *add_module(struct module *mod, gfp_t gfp)
 
 	module->mod = mod;
 	module->core = ks_compat_module_text(mod, false);
-	/* If it is still coming, its notifier is yet to say that the init text goes. */
+	/* Only a module that is still coming has init text, and a LIVE event to end it. */
 	if (READ_ONCE(mod->state) == MODULE_STATE_COMING)
 		module->init = ks_compat_module_text(mod, true);
-	module->born = ks_history_clock + 1;
+	module->loaded_at = ks_history_clock + 1;
 	list_add_tail_rcu(&module->node, &ks_history_modules);
-	tick();
+	next_generation();
 	return module;
 }
 
-/* Gives the record of @mod, new or old, or NULL without memory. */
+/**
+ * ks_history_add() - note a module that is being loaded
+ * @mod: the module, which may be known already
+ *
+ * Context: Process context, under ks_config_lock.
+ * Return: its entry, which the history owns until ks_history_remove(); or NULL without memory.
+ */
 struct ks_module *ks_history_add(struct module *mod)
 {
 	return add_module(mod, GFP_KERNEL);
 }
 
+/**
+ * ks_history_init_text_freed() - note that a module's init text is about to go
+ * @module: its entry
+ *
+ * Context: Process context, under ks_config_lock. From the LIVE notifier, while the symbols
+ *	can still be copied.
+ */
 void ks_history_init_text_freed(struct ks_module *module)
 {
-	bury(module, true);
+	remember_freed(module, true);
 }
 
+/**
+ * ks_history_remove() - note that a module is about to go
+ * @module: its entry, which this frees
+ *
+ * Context: Process context, under ks_config_lock. From the GOING notifier.
+ */
 void ks_history_remove(struct ks_module *module)
 {
-	bury(module, true);
-	bury(module, false);
+	remember_freed(module, true);
+	remember_freed(module, false);
 	list_del_rcu(&module->node);
 	kfree_rcu(module, rcu);
 }
 
+/**
+ * ks_history_find_module() - look up a loaded module
+ * @name: its name, with underscores
+ *
+ * Context: Process context, under ks_config_lock.
+ * Return: its entry, valid while the lock is held; or NULL.
+ */
 struct ks_module *ks_history_find_module(const char *name)
 {
 	struct ks_module *module;
@@ -134,6 +161,13 @@ static struct kset *module_directory(void)
 	return THIS_MODULE->mkobj.kobj.kset;
 }
 
+/**
+ * ks_history_is_builtin() - tell whether a module is built into the kernel
+ * @name: its name, with underscores
+ *
+ * Context: Process context.
+ * Return: true if it is, and has a directory in /sys/module.
+ */
 bool ks_history_is_builtin(const char *name)
 {
 	struct kobject *kobj = kset_find_obj(module_directory(), name);
@@ -143,7 +177,14 @@ bool ks_history_is_builtin(const char *name)
 	return builtin;
 }
 
-/* Takes in the modules that are loaded. Register the module notifier first. */
+/**
+ * ks_history_init() - note the modules that are loaded already
+ * @text_freed: called under ks_config_lock for each range of text that goes
+ *
+ * Context: Process context, under ks_config_lock. Register the module notifier first, so that
+ *	no module is missed.
+ * Return: 0 or -ENOMEM. Either way the caller owes a ks_history_exit().
+ */
 int ks_history_init(void (*text_freed)(const struct ks_range *text))
 {
 	struct kset *directory = module_directory();
@@ -164,11 +205,16 @@ int ks_history_init(void (*text_freed)(const struct ks_range *text))
 	return ret;
 }
 
+/**
+ * ks_history_exit() - free the history
+ *
+ * Context: Process context, when the notifier and all probes are gone.
+ */
 void ks_history_exit(void)
 {
 	struct ks_module *module, *next;
 
-	while (nr_graves)
+	while (nr_freed)
 		forget_oldest();
 	list_for_each_entry_safe(module, next, &ks_history_modules, node) {
 		list_del(&module->node);
@@ -181,34 +227,51 @@ static bool live_range_has(const struct ks_range *range, unsigned long addr)
 	return addr - range->start < READ_ONCE(range->size);
 }
 
-/* Is @addr in a module's text that is here now, and was at @generation? */
+/**
+ * ks_history_is_loaded() - tell whether an address is in text that was loaded by a generation
+ * @addr: the address
+ * @generation: the generation, or U64_MAX to ask only about now
+ *
+ * Context: Any, with preemption off.
+ * Return: true if so.
+ */
 bool ks_history_is_loaded(unsigned long addr, u64 generation)
 {
 	const struct ks_module *module;
 
 	list_for_each_entry_rcu(module, &ks_history_modules, node)
 		if (live_range_has(&module->core, addr) || live_range_has(&module->init, addr))
-			return module->born <= generation;
+			return module->loaded_at <= generation;
 	return false;
 }
 
-static const struct ks_grave *find_freed_text(unsigned long addr, u64 generation)
+/* The text that held @addr at @generation and has gone since, or NULL. Preemption is off. */
+const struct ks_freed_text *ks_history_find_freed(unsigned long addr, u64 generation)
 {
-	const struct ks_grave *grave;
+	const struct ks_freed_text *freed;
 
-	list_for_each_entry_rcu(grave, &graves, node) {
-		if (grave->died <= generation)
+	list_for_each_entry_rcu(freed, &freed_texts, node) {
+		if (freed->freed_at <= generation)
 			break;
-		if (grave->born <= generation && ks_range_has(&grave->text, addr))
-			return grave;
+		if (freed->loaded_at <= generation && ks_range_has(&freed->text, addr))
+			return freed;
 	}
 	return NULL;
 }
 
-/* Did none of the text under @frames go away between two generations? */
+/**
+ * ks_history_unchanged() - tell whether frames mean the same code in two generations
+ * @frames: addresses
+ * @nr: their number
+ * @from: one generation
+ * @to: another, earlier or later
+ *
+ * Context: Any, with preemption off.
+ * Return: false if text that held a frame was freed in between, or may have been.
+ */
 bool ks_history_unchanged(const unsigned long *frames, unsigned int nr, u64 from, u64 to)
 {
-	const struct ks_grave *grave;
+	const struct ks_freed_text *freed;
 
 	if (from > to)
 		swap(from, to);
@@ -218,75 +281,16 @@ bool ks_history_unchanged(const unsigned long *frames, unsigned int nr, u64 from
 	if (!nr)
 		return true;
 
-	list_for_each_entry_rcu(grave, &graves, node) {
-		if (grave->died <= from)
+	list_for_each_entry_rcu(freed, &freed_texts, node) {
+		if (freed->freed_at <= from)
 			break;
-		for (unsigned int i = 0; i < nr && grave->died <= to; i++)
-			if (ks_range_has(&grave->text, frames[i]) ||
-			    ks_range_has(&grave->text, frames[i] - 1))
+		for (unsigned int i = 0; i < nr && freed->freed_at <= to; i++)
+			if (ks_range_has(&freed->text, frames[i]) ||
+			    ks_range_has(&freed->text, frames[i] - 1))
 				return false;
 	}
 
 	/* Pairs with forget_oldest(). */
 	smp_rmb();
 	return READ_ONCE(forgotten) <= from;
-}
-
-static bool name_from_grave(struct ks_name *name, const struct ks_grave *grave,
-			    unsigned long addr)
-{
-	struct ks_symbol symbol;
-
-	if (!ks_symtab_find(grave->symtab, grave->text.start, addr, &symbol))
-		return false;
-
-	strscpy(name->storage, symbol.name, KSYM_NAME_LEN);
-	strscpy(name->storage + KSYM_NAME_LEN, grave->symtab->module, MODULE_NAME_LEN);
-	name->function = name->storage;
-	name->module = name->storage + KSYM_NAME_LEN;
-	name->offset = addr - symbol.addr;
-	name->size = symbol.size;
-	return true;
-}
-
-static bool name_then(struct ks_name *name, unsigned long addr, u64 generation)
-{
-	const struct ks_grave *grave = find_freed_text(addr, generation);
-
-	if (grave)
-		return name_from_grave(name, grave, addr);
-
-	/*
-	 * Anything else that kallsyms names is generated code: BPF, ftrace's trampolines,
-	 * kprobes' slots. Nobody is told when that is freed, so its name now proves nothing.
-	 */
-	return ks_history_is_loaded(addr, generation) && ks_name_now(name, addr);
-}
-
-/*
- * The kernel's init text lies between its text and its .bss, where reset_devices is.
- * It is freed, but its addresses are never used again, and idle tasks keep frames in it.
- */
-static bool in_kernel_image(unsigned long addr)
-{
-	return addr >= ks_vmlinux_text.start && addr < (unsigned long)&reset_devices;
-}
-
-bool ks_history_name(struct ks_name *name, unsigned long addr, u64 generation)
-{
-	bool known;
-	u64 now;
-
-	if (in_kernel_image(addr))
-		return ks_name_now(name, addr);
-
-	rcu_read_lock_sched_notrace();
-	do {
-		now = ks_history_generation();
-		known = name_then(name, addr, generation);
-		/* Text is freed only after its generation has ended. */
-		smp_rmb();
-	} while (now != ks_history_generation());
-	rcu_read_unlock_sched_notrace();
-	return known;
 }

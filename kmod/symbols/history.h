@@ -7,7 +7,6 @@
 #define _KS_HISTORY_H
 
 #include "lib/compat.h"
-#include "names.h"
 
 /* A module that is loaded. @mod can be used under ks_config_lock. */
 struct ks_module {
@@ -16,25 +15,31 @@ struct ks_module {
 	struct module *mod;
 	struct ks_range core;
 	struct ks_range init;	/* empty once the module is live */
-	u64 born;
+	u64 loaded_at;		/* generation */
 };
 
-/* Text that has been freed. It was there from generation @born until before @died. */
-struct ks_grave {
+/* A module's text that has gone. It was there from generation @loaded_at to @freed_at - 1. */
+struct ks_freed_text {
 	struct list_head node;
 	struct rcu_head rcu;
 	struct ks_range text;
-	u64 born;
-	u64 died;
+	u64 loaded_at;
+	u64 freed_at;
 	struct ks_symtab *symtab;
 };
 
-extern struct list_head ks_history_modules;
+extern struct list_head ks_history_modules;	/* of struct ks_module, under ks_config_lock */
 extern u64 ks_history_clock;
 
+/**
+ * ks_history_generation() - give the generation to save with an address
+ *
+ * Context: Any.
+ * Return: a number that never falls.
+ */
 static inline u64 ks_history_generation(void)
 {
-	/* Pairs with tick(): a generation's graves are there for whoever sees it. */
+	/* Pairs with next_generation(): the text freed up to this one is listed. */
 	return smp_load_acquire(&ks_history_clock);
 }
 
@@ -49,7 +54,7 @@ bool ks_history_is_builtin(const char *name);
 
 /* Any context, with preemption off. */
 bool ks_history_is_loaded(unsigned long addr, u64 generation);
-bool ks_history_name(struct ks_name *name, unsigned long addr, u64 generation);
+const struct ks_freed_text *ks_history_find_freed(unsigned long addr, u64 generation);
 bool ks_history_unchanged(const unsigned long *frames, unsigned int nr, u64 from, u64 to);
 
 #endif /* _KS_HISTORY_H */

@@ -5,14 +5,24 @@
 
 #include "names.h"
 
-/* What kallsyms has at @addr at this moment. */
+/**
+ * ks_name_now() - ask kallsyms what is at an address at this moment
+ * @name: the result, which holds its own copy of the strings
+ * @addr: the address
+ *
+ * For an address that was saved earlier use ks_resolve(): the code there may have been
+ * replaced.
+ *
+ * Context: Any.
+ * Return: false if there is no symbol.
+ */
 bool ks_name_now(struct ks_name *name, unsigned long addr)
 {
 	/* "function+0xoffset/0xsize [module]", or a bare address. */
 	char *rest = name->storage + sprint_symbol(name->storage, addr);
 	char *offset, *size;
 
-	/* From the end, which is nearer: loading does this for every function. */
+	/* Search from the end, which is quicker: module init does this for every function. */
 	while (rest > name->storage && *rest != '+')
 		rest--;
 	if (rest == name->storage)

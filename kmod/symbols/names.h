@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The one resolver from addresses to names. Any context: it takes no lock. */
+/* A symbol's name in its parts, from kallsyms. */
 #ifndef _KS_NAMES_H
 #define _KS_NAMES_H
 

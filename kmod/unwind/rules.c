@@ -190,7 +190,14 @@ void ks_rules_step_and_learn(struct unwind_state *state)
 		cmpxchg(slot, rule.word, 0);
 }
 
-/* The gaps that this leaves can hide other rules, which are then learnt again. */
+/**
+ * ks_rules_forget() - drop the rules for text that is going
+ * @text: the range, which the history no longer lists as loaded
+ *
+ * The gaps that this leaves in the table can hide other rules, which are then learnt again.
+ *
+ * Context: Process context. Handlers may be running.
+ */
 void ks_rules_forget(const struct ks_range *text)
 {
 	/* The text is no longer listed as loaded: see ks_rules_step_and_learn(). */

@@ -2,7 +2,7 @@
 /* The names and the text of a saved stack's frames. */
 
 #include "stack.h"
-#include "symbols/history.h"
+#include "symbols/resolve.h"
 
 /**
  * ks_stack_name_frame() - name a frame as it was when its stack was saved
@@ -18,7 +18,7 @@ bool ks_stack_name_frame(const struct ks_stack *stack, unsigned int i, struct ks
 	/* A return address may be the first byte after the function that made the call. */
 	unsigned int back = !ks_stack_is_exact(stack, i);
 
-	if (!ks_history_name(name, stack->frames[i] - back, stack->generation))
+	if (!ks_resolve(name, stack->frames[i] - back, stack->generation))
 		return false;
 
 	name->offset += back;

@@ -20,17 +20,41 @@ struct ks_stack {
 	unsigned long frames[];
 };
 
+/**
+ * ks_stack_size() - give the size of a struct ks_stack
+ * @nr: its frames
+ *
+ * Context: Any.
+ * Return: bytes.
+ */
 static inline size_t ks_stack_size(unsigned int nr)
 {
 	return sizeof(struct ks_stack) + nr * sizeof(unsigned long);
 }
 
+/**
+ * ks_stack_is_exact() - tell an instruction from a return address
+ * @stack: the stack
+ * @i: a frame's index
+ *
+ * Context: Any.
+ * Return: true for the probed function and for an instruction that was interrupted.
+ */
 static inline bool ks_stack_is_exact(const struct ks_stack *stack, unsigned int i)
 {
 	return !i || stack->exact[BIT_WORD(i)] & BIT_MASK(i);
 }
 
-/* Where the frames are equal, so are the places of the interrupted ones. */
+/**
+ * ks_stack_equal() - compare the frames and flags of two stacks
+ * @a: one stack
+ * @b: another
+ *
+ * The exact bits follow from the frames, so they need no comparing.
+ *
+ * Context: Any.
+ * Return: true if they are equal. Their generations may differ.
+ */
 static __always_inline bool ks_stack_equal(const struct ks_stack *a, const struct ks_stack *b)
 {
 	if (a->nr != b->nr || a->flags != b->flags)

@@ -9,8 +9,14 @@
 
 static unsigned long graph_trampoline __read_mostly;
 static unsigned long kretprobe_trampoline __read_mostly;
-static struct ks_stack __percpu *verify_stack;
+static struct ks_stack __percpu *verify_stack;	/* the fast walk's result, to compare */
 
+/**
+ * ks_unwind_init() - find the trampolines and set up the walks
+ *
+ * Context: Module init, after ks_vmlinux_init().
+ * Return: 0 or -ENOMEM.
+ */
 int ks_unwind_init(void)
 {
 	graph_trampoline = ks_vmlinux_find("return_to_handler").start;
@@ -22,6 +28,11 @@ int ks_unwind_init(void)
 	return verify_stack ? 0 : -ENOMEM;
 }
 
+/**
+ * ks_unwind_exit() - undo ks_unwind_init()
+ *
+ * Context: Module exit, when no handler can run.
+ */
 void ks_unwind_exit(void)
 {
 	free_percpu(verify_stack);
@@ -110,7 +121,7 @@ void ks_unwind_verify(struct ks_walk *walk, struct ks_verify_stats *stats)
 	    !bitmap_equal(fast.stack->exact, walk->stack->exact, KS_MAX_FRAMES))
 		stats->mismatches++;
 
-	/* A step for each frame: the last one finds the end. */
+	/* A walk takes one step to each caller, and one more to find that the stack ends. */
 	steps = max(fast.stack->nr, fast.kernel_steps);
 	stats->steps_fast += steps - fast.kernel_steps;
 	stats->steps_kernel += fast.kernel_steps;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Saves the stack from a kretprobe's entry handler. */
+/* Saves the stack of a function that is being entered. */
 #ifndef _KS_UNWIND_H
 #define _KS_UNWIND_H
 
@@ -45,15 +45,16 @@ bool ks_walk_splice(struct ks_walk *walk, unsigned long slot, unsigned long ip);
 
 /**
  * ks_unwind() - save the stack of a function that is being entered
- * @walk: its stack has room for its limit, and is flagged if there are more frames
+ * @walk: the caller's. Its stack has room for its limit, and is flagged if there are more frames.
  * @function: frame 0
- * @unwinder: who does it
- * @stats: what verifying adds to
+ * @unwinder: which walk to use
+ * @stats: where KS_UNWINDER_VERIFY counts
  *
- * Context: an entry handler. They never nest on a CPU.
+ * Context: An entry handler. It uses per-CPU scratch space, so calls must not nest on a CPU.
  */
 static __always_inline void ks_unwind(struct ks_walk *walk, unsigned long function,
-				      enum ks_unwinder unwinder, struct ks_verify_stats __percpu *stats)
+				      enum ks_unwinder unwinder,
+				      struct ks_verify_stats __percpu *stats)
 {
 	struct ks_stack *stack = walk->stack;
 

@@ -73,7 +73,7 @@ void ks_unwind_kernel(struct ks_walk *walk)
 
 #ifdef CONFIG_UNWINDER_ORC
 
-/* Its place is not exported, so the unwinder has to show it once. */
+/* The IRQ stack's bounds are not exported, so hand_over() copies them from the unwinder. */
 static DEFINE_PER_CPU(struct stack_info, irq_stack);
 
 #define POP_RETURN_ADDRESS ((union ks_rule){ .kind = KS_RULE_SP, .offset = sizeof(long) })
@@ -172,7 +172,7 @@ static void walk_mixed(struct ks_walk *walk, struct unwind_state *state)
 			.end = (unsigned long)state->stack_info.end,
 		};
 
-		/* After an interrupt frame or a guess, the kernel knows more than sp and bp. */
+		/* After an interrupt frame or a guess, the next step needs more than sp and bp. */
 		if (state->regs || state->signal || unwind_error(state) || at.sp < at.begin ||
 		    at.sp > at.end) {
 			unwind_next_frame(state);
@@ -186,7 +186,10 @@ static void walk_mixed(struct ks_walk *walk, struct unwind_state *state)
 	}
 }
 
-/* Hands over for the first time. @left has the type of a stack that the rules have left. */
+/*
+ * Starts the kernel's unwinder where the rules have stopped. @left has the bit of a stack
+ * that the rules have already left, which the unwinder must not enter again.
+ */
 static void hand_over(struct ks_walk *walk, const struct cursor *at, unsigned long left)
 {
 	struct stack_info *irq = this_cpu_ptr(&irq_stack);
@@ -201,7 +204,7 @@ static void hand_over(struct ks_walk *walk, const struct cursor *at, unsigned lo
 			state.stack_info = *irq;
 		else
 			state.stack_info = (struct stack_info){
-				STACK_TYPE_TASK, (unsigned long *)at->begin, (unsigned long *)at->end
+				STACK_TYPE_TASK, (void *)at->begin, (void *)at->end
 			};
 		state.stack_mask = BIT(state.stack_info.type) | left;
 		kernel_step(walk, &state, at);
