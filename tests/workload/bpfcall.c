@@ -14,12 +14,17 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+/* The kernel starts a program at a random offset. With this, two still overlap at the call. */
+#define PADDING 64
+#define CLEAR_R0 { .code = BPF_ALU64 | BPF_MOV, .dst_reg = BPF_REG_0 }
+
 static const struct bpf_insn program[] = {
+	[0 ... PADDING] = CLEAR_R0,
 	{ .code = BPF_ALU64 | BPF_MOV | BPF_X, .dst_reg = BPF_REG_1, .src_reg = BPF_REG_10 },
 	{ .code = BPF_ALU64 | BPF_ADD, .dst_reg = BPF_REG_1, .imm = -16 },
 	{ .code = BPF_ALU64 | BPF_MOV, .dst_reg = BPF_REG_2, .imm = 16 },
 	{ .code = BPF_JMP | BPF_CALL, .imm = BPF_FUNC_get_current_comm },
-	{ .code = BPF_ALU64 | BPF_MOV, .dst_reg = BPF_REG_0 },
+	[PADDING + 5 ... 2 * PADDING] = CLEAR_R0,
 	{ .code = BPF_JMP | BPF_EXIT },
 };
 

@@ -5,11 +5,12 @@
 is_gone() { ! grep -q "bpf_prog_.*_$1" /proc/kallsyms; }
 
 load probes=bpf_get_current_comm
-bpfcall first task_rename true
+bpfcall first task_rename cat "$KS/trace" >early
 control stop
-before=$(<"$KS/trace")
 wait_until is_gone first
+bpfcall second task_rename cat "$KS/trace" >late
 
-assert_eq "$(bpfcall second task_rename cat "$KS/trace")" "$before" 'the trace, read again'
-read_records
+assert_no_grep second late
+assert_eq "$(<late)" "$(<early)" 'the trace, read again'
+read_records late
 assert_match "${stacks[0]}" '^bpf_get_current_comm 0xffff[0-9a-f]+ bpf_trace_run2 '
