@@ -1,0 +1,58 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# Checks a case's labels with strace, a kprobe event and the kernel's log, and without kretstack.
+
+declare -A ERRNO
+
+prepare_to_confirm() {
+	local name number
+
+	while read -r _ name number _; do
+		[[ $name != E* ]] || ERRNO[$name]=$number
+	done < <(grep -h '^#define' /usr/include/asm-generic/errno{-base,}.h)
+	grep -E ' [tT] [^ ]*\.(isra|constprop)\.[0-9]+$' /proc/kallsyms >"$TMP/clones"
+}
+
+# symbol_of FUNCTION: its name, or that of the clone that the compiler made in its place.
+symbol_of() { grep -m 1 -oP " \K$1\..*" "$TMP/clones" || echo "$1"; }
+
+# observe_case NAME: run it under strace, and save what its origin returned and the kernel's log.
+observe_case() {
+	local origin=${LABEL[$1.origin]-} status=0
+
+	if [[ $origin ]]; then
+		echo "r:why/origin $(symbol_of "$origin") value=\$retval:s32" \
+			>>"$TRACEFS/kprobe_events" || return
+		echo 1 >"$TRACEFS/events/why/origin/enable"
+	fi
+	# shellcheck disable=SC2016
+	run_case "$1" bash -c ': >"$0/trace"; dmesg -c >>"$1"; exec "${@:2}"' "$TRACEFS" "$TMP/log" \
+		strace -f -s 200 -o "$TMP/$1.strace" || status=$?
+	dmesg >"$TMP/$1.log"
+	if [[ $origin ]]; then
+		echo 0 >"$TRACEFS/events/why/origin/enable"
+		cat "$TRACEFS/trace" >"$TMP/$1.trace"
+		echo -:why/origin >>"$TRACEFS/kprobe_events"
+	fi
+	return $status
+}
+
+# doubt_case NAME: after observe_case, print each way in which it did not go as its labels say.
+doubt_case() {
+	local base=$TMP/$1 message=${LABEL[$1.message]-} call errno inside
+
+	read -r call errno inside <<<"${LABEL[$1.fails]}"
+	[[ $inside || $(<"$base.status") != 0 ]] || echo "the command succeeded"
+	[[ $call != nothing ]] || return 0
+
+	if [[ $inside ]]; then
+		grep -qE " ($call)[( ].* = [0-9]+$" "$base.strace" || echo "no $call succeeded"
+	else
+		grep -qE " ($call)[( ].* = -1 $errno " "$base.strace" ||
+			echo "no $call failed with $errno"
+	fi
+	grep -qE "value=-${ERRNO[$errno]}\b" "$base.trace" ||
+		echo "${LABEL[$1.origin]} did not return $errno"
+	[[ ! $message ]] || grep -qF -- "$message" "$base".{log,strace} ||
+		echo "the kernel did not say '$message'"
+}
