@@ -244,7 +244,7 @@ const struct option_row option_table[] = {
 	  set_enum, FIELD(output.weight), "calls or time" },
 	{ "lines", 'l', OPTS_LINES, NULL, "add file:line and inlined functions",
 	  set_flag, FIELD(lines.enabled) },
-	{ "vmlinux", 0, OPTS_LINES, "PATH", "the same, with debug information from PATH",
+	{ "vmlinux", 0, OPTS_SELECT | OPTS_LINES, "PATH", "debug information; implies any --lines",
 	  set_string, FIELD(lines.vmlinux) },
 	{ "maxactive", 0, OPTS_PROBE, "N", "calls of one function open at once",
 	  set_u32, FIELD(probe.maxactive), "a number from 1 to 65536", 1, 65536 },

@@ -187,7 +187,8 @@ static void link_settings(struct options *options)
 	options->modules.command = session->command;
 	options->probe.filter = &options->filter;
 	options->lines.modules = &options->modules;
-	options->lines.enabled |= !!options->lines.vmlinux;
+	options->lines.enabled |= options->lines.vmlinux &&
+				  (options->command->options & OPTS_LINES);
 	output->lines = options->lines.enabled;
 	output->max_stacks = options->limit;
 	session->probe = &options->probe;

@@ -12,8 +12,9 @@ const struct command command_trace = {
 	.name = "trace",
 	.usage = "PATTERN... [OPTIONS] [-- COMMAND...]",
 	.summary = "show each call as it returns, with its value and the stack it was entered on",
-	.help = "A PATTERN is [MODULE:]FUNCTION[@ADDRESS], and its names may be globs. With a\n"
-		"COMMAND, only that and its children are traced, until it exits.\n",
+	.help = "A PATTERN is [MODULE:]FUNCTION[@ADDRESS], and its names may be globs; or source\n"
+		"files, as in ':fs/ext4/*.c' and 'ext4::inode.c'.\n"
+		"With a COMMAND, only that and its children are traced, until it exits.\n",
 	.examples = "  kretstack trace do_sys_openat2 --args --errors -- cat /no/such/file\n"
 		    "  kretstack trace 'tcp_v4_*' -x tcp_v4_rcv --min-time 1ms -d 10s -f json\n"
 		    "  kretstack trace 'dummy:*' -- modprobe dummy\n",

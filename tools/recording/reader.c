@@ -141,17 +141,16 @@ static int take_record(struct reader *reader, const struct ks_rec *record, struc
 {
 	if (decoder_next(&reader->decoder, record, record->size, event) <= 0)
 		return malformed(reader, reader->decoder.error);
-	if (event->type == EVENT_CALL) {
+	if (event->type == EVENT_CALL)
 		reader->calls++;
-	} else if (event->type == EVENT_LOSS) {
+	else if (event->type == EVENT_LOSS)
 		reader->lost += event->loss->dropped + event->loss->overwritten;
-	} else if (event->type == EVENT_PROBE) {
+	else if (event->type == EVENT_PROBE)
 		take_probe(reader, event->probe);
-	} else if (event->type == EVENT_STATS) {
+	else if (event->type == EVENT_STATS)
 		reader->recorded += event->stats.recorded;
-	} else if (event->type == EVENT_OTHER) {
+	else if (event->type == EVENT_OTHER)
 		reader->unknown++;
-	}
 	return 1;
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "by_source.h"
 #include "match.h"
 
 const struct symbols *catalog_symbols(struct catalog *catalog)
@@ -21,7 +22,7 @@ void catalog_free(struct catalog *catalog)
 
 bool pattern_is_exact(const struct pattern *pattern)
 {
-	return !is_glob(pattern->text);
+	return !pattern->source && !is_glob(pattern->text);
 }
 
 struct module *pattern_module(struct catalog *catalog, const struct pattern *pattern)
@@ -75,7 +76,8 @@ static int use_symbol(struct search *search, const struct pattern *pattern, stru
 
 	if (!pattern->module)
 		symbol.module = NULL;
-	check = checks_get(&search->checks, symbol.module, symbol.name, 0);
+	check = checks_get(&search->checks, symbol.module, symbol.name,
+			   pattern->source ? symbol.place : 0);
 	if (check->error && (named || check->error == EACCES || check->error == ENOMEM))
 		return fail("%s", check->reason);
 	if (check->error && !check->used)
@@ -219,10 +221,35 @@ static int search_absent(struct search *search, const struct pattern *pattern,
 	return -1;
 }
 
+static int search_source(struct search *search, const struct pattern *given,
+			 const struct module *module)
+{
+	struct pattern pattern = *given;
+	struct symbols found = {};
+	size_t first = search->count;
+	int result = find_by_source(search->catalog, given, &found);
+
+	/* Each function is meant in the module where it was found, and in no other. */
+	pattern.module = "*";
+	for (size_t i = 0; !result && i < found.count; i++)
+		checks_get(&search->checks, found.items[i].module, found.items[i].name,
+			   found.items[i].place);
+	if (!result)
+		result = checks_run(&search->checks, search->catalog->channel);
+	for (size_t i = 0; !result && i < found.count; i++)
+		result = use_symbol(search, &pattern, found.items[i]);
+	for (size_t i = first; module && i < search->count; i++)
+		describe_waiting(&search->matches[i], module);
+	free(found.items);
+	return result;
+}
+
 static int search_pattern(struct search *search, const struct pattern *pattern)
 {
 	const struct module *module = pattern_module(search->catalog, pattern);
 
+	if (pattern->source)
+		return search_source(search, pattern, module);
 	if (module && module->presence == MODULE_ABSENT)
 		return search_absent(search, pattern, module);
 	if (module && module->presence == MODULE_BUILT_IN && strcmp(module->name, VMLINUX) != 0) {

@@ -80,7 +80,7 @@ static enum dwarf_verdict ask_dwarf(struct catalog *catalog, const struct btf *b
 {
 	struct image *image;
 
-	if (!catalog->debug.settings->enabled)
+	if (!catalog->debug.settings->enabled && !catalog->debug.settings->vmlinux)
 		return DWARF_UNKNOWN;
 	image = debug_image(&catalog->debug, module);
 	return image ? dwarf_check(image, btf, entry) : DWARF_UNKNOWN;

@@ -7,7 +7,7 @@
 
 #include <parse/syntax.h>
 
-bool pattern_parse(struct pattern *pattern, const char *text)
+static bool parse_names(struct pattern *pattern, const char *text)
 {
 	char *plain = xstrdup(text), *end = strchrnul(plain, '@');
 	struct ks_spec_name name;
@@ -20,8 +20,24 @@ bool pattern_parse(struct pattern *pattern, const char *text)
 	ret = ks_pattern_parse(&name, plain, &error);
 	free(plain);
 	*pattern = (struct pattern){ text, *name.module ? xstrdup(name.module) : NULL,
-				     xstrdup(name.function), name.address };
+				     xstrdup(name.function), name.address, NULL };
 	return !ret;
+}
+
+bool pattern_parse(struct pattern *pattern, const char *text)
+{
+	const char *colons = strstr(text, "::");
+	char *names;
+	bool valid;
+
+	if (!colons && *text != ':')
+		return parse_names(pattern, text);
+	names = colons && colons != text ? xasprintf("%.*s:*", (int)(colons - text), text) : xstrdup("*");
+	valid = parse_names(pattern, names);
+	free(names);
+	pattern->text = text;
+	pattern->source = colons ? colons + 2 : text + 1;
+	return valid && *pattern->source;
 }
 
 void pattern_free(struct pattern *pattern)
@@ -63,7 +79,7 @@ bool pattern_matches(const struct pattern *pattern, const char *module, const ch
 	/* Most symbols differ at once, and fnmatch() is slow to see that. */
 	if (*pattern->function != *function && !strchr("*?[", *pattern->function))
 		return false;
-	if (!pattern_matches_module(pattern, module))
+	if (pattern->source || !pattern_matches_module(pattern, module))
 		return false;
 	if (!fnmatch(pattern->function, function, 0))
 		return true;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* [MODULE:]FUNCTION[@ADDRESS], where the names may be globs. */
+/* [MODULE:]FUNCTION[@ADDRESS], where the names may be globs; or :FILE or MODULE::FILE. */
 #ifndef KRETSTACK_SELECT_PATTERN_H
 #define KRETSTACK_SELECT_PATTERN_H
 
@@ -13,6 +13,7 @@ struct pattern {
 	char *module;			/* NULL for any */
 	char *function;
 	uint64_t address;
+	const char *source;		/* a glob of files, in @text; then @function is "*" */
 };
 
 struct patterns {

@@ -233,7 +233,8 @@ static size_t add_module_glob(struct selection *selection, const struct group *g
 	const struct module *module = pattern_module(&selection->catalog, pattern);
 	struct target *target;
 
-	if (!module || module->presence == MODULE_BUILT_IN || pattern_is_exact(pattern))
+	if (!module || module->presence == MODULE_BUILT_IN || pattern_is_exact(pattern) ||
+	    pattern->source)
 		return 0;
 	target = add_target(selection, group, xasprintf("%s:%s", module->name, pattern->function));
 	if (!target)
@@ -271,6 +272,10 @@ int selection_add(struct selection *selection, const struct group *group)
 
 	if (!result && !group->own_types)
 		result = patterns_parse(&excludes, &selection->settings->excludes);
+	for (size_t i = 0; !result && i < excludes.count; i++)
+		if (excludes.items[i].source)
+			result = fail("a source file cannot be excluded: name the functions of '%s'",
+				      excludes.items[i].text);
 	if (!result)
 		result = add_patterns(selection, group, &patterns, &excludes);
 	patterns_free(&patterns);

@@ -36,7 +36,7 @@ static const char script[] =
 	"strip -g gcc -o stripped\n";
 
 static const char *const builds[] = { "gcc", "clang", "gcc.ko", "clang.ko" };
-static char tree[] = "/tmp/kretstack-tree-XXXXXX";
+static char *tree;
 
 static int shell(const char *commands)
 {
@@ -45,11 +45,13 @@ static int shell(const char *commands)
 
 static int build_tree(void **state UNUSED)
 {
+	tree = xstrdup("/tmp/kretstack-tree-XXXXXX");
 	return !mkdtemp(tree) || setenv("TREE", tree, 1) || shell(script);
 }
 
 static int remove_tree(void **state UNUSED)
 {
+	free(tree);
 	return shell("rm -r \"$TREE\"");
 }
 
