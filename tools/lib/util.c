@@ -29,7 +29,7 @@ char *xvasprintf(const char *format, va_list args)
 	return checked(vasprintf(&string, format, args) < 0 ? NULL : string);
 }
 
-int print_message(const char *prefix, const char *format, ...)
+int log_message(const char *prefix, const char *format, ...)
 {
 	va_list args;
 	char *text;

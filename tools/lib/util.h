@@ -22,10 +22,10 @@
  * Whoever finds a failure reports it with fail(), which returns -1; callers
  * only pass that on.
  */
-PRINTF_LIKE(2, 3) int print_message(const char *prefix, const char *format, ...);
-#define note(...)	((void)print_message("", __VA_ARGS__))
-#define warning(...)	((void)print_message("warning: ", __VA_ARGS__))
-#define fail(...)	print_message("", __VA_ARGS__)
+PRINTF_LIKE(2, 3) int log_message(const char *prefix, const char *format, ...);
+#define note(...)	((void)log_message("", __VA_ARGS__))
+#define warning(...)	((void)log_message("warning: ", __VA_ARGS__))
+#define fail(...)	log_message("", __VA_ARGS__)
 
 /* A line on standard error that the next one replaces, if that is a terminal. */
 PRINTF_LIKE(1, 2) void progress(const char *format, ...);
