@@ -24,7 +24,7 @@ COMMON_CFLAGS = -std=gnu11 -D_GNU_SOURCE -I$(abspath ../include) \
 	-idirafter $(abspath ../kmod) \
 	-Wall -Wextra -Wshadow -Wmissing-prototypes -Wformat=2 $(if $(filter 1,$(WERROR)),-Werror)
 TOOL_CFLAGS = $(COMMON_CFLAGS) -I$(CURDIR) $(shell $(PKG_CONFIG) --cflags $(PACKAGES))
-TOOL_LIBS = -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm
+TOOL_LIBS = -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm -pthread
 
 SOURCES := $(sort $(wildcard main.c */*.c */*/*.c))
 OBJECTS := $(SOURCES:%.c=$(O)/tools/%.o) $(O)/tools/syntax.o

@@ -31,7 +31,7 @@ static int run(const struct command *command, int argc, char **argv)
 	if (!status) {
 		status = command->run(&options);
 		if (status < 0)
-			status = options.session.command ? EXIT_OWN_FAILURE : EXIT_FAILURE;
+			status = options.session.command.argv ? EXIT_OWN_FAILURE : EXIT_FAILURE;
 	} else {
 		status = status < 0 ? EXIT_USAGE : EXIT_SUCCESS;
 	}

@@ -6,20 +6,21 @@ usage: synthesize.py HOST FUNCTION CALLER [THOUSANDS]
 FUNCTION fails with ENOENT under CALLER: 3 times, or that many thousand times.
 $RETURNS is its C type, which is taken to be unsigned and 64 bits wide.
 $RECORDED is how many calls the counters claim.
+With $CHANNEL_FLAGS it ends with a channel record that has those flags.
 """
 import os
 import struct
 import sys
 import zlib
 
-HELLO, PROBE, STACK, CALL, HOST, END = 1, 2, 3, 4, 0x100, 0x105
 STATS, PROTOTYPE, PARAMETER, U64 = 7, 0x102, 0x103, 10
+HELLO, PROBE, STACK, CALL, CHANNEL, HOST, END = 1, 2, 3, 4, 8, 0x100, 0x105
 VERBATIM = b"\1"
 
 
-def record(kind, body):
+def record(kind, body, flags=0):
     body += bytes(-len(body) % 8)
-    return VERBATIM + struct.pack("<HHI", kind, 0, 8 + len(body)) + body
+    return VERBATIM + struct.pack("<HHI", kind, flags, 8 + len(body)) + body
 
 
 def strings(*items):
@@ -65,6 +66,8 @@ def main(host, function, caller, thousands=None):
     write(block(call * 1000) * int(thousands) if thousands else block(call * 3))
     if "RECORDED" in os.environ:
         write(block(stats(function, int(os.environ["RECORDED"]))))
+    if "CHANNEL_FLAGS" in os.environ:
+        write(block(record(CHANNEL, bytes(48), int(os.environ["CHANNEL_FLAGS"]))))
     write(block(record(END, bytes(8))))
 
 

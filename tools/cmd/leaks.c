@@ -210,7 +210,7 @@ static int run_module(struct leaks *leaks, const struct options *options)
 	leaks->ledger.exclusive = true;
 	leaks->watch = (struct module_watch){ .module = name, .indirect = options->indirect,
 					      .ledger = &leaks->ledger };
-	if (settings.command)
+	if (settings.command.argv)
 		settings.live.linger_ns = SETTLE_POLLS * POLL_NS;
 	else
 		settings.live.tick_ns = POLL_NS;

@@ -91,6 +91,7 @@ static int list(struct selection *selection, const struct options *options)
 
 	if (added < 0 || output_open(&out, &options->output))
 		return -1;
+	/* A list of nothing is a failure, which leaves an old file as it was. */
 	if (added)
 		output_begin(&out);
 	functions = print_targets(&out, selection);

@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "command.h"
 #include "option_table.h"
@@ -163,18 +164,35 @@ static int check_options(const struct options *options)
 	    check_patterns(options, &options->inside) ||
 	    (takes_patterns(command) && check_patterns(options, &options->operands)))
 		return -1;
-	if (options->session.command && !*options->session.command)
+	if (options->session.command.argv && !*options->session.command.argv)
 		usage_error(options, "a COMMAND must follow --");
 	else if (command->operand && !options->operands.count)
 		usage_error(options, "%s needs a %s", command->name, command->operand);
 	else if (command->no_operands && options->operands.count)
 		usage_error(options, "%s does not take '%s'", command->name,
 			    options->operands.items[0]);
-	else if (options->filter.follow && !options->filter.nr_pids && !options->session.command)
+	else if (options->filter.follow && !options->filter.nr_pids && !options->session.command.argv)
 		usage_error(options, "--follow needs --pid");
 	else
 		return 0;
 	return -1;
+}
+
+/* The name does not choose the format, since scripts may rely on getting text. */
+static void check_extension(const struct options *options)
+{
+	const char *dot = strrchr(options->output.path, '.');
+	const char *extension = dot ? dot + 1 : "";
+
+	if (dot && (!strcmp(dot, ".pb") || strstr(options->output.path, ".pb.gz")))
+		extension = format_pprof.name;
+	if (!strcmp(extension, "ks"))
+		warning("%s will hold text; 'kretstack record' makes a recording",
+			options->output.path);
+	for (size_t i = 0; formats[i]; i++)
+		if (formats[i] != &format_text && !strcasecmp(extension, formats[i]->name))
+			warning("%s will hold text, as -f is not given; -f %s writes %s",
+				options->output.path, formats[i]->name, formats[i]->name);
 }
 
 /* Points the settings of each layer at those that it shares with others. */
@@ -183,8 +201,9 @@ static void link_settings(struct options *options)
 	struct session_settings *session = &options->session;
 	struct output_settings *output = &options->output;
 	bool text = (options->command->options & OPTS_FORMAT) && output->format == &format_text;
+	struct stat status;
 
-	options->modules.command = session->command;
+	options->modules.command = session->command.argv;
 	options->probe.filter = &options->filter;
 	options->lines.modules = &options->modules;
 	options->lines.enabled |= options->lines.vmlinux &&
@@ -193,7 +212,10 @@ static void link_settings(struct options *options)
 	output->max_stacks = options->limit;
 	session->probe = &options->probe;
 	session->modules = &options->modules;
-	session->command_to_stderr = !text && !output->path;
+	session->command.output_to_stderr = !text && !output->path;
+	/* A file is not replaced for the sake of a COMMAND that never ran. */
+	session->command.confirm_exec = output->path && !stat(output->path, &status) &&
+					status.st_size;
 	session->live.lines = &options->lines;
 	session->live.uses_stdout = !output->path;
 }
@@ -204,15 +226,20 @@ int options_parse(struct options *options, const struct command *command, int ar
 	int result;
 
 	*options = (struct options){ .command = command, .probe.depth = DEPTH_FULL,
-				     .output.format = &format_text, .view = VIEW_DEFAULT };
+				     .view = VIEW_DEFAULT };
 	result = parse_words(options, argc, argv, &dashes);
 	if (result)
 		return result;
 	if (dashes && (command->options & OPTS_COMMAND))
-		options->session.command = argv + optind;
+		options->session.command.argv = argv + optind;
 	else
 		for (int i = optind; i < argc; i++)
 			add_operand(options, argv[i]);
+	if (!options->output.format) {
+		options->output.format = &format_text;
+		if (options->output.path && (command->options & OPTS_FORMAT))
+			check_extension(options);
+	}
 	link_settings(options);
 	return check_options(options);
 }

@@ -90,6 +90,8 @@ static int read_channel(struct live *live, const struct options *options, struct
 	if (functions < 0 || output_open(&out, &options->output))
 		return -1;
 	ret = live_begin(live);
+	if (!ret)
+		ret = live_guard(live);
 	if (!ret) {
 		note("tracing %d function%s", functions, plural(functions));
 		ret = consume(&printer->consumer, &live->source, &out);

@@ -22,7 +22,7 @@ static int run(const struct options *options)
 	    (options->view == VIEW_DEFAULT && !options->output.format->call))
 		return run_replay(options, &options->operands, true, &totals);
 	/* The losses are at the end of a recording. */
-	printer.read_all = true;
+	printer.recorded = true;
 	return run_replay(options, &options->operands, false, &printer.consumer);
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <inttypes.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
 #include "recording/replay.h"
@@ -79,6 +80,35 @@ close:
 	return ret;
 }
 
+static bool reads_output(uint32_t pid, const struct output *out)
+{
+	char *path = xasprintf("/proc/%u/fd/0", pid);
+	struct stat ours, theirs;
+	bool same = !fstat(fileno(out->file), &ours) && S_ISFIFO(ours.st_mode) &&
+		    !stat(path, &theirs) && ours.st_dev == theirs.st_dev &&
+		    ours.st_ino == theirs.st_ino;
+
+	free(path);
+	return same;
+}
+
+static void warn_of_feedback(const struct printer *printer)
+{
+	warning("process %u reads this output and is traced too, so the trace can feed on itself; use -o FILE, or --pid or --comm",
+		printer->reader_pid);
+}
+
+static void check_feedback(struct printer *printer, uint32_t pid)
+{
+	const struct output *out = printer->consumer.out;
+
+	if (printer->recorded || printer->reader_pid || !out->settings.format->call ||
+	    map_put(&printer->seen_pids, pid, printer) || !reads_output(pid, out))
+		return;
+	printer->reader_pid = pid;
+	warn_of_feedback(printer);
+}
+
 static int print_call(struct consumer *consumer, const struct event *event)
 {
 	struct printer *printer = container_of(consumer, struct printer, consumer);
@@ -89,9 +119,10 @@ static int print_call(struct consumer *consumer, const struct event *event)
 		printer->rejected++;
 		return 0;
 	}
+	check_feedback(printer, event->call.task.pid);
 	if (++printer->kept <= printer->limit)
 		output_event(consumer->out, event);
-	if (printer->kept == printer->limit && !printer->read_all)
+	if (printer->kept == printer->limit && !printer->recorded)
 		source_stop(consumer->source);
 	return 0;
 }
@@ -102,10 +133,14 @@ static int note_unprinted(struct consumer *consumer)
 	uint64_t extra = printer->kept - min_u64(printer->kept, printer->limit);
 
 	output_flush(consumer->out);
+	map_free(&printer->seen_pids, NULL);
+	/* The first warning has probably scrolled away. */
+	if (printer->reader_pid)
+		warn_of_feedback(printer);
 	if (printer->rejected)
 		note("%" PRIu64 " recorded call%s did not pass the options' filters",
 		     printer->rejected, plural(printer->rejected));
-	if (extra && !printer->read_all)
+	if (extra && !printer->recorded)
 		note("%" PRIu64 " more recorded call%s came after --limit", extra, plural(extra));
 	return 0;
 }

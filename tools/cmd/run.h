@@ -29,9 +29,11 @@ struct printer {
 	struct consumer consumer;
 	const struct filter *filter;	/* NULL if the source has applied it */
 	uint64_t limit;
-	bool read_all;			/* do not stop the source at the limit */
+	bool recorded;			/* the source is a recording, and is read past the limit */
 	uint64_t kept;
 	uint64_t rejected;
+	struct map seen_pids;
+	uint32_t reader_pid;		/* of a traced process that reads the output, or 0 */
 };
 
 struct printer printer_new(const struct options *options);

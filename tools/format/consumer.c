@@ -4,7 +4,7 @@
 /* Returns false once nothing more can be written. */
 static bool update_output(struct output *out, const struct event *event)
 {
-	if (event->type == EVENT_STATS || event->type == EVENT_IDLE)
+	if (event->type == EVENT_STATS || event->type == EVENT_CHANNEL || event->type == EVENT_IDLE)
 		output_event(out, event);
 	return !out->closed && !out->failed;
 }

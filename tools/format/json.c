@@ -125,6 +125,8 @@ static void print_text(FILE *file, const struct argument *argument)
 			fprintf(file, "%02x", (unsigned char)argument->bytes[i]);
 		putc_unlocked('"', file);
 	}
+	if (argument->at_return)
+		print_string(file, ",\"at_return\":true");
 	if (argument->truncated)
 		print_string(file, ",\"truncated\":true");
 }
@@ -318,9 +320,18 @@ static void write_stats(struct output *out, const struct stats *stats, const str
 	print_string(file, "}\n");
 }
 
+static void write_blind(struct output *out, const struct host *host)
+{
+	print_string(out->file, "{\"type\":\"blind\"");
+	print_host(out, host);
+	json_string_member(out->file, "reason", "probes were switched off, so calls went unseen");
+	print_string(out->file, "}\n");
+}
+
 const struct format format_json = {
 	.name = "json",
 	.call = write_call,
 	.totals = write_totals,
 	.stats = write_stats,
+	.blind = write_blind,
 };

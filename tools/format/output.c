@@ -121,6 +121,9 @@ bool output_event(struct output *out, const struct event *event)
 		totals_add_count(&out->totals, &event->count, event->host);
 	else if (event->type == EVENT_STATS && format->stats)
 		format->stats(out, &event->stats, event->host);
+	else if (event->type == EVENT_CHANNEL && format->blind &&
+		 (event->channel->rec.flags & KS_CHANNEL_BLIND))
+		format->blind(out, event->host);
 	else if (event->type == EVENT_IDLE)
 		fflush(out->file);
 	return is_writable(out);

@@ -49,6 +49,7 @@ struct format {
 	void (*call)(struct output *out, const struct call *call, const struct host *host);
 	void (*totals)(struct output *out, const struct totals *totals);
 	void (*stats)(struct output *out, const struct stats *stats, const struct host *host);
+	void (*blind)(struct output *out, const struct host *host);	/* KS_CHANNEL_BLIND */
 	void (*end)(struct output *out);
 };
 
@@ -68,8 +69,8 @@ int output_open(struct output *out, const struct output_settings *settings);
 void output_begin(struct output *out);
 
 /*
- * Hands a call, count or stats event to the format or its totals, flushes on
- * EVENT_IDLE and ignores the rest. Returns false once nothing more can be written.
+ * Hands a call, count, stats or channel event to the format or its totals,
+ * flushes on EVENT_IDLE and ignores the rest. Returns false once writing has failed.
  */
 bool output_event(struct output *out, const struct event *event);
 bool output_flush(struct output *out);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "lib/parse.h"
@@ -71,6 +72,7 @@ void summary_add(struct summary *summary, const struct event *event)
 		summary->steps_fast += event->channel->steps_fast;
 		summary->steps_kernel += event->channel->steps_kernel;
 		summary->counting |= !!(event->channel->rec.flags & KS_CHANNEL_COUNTING);
+		summary->blind |= !!(event->channel->rec.flags & KS_CHANNEL_BLIND);
 	}
 }
 
@@ -126,14 +128,19 @@ static void print_remarks(const struct summary *summary)
 void summary_print(const struct summary *summary)
 {
 	const struct stats *total = &summary->total;
+	char lost[32] = "an unknown number";
 
 	if (!summary->has_stats)
 		return;
+	if (!summary->blind)
+		snprintf(lost, sizeof(lost), "%" PRIu64,
+			 total->dropped + total->nmissed + summary->overwritten);
 	note("%" PRIu64 " call%s: %" PRIu64 " recorded, %" PRIu64 " filtered, %" PRIu64
-	     " unreturned, %" PRIu64 " lost", total->calls, plural(total->calls),
+	     " unreturned, %s lost", total->calls, plural(total->calls),
 	     total->recorded > summary->overwritten ? total->recorded - summary->overwritten : 0,
-	     total->filtered, total->unreturned,
-	     total->dropped + total->nmissed + summary->overwritten);
+	     total->filtered, total->unreturned, lost);
+	if (summary->blind)
+		warning("probes were switched off for a time, by kernel.ftrace_enabled=0 or kprobes/enabled=0, so calls went unseen");
 	print_misses(summary);
 	print_drops(summary);
 	if (summary->steps_fast || summary->steps_kernel)

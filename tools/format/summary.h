@@ -24,6 +24,7 @@ struct summary {
 	struct strings remarks;		/* on specs that failed or never armed */
 	char *waiting;			/* a spec whose module is not loaded */
 	bool counting;
+	bool blind;			/* probes were switched off for a time */
 	bool has_stats;
 	bool open_calls;		/* they were listed, so they need no remark */
 	bool default_channel;		/* remedies are then settings, and not options */

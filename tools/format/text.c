@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The format for people. Away from a terminal it is that of the module's trace file. */
+/* The format for people. docs/tool.md lists how it differs from the module's trace file. */
 #include <inttypes.h>
 #include <string.h>
 

@@ -1,48 +1,70 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/sysinfo.h>
+#include <unistd.h>
 
 #include "arm.h"
+#include "budget.h"
 #include "format/print.h"
 #include "lib/parse.h"
 
-/* 200,000 calls take 17 MB. With many CPUs, the reader's backlog makes up the difference. */
-#define BUFFER_KB		(20ULL * 1024)
-#define BUFFER_KB_LEAST		256
-#define ALL_BUFFERS_KB		(128ULL * 1024)
-#define COUNTING_BUFFER_KB	64
-
-#define ALL_SLOTS_KB		(256ULL * 1024)
-#define SLOT_BYTES		2048
-/* More than a string takes, as it may double the slab object. */
-#define SLOT_STRING_BYTES	1024
-#define MAXACTIVE_MOST		4096
-#define MAXACTIVE_LEAST		8
 /* What a MODULE:GLOB is taken to match when nothing is known of the module. */
 #define GLOB_FUNCTIONS		500
 
 #define PROGRESS_NS		(250 * NS_PER_MS)
+/* The holder of the lock may have been suspended, so nobody waits longer. */
+#define LOCK_WAIT_NS		(20 * NS_PER_S)
 
-static uint64_t clamp(uint64_t value, uint64_t least, uint64_t most)
+/* The module's reasons name its settings, where the user typed options. To be freed. */
+static char *with_option_names(const char *reason)
 {
-	return value < least ? least : value > most ? most : value;
+	static const char *const names[][2] = {
+		{ "buffer_kb", "--buffer" }, { "maxactive", "--maxactive" }, { "depth", "--depth" },
+		{ "stacks", "--stacks" }, { "comm", "--comm" }, { "cgroup", "--cgroup" },
+		{ "pid", "--pid" }, { "exclude", "--exclude" },
+	};
+	struct rendering text;
+	FILE *file = rendering_open(&text);
+	bool is_key = true;		/* a key starts the reason, or follows "lower" or "or" */
+
+	while (*reason) {
+		size_t length = strcspn(reason, " ,;:") ?: 1;
+		char *word = xstrndup(reason, length);
+		const char *shown = word;
+
+		for (size_t i = 0; is_key && i < ARRAY_SIZE(names); i++)
+			if (!strcmp(word, names[i][0]))
+				shown = names[i][1];
+		fputs(shown, file);
+		if (*word != ' ')
+			is_key = !strcmp(word, "lower") || !strcmp(word, "or");
+		free(word);
+		reason += length;
+	}
+	rendering_close(file);
+	return text.bytes;
 }
 
-struct budget budget_for(uint64_t free_kb, unsigned int cpus, size_t functions, size_t strings)
+/* Sends "set" with @settings, which it frees. */
+static int send_settings(struct channel *channel, char *settings)
 {
-	uint64_t buffers_kb = clamp(free_kb / 4, 0, ALL_BUFFERS_KB);
-	uint64_t slots_kb = clamp(free_kb / 3, 0, ALL_SLOTS_KB);
-	/* The pool keeps a pointer to each slot for each CPU. */
-	uint64_t each = functions * (SLOT_BYTES + 2 * sizeof(void *) * cpus) +
-			strings * SLOT_STRING_BYTES;
+	char *command = xasprintf("set%s", settings), *reason;
+	struct refusal refusal;
+	int ret = 0;
 
-	return (struct budget){
-		.buffer_kb = clamp(buffers_kb / cpus, BUFFER_KB_LEAST, BUFFER_KB),
-		.maxactive = clamp(slots_kb * 1024 / (each ?: 1), MAXACTIVE_LEAST, MAXACTIVE_MOST),
-	};
+	if (*settings && channel_try(channel, command, &refusal)) {
+		reason = with_option_names(refusal.reason);
+		ret = fail("%s", reason);
+		free(reason);
+	}
+	free(command);
+	free(settings);
+	return ret;
 }
 
 static void print_types(FILE *file, const struct target *target, const struct probe_settings *probe)
@@ -154,46 +176,49 @@ static int prepare_channel(struct selection *selection, const struct channel_set
 {
 	const struct probe_settings *probe = selection->settings;
 	struct channel *channel = selection->catalog.channel;
-	size_t functions = 0, strings = 0;
-	char stacks[32] = "";
+	struct demand demand = { .available_kb = available_memory_kb(), .cpus = get_nprocs_conf(),
+				 .counting = settings->counting };
 	struct budget budget;
-	uint64_t free_kb = 0;
 
 	for (size_t i = 0; i < selection->count; i++) {
 		const struct target *target = selection->targets[i];
 		size_t count = !target->function && target->untyped ? GLOB_FUNCTIONS :
 								      target->functions;
 
-		functions += count;
-		strings += count * count_strings(target, probe);
+		demand.functions += count;
+		demand.strings += count * count_strings(target, probe);
 	}
-	if (ask_free_memory(channel, &free_kb))
+	if (ask_free_memory(channel, &demand.cap_left_kb))
 		return -1;
-	budget = budget_for(free_kb, get_nprocs_conf(), functions, strings);
+	budget = budget_for(&demand);
+	if (!probe->maxactive && budget.least_kb > demand.available_kb / 4)
+		return fail("only %" PRIu64 " KiB of memory are available, too little for even the smallest buffers of %zu function%s; probe fewer, or free some memory",
+			    demand.available_kb, demand.functions, plural(demand.functions));
 	*maxactive = probe->maxactive ?: budget.maxactive;
-	if (settings->counting)
-		budget.buffer_kb = COUNTING_BUFFER_KB;
-	if (settings->stacks)
-		snprintf(stacks, sizeof(stacks), " stacks=%u", settings->stacks);
-	return channel_send(channel, "set mode=%s buffer_kb=%u unwinder=%s%s",
-			    settings->counting ? "count" : "stream",
-			    settings->buffer_kb ?: budget.buffer_kb, settings->unwinder ?: "auto",
-			    stacks);
+	return send_settings(channel, xasprintf(" mode=%s buffer_kb=%u stacks=%u unwinder=%s",
+						settings->counting ? "count" : "stream",
+						settings->buffer_kb ?: budget.buffer_kb,
+						settings->stacks ?: budget.stacks,
+						settings->unwinder ?: "auto"));
 }
 
-/* Specs inherit these, and so share one set of followed processes. */
-static int set_tasks(const struct selection *selection, pid_t child)
+/* Tools that start together size their buffers in turn, each from what the others left. */
+static void lock_sizing(const struct channel *channel)
 {
-	char *settings = task_settings(selection->settings->filter, child);
-	char *command = xasprintf("set%s", settings);
-	struct refusal refusal;
-	int result = 0;
+	uint64_t deadline = monotonic_ns() + LOCK_WAIT_NS;
 
-	if (*settings && channel_try(selection->catalog.channel, command, &refusal))
-		result = fail("%s", refusal.reason);
-	free(command);
-	free(settings);
-	return result;
+	while (flock(channel->fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK &&
+	       monotonic_ns() < deadline)
+		usleep(20000);
+}
+
+static int check_min_time(const struct selection *selection)
+{
+	for (size_t i = 0; i < selection->count; i++)
+		if (!selection->targets[i]->group.all_calls &&
+		    selection->settings->filter->min_ns > UINT_MAX * NS_PER_US)
+			return fail("--min-time takes at most 71 minutes when tracing");
+	return 0;
 }
 
 /* Is it the function that was refused, rather than a setting or the whole run? */
@@ -217,11 +242,14 @@ static int arm_target(struct selection *selection, const struct target *target, 
 	int result = 1;
 
 	if (channel_try(selection->catalog.channel, command, &refusal)) {
+		char *reason = with_option_names(refusal.reason);
+
 		result = is_skippable(target, refusal.error) ? 0 : -1;
 		if (result)
-			*problem = xasprintf("cannot probe %s: %s", target->spec, refusal.reason);
+			*problem = xasprintf("cannot probe %s: %s", target->spec, reason);
 		else if (!target->group.optional && target->function)
 			strings_add(&selection->skipped, refusal.reason);
+		free(reason);
 	}
 	free(command);
 	free(settings);
@@ -230,20 +258,30 @@ static int arm_target(struct selection *selection, const struct target *target, 
 
 int arm(struct selection *selection, const struct channel_settings *settings, pid_t child)
 {
+	struct channel *channel = selection->catalog.channel;
 	uint64_t shown_ns = monotonic_ns();
 	char *problem = NULL;
 	bool shown = false;
-	uint32_t maxactive;
+	uint32_t maxactive = 0;
 	int armed = 0;
 
-	if (prepare_channel(selection, settings, &maxactive) || set_tasks(selection, child))
+	if (check_min_time(selection))
+		return -1;
+	/* Specs inherit the task filter, and so share one set of followed processes. */
+	if (send_settings(channel, task_settings(selection->settings->filter, child)))
+		return -1;
+	lock_sizing(channel);
+	if (prepare_channel(selection, settings, &maxactive))
 		return -1;
 	for (size_t i = 0; !problem && i < selection->count; i++) {
 		const struct target *target = selection->targets[i];
 
 		if (arm_target(selection, target, maxactive, &problem) > 0)
 			armed += (int)target->functions;
-		if (channel_fill(selection->catalog.channel) < 0)
+		/* The buffers and one pool now exist. The rest may take minutes. */
+		if (!i)
+			flock(channel->fd, LOCK_UN);
+		if (channel_fill(channel) < 0)
 			return -1;
 		if (selection->count > 1 && monotonic_ns() - shown_ns > PROGRESS_NS) {
 			progress("arming %zu of %zu", i + 1, selection->count);

@@ -15,14 +15,6 @@ struct channel_settings {
 	const char *unwinder;
 };
 
-/* How the memory that the module may take is spent. */
-struct budget {
-	uint32_t buffer_kb;
-	uint32_t maxactive;
-};
-
-struct budget budget_for(uint64_t free_kb, unsigned int cpus, size_t functions, size_t strings);
-
 /* The task filter, each key after a space, to be freed. @child is a process to follow, or 0. */
 char *task_settings(const struct filter *filter, pid_t child);
 

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -21,58 +23,101 @@ static int cannot_run(const char *name)
 	return status;
 }
 
-static _Noreturn void exec_when_released(const char *program, char **argv, bool output_to_stderr,
-					 pid_t parent)
+static _Noreturn void exec_when_released(const char *program, const struct child_settings *settings,
+					 sem_t *gate, int exec_pipe, pid_t parent)
 {
-	/* If the tool dies while it arms, nobody would wake this. */
-	prctl(PR_SET_PDEATHSIG, SIGKILL);
-	if (getppid() != parent || (output_to_stderr && dup2(STDERR_FILENO, STDOUT_FILENO) < 0))
-		_exit(EXIT_OWN_FAILURE);
-	raise(SIGSTOP);
-	prctl(PR_SET_PDEATHSIG, 0);
-	execvp(program, argv);
-	_exit(cannot_run(argv[0]));
-}
-
-int child_prepare(struct child *child, char **argv, bool output_to_stderr)
-{
-	char *program = find_program(argv[0], getenv("PATH") ?: "/bin:/usr/bin");
-	pid_t parent = getpid(), pid;
 	int status;
 
-	if (!program) {
-		child->status = cannot_run(argv[0]);
+	/* If the tool dies while it arms, nobody would wake this. */
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	if (getppid() != parent ||
+	    (settings->output_to_stderr && dup2(STDERR_FILENO, STDOUT_FILENO) < 0))
+		_exit(EXIT_OWN_FAILURE);
+	/* Stopping itself would not do: any SIGCONT, as from the shell's fg, would release it. */
+	while (sem_wait(gate))
+		;
+	prctl(PR_SET_PDEATHSIG, 0);
+	execvp(program, settings->argv);
+	status = cannot_run(settings->argv[0]);
+	if (exec_pipe >= 0 && write(exec_pipe, "", 1) < 0)
+		_exit(EXIT_OWN_FAILURE);
+	_exit(status);
+}
+
+static int fork_child(struct child *child, const char *program, const struct child_settings *settings)
+{
+	pid_t parent = getpid(), pid;
+	int fds[2] = { -1, -1 };
+
+	child->gate = mmap(NULL, sizeof(sem_t), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS,
+			   -1, 0);
+	if (child->gate == MAP_FAILED || sem_init(child->gate, 1, 0))
 		return -1;
-	}
+	if (settings->confirm_exec && pipe2(fds, O_CLOEXEC))
+		return -1;
 	pid = fork();
 	if (!pid)
-		exec_when_released(program, argv, output_to_stderr, parent);
-	free(program);
-	child->status = EXIT_OWN_FAILURE;
+		exec_when_released(program, settings, child->gate, fds[1], parent);
 	if (pid < 0)
-		return fail("cannot start %s: %m", argv[0]);
-	if (waitpid(pid, &status, WUNTRACED) != pid || !WIFSTOPPED(status))
-		return fail("%s ended before it could be traced", argv[0]);
-	*child = (struct child){ .pid = pid };
+		return -1;
+	if (fds[1] >= 0)
+		close(fds[1]);
+	child->exec_pipe = fds[0];
+	child->pid = pid;
 	return 0;
 }
 
-void child_release(struct child *child)
+int child_prepare(struct child *child, const struct child_settings *settings)
 {
-	child->released = true;
-	if (child->pid)
-		kill(child->pid, SIGCONT);
+	const char *name = settings->argv[0];
+	char *program = find_program(name, getenv("PATH") ?: "/bin:/usr/bin");
+	int ret;
+
+	if (!program) {
+		child->status = cannot_run(name);
+		return -1;
+	}
+	ret = fork_child(child, program, settings);
+	if (ret) {
+		fail("cannot start %s: %m", name);
+		child->status = EXIT_OWN_FAILURE;
+	}
+	free(program);
+	return ret;
 }
 
-bool child_reap(struct child *child)
+static bool reap(struct child *child, int flags)
 {
 	int status;
 
-	if (!child->pid || waitpid(child->pid, &status, WNOHANG) != child->pid)
+	if (!child->pid || waitpid(child->pid, &status, flags) != child->pid)
 		return false;
 	child->status = WIFEXITED(status) ? WEXITSTATUS(status) : SIGNAL_STATUS + WTERMSIG(status);
 	child->pid = 0;
 	return true;
+}
+
+int child_release(struct child *child)
+{
+	bool failed;
+	char byte;
+
+	child->released = true;
+	if (!child->pid)
+		return 0;
+	sem_post(child->gate);
+	if (child->exec_pipe < 0)
+		return 0;
+	failed = read(child->exec_pipe, &byte, 1) == 1;
+	close(child->exec_pipe);
+	if (failed)
+		reap(child, 0);
+	return failed ? -1 : 0;
+}
+
+bool child_reap(struct child *child)
+{
+	return reap(child, WNOHANG);
 }
 
 void child_end(struct child *child)

@@ -3,6 +3,7 @@
 #ifndef KRETSTACK_LIVE_CHILD_H
 #define KRETSTACK_LIVE_CHILD_H
 
+#include <semaphore.h>
 #include <stdbool.h>
 #include <sys/types.h>
 
@@ -15,14 +16,24 @@ struct child {
 	pid_t pid;			/* 0 if there is none, or once it has been reaped */
 	int status;			/* as a shell gives it */
 	bool released;
+	sem_t *gate;			/* shared with the child, which waits on it */
+	int exec_pipe;			/* gets a byte if the exec fails; or -1 */
+};
+
+struct child_settings {
+	char **argv;			/* NULL if there is no COMMAND */
+	bool output_to_stderr;		/* keep its output out of the tool's */
+	bool confirm_exec;		/* costs a pipe, whose closing shows in the trace */
 };
 
 /*
- * Forks and leaves the child stopped just before its exec, so that none of the
+ * Forks and leaves the child waiting just before its exec, so that none of the
  * tool's own work is traced. Returns 0, or -1 with the exit status in child->status.
  */
-int child_prepare(struct child *child, char **argv, bool output_to_stderr);
-void child_release(struct child *child);
+int child_prepare(struct child *child, const struct child_settings *settings);
+
+/* With confirm_exec it waits for the exec, and returns -1 as above if that failed. */
+int child_release(struct child *child);
 
 /* Returns true if it has now ended. */
 bool child_reap(struct child *child);

@@ -81,6 +81,11 @@ static int wait_for_input(struct live *live, uint64_t most_ns)
 	return 0;
 }
 
+void live_poll(struct live *live)
+{
+	wait_for_input(live, 0);
+}
+
 static int bare_event(struct event *event, enum event_type type)
 {
 	event->type = type;
@@ -189,9 +194,8 @@ static int step(struct live *live, struct event *event)
 	}
 }
 
-static int live_next(struct source *source, struct event *event)
+static int next_event(struct live *live, struct event *event)
 {
-	struct live *live = container_of(source, struct live, source);
 	int result = 0;
 
 	while (!result && !live->failed && live->phase != LIVE_DONE) {
@@ -205,13 +209,33 @@ static int live_next(struct source *source, struct event *event)
 		return live->failed ? -1 : result;
 	live->annotate(live->owner, event);
 	if (event->type == EVENT_STACK && live->lines)
-		lines_annotate(live->lines, &live->builds, &source->host, event->stack);
+		lines_annotate(live->lines, &live->builds, &live->source.host, event->stack);
 	return 1;
+}
+
+static struct live *lock_source(struct source *source)
+{
+	struct live *live = container_of(source, struct live, source);
+
+	pthread_mutex_lock(&live->watchdog.lock);
+	return live;
+}
+
+static int live_next(struct source *source, struct event *event)
+{
+	struct live *live = lock_source(source);
+	int ret = next_event(live, event);
+
+	pthread_mutex_unlock(&live->watchdog.lock);
+	return ret;
 }
 
 static void stop_source(struct source *source)
 {
-	live_stop(container_of(source, struct live, source));
+	struct live *live = lock_source(source);
+
+	live_stop(live);
+	pthread_mutex_unlock(&live->watchdog.lock);
 }
 
 static int dump_source(struct source *source, enum ks_dump dump)
@@ -221,9 +245,11 @@ static int dump_source(struct source *source, enum ks_dump dump)
 		[KS_DUMP_COUNTS] = "counts",
 		[KS_DUMP_INFLIGHT] = "inflight",
 	};
-	struct live *live = container_of(source, struct live, source);
+	struct live *live = lock_source(source);
+	int ret = channel_send(&live->channel, "dump %s", names[dump]);
 
-	return channel_send(&live->channel, "dump %s", names[dump]);
+	pthread_mutex_unlock(&live->watchdog.lock);
+	return ret;
 }
 
 int live_open(struct live *live, const struct live_settings *settings, bool private)
@@ -285,10 +311,17 @@ int live_begin(struct live *live)
 
 void live_close(struct live *live)
 {
+	sigset_t none;
+
+	watchdog_stop(&live->watchdog);
+	strings_free(&live->specs);
 	channel_close(&live->channel);
 	channel_close(&live->stats);
 	if (live->signals >= 0)
 		close(live->signals);
+	/* The last messages will block, so let a signal end the tool. */
+	if (stderr_is_blocked() && !sigemptyset(&none))
+		sigprocmask(SIG_SETMASK, &none, NULL);
 	if (live->skipped)
 		warning("%" PRIu64 " recorded calls were left out after the second interrupt",
 			live->skipped);

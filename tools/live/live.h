@@ -7,6 +7,7 @@
 #include "lines/lines.h"
 #include "stream/channel.h"
 #include "stream/source.h"
+#include "watchdog.h"
 
 struct live_settings {
 	uint64_t duration_ns;		/* 0: until something else ends the tracing */
@@ -34,6 +35,9 @@ struct live {
 	struct live_settings settings;
 	struct lines *lines;		/* NULL without --lines */
 	struct builds builds;
+	struct watchdog watchdog;	/* its lock guards all of this */
+	struct strings specs;		/* those that are armed, to disable if the output stalls */
+	bool disarmed;
 	bool private;
 	/* Adds types and tags to each event but a call, before the consumer sees it. */
 	void (*annotate)(void *owner, struct event *event);
@@ -59,6 +63,12 @@ int live_open(struct live *live, const struct live_settings *settings, bool priv
 
 /* From here on signals and --duration end the tracing. Returns 0 or -1. */
 int live_begin(struct live *live);
+/* They then do so even while the output is blocked. Returns 0 or -1. */
+int live_guard(struct live *live);
+/* Looks at signals, the COMMAND and the clock, without waiting. */
+void live_poll(struct live *live);
 void live_close(struct live *live);
+
+bool stderr_is_blocked(void);
 
 #endif

@@ -77,8 +77,7 @@ int session_start(struct session *session)
 
 	if (!session->chosen)
 		return report_nothing(skipped);
-	if (settings->command &&
-	    child_prepare(&live->child, settings->command, settings->command_to_stderr)) {
+	if (settings->command.argv && child_prepare(&live->child, &settings->command)) {
 		session->cannot_run = true;
 		return -1;
 	}
@@ -91,11 +90,16 @@ int session_start(struct session *session)
 		note("skipped %zu function%s that cannot be probed; 'kretstack list' says why",
 		     skipped->count, plural(skipped->count));
 	selection_trim(&session->selection);
+	for (size_t i = 0; i < session->selection.count; i++)
+		strings_add(&live->specs, session->selection.targets[i]->spec);
 	if (live_begin(live) || channel_send(&live->channel, "start"))
 		return -1;
 	note("tracing %d function%s", session->armed, plural(session->armed));
-	child_release(&live->child);
-	return 0;
+	if (child_release(&live->child)) {
+		session->cannot_run = true;
+		return -1;
+	}
+	return live_guard(live);
 }
 
 struct source *session_source(struct session *session)
@@ -106,9 +110,12 @@ struct source *session_source(struct session *session)
 int session_close(struct session *session, bool failed)
 {
 	struct live *live = &session->live;
-	/* A COMMAND that the tool cuts short has not failed. */
-	bool cut_short = live->child.pid && !live->interrupted_ns && !child_reap(&live->child);
+	bool cut_short;
 	int status;
+
+	watchdog_stop(&live->watchdog);
+	/* A COMMAND that the tool cuts short has not failed. */
+	cut_short = live->child.pid && !live->interrupted_ns && !child_reap(&live->child);
 
 	/*
 	 * Closing the channel removes the probes in one batch. A child that has not

@@ -20,9 +20,8 @@ struct session_settings {
 	struct channel_settings channel;
 	const struct probe_settings *probe;
 	const struct module_files *modules;
-	char **command;			/* the COMMAND, or NULL */
+	struct child_settings command;
 	bool system_wide;		/* trace other tasks than the COMMAND's too */
-	bool command_to_stderr;		/* keep its output out of the tool's */
 };
 
 /* Loads the module if need be. Returns NULL after saying why it cannot work. */

@@ -16,6 +16,7 @@ struct kept {
 struct input {
 	struct source *reader;		/* NULL unless the file is open */
 	struct host host;
+	struct ks_rec_channel channel;	/* it outlives the file */
 	struct map kept;		/* by the probe's id */
 	struct event call;		/* the next one, while @has_call */
 	bool has_call;
@@ -68,6 +69,13 @@ static void keep_stats(struct replay *replay, const struct input *input, struct 
 					     .stats = stats });
 }
 
+static void keep_channel(struct replay *replay, struct input *input, const struct event *event)
+{
+	input->channel = *event->channel;
+	add_closing(replay, &(struct event){ .type = EVENT_CHANNEL, .host = &input->host,
+					     .channel = &input->channel });
+}
+
 static void count_call(struct input *input, const struct probe *probe)
 {
 	struct kept *kept = map_get(&input->kept, probe->id);
@@ -94,6 +102,8 @@ static int advance(struct replay *replay, struct input *input)
 		}
 		if (event->type == EVENT_STATS)
 			keep_stats(replay, input, event->stats);
+		else if (event->type == EVENT_CHANNEL)
+			keep_channel(replay, input, event);
 		else if (event->type == EVENT_STACK && replay->lines)
 			lines_annotate(replay->lines, reader->builds, &reader->host, event->stack);
 	}

@@ -214,6 +214,7 @@ static bool take_text(struct cursor *cursor, struct argument *argument)
 	argument->bytes = string->bytes;
 	argument->length = string->length;
 	argument->fault = string->flags & KS_STRING_FAULT;
+	argument->at_return = string->flags & KS_STRING_AT_RETURN;
 	argument->truncated = string->flags & KS_STRING_TRUNCATED;
 	return true;
 }

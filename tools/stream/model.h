@@ -127,6 +127,7 @@ struct argument {
 	const char *bytes;		/* of a string, with no NUL after them; otherwise NULL */
 	uint16_t length;
 	bool fault;
+	bool at_return;			/* it could not be read at entry, so was copied later */
 	bool truncated;
 };
 

@@ -15,3 +15,9 @@ EIO from kswhy_entry began in or below kswhy_step
  => kswhy_entry [kswhy] = -5 EIO (T)"
 assert_grep '^ => vfs_write\+' out
 assert_no_grep '^note' out
+
+# Only the line of the origin's start is known, and that is not where it failed.
+kretstack why kswhy_entry -i 'kswhy_*' -l --module-file "$FIXTURES/kswhy.ko" -- \
+	"${SCENARIOS[@]}" plain >out
+assert_grep '^ => kswhy_step \[kswhy\] = -5 EIO' out
+assert_grep '^ => kswhy_plain.* at .*kswhy.c:[0-9]+ = -5 EIO' out

@@ -5,6 +5,7 @@
 #include "wire.h"
 
 #include "live/arm.h"
+#include "live/budget.h"
 #include "select/btf_index.h"
 #include "select/prototype.h"
 
@@ -187,18 +188,22 @@ static void a_group_overrides_the_options(void **state UNUSED)
 	free(settings);
 }
 
+static struct budget budget_of(uint64_t cap_kb, unsigned int cpus, size_t functions, size_t strings)
+{
+	return budget_for(&(struct demand){ 16 * cap_kb, cap_kb, cpus, functions, strings, false });
+}
+
 static void the_budget_fits_the_memory_cap(void **state UNUSED)
 {
 	const uint64_t gb = 1 << 20;
 
-	assert_int_equal(budget_for(gb, 4, 1, 0).maxactive, 4096);
-	assert_true(budget_for(gb, 4, 1, 0).buffer_kb * 1024 > 200000 * 84);
-	assert_true(budget_for(gb, 4, 389, 0).maxactive >= 300);
+	assert_int_equal(budget_of(gb, 4, 1, 0).maxactive, 4096);
+	assert_true(budget_of(gb, 4, 1, 0).buffer_kb * 1024 > 200000 * 84);
+	assert_true(budget_of(gb, 4, 389, 0).maxactive >= 300);
 	for (uint64_t cap_kb = gb / 4; cap_kb <= 64 * gb; cap_kb *= 4)
 		for (unsigned int cpus = 1; cpus <= 256; cpus *= 4)
 			for (size_t functions = 1; functions <= 1000; functions *= 10) {
-				struct budget budget = budget_for(cap_kb, cpus, functions,
-								  functions);
+				struct budget budget = budget_of(cap_kb, cpus, functions, functions);
 				uint64_t kb = (uint64_t)budget.buffer_kb * cpus +
 					      functions * budget.maxactive * (4096 + 16 * cpus) /
 						      1024;

@@ -50,16 +50,18 @@ static void print_frames(struct output *out, const struct frame *frames, size_t 
 	}
 }
 
-/* At @site if the function has a frame on the way, and otherwise at its start. */
+/*
+ * At @site if the function has a frame on the way. Otherwise it gets no source line:
+ * only that of its start is known, which would read as the line that failed.
+ */
 static void print_step(struct output *out, const struct call *call, const struct frame *site)
 {
-	const struct frame start = { .function = call->probe->function,
-				     .module = call->probe->module };
+	struct frame start = { .function = call->probe->function, .module = call->probe->module };
 	char buffer[DURATION_SIZE];
 
-	if (!site)
-		site = call->stack->nr_frames ? &call->stack->frames[0] : &start;
-	text_frame_lines(out, site);
+	if (call->stack->nr_frames && call->stack->frames[0].function)
+		start.function = call->stack->frames[0].function;
+	text_frame_lines(out, site ? site : &start);
 	if (call->probe->nr_args) {
 		putc(' ', out->file);
 		text_args(out->file, call);

@@ -1,0 +1,75 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "budget.h"
+
+/* 200,000 calls take 17 MB. With many CPUs, the reader's backlog makes up the difference. */
+#define BUFFER_KB_MOST		(20ULL * 1024)
+#define BUFFER_KB_LEAST		64
+#define ALL_BUFFERS_KB		(128ULL * 1024)
+
+#define ALL_SLOTS_KB		(256ULL * 1024)
+#define SLOT_BYTES		2048
+/* More than a string takes, as it may double the slab object. */
+#define SLOT_STRING_BYTES	1024
+#define MAXACTIVE_MOST		4096
+#define MAXACTIVE_LEAST		8
+
+#define STACK_BYTES		384
+/* When counting, a stack also has a row of totals for each of 2 to 8 CPUs. */
+#define TOTALS_ROW_BYTES	400
+#define STACKS_LEAST		256
+
+static uint64_t clamp(uint64_t value, uint64_t least, uint64_t most)
+{
+	return value < least ? least : min_u64(value, most);
+}
+
+/*
+ * The three parts take a tenth of the available memory at most. A run with one
+ * function also takes only an eighth of what the cap has left, so that dozens fit.
+ */
+struct budget budget_for(const struct demand *demand)
+{
+	uint64_t tenth_kb = demand->available_kb / 10, left_kb = demand->cap_left_kb;
+	uint64_t buffers_kb = min_u64(min_u64(tenth_kb / 3, left_kb / 11), ALL_BUFFERS_KB);
+	uint64_t stacks_kb = min_u64(tenth_kb / 15, left_kb / 55);
+	uint64_t slots_kb = min_u64(min_u64(tenth_kb / 5 * 3, left_kb / 3), ALL_SLOTS_KB);
+	uint64_t stack_bytes = STACK_BYTES;
+	/* One slot of each function. A pool keeps a pointer to each slot for each CPU. */
+	uint64_t row_bytes = demand->functions * (SLOT_BYTES + 2 * sizeof(void *) * demand->cpus) +
+			     demand->strings * SLOT_STRING_BYTES;
+
+	slots_kb = min_u64(slots_kb, left_kb / 55 * demand->functions);
+	if (demand->counting) {
+		stacks_kb += buffers_kb;
+		buffers_kb = 0;
+		stack_bytes += TOTALS_ROW_BYTES * clamp(demand->cpus, 2, 8);
+	}
+	return (struct budget){
+		.buffer_kb = clamp(buffers_kb / demand->cpus, BUFFER_KB_LEAST, BUFFER_KB_MOST),
+		.maxactive = clamp(slots_kb * 1024 / (row_bytes ?: 1), MAXACTIVE_LEAST,
+				   MAXACTIVE_MOST),
+		.stacks = clamp(stacks_kb * 1024 / stack_bytes, STACKS_LEAST, DEFAULT_STACKS),
+		.least_kb = (uint64_t)BUFFER_KB_LEAST * demand->cpus +
+			    (row_bytes * MAXACTIVE_LEAST + stack_bytes * STACKS_LEAST) / 1024,
+	};
+}
+
+uint64_t available_memory_kb(void)
+{
+	static const char key[] = "MemAvailable:";
+	FILE *file = fopen("/proc/meminfo", "re");
+	uint64_t kb = UINT64_MAX;
+	char line[128];
+
+	if (!file)
+		return kb;
+	while (fgets(line, sizeof(line), file))
+		if (!strncmp(line, key, strlen(key)))
+			kb = strtoull(line + strlen(key), NULL, 10);
+	fclose(file);
+	return kb;
+}

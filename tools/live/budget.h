@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The default sizes of buffers, pools and tables, for the memory that there is. */
+#ifndef KRETSTACK_LIVE_BUDGET_H
+#define KRETSTACK_LIVE_BUDGET_H
+
+#include "lib/util.h"
+
+#define DEFAULT_STACKS 16384
+
+struct demand {
+	uint64_t available_kb;		/* MemAvailable */
+	uint64_t cap_left_kb;		/* what the module's cap has left */
+	unsigned int cpus;
+	size_t functions;
+	size_t strings;			/* string arguments, over all functions */
+	bool counting;
+};
+
+struct budget {
+	uint32_t buffer_kb;
+	uint32_t maxactive;
+	uint32_t stacks;
+	uint64_t least_kb;		/* what the smallest sizes would take */
+};
+
+struct budget budget_for(const struct demand *demand);
+
+/* UINT64_MAX if /proc/meminfo does not say. */
+uint64_t available_memory_kb(void);
+
+
+#endif
