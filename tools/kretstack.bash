@@ -11,11 +11,14 @@ _kretstack_functions() {
 	COMPREPLY=("${COMPREPLY[@]#"${2%"$3"}"}")
 }
 
-# _kretstack_value TOOL OPTION WORD TAIL: fails if OPTION takes no value.
+# _kretstack_value TOOL OPTION WORD TAIL COMMAND: fails if OPTION takes no value.
 _kretstack_value() {
 	case $2 in
 	-x | --exclude | -i | --inside | --free) _kretstack_functions "$1" "$3" "$4" ;;
-	-f | --format) _kretstack_words 'text json folded svg pprof' "$3" ;;
+	-f | --format)
+		_kretstack_words "$("$1" "$5" --help 2>/dev/null | sed -nE 's/.*--format NAME//p' |
+			sed -E 's/,| or| totals as//g')" "$3"
+		;;
 	--color) _kretstack_words 'auto always never' "$3" ;;
 	--view) _kretstack_words 'trace count' "$3" ;;
 	--weight) _kretstack_words 'calls time' "$3" ;;
@@ -50,7 +53,7 @@ _kretstack() {
 		mapfile -t COMPREPLY < <(compgen -c -- "$word")
 	elif [[ " ${words[*]} " == *' -- '* ]]; then
 		compopt -o default
-	elif _kretstack_value "$1" "$previous" "$word" "$2"; then
+	elif _kretstack_value "$1" "$previous" "$word" "$2" "${words[1]}"; then
 		return 0
 	elif [[ $word == -* ]]; then
 		_kretstack_words "$("$1" "${words[1]}" --help 2>/dev/null |
