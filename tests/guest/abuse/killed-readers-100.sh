@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: readers killed at a hundred points of their lives
 # needs: slow
-# arch: x86_64
 # timeout: 1200
 
 kill_readers 100

@@ -32,19 +32,29 @@ cycle_cpu() {
 	echo 0 >/sys/devices/system/cpu/cpu1/online && echo 1 >/sys/devices/system/cpu/cpu1/online
 }
 
-cycle_module() { unload && load_racing; }
+# The others seldom all leave the module alone. After ten refusals they begin no new round, and
+# rmmod goes on trying, so that it comes just as the last of them lets go.
+cycle_module() {
+	local refusals=0
+
+	until unload; do
+		((++refusals != 10)) || : >"$TMP/unloading"
+	done
+	rm -f "$TMP/unloading"
+	load_racing 2>"$TMP/error" || mv "$TMP/error" "$TMP/stop"
+}
+
 load_racing() { load probes=ksfix_leaf,ksfail:* maxactive=8 buffer_kb=16 stacks=64; }
 
 # act ACTOR ROUNDS: go on until told to stop, and say when ROUNDS have succeeded.
 act() {
-	local rounds=0 began
+	local rounds=0
 
 	until [[ -e $TMP/stop ]]; do
-		began=$SECONDS
-		! "$1" &>/dev/null || ((++rounds != $2)) || : >"$TMP/$1.done"
-		# An actor that has had its share eases off, so that rmmod finds the module free:
-		# the slower the kernel, the longer.
-		nap "$((rounds < $2 ? 0 : 1 + RANDOM % 3 + 5 * (SECONDS - began))).0$((RANDOM % 10))"
+		if [[ $1 == cycle_* || ! -e $TMP/unloading ]] && "$1" &>/dev/null; then
+			((++rounds != $2)) || : >"$TMP/$1.done"
+		fi
+		nap "0.0$((RANDOM % 10))"
 	done
 	echo "$1=$rounds" >>"$TMP/rounds"
 }
@@ -62,14 +72,16 @@ race() {
 		pids+=($!)
 	done
 	for actor in "${actors[@]}"; do
-		WAIT=3600 wait_until test -e "$TMP/$actor.done"
+		WAIT=3600 wait_until test -e "$TMP/$actor.done" -o -e "$TMP/stop"
 	done
+	[[ ! -e $TMP/stop ]] || fail "cannot load the module again: $(<"$TMP/stop")"
 	: >"$TMP/stop"
 	wait "${pids[@]}"
 	stop_traffic
 
 	control stop
-	assert_adds_up
+	# Since the last "clear", a "disable" and a "stop" may each have cut off maxactive calls.
+	assert_adds_up 16
 	control start 'enable ksfix_leaf' clear
 	fix leaf count=100
 	assert_stats ksfix_leaf calls=100 recorded=100

@@ -9,15 +9,16 @@
 # DIR/NAME.todo is a batch, the first of which was running, and DIR/NAME.done has its stats.
 
 BATCH=500
+CONTEXTS=(softirq hardirq worker)
+[[ $KERNEL == arm64 ]] || CONTEXTS+=(nmi)
 
 exercise() {
 	local context
 
 	mixed 2
-	for context in softirq hardirq worker; do
+	for context in "${CONTEXTS[@]}"; do
 		fix chain "in=$context"
 	done
-	[[ $KERNEL == arm64 ]] || fix chain in=nmi
 	fix sleep us=20000
 	fix last
 }
@@ -48,16 +49,75 @@ plan_sweep() {
 	: >"$1/planned"
 }
 
-# sweep_batch FILE: leave the stats in ./stats.
+# start_witnesses FILE: have tracefs count the calls of those functions, with kprobes of its own.
+# It refuses a name that several functions have.
+start_witnesses() {
+	local name n=0
+
+	while read -r name; do
+		echo "p:witness/w$((++n)) $name" >&3 2>/dev/null || continue
+		echo "w$n $name"
+	done <"$1" >"$TMP/witnesses" 3>>"$TRACEFS/kprobe_events"
+	echo 0 >"$TRACEFS/tracing_on"
+	[[ ! -s $TMP/witnesses ]] || echo 1 >"$TRACEFS/events/witness/enable"
+}
+
+stop_witnesses() {
+	[[ ! -s $TMP/witnesses ]] || echo 0 >"$TRACEFS/events/witness/enable"
+	: >"$TRACEFS/kprobe_events"
+	echo 1 >"$TRACEFS/tracing_on"
+}
+
+# It starts no process, so few calls fall between two answers.
+ask_witnesses() { printf '%s\n' "$(<"$TRACEFS/kprobe_profile")" >"$TMP/seen.$1"; }
+
+# disputed STATS: print each function with fewer calls than its witness saw while the channel ran,
+# or more than it saw from just before that until just after.
+disputed() {
+	awk 'FILENAME ~ /witnesses$/ { name[$1] = $2; next }
+	FILENAME ~ /seen\.[a-z]+$/ {
+		when = FILENAME; sub(/.*\./, "", when)
+		hits[when, name[$1]] = $2
+		all[when, name[$1]] = $2 + $3
+		next
+	}
+	("before", $1) in hits && / state=armed / {
+		for (i = 2; i <= NF; i++) { split($i, pair, "="); n[pair[1]] = pair[2] }
+		least = hits["stopping", $1] - hits["started", $1]
+		most = all["after", $1] - all["before", $1]
+		if (n["calls"] < least || n["calls"] - n["missed_nested"] > most)
+			print "not " least " to " most ": " $0
+	}' "$TMP"/witnesses "$TMP"/seen.{before,started,stopping,after} "$1"
+}
+
+# sweep_batch FILE [WITNESSED]: leave the stats in $TMP/stats. WITNESSED has those of the names
+# whose calls tracefs is to count too.
 sweep_batch() {
+	local forks
+
 	load maxactive=8 buffer_kb=64 depth=127
 	control stop
 	add_each <"$1"
+	control ksfix_outer
+	start_witnesses "${2-$1}"
+	forks=$(nr_forks)
+	ask_witnesses before
 	control start
+	ask_witnesses started
 	exercise
+	ask_witnesses stopping
 	control stop
-	cp "$KS/stats" "$TMP/stats"
-	assert_adds_up "$TMP/stats"
+	ask_witnesses after
+	assert_adds_up $((8 + $(nr_forks) - forks))
+	stop_witnesses
+
+	assert_eq "$(disputed "$TMP/stats")" '' "what tracefs counted otherwise"
+	assert_stats ksfix_outer "calls=${#CONTEXTS[@]}" unreturned=0
+	assert_eq "$(total recorded)" \
+		$(($(grep -ac '^[^ ]' "$KS/trace") + $(stat_of channel overwritten))) "the records"
+	sed -i '/^ksfix_outer /d' "$TMP/stats"
+	assert_eq $(($(grep -c state=armed "$TMP/stats") + $(wc -l <"$TMP/refused"))) \
+		"$(wc -l <"$1")" "the names armed or refused"
 	unload
 }
 
@@ -68,7 +128,8 @@ sweep() {
 	load_fixture ksfix
 	[[ -e $1/planned ]] || plan_sweep "$1"
 	for batch in "$1"/*.todo; do
-		sweep_batch "$batch"
+		grep -xFf "$1/running" "$batch" >"$TMP/called" || true
+		sweep_batch "$batch" "$TMP/called"
 		cp "$TMP/stats" "${batch%todo}done"
 		mv "$batch" "${batch%todo}names"
 	done

@@ -81,8 +81,9 @@ kill_readers() {
 
 # verify_unwinder FILE CALLS: compare both walks on those functions, as modules come and go.
 verify_unwinder() {
-	local calls=0 fast slow context
+	local calls=0 fast slow context forks
 
+	forks=$(nr_forks)
 	load unwinder=verify mode=count maxactive=16 stacks=65536
 	add_each <"$1"
 	control ksfix_leaf ksfix_inner ksfix_left filp_open 'ksfail:*' 'ksnext:*'
@@ -103,7 +104,7 @@ verify_unwinder() {
 
 	assert_eq "$(total unwind_mismatch)" 0 mismatches
 	assert_grep ' unwind_mismatch=0' "$KS/stats"
-	assert_adds_up
+	assert_adds_up $((16 + $(nr_forks) - forks))
 	fast=$(stat_of channel steps_fast)
 	slow=$(stat_of channel steps_kernel)
 	assert_ge "$fast" "$slow" "the number of fast steps"

@@ -9,5 +9,9 @@
 
 sweep "$TMP"
 cat ./*.done >stats
-assert_ge "$(grep -c state=armed stats)" 30000
-report_sweep "$(wc -l <all)" stats
+# Each batch has accounted for its names. The unsafe ones are about one in 300.
+names=$(wc -l <all)
+assert_ge "$names" 40000
+assert_ge "$(grep -c state=armed stats)" $((names - names / 200))
+assert_ge "$(grep -c ' recorded=[1-9]' stats)" $(($(grep -cxFf all running) * 9 / 10))
+report_sweep "$names" stats

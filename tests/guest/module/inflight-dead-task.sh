@@ -17,4 +17,4 @@ for _ in 1 2 3 4 5 6; do
 done
 wait_until none_in_flight
 assert_stats ksfix_noreturn recorded=0 unreturned=6
-assert_adds_up
+assert_adds_up 6

@@ -91,19 +91,39 @@ assert_depth() {
 	assert_eq "${#frames[@]}" "$2" "the number of frames"
 }
 
-# assert_adds_up [FILE]: the identities hold on every line of stats.
-assert_adds_up() {
-	local report
-
-	report=$(awk '$1 != "channel" {
+# miscounted STATS INFLIGHT UNSEEN: print each spec whose calls, less those that ended in some
+# counter, are not the open calls that INFLIGHT lists, plus at most UNSEEN.
+miscounted() {
+	awk -v unseen="$3" 'FILENAME == ARGV[1] {
+		if (/^ / || !sub(/.*\] [0-9.]+: /, "")) next
+		sub(/[@( ].*/, "")
+		listed[$0]++
+		next
+	}
+	$1 != "channel" {
+		split("", n)
 		for (i = 2; i <= NF; i++) { split($i, pair, "="); n[pair[1]] = pair[2] }
-		kept = n["recorded"] + n["filtered"] + n["dropped"] + n["unreturned"]
+		names = $1; sub(/.*:/, "", names); sub(/@.*/, "", names)
+		gsub(/\?/, ".", names); gsub(/\*/, ".*", names)
+		open = 0
+		for (name in listed) if (name ~ "^" names "$") open += listed[name]
 		missed = n["missed_pool"] + n["missed_depth"] + n["missed_nested"]
-		if (n["calls"] != kept + n["nmissed"] || n["nmissed"] != missed || kept > 2 ^ 40)
-			print
-	}' "${1:-$KS/stats}")
-	assert_eq "$report" '' "what does not add up"
+		left = n["calls"] - n["recorded"] - n["filtered"] - n["dropped"] - missed
+		if (left < open || left > open + unseen || n["unreturned"] != left ||
+		    n["nmissed"] != missed)
+			print open " open: " $0
+	}' "$2" "$1"
 }
+
+# assert_adds_up [UNSEEN]: the counters of each quiet spec agree with `inflight`. Up to UNSEEN calls
+# of a spec may have ended with their task, or while it was stopped or disabled.
+assert_adds_up() {
+	cp "$KS"/{stats,inflight} "$TMP/"
+	assert_eq "$(miscounted "$TMP"/{stats,inflight} "${1-0}")" '' "what does not add up"
+}
+
+# nr_forks: print how many tasks there have been, which bounds how many have died in a call.
+nr_forks() { sed -n 's/^processes //p' /proc/stat; }
 
 # refused ERRNO COMMAND [REGEX]: the write fails so, and error_log has a reason that matches.
 refused() {
@@ -159,13 +179,19 @@ traceable() {
 		"$TRACEFS/available_filter_functions"
 }
 
-# add_each [SETTING...]: add the specs on standard input, leaving out those that are refused.
+# add_each [SETTING...]: add the specs on standard input. Only one that is unsafe or is no function
+# may be refused, and $TMP/refused then has its line of error_log.
 add_each() {
-	local spec
+	local spec log
 
 	while read -r spec; do
-		echo "add $spec $*" >&3 || true
-	done 3>"$KS/control" 2>/dev/null
+		! echo "add $spec $*" >&3 2>/dev/null || continue
+		log=$(<"$KS/error_log")
+		log=${log##*$'\n'}
+		assert_match "$log" "\"add $spec .*(is unsafe to probe|is padding or a fragment)" \
+			"the refusal of $spec"
+		echo "$log"
+	done 3>"$KS/control" >"$TMP/refused"
 }
 
 # total KEY: print its sum over all lines of stats.

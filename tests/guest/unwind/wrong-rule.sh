@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: unwinder=verify catches a wrong rule, which goes when its module does
-# arch: x86_64
+# needs: CONFIG_UNWINDER_ORC
 
 chain() { echo "chain count=$1" >/sys/kernel/debug/ksfix/run; }
 address_of() { echo "0x$(grep -m1 -w "$1" /proc/kallsyms | cut -d' ' -f1)"; }
