@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: lintian has no error or warning for the packages of `make deb`
-# needs: slow
+# needs: slow packages
 # programs: lintian
 # timeout: 600
 

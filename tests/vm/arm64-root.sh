@@ -5,6 +5,7 @@
 ARM64_ROOT=$CACHE/arm64-root-$(group arm64-root | sha256sum | cut -c1-12)
 ARM64_PKG_CONFIG="PKG_CONFIG_SYSROOT_DIR=$ARM64_ROOT"
 ARM64_PKG_CONFIG+=" PKG_CONFIG_LIBDIR=$ARM64_ROOT/usr/lib/aarch64-linux-gnu/pkgconfig pkg-config"
+ARM64_MAKE_ARGS=("CC=aarch64-linux-gnu-gcc-12 --sysroot=$ARM64_ROOT" "PKG_CONFIG=$ARM64_PKG_CONFIG")
 
 # Links to absolute paths would lead the cross linker out of the root.
 make_links_relative() {
