@@ -33,22 +33,30 @@ ks-needed += KPROBES_ON_FTRACE
 endif
 ks-missing := $(strip $(foreach o,$(ks-needed),$(if $(CONFIG_$(o)),,CONFIG_$(o))))
 
-ifneq ($(shell test $$(($(VERSION) * 1000 + $(PATCHLEVEL))) -ge 6001 && echo y),y)
-$(error kretstack needs Linux 6.1 or later, and this is $(VERSION).$(PATCHLEVEL))
+# Distributions backport features, and stable updates change interfaces, so ask the headers and
+# never the version.
+ks-headers := $(srctree)/include/linux
+ks-declares = $(shell grep -qs '$(2)' $(ks-headers)/$(1) && echo y)
+
+ifeq ($(call ks-declares,kprobes.h,kretprobe_find_ret_addr),)
+ks-missing += kretprobe_find_ret_addr()
 endif
+ifeq ($(call ks-declares,string_helpers.h,ESCAPE_APPEND),)
+ks-missing += ESCAPE_APPEND
+endif
+
 ifeq ($(CONFIG_X86_64)$(CONFIG_ARM64),)
 $(error kretstack needs an x86-64 or arm64 kernel)
 endif
 ifneq ($(ks-missing),)
-$(error kretstack needs a kernel with $(ks-missing))
+$(error kretstack needs a kernel with $(strip $(ks-missing)))
 endif
 ifdef CONFIG_UNWINDER_GUESS
 $(error kretstack needs a kernel with CONFIG_UNWINDER_ORC or CONFIG_UNWINDER_FRAME_POINTER)
 endif
 
-# Stable updates change these too, so ask the headers and not the version.
-# kmod/lib/compat.h is their only user.
-ks-have = $(shell grep -qs '$(3)' $(srctree)/include/linux/$(2) && echo -DKS_HAVE_$(1))
+# kmod/lib/compat.h is the only user of these.
+ks-have = $(if $(call ks-declares,$(2),$(3)),-DKS_HAVE_$(1))
 ccflags-y += $(call ks-have,RING_COMMIT_EVENT,ring_buffer.h,^int ring_buffer_unlock_commit.*buffer.$$)
 ccflags-y += $(call ks-have,RING_READ_PREPARE,ring_buffer.h,ring_buffer_read_prepare_sync)
 ccflags-y += $(call ks-have,MODULE_MEMORY,module.h,^struct module_memory)

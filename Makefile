@@ -8,9 +8,11 @@ DKMS	?= dkms
 VERSION := $(shell sed -n 's/.*KS_VERSION "\(.*\)"/\1/p' include/uapi/kretstack_version.h)
 MODULE_SOURCES := Kbuild dkms.conf $(wildcard include/uapi/*.h) \
 	$(filter-out %.o %.mod %.mod.c,$(wildcard kmod/*.* kmod/*/*.*))
-DKMS_STATE := /var/lib/dkms/kretstack/$(VERSION)
+DKMS_STATE := /var/lib/dkms/kretstack
+DKMS_VERSIONS := $(notdir $(wildcard $(DKMS_STATE)/[0-9]*))
 # The running kernel, and those that would lose the module when we install it afresh.
-KERNELS ?= $(sort $(shell uname -r) $(foreach kernel,$(notdir $(wildcard $(DKMS_STATE)/[0-9]*)), \
+KERNELS ?= $(sort $(shell uname -r) \
+	$(foreach kernel,$(notdir $(wildcard $(DKMS_STATE)/[0-9]*/[0-9]*)), \
 	$(if $(wildcard /lib/modules/$(kernel)/build/Makefile),$(kernel))))
 DKMS_SOURCE = $(DESTDIR)/usr/src/kretstack-$(VERSION)
 TOOLS = $(MAKE) -C tools O=$(CURDIR)/build PREFIX=$(PREFIX)
@@ -54,16 +56,19 @@ install-module: $(if $(filter install,$(MAKECMDGOALS)),tools)
 	@for kernel in $(KERNELS); do test -e /lib/modules/$$kernel/build/Makefile || { \
 		echo >&2 "Install the headers of $$kernel (linux-headers-$$kernel) first."; \
 		exit 1; }; done
+	@for kernel in $(KERNELS); do kmod/dkms-check.sh /lib/modules/$$kernel/build || exit; done
 	$(MAKE) uninstall-module
 	$(MAKE) install-source
 	for kernel in $(KERNELS); do $(DKMS) install kretstack/$(VERSION) -k $$kernel || { \
-		tail -n 20 $(DKMS_STATE)/build/make.log; \
+		tail -n 20 $(DKMS_STATE)/$(VERSION)/build/make.log; \
 		$(MAKE) uninstall-module; exit 1; }; done
 
 uninstall-module:
 	@! test -e /var/lib/dpkg/info/kretstack-dkms.prerm || { \
 		echo >&2 "The package kretstack-dkms is installed: remove it with apt."; false; }
-	if test -d $(DKMS_STATE); then $(DKMS) remove kretstack/$(VERSION) --all; fi
+	for version in $(DKMS_VERSIONS); do \
+		$(DKMS) remove kretstack/$$version --all && rm -rf /usr/src/kretstack-$$version || exit; \
+	done
 	rm -rf $(DKMS_SOURCE)
 else
 install-module: install-source
@@ -83,7 +88,7 @@ demo: ## boot a guest and show a failing call with its stack
 test: ## lint, unit and host tests, and guest tests on 6.1 and 6.12
 	@tests/harness/all
 
-test-all: ## also the slow tests, the fuzzers, and the debug, RT and arm64 kernels
+test-all: ## every test on every kernel, or only the PARTS named in docs/testing.md
 	@tests/harness/all --slow
 
 lint unit: ## one part of `make test`

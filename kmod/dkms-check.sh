@@ -1,7 +1,11 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # usage: dkms-check.sh KDIR
-# DKMS keeps a build's messages in a log, so show Kbuild's refusal of a kernel beforehand.
+# Fails, and says why, if Kbuild refuses that kernel. It compiles nothing.
 
-LC_ALL=C make -C "$1" M="$PWD" -n kmod/main.s 2>&1 |
-	sed -n 's/.*\*\*\* \(kretstack needs .*\)\.  Stop\./\1/p' >&2
+source=$(cd "$(dirname "$0")/.." && pwd -P)
+refusal=$(LC_ALL=C MAKEFLAGS='' make -C "$1" M="$source" -n kmod/main.s 2>&1 |
+	sed -n 's/.*\*\*\* \(kretstack needs .*\)\.  Stop\./\1/p')
+[ -n "$refusal" ] || exit 0
+echo "$refusal, which $1 is not" >&2
+exit 1

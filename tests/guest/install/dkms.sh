@@ -18,6 +18,7 @@ rm -rf clone
 assert_match "$(dkms status)" "^kretstack/.*$(uname -r).*: installed$"
 assert_eq "$(modinfo -F signer kretstack)" "DKMS module signing key"
 assert test -e /usr/local/share/man/man8/kretstack.8
+assert test -x /usr/local/bin/kretcat
 
 assert_traces /usr/local/bin/kretstack
 unload

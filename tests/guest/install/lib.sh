@@ -24,6 +24,18 @@ add_kernel() {
 	cp "$kernel/config" "/boot/config-$release"
 }
 
+# prebuilt VERSION FILE: have DKMS copy that module in place of compiling, which takes minutes here.
+prebuilt() { echo "MAKE[0]='cp $2 .'" >"/etc/dkms/kretstack-$1.conf"; }
+
+# assert_configured PACKAGE...
+assert_configured() {
+	local package
+
+	for package; do
+		assert_eq "$(dpkg-query -W -f '${Status}' "$package")" 'install ok installed' "$package"
+	done
+}
+
 assert_traces() {
 	assert_status 1 "$1" trace do_filp_open --errors -o calls -- cat /no/such/file
 	assert_grep 'do_filp_open = -2 ENOENT' calls
@@ -33,7 +45,7 @@ assert_traces() {
 # assert_nothing_left PREFIX
 assert_nothing_left() {
 	assert_eq "$(find /lib/modules /var/lib/dkms /etc/modprobe.d /usr/src "$1"/{bin,share/doc} \
-		"$1"/share/{man,bash-completion} -maxdepth 5 -name '*kretstack*' 2>/dev/null)" "" \
-		"what is left"
+		"$1"/share/{man,bash-completion} -maxdepth 5 \( -name '*kretstack*' -o -name 'kretcat*' \) \
+		2>/dev/null)" "" "what is left"
 	assert_not modinfo kretstack
 }
