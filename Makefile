@@ -89,7 +89,7 @@ test: ## lint, unit and host tests, and guest tests on 6.1 and 6.12
 	@tests/harness/all
 
 test-all: ## every test on every kernel, or only the PARTS named in docs/testing.md
-	@tests/harness/all --slow
+	@tests/harness/all $(or $(PARTS),all)
 
 lint unit: ## one part of `make test`
 	@tests/vm/setup guest test
