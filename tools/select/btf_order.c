@@ -19,6 +19,8 @@
 #define LOOKAHEAD	32
 /* A section starts again with the first unit. This many functions show that. */
 #define SECTION_RUN	8
+/* More new starts than this come from pahole's threads, which each took some of the units. */
+#define SECTIONS_MOST	16
 /* Entries that lie this close in BTF are taken to be of one unit. */
 #define ADJACENT	4
 /* With more than one function in this many misplaced, BTF has some other order. */
@@ -104,11 +106,11 @@ static bool is_alone(const struct sequence *sequence, size_t at)
 			     place > ADJACENT ? place - ADJACENT : 0, place + ADJACENT + 1) == 1;
 }
 
-/* Returns how many functions went back into a unit that had ended. */
+/* Returns how many functions went back into a unit that had ended, or all if in doubt. */
 static size_t mark_misplaced(const struct sequence *sequence, bool *misplaced)
 {
 	uint32_t unit_start = 0, highest = 0;
-	size_t count = 0;
+	size_t count = 0, sections = 0;
 
 	for (size_t i = 0; i < sequence->count; i++) {
 		uint32_t place = sequence->places[i];
@@ -121,6 +123,8 @@ static size_t mark_misplaced(const struct sequence *sequence, bool *misplaced)
 			continue;
 		} else if (count_between(sequence, i, SECTION_RUN, 0, unit_start) >=
 			   SECTION_RUN - 1) {
+			if (++sections > SECTIONS_MOST)
+				return sequence->count;
 			unit_start = 0;
 			highest = place;
 		} else {
