@@ -4,11 +4,11 @@ obj-m := kretstack.o
 
 # Each folder uses only those below it.
 ks-y := main
-ks-y += $(addprefix fs/,debugfs device params control error_log report stream records print)
-ks-y += $(addprefix channel/,channel spec target deny notifier inflight)
-ks-y += $(addprefix attach/,probe)
-ks-y += $(addprefix capture/,capture args peek filter nesting events)
-ks-y += $(addprefix store/,store ring snapshot counts stack_table site)
+ks-y += $(addprefix fs/,debugfs device params control verbs error_log stats report stream records print)
+ks-y += $(addprefix channel/,channel spec arm function set target deny notifier inflight)
+ks-y += $(addprefix attach/,attach kretprobe shared selftest pool reaper canary traceable decoy)
+ks-y += $(addprefix capture/,capture emit tree args peek filter nesting events)
+ks-y += $(addprefix store/,store ring snapshot counts chunks stack_table site)
 ks-y += $(addprefix unwind/,unwind stack)
 ks-$(CONFIG_X86_64) += unwind/x86
 ks-$(CONFIG_UNWINDER_ORC) += unwind/rules
@@ -22,6 +22,7 @@ kretstack-y := $(ks-y:%=kmod/%.o)
 ccflags-y := -I$(src)/include -I$(src)/kmod
 # Nothing that a handler runs may be traced itself.
 ccflags-remove-y := $(CC_FLAGS_FTRACE)
+CFLAGS_kmod/attach/decoy.o := $(CC_FLAGS_FTRACE)
 
 # "make clean" reads this file without a configuration.
 ifdef CONFIG_HZ
@@ -61,5 +62,6 @@ ccflags-y += $(call ks-have,RING_COMMIT_EVENT,ring_buffer.h,^int ring_buffer_unl
 ccflags-y += $(call ks-have,RING_READ_PREPARE,ring_buffer.h,ring_buffer_read_prepare_sync)
 ccflags-y += $(call ks-have,MODULE_MEMORY,module.h,^struct module_memory)
 ccflags-y += $(call ks-have,OBJPOOL,kprobes.h,objpool)
+ccflags-y += $(call ks-have,RETHOOK_RET_ADDR,rethook.h,^typedef.*rethook_handler_t.*unsigned long)
 
 endif

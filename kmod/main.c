@@ -4,6 +4,7 @@
 #include <linux/module.h>
 #include <uapi/kretstack_version.h>
 
+#include "attach/reaper.h"
 #include "capture/events.h"
 #include "channel/channel.h"
 #include "channel/notifier.h"
@@ -52,10 +53,13 @@ static int __init ks_init(void)
 		goto err_events;
 	ret = ks_notifier_init();
 	if (ret)
-		goto err_modules;
+		goto err_notifier;
 	ret = ks_ring_hotplug_init();
 	if (ret)
 		goto err_hotplug;
+	ret = ks_reaper_init();
+	if (ret)
+		goto err_reaper;
 	ret = default_channel_init();
 	if (ret)
 		goto err_channel;
@@ -64,16 +68,18 @@ static int __init ks_init(void)
 	ret = ks_device_init();
 	if (ret)
 		goto err_device;
-	ks_files_init(default_channel);
+	ks_debugfs_init(default_channel);
 	return 0;
 
 err_device:
 	default_channel_exit();
 err_channel:
+	ks_reaper_exit();
+err_reaper:
 	ks_ring_hotplug_exit();
 err_hotplug:
 	ks_notifier_exit();
-err_modules:
+err_notifier:
 	ks_events_exit();
 err_events:
 	ks_unwind_exit();
@@ -84,9 +90,10 @@ err_unwind:
 
 static void __exit ks_exit(void)
 {
-	ks_files_exit();
+	ks_debugfs_exit();
 	ks_device_exit();
 	default_channel_exit();
+	ks_reaper_exit();
 	ks_ring_hotplug_exit();
 	ks_notifier_exit();
 	ks_events_exit();

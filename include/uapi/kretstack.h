@@ -39,6 +39,10 @@ enum ks_record_type {
 	KS_REC_COUNT	= 9,
 	KS_REC_INFLIGHT	= 10,
 	KS_REC_END	= 11,
+	KS_REC_SKIPPED	= 12,
+	KS_REC_FUNCTION	= 13,
+	KS_REC_MODULE	= 14,
+	KS_REC_TREE	= 15,
 	/* The module never sends these or higher: they belong to recordings. */
 	KS_REC_FILE_BASE = 0x100,
 };
@@ -81,6 +85,7 @@ enum ks_dump {
 	KS_DUMP_STATS,
 	KS_DUMP_COUNTS,
 	KS_DUMP_INFLIGHT,
+	KS_DUMP_FUNCTIONS,
 };
 
 struct ks_rec {
@@ -90,6 +95,10 @@ struct ks_rec {
 };
 
 #define KS_FEATURE_FAST_UNWIND	(1 << 0)
+/* Sets, globs on the kernel, "dump functions", and the keys attach and hold_ms. */
+#define KS_FEATURE_SETS		(1 << 1)
+/* scope=root and scope=callee. */
+#define KS_FEATURE_TREES	(1 << 2)
 
 /* The first record of every stream. */
 struct ks_rec_hello {
@@ -122,6 +131,21 @@ struct ks_rec_probe {
 	char strings[];		/* function, module or "", spec */
 };
 
+/* A function that a glob or a set matched and that cannot be probed. It answers "check". */
+struct ks_rec_skipped {
+	struct ks_rec rec;
+	__u64 address;
+	__u32 error;		/* a positive errno */
+	__u32 reserved;
+	char strings[];		/* function, module or "", spec, what follows the name in a refusal */
+};
+
+/* A module is about to be probed. Its load waits for "resume", for hold_ms at most. */
+struct ks_rec_module {
+	struct ks_rec rec;
+	char strings[];		/* its name */
+};
+
 /* The address is that of an instruction, and not a return address. */
 #define KS_FRAME_EXACT		(1 << 0)
 
@@ -137,6 +161,11 @@ struct ks_rec_frame {
 
 #define KS_STACK_TRUNCATED	(1 << 0)
 #define KS_STACK_INCOMPLETE	(1 << 1)
+/*
+ * The stack of a node of a tree. It ends with the frame in the node's parent, and
+ * the rest is the parent's stack from its frame 1. A tail call has only frame 0.
+ */
+#define KS_STACK_RELATIVE	(1 << 2)
 
 /*
  * A stack, innermost frame first, followed by the strings of its frames. It is
@@ -183,6 +212,8 @@ struct ks_rec_string {
 };
 
 #define KS_CALL_NESTING		(1 << 0)
+/* It is the root of a tree, whose records have come before it. */
+#define KS_CALL_TREE		(1 << 1)
 
 /*
  * A call that has returned. Times are CLOCK_MONOTONIC. A call that returned
@@ -203,6 +234,50 @@ struct ks_rec_call {
 	struct ks_rec_task task;
 };
 
+enum ks_node_kind {
+	KS_NODE_CALL,
+};
+
+/* tree=failures has left out what it called. */
+#define KS_NODE_PRUNED		(1 << 0)
+
+/*
+ * Something that happened inside the root of a tree. A reader skips the kinds that
+ * it does not know. A call's arguments follow as they do in a call record.
+ */
+struct ks_rec_node {
+	__u16 size;		/* with what follows; a multiple of 8 */
+	__u8 kind;		/* enum ks_node_kind */
+	__u8 flags;
+	__u16 depth;		/* 1 for what the root itself did */
+	__u16 lost;		/* calls right below it that are missing; stops at 65535 */
+	__u32 probe;
+	__u32 stack;		/* 0 if the table was full */
+	__u64 entry_ns;
+	__u64 return_ns;	/* 0 if the return was not seen */
+	__u64 value;		/* the raw register */
+};
+
+/* It grew past tree_max_kb. */
+#define KS_TREE_TOO_BIG		(1 << 0)
+/* Other trees had taken the rest of tree_kb. */
+#define KS_TREE_NO_ROOM		(1 << 1)
+/* Memory was short and others with its signature have been sent, so it has no nodes. */
+#define KS_TREE_REPEAT		(1 << 2)
+
+/*
+ * The next nodes of a tree, in the order in which they began. Each tree has at
+ * least one such record, and all of them have the same head. Those of different
+ * trees may alternate.
+ */
+struct ks_rec_tree {
+	struct ks_rec rec;
+	__u64 id;		/* of the root's call */
+	__u32 signature;	/* with tree=failures: a hash of what failed, where and how */
+	__u32 lost;		/* calls right below the root that are missing */
+	struct ks_rec_node nodes[];
+};
+
 /* Calls lost since the last such record. The stats count them as well. */
 struct ks_rec_loss {
 	struct ks_rec rec;
@@ -216,6 +291,9 @@ struct ks_rec_refusal {
 	__u32 reserved;
 	char strings[];		/* command, reason */
 };
+
+/* Its functions share one kretprobe. */
+#define KS_STATS_SHARED		(1 << 0)
 
 struct ks_rec_stats {
 	struct ks_rec rec;
@@ -233,6 +311,21 @@ struct ks_rec_stats {
 	__u32 functions;	/* armed now */
 	__u32 skipped;		/* matched, but could not be probed */
 	char strings[];		/* spec, why it failed or "" */
+};
+
+/* One function's part of its spec's stats. One that has had no call has none. */
+struct ks_rec_function {
+	struct ks_rec rec;
+	__u32 probe;
+	__u32 reserved;
+	__u64 calls;
+	__u64 recorded;
+	__u64 filtered;
+	__u64 dropped;
+	__u64 unreturned;
+	__u64 missed_pool;
+	__u64 missed_depth;
+	__u64 missed_nested;
 };
 
 #define KS_CHANNEL_RUNNING	(1 << 0)

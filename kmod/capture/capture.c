@@ -1,64 +1,113 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The handlers run with preemption off, in any context up to NMI, under whatever
- * locks the probed code holds. So they never sleep, allocate, lock or wake a task.
- * kprobes does not nest them on a CPU, so per-CPU data needs no atomics.
+ * The handlers run in any context up to NMI, under whatever locks the probed code
+ * holds. So they never sleep, allocate, lock or wake a task.
  */
 
 #include <linux/ktime.h>
 #include <linux/sched/signal.h>
 
 #include "capture.h"
-#include "channel/channel.h"
-#include "channel/spec.h"
+#include "emit.h"
 #include "events.h"
 #include "filter.h"
 #include "nesting.h"
 #include "symbols/history.h"
+#include "tree.h"
 
-/* What an entry handler returns. */
-enum { HOOK_RETURN, SKIP_RETURN };
-
+DEFINE_PER_CPU(unsigned int, ks_guard_holder);
 static DEFINE_PER_CPU(u64, last_call_id);
 
-static __always_inline enum ks_context current_context(void)
+/**
+ * ks_capture_turn_away() - count a call that could not enter the guard
+ * @function: what was called
+ *
+ * A handler's own calls are no part of what is being traced, so they are not a loss.
+ *
+ * Context: any, with preemption off.
+ */
+void ks_capture_turn_away(struct ks_function *function)
 {
-	if (likely(in_task()))
-		return KS_CONTEXT_TASK;
-	if (in_nmi())
-		return KS_CONTEXT_NMI;
-	return in_hardirq() ? KS_CONTEXT_HARDIRQ : KS_CONTEXT_SOFTIRQ;
+	if (ks_guard_is_own_call())
+		this_cpu_inc(function->counters->rejected);
+	else
+		atomic64_inc(&function->missed_nested);
 }
 
-static __always_inline bool wanted(const struct ks_probe *probe, enum ks_context context,
-				   struct ks_stash *stash)
+static __always_inline bool task_is_wanted(const struct ks_policy *policy, enum ks_context context)
 {
-	const struct pid *reader = READ_ONCE(probe->channel->reader);
-	const struct ks_spec *spec = probe->spec;
-
-	if (unlikely(spec->settings.scope == KS_SCOPE_INNER))
-		return ks_hooks_nest(probe, context, &stash->nesting);
+	const struct pid *reader = READ_ONCE(policy->sink->reader);
 
 	/* At the end of its exit a task has no tgid either. */
 	if (task_tgid(current) == reader && reader && context == KS_CONTEXT_TASK &&
-	    !spec->settings.self)
+	    !policy->settings.self)
 		return false;
-	if (spec->filter && !ks_filter_keeps_current(spec->filter))
-		return false;
-
-	if (unlikely(spec->settings.scope == KS_SCOPE_OUTER))
-		ks_hooks_nest(probe, context, &stash->nesting);
-	return true;
+	return !policy->filter || ks_filter_keeps_current(policy->filter);
 }
 
-static __always_inline void save_task(struct ks_rec_task *who, struct pid_namespace *ns,
-				      enum ks_context context)
+static __always_inline bool is_wanted(struct ks_arrival *arrival, struct pt_regs *regs)
+{
+	const struct ks_policy *policy = arrival->function->policy;
+	enum ks_scope scope = policy->settings.scope;
+
+	if (likely(scope == KS_SCOPE_ANY))
+		return task_is_wanted(policy, arrival->context);
+
+	if (scope == KS_SCOPE_ROOT || scope == KS_SCOPE_CALLEE)
+		arrival->parent = ks_nesting_in_tree(policy->sink, arrival->context,
+						     kernel_stack_pointer(regs));
+	else
+		arrival->parent = ks_nesting_in_outer(policy->sink, arrival->context);
+
+	if (scope == KS_SCOPE_INNER || scope == KS_SCOPE_CALLEE)
+		return arrival->parent;
+	return task_is_wanted(policy, arrival->context);
+}
+
+/**
+ * ks_capture_admit() - apply the filters that need no instance
+ * @arrival: the result, for ks_capture_entry() or ks_capture_no_instance()
+ * @function: what is being called; its sink is running
+ * @regs: at its entry
+ *
+ * Context: inside the guard.
+ * Return: false if the call is rejected, and then it has been counted.
+ */
+bool ks_capture_admit(struct ks_arrival *arrival, struct ks_function *function,
+		      struct pt_regs *regs)
+{
+	*arrival = (struct ks_arrival){ .function = function, .context = ks_current_context() };
+	if (is_wanted(arrival, regs))
+		return true;
+
+	this_cpu_inc(function->counters->rejected);
+	return false;
+}
+
+static __always_inline bool joins_tree(const struct ks_arrival *arrival)
+{
+	return arrival->parent && arrival->parent->branch.tree;
+}
+
+/**
+ * ks_capture_no_instance() - count an admitted call for which the pool was empty
+ * @arrival: the call
+ *
+ * Context: inside the guard.
+ */
+void ks_capture_no_instance(const struct ks_arrival *arrival)
+{
+	atomic64_inc(&arrival->function->missed_pool);
+	if (joins_tree(arrival))
+		arrival->parent->branch.lost++;
+}
+
+static __always_inline void save_task(struct ks_rec_task *who, struct pid_namespace *ns)
 {
 	who->pid = current->tgid;
 	who->tid = current->pid;
 	who->host_tid = current->pid;
 	who->cpu = smp_processor_id();
-	who->context = context;
 	who->reserved = 0;
 	memcpy(who->comm, current->comm, KS_COMM_LEN);
 
@@ -68,216 +117,180 @@ static __always_inline void save_task(struct ks_rec_task *who, struct pid_namesp
 	}
 }
 
-/* New data is not cleared on every kernel, so a slot counts only if it points back. */
-static __always_inline void list_stash(struct ks_probe *probe, struct ks_stash *stash)
+static __always_inline void save_stack(struct ks_stash *stash, struct pt_regs *regs,
+				       unsigned long last_slot)
 {
-	if (likely(stash->slot < probe->rp.maxactive && probe->stashes[stash->slot] == stash))
-		return;
-
-	stash->slot = atomic_fetch_inc(&probe->nr_stashes);
-	/* Pairs with ks_inflight_snapshot(), which must find the id cleared. */
-	smp_store_release(&probe->stashes[stash->slot], stash);
-}
-
-static __always_inline bool save_stack(struct ks_probe *probe, struct ks_stash *stash,
-				       struct pt_regs *regs)
-{
-	struct ks_spec *spec = probe->spec;
+	const struct ks_policy *policy = stash->function->policy;
 	struct ks_walk walk = {
 		.stack = &stash->stack,
 		.regs = regs,
-		.saved_stack = ks_hooks_stack_at,
-		.limit = probe->max_frames,
+		.saved_stack = ks_nesting_stack_at,
+		.last_slot = last_slot,
+		.limit = policy->max_frames,
 	};
 
 	stash->stack.generation = ks_history_generation();
-	ks_unwind(&walk, probe->addr, spec->settings.unwinder, &spec->counters->verify);
-	return !(stash->stack.flags & KS_STACK_TRUNCATED) || spec->settings.depth != KS_DEPTH_FULL;
+	ks_unwind(&walk, stash->function->addr, policy->settings.unwinder, policy->verify);
 }
 
-/* A probe that is being unregistered can be NULL here. */
-static __always_inline struct ks_probe *probe_of(struct kretprobe_instance *ri)
+/* A callee needs no id or task, and only the frames up to its parent's. */
+static __always_inline bool enter_callee(struct ks_stash *stash, struct ks_branch *parent,
+					 struct pt_regs *regs)
 {
-	return container_of(get_kretprobe(ri), struct ks_probe, rp);
+	struct ks_function *function = stash->function;
+
+	__this_cpu_inc(function->counters->entered);
+	save_stack(stash, regs, parent->sp);
+	if (likely(ks_tree_enter(stash, parent, regs)))
+		return true;
+
+	smp_wmb(); /* pairs with ks_function_stats() */
+	atomic64_inc(&function->dropped);
+	return false;
 }
 
-int ks_capture_entry(struct kretprobe_instance *ri, struct pt_regs *regs)
+static __always_inline bool enter_call(struct ks_stash *stash, const struct ks_arrival *arrival,
+				       struct pt_regs *regs)
 {
-	struct ks_probe *probe = probe_of(ri);
-	struct ks_stash *stash = ks_stash_of(ri);
-	enum ks_context context = current_context();
-	struct ks_counters __percpu *counters;
-	struct ks_channel *channel;
+	struct ks_function *function = stash->function;
+	const struct ks_settings *settings = &function->policy->settings;
 	u64 id;
 
-	/* Pairs with ks_channel_run(). */
-	if (unlikely(!probe || !smp_load_acquire(&probe->channel->running)))
-		return SKIP_RETURN;
+	stash->branch.tree = NULL;
+	if (unlikely(ks_scope_nests(settings->scope)))
+		ks_nesting_place(stash, arrival->parent);
 
-	channel = probe->channel;
-	counters = probe->spec->counters;
-	__this_cpu_inc(counters->entered);
-	if (!wanted(probe, context, stash)) {
-		__this_cpu_inc(counters->filtered);
-		return SKIP_RETURN;
+	save_stack(stash, regs, 0);
+	if (unlikely(stash->stack.flags & KS_STACK_TRUNCATED) && settings->depth == KS_DEPTH_FULL) {
+		atomic64_inc(&function->missed_depth);
+		return false;
 	}
 
-	/* A task that died in a call left its id. The id is the sequence count of inflight. */
-	WRITE_ONCE(stash->id, 0);
-	smp_wmb(); /* pairs with copy_open_call() */
-	list_stash(probe, stash);
-
-	if (unlikely(!save_stack(probe, stash, regs))) {
-		__this_cpu_inc(counters->missed_depth);
-		return SKIP_RETURN;
-	}
-
+	__this_cpu_inc(function->counters->entered);
 	stash->task = current;
 	stash->host_pid = current->tgid;
-	stash->epoch = channel->epoch;
 	stash->interned = NULL;
 	stash->args_size = 0;
-	save_task(&stash->who, channel->pid_ns, context);
-	if (probe->plan.args.nr)
-		stash->args_size = ks_args_save(&probe->plan, regs, ks_stash_args(probe, stash));
+	save_task(&stash->who, stash->sink->pid_ns);
+	if (function->plan.args.nr)
+		stash->args_size = ks_args_save(&function->plan, regs, ks_stash_args(stash));
+	if (unlikely(settings->scope == KS_SCOPE_ROOT))
+		ks_tree_open(stash, regs);
 
 	id = __this_cpu_add_return(last_call_id, nr_cpu_ids) + stash->who.cpu;
-	if (trace_kretstack_entry_enabled() && channel->is_default)
-		ks_events_entry(probe, stash, id);
+	if (trace_kretstack_entry_enabled() && stash->sink->fires_events)
+		ks_events_entry(stash, id);
 
 	/* Last, so that the duration has little of this handler in it. */
 	stash->entry_ns = ktime_get_mono_fast_ns();
 	smp_store_release(&stash->id, id); /* pairs with copy_open_call() */
-	return HOOK_RETURN;
-}
-
-static __always_inline void wake_reader(struct ks_channel *channel)
-{
-	/* Either the reader sees the record, or this sees it wait: see stream_ready(). */
-	smp_mb();
-	if (unlikely(READ_ONCE(channel->reader_waits))) {
-		WRITE_ONCE(channel->reader_waits, false);
-		irq_work_queue(&channel->wake);
-	}
-}
-
-static __always_inline bool write_call(const struct ks_probe *probe, const struct ks_stash *stash,
-				       u64 id, u64 raw, u64 return_ns)
-{
-	bool nested = probe->spec->settings.scope != KS_SCOPE_ANY;
-	size_t size = sizeof(struct ks_rec_call) + stash->args_size +
-		      (nested ? sizeof(stash->nesting) : 0);
-	size_t frames = stash->interned ? 0 : ks_stack_size(stash->stack.nr);
-	struct trace_buffer *buffer = probe->channel->store->ring.buffer;
-	struct ring_buffer_event *event = ring_buffer_lock_reserve(buffer, size + frames);
-	struct ks_rec_call *call;
-	void *tail;
-
-	if (unlikely(!event))
-		return false;
-
-	call = ring_buffer_event_data(event);
-	call->rec = (struct ks_rec){ KS_REC_CALL, nested ? KS_CALL_NESTING : 0, size };
-	call->id = id;
-	call->entry_ns = stash->entry_ns;
-	call->return_ns = return_ns;
-	call->value = raw;
-	call->probe = probe->site->id;
-	call->stack = stash->interned ? stash->interned->id : 0;
-	call->task = stash->who;
-
-	tail = call + 1;
-	if (nested) {
-		*(struct ks_rec_nesting *)tail = stash->nesting;
-		tail += sizeof(stash->nesting);
-	}
-	if (stash->args_size)
-		memcpy(tail, ks_stash_args(probe, stash), stash->args_size);
-	if (unlikely(frames))
-		memcpy((void *)call + size, &stash->stack, frames);
-
-	ks_compat_ring_commit(buffer, event);
-	wake_reader(probe->channel);
 	return true;
 }
 
-/* A function is often called the way it was last time, and then its stack needs no hash. */
-static __always_inline struct ks_stack_entry *intern(const struct ks_spec *spec,
-						     struct ks_store *store,
-						     const struct ks_stack *stack)
+/**
+ * ks_capture_entry() - save a call in its instance
+ * @arrival: the call
+ * @stash: the instance's data: as the last call left it, or with a zeroed head
+ * @regs: at the function's entry
+ *
+ * Context: inside the guard.
+ * Return: true if the return is to be hooked.
+ */
+bool ks_capture_entry(const struct ks_arrival *arrival, struct ks_stash *stash,
+		      struct pt_regs *regs)
 {
-	struct ks_stack_entry *entry = __this_cpu_read(spec->counters->last_stack);
+	struct ks_sink *sink = arrival->function->policy->sink;
 
-	if (!ks_stack_entry_is(entry, stack)) {
-		entry = ks_stack_table_intern(&store->stacks, stack);
-		__this_cpu_write(spec->counters->last_stack, entry);
-	}
-	return entry;
+	/*
+	 * A task that died inside a call has left the stash open. Closing it also tells
+	 * a reader of open calls, which may be copying it, to throw its copy away.
+	 */
+	WRITE_ONCE(stash->id, 0);
+	smp_wmb(); /* pairs with copy_open_call() */
+	if (unlikely(stash->tree.first))
+		ks_tree_discard(stash);
+
+	stash->sink = sink;
+	stash->function = arrival->function;
+	stash->epoch = sink->epoch;
+	stash->who.context = arrival->context;
+	if (joins_tree(arrival))
+		return enter_callee(stash, &arrival->parent->branch, regs);
+	return enter_call(stash, arrival, regs);
 }
 
-static __always_inline void finish_call(const struct ks_probe *probe, struct ks_stash *stash,
-					u64 raw)
+/* Gives false if a filter rejects the call. */
+static __always_inline bool return_call(struct ks_stash *stash, u64 raw)
 {
-	const struct ks_spec *spec = probe->spec;
-	struct ks_channel *channel = probe->channel;
-	struct ks_store *store = channel->store;
-	struct ks_value value = ks_value_of(spec->settings.ret, raw);
-	u64 id = stash->id, return_ns, duration_ns;
-	bool kept;
+	const struct ks_policy *policy = stash->function->policy;
+	struct ks_value value = ks_value_of(stash->function->ret, raw);
+	bool wanted = ks_outcomes_have(&policy->settings.errors, value.outcome);
+	u64 return_ns;
 
-	if (!ks_outcomes_have(&spec->settings.errors, value.outcome))
-		goto filtered;
+	if (unlikely(stash->branch.tree))
+		wanted = ks_tree_close(stash, value.outcome, wanted);
+	if (!wanted)
+		return false;
 
 	/* This clock can step back a little. */
 	return_ns = max(ktime_get_mono_fast_ns(), stash->entry_ns);
-	duration_ns = return_ns - stash->entry_ns;
-	if (duration_ns < spec->min_ns)
-		goto filtered;
+	if (return_ns - stash->entry_ns < policy->min_ns)
+		return false;
 
-	/* Only now, so that calls which are filtered out do not fill the table. */
-	if (!stash->interned)
-		stash->interned = intern(spec, store, &stash->stack);
-	if (trace_kretstack_return_enabled() && channel->is_default)
-		ks_events_return(probe, stash, value.bits, duration_ns);
-
-	if (stash->args_size && !store->counting) {
-		WRITE_ONCE(stash->id, 0);
-		smp_wmb(); /* pairs with copy_open_call() */
-		stash->args_size = ks_args_retry(&probe->plan, ks_stash_args(probe, stash),
-						 stash->args_size);
-	}
-
-	if (store->counting)
-		kept = stash->interned && ks_counts_add(&store->counts, probe->site->id,
-							stash->interned->id, value.outcome,
-							duration_ns);
-	else
-		kept = write_call(probe, stash, id, raw, return_ns);
-
-	if (likely(kept)) {
-		__this_cpu_inc(spec->counters->recorded);
-	} else {
-		__this_cpu_inc(spec->counters->dropped);
-		atomic64_inc(&channel->dropped);
-	}
-	return;
-
-filtered:
-	__this_cpu_inc(spec->counters->filtered);
+	ks_emit(stash, raw, value, return_ns);
+	return true;
 }
 
-int ks_capture_return(struct kretprobe_instance *ri, struct pt_regs *regs)
+/* The instance stays on the task's list for a moment, where it must not pass for a parent. */
+static __always_inline void close_stash(struct ks_stash *stash)
 {
-	struct ks_probe *probe = probe_of(ri);
-	struct ks_stash *stash = ks_stash_of(ri);
-	unsigned long flags = ks_compat_return_begin();
+	WRITE_ONCE(stash->id, 0);
+	stash->branch.tree = NULL;
+}
+
+static __always_inline void handle_return(struct ks_stash *stash, u64 raw)
+{
+	struct ks_sink *sink = stash->sink;
+	unsigned long flags;
+
+	if (unlikely(!ks_guard_enter(&flags))) {
+		close_stash(stash);
+		return;
+	}
 
 	/* Pairs with ks_channel_run(). */
-	if (likely(probe && smp_load_acquire(&probe->channel->running) &&
-		   stash->epoch == probe->channel->epoch))
-		finish_call(probe, stash, regs_return_value(regs));
+	if (likely(smp_load_acquire(&sink->running) && stash->epoch == sink->epoch)) {
+		if (ks_stash_is_callee(stash)) {
+			ks_tree_leave(stash, raw);
+			__this_cpu_inc(stash->function->counters->recorded);
+		} else if (!return_call(stash, raw)) {
+			__this_cpu_inc(stash->function->counters->filtered);
+		}
+		if (unlikely(stash->tree.first))
+			ks_tree_discard(stash);
+	}
+	close_stash(stash);
+	ks_guard_exit(flags);
+}
 
-	WRITE_ONCE(stash->id, 0);
-	ks_compat_return_end(flags);
+/**
+ * ks_capture_return() - the return handler of every kretprobe of ours
+ * @ri: an instance that ks_capture_entry() has filled
+ * @regs: at the return
+ *
+ * Context: any, with preemption off. It enters the guard itself.
+ * Return: 0.
+ */
+int ks_capture_return(struct kretprobe_instance *ri, struct pt_regs *regs)
+{
+	handle_return(ks_stash_of(ri), regs_return_value(regs));
 	return 0;
 }
+
+#ifdef KS_CAN_SHARE
+/* The same, for a pool whose returns do not pass through kprobes: see feed.h. */
+void ks_capture_rethook(KS_RETHOOK_PARAMETERS)
+{
+	ks_capture_return(container_of(node, struct kretprobe_instance, node), regs);
+}
+#endif

@@ -2,8 +2,6 @@
 
 #include <linux/percpu.h>
 
-#include "attach/probe.h"
-#include "channel/channel.h"
 #include "symbols/names.h"
 
 #define CREATE_TRACE_POINTS
@@ -53,7 +51,7 @@ static const char *render(const struct ks_stack *stack)
 }
 
 /* Naming is slow, so a stack that has an id is named once. */
-static const char *stack_text(const struct ks_probe *probe, const struct ks_stash *stash)
+static const char *stack_text(const struct ks_stash *stash)
 {
 	struct ks_stack_entry *entry = stash->interned;
 	/* Pairs with ks_stack_table_keep_text(). */
@@ -64,7 +62,7 @@ static const char *stack_text(const struct ks_probe *probe, const struct ks_stas
 
 	text = render(&stash->stack);
 	if (entry)
-		ks_stack_table_keep_text(&probe->channel->store->stacks, entry, text);
+		ks_stack_table_keep_text(&stash->sink->store->stacks, entry, text);
 	return text;
 }
 
@@ -73,16 +71,15 @@ static u32 stack_id(const struct ks_stash *stash)
 	return stash->interned ? stash->interned->id : 0;
 }
 
-void ks_events_entry(const struct ks_probe *probe, struct ks_stash *stash, u64 call_id)
+void ks_events_entry(struct ks_stash *stash, u64 call_id)
 {
-	stash->interned = ks_stack_table_intern(&probe->channel->store->stacks, &stash->stack);
-	trace_kretstack_entry(probe->site->function, call_id, stack_id(stash), &stash->stack,
-			      stack_text(probe, stash));
+	stash->interned = ks_stack_table_intern(&stash->sink->store->stacks, &stash->stack);
+	trace_kretstack_entry(stash->function->site->function, call_id, stack_id(stash),
+			      &stash->stack, stack_text(stash));
 }
 
-void ks_events_return(const struct ks_probe *probe, struct ks_stash *stash, s64 retval,
-		      u64 duration_ns)
+void ks_events_return(struct ks_stash *stash, s64 retval, u64 duration_ns)
 {
-	trace_kretstack_return(probe->site->function, stash->id, stack_id(stash), &stash->stack,
-			       stack_text(probe, stash), retval, duration_ns);
+	trace_kretstack_return(stash->function->site->function, stash->id, stack_id(stash),
+			       &stash->stack, stack_text(stash), retval, duration_ns);
 }

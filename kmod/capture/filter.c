@@ -11,17 +11,19 @@
 #include "lib/memory.h"
 
 #define CHILDREN_BYTES	(PID_MAX_LIMIT / BITS_PER_BYTE)
+#define SIEVE_BITS	1024
 
 /* Shared by the filters that inherit it, so that all know the same children. */
 struct process_set {
 	unsigned int users;
 	unsigned int nr;
 	/*
-	 * With follow=1, a bit for each global process id. Every fork writes the
-	 * child's bit, so an id that is used again needs no exit hook.
+	 * With follow=1, a bit for each global process id that is in the set. Every fork
+	 * writes the child's bit, so an id that is used again needs no exit hook.
 	 */
 	unsigned long *children;
 	struct tracepoint *fork;
+	DECLARE_BITMAP(sieve, SIEVE_BITS);	/* without follow=1 */
 	struct pid *pids[];
 };
 
@@ -35,11 +37,14 @@ static bool set_has(const struct process_set *set, struct task_struct *task)
 {
 	const struct pid *process = task_tgid(task);
 
+	if (set->children)
+		return test_bit(task->tgid, set->children);
+
 	/* At the end of its exit a task has only the number left. */
 	for (unsigned int i = 0; i < set->nr; i++)
 		if (process ? set->pids[i] == process : pid_nr(set->pids[i]) == task->tgid)
 			return true;
-	return set->children && test_bit(task->tgid, set->children);
+	return false;
 }
 
 static void on_fork(void *data, struct task_struct *parent, struct task_struct *child)
@@ -69,6 +74,9 @@ static int set_follow(struct process_set *set, struct ks_error *err)
 		return ret;
 
 	set->children = vzalloc(CHILDREN_BYTES);
+	for (unsigned int i = 0; set->children && i < set->nr; i++)
+		if (pid_has_task(set->pids[i], PIDTYPE_TGID))
+			__set_bit(pid_nr(set->pids[i]), set->children);
 	if (set->children && !tracepoint_probe_register(set->fork, on_fork, set))
 		return 0;
 
@@ -124,6 +132,7 @@ static int set_create(struct ks_filter *filter, const struct ks_settings *settin
 		set->pids[set->nr] = same ? get_pid(same->pids[set->nr]) : get_process(nr);
 		if (!set->pids[set->nr])
 			return ks_fail(err, -ESRCH, "there is no process %u", nr);
+		__set_bit(pid_nr(set->pids[set->nr]) % SIEVE_BITS, set->sieve);
 	}
 	return settings->follow ? set_follow(set, err) : 0;
 }
@@ -174,7 +183,8 @@ static int choose_cgroup(struct ks_filter *filter, const struct ks_filter *base,
  *	namespaces of the current task.
  * @err: why it failed
  *
- * Return: a filter, NULL if none is needed, or an ERR_PTR().
+ * Context: under ks_config_lock.
+ * Return: a filter for ks_filter_free(), NULL if none is needed, or an ERR_PTR().
  */
 struct ks_filter *ks_filter_derive(const struct ks_filter *base,
 				   const struct ks_settings *settings, u32 given,
@@ -201,6 +211,12 @@ struct ks_filter *ks_filter_derive(const struct ks_filter *base,
 	return filter;
 }
 
+/**
+ * ks_filter_free() - free a filter
+ * @filter: one that no handler uses any more, or NULL
+ *
+ * Context: under ks_config_lock.
+ */
 void ks_filter_free(struct ks_filter *filter)
 {
 	if (!filter)
@@ -212,6 +228,25 @@ void ks_filter_free(struct ks_filter *filter)
 	kfree(filter);
 }
 
+/**
+ * ks_filter_sieve() - make the quick test for a filter
+ * @filter: it must outlive the result; NULL keeps every task
+ *
+ * Context: any.
+ * Return: a sieve that every task passes which the filter keeps.
+ */
+struct ks_sieve ks_filter_sieve(const struct ks_filter *filter)
+{
+	static const unsigned long all = 1;
+
+	if (!filter || !filter->processes)
+		return (struct ks_sieve){ &all, 0 };
+	if (filter->processes->children)
+		return (struct ks_sieve){ filter->processes->children, UINT_MAX };
+	return (struct ks_sieve){ filter->processes->sieve, SIEVE_BITS - 1 };
+}
+
+/* Inside the guard. */
 bool ks_filter_keeps_current(const struct ks_filter *filter)
 {
 	if (filter->processes && !set_has(filter->processes, current))

@@ -15,7 +15,19 @@ struct ks_filter *ks_filter_derive(const struct ks_filter *base,
 				   struct ks_error *err);
 void ks_filter_free(struct ks_filter *filter);
 
-/* Any context, with preemption off. */
 bool ks_filter_keeps_current(const struct ks_filter *filter);
+
+/* A test of a few instructions that most of the processes which a filter rejects fail. */
+struct ks_sieve {
+	const unsigned long *bits;	/* by process id */
+	unsigned int mask;
+};
+
+struct ks_sieve ks_filter_sieve(const struct ks_filter *filter);
+
+static __always_inline bool ks_sieve_passes_current(const struct ks_sieve *sieve)
+{
+	return test_bit(current->tgid & sieve->mask, sieve->bits);
+}
 
 #endif /* _KS_FILTER_H */

@@ -1,63 +1,111 @@
 // SPDX-License-Identifier: GPL-2.0
 
+#include <linux/sched/task_stack.h>
+
 #include "capture.h"
-#include "channel/channel.h"
-#include "channel/spec.h"
 #include "nesting.h"
 
 static const void *kretprobe_tag __read_mostly;
 
-/* Call it with any registered probe, before the first is enabled. */
-void ks_hooks_learn(const struct kretprobe *rp)
+/**
+ * ks_nesting_learn() - learn to tell a kretprobe's instance from other hooked returns
+ * @rp: any kretprobe, just as it was registered
+ *
+ * Context: process context, before the first probe is enabled.
+ */
+void ks_nesting_learn(const struct kretprobe *rp)
 {
 	WRITE_ONCE(kretprobe_tag, ks_compat_kretprobe_tag(rp));
 }
 
 /*
  * Gives NULL for another tracer's instance, and for one whose probe has gone. A
- * probe is freed a grace period after that, so it outlasts this handler.
+ * probe and its spec are freed a grace period after that, so they outlast this handler.
  */
-static const struct ks_probe *probe_of(struct kretprobe_instance *ri)
+static __always_inline struct ks_stash *own_stash(struct kretprobe_instance *ri)
 {
-	struct kretprobe *rp = ks_compat_instance_owner(ri, READ_ONCE(kretprobe_tag));
+	struct kretprobe *rp;
 
-	return rp && rp->handler == ks_capture_return ? container_of(rp, struct ks_probe, rp) : NULL;
+#ifdef KS_CAN_SHARE
+	if (rcu_access_pointer(ri->node.rethook->handler) == ks_capture_rethook)
+		return ks_stash_of(ri);
+#endif
+	rp = ks_compat_instance_owner(ri, READ_ONCE(kretprobe_tag));
+	return rp && rp->handler == ks_capture_return ? ks_stash_of(ri) : NULL;
 }
 
-/* The stack that was saved for the call whose return address is at @frame, or NULL. */
-const struct ks_stack *ks_hooks_stack_at(unsigned long frame)
+/* The whole stack that was saved for the call whose return address is at @slot, or NULL. */
+const struct ks_stack *ks_nesting_stack_at(unsigned long slot)
 {
 	struct kretprobe_instance *ri;
 
-	ks_compat_for_each_instance(ri)
-		if (ks_compat_instance_frame(ri) == frame && probe_of(ri) &&
-		    ks_stash_of(ri)->stack.nr > 1)
-			return &ks_stash_of(ri)->stack;
+	ks_compat_for_each_instance(ri) {
+		const struct ks_stash *stash;
+
+		if (ks_compat_instance_frame(ri) != slot)
+			continue;
+		stash = own_stash(ri);
+		if (stash && stash->stack.nr > 1 && !(stash->stack.flags & KS_STACK_RELATIVE))
+			return &stash->stack;
+	}
 	return NULL;
 }
 
-/* Places a call under the nearest open one that has a scope. Gives false if there is none. */
-bool ks_hooks_nest(const struct ks_probe *probe, enum ks_context context,
-		   struct ks_rec_nesting *nesting)
+static __always_inline bool belongs_to(const struct ks_stash *stash, const struct ks_sink *sink,
+				       enum ks_context context)
+{
+	return stash && stash->sink == sink && stash->epoch == sink->epoch &&
+	       stash->who.context == context;
+}
+
+/* The nearest open call that has scope=outer or scope=inner, or NULL. */
+struct ks_stash *ks_nesting_in_outer(const struct ks_sink *sink, enum ks_context context)
 {
 	struct kretprobe_instance *ri;
 
-	*nesting = (struct ks_rec_nesting){};
 	ks_compat_for_each_instance(ri) {
-		const struct ks_probe *owner = probe_of(ri);
-		struct ks_stash *parent = ks_stash_of(ri);
+		struct ks_stash *stash = own_stash(ri);
 
-		if (!owner || owner->channel != probe->channel ||
-		    owner->spec->settings.scope == KS_SCOPE_ANY || parent->who.context != context ||
-		    parent->epoch != probe->channel->epoch)
-			continue;
-
-		nesting->parent_id = parent->id;
-		nesting->outer_id = owner->spec->settings.scope == KS_SCOPE_OUTER ?
-				    parent->id : parent->nesting.outer_id;
-		if (ks_type_can_fail(probe->spec->settings.ret))
-			nesting->ordinal = ++parent->nesting.children;
-		return true;
+		if (belongs_to(stash, sink, context) && stash->id &&
+		    ks_scope_nests(stash->function->policy->settings.scope))
+			return stash;
 	}
-	return false;
+	return NULL;
+}
+
+/* The nearest open call that is in a tree, or NULL. @sp is that of the would-be callee. */
+struct ks_stash *ks_nesting_in_tree(const struct ks_sink *sink, enum ks_context context,
+				    unsigned long sp)
+{
+	struct kretprobe_instance *ri;
+
+	/* An interrupt's first and last functions run before and after its context shows. */
+	if (context == KS_CONTEXT_TASK && !object_is_on_stack((void *)sp))
+		return NULL;
+
+	ks_compat_for_each_instance(ri) {
+		struct ks_stash *stash = own_stash(ri);
+
+		if (belongs_to(stash, sink, context) && stash->branch.tree)
+			return stash;
+	}
+	return NULL;
+}
+
+/* Numbers a call of scope=outer or scope=inner under @parent, which may be NULL. */
+void ks_nesting_place(struct ks_stash *stash, struct ks_stash *parent)
+{
+	struct ks_rec_nesting *nesting = &stash->nesting;
+
+	*nesting = (struct ks_rec_nesting){};
+	if (!parent)
+		return;
+
+	nesting->parent_id = parent->id;
+	if (parent->function->policy->settings.scope == KS_SCOPE_OUTER)
+		nesting->outer_id = parent->id;
+	else
+		nesting->outer_id = parent->nesting.outer_id;
+	if (ks_type_can_fail(stash->function->ret))
+		nesting->ordinal = ++parent->nesting.children;
 }

@@ -1,13 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The probed calls that the current task is inside. From a handler. */
+/* The probed calls that the current task is inside. */
 #ifndef _KS_NESTING_H
 #define _KS_NESTING_H
 
-#include "attach/probe.h"
+#include "call.h"
 
-void ks_hooks_learn(const struct kretprobe *rp);
-const struct ks_stack *ks_hooks_stack_at(unsigned long frame);
-bool ks_hooks_nest(const struct ks_probe *probe, enum ks_context context,
-		   struct ks_rec_nesting *nesting);
+void ks_nesting_learn(const struct kretprobe *rp);
+
+/* Inside the guard. */
+const struct ks_stack *ks_nesting_stack_at(unsigned long slot);
+struct ks_stash *ks_nesting_in_outer(const struct ks_sink *sink, enum ks_context context);
+struct ks_stash *ks_nesting_in_tree(const struct ks_sink *sink, enum ks_context context,
+				    unsigned long sp);
+void ks_nesting_place(struct ks_stash *stash, struct ks_stash *parent);
 
 #endif /* _KS_NESTING_H */

@@ -3,27 +3,32 @@
 #include <linux/jhash.h>
 #include <linux/pid_namespace.h>
 #include <linux/slab.h>
+#include <linux/vmalloc.h>
 
+#include "attach/canary.h"
 #include "capture/filter.h"
 #include "channel.h"
-#include "spec.h"
-#include "symbols/history.h"
+#include "lib/memory.h"
 
 #define MAX_PRIVATE_CHANNELS	64
 #define MAX_SPECS		32768
 
-DEFINE_MUTEX(ks_config_lock);
-
-static LIST_HEAD(channels);
+LIST_HEAD(ks_channels);
 static unsigned int nr_channels;
 
 /* A handler may hold the run queue's lock, so it wakes the reader through this. */
 static void wake_reader(struct irq_work *work)
 {
-	wake_up_interruptible(&container_of(work, struct ks_channel, wake)->wait);
+	wake_up_interruptible(&container_of(work, struct ks_channel, sink.wake)->wait);
 }
 
-/* Gives an ERR_PTR() on failure. */
+/**
+ * ks_channel_create() - make a channel that has no specs
+ * @is_default: it is that of the module's parameters and files, and starts out running
+ *
+ * Context: under ks_config_lock.
+ * Return: a channel for ks_channel_destroy(), or an ERR_PTR().
+ */
 struct ks_channel *ks_channel_create(bool is_default)
 {
 	struct ks_channel *channel;
@@ -32,54 +37,70 @@ struct ks_channel *ks_channel_create(bool is_default)
 	if (nr_channels > MAX_PRIVATE_CHANNELS)
 		return ERR_PTR(-ENOSPC);
 
-	channel = kzalloc(sizeof(*channel), GFP_KERNEL);
+	channel = __vmalloc(sizeof(*channel), KS_GFP | __GFP_ZERO);
 	if (!channel)
 		return ERR_PTR(-ENOMEM);
 
 	channel->is_default = is_default;
-	channel->running = is_default;
+	channel->sink.running = is_default;
+	channel->sink.fires_events = is_default;
 	if (!is_default && task_active_pid_ns(current) != &init_pid_ns)
-		channel->pid_ns = get_pid_ns(task_active_pid_ns(current));
+		channel->sink.pid_ns = get_pid_ns(task_active_pid_ns(current));
+	init_irq_work(&channel->sink.wake, wake_reader);
 
 	INIT_LIST_HEAD(&channel->specs);
-	hash_init(channel->by_name);
+	INIT_LIST_HEAD(&channel->roster.sets);
+	ks_sites_init(&channel->roster.sites);
 	ks_settings_init(&channel->defaults);
-	ks_sites_init(&channel->sites);
 	mutex_init(&channel->read_lock);
 	init_waitqueue_head(&channel->wait);
-	init_irq_work(&channel->wake, wake_reader);
 
-	list_add_tail(&channel->node, &channels);
+	list_add_tail(&channel->node, &ks_channels);
 	nr_channels++;
 	return channel;
 }
 
+static void channel_release(struct ks_retiree *retiree)
+{
+	struct ks_channel *channel = container_of(retiree, struct ks_channel, retiree);
+
+	irq_work_sync(&channel->sink.wake);
+	ks_store_free(channel->sink.store);
+	ks_sites_prune(&channel->roster.sites);
+	ks_filter_free(channel->default_filter);
+	if (channel->sink.pid_ns)
+		put_pid_ns(channel->sink.pid_ns);
+	mutex_destroy(&channel->read_lock);
+	vfree(channel);
+}
+
+/**
+ * ks_channel_destroy() - stop a channel, and give it to the reaper
+ * @channel: one that has no reader
+ *
+ * Context: under ks_config_lock.
+ */
 void ks_channel_destroy(struct ks_channel *channel)
 {
-	struct ks_spec *spec, *next;
-	struct ks_batch batch = KS_BATCH_INIT(batch);
-
-	WRITE_ONCE(channel->running, false);
-	list_for_each_entry_safe(spec, next, &channel->specs, node)
-		ks_channel_del(channel, spec, &batch);
-	ks_batch_finish(&batch);
-	irq_work_sync(&channel->wake);
-
+	WRITE_ONCE(channel->sink.running, false);
+	ks_channel_del_all(channel);
 	list_del(&channel->node);
 	nr_channels--;
 
-	ks_store_free(channel->store);
-	ks_sites_prune(&channel->sites);
-	ks_filter_free(channel->default_filter);
-	if (channel->pid_ns)
-		put_pid_ns(channel->pid_ns);
-	mutex_destroy(&channel->read_lock);
-	kfree(channel);
+	channel->retiree.release = channel_release;
+	ks_reaper_add(&channel->retiree);
 }
 
+/**
+ * ks_channel_overwritten() - count the records that were lost before they were read
+ * @channel: any
+ *
+ * Context: under ks_config_lock or its read_lock.
+ * Return: the count since the last clear.
+ */
 u64 ks_channel_overwritten(const struct ks_channel *channel)
 {
-	const struct ks_store *store = channel->store;
+	const struct ks_store *store = channel->sink.store;
 
 	return channel->discarded +
 	       (ks_store_has_ring(store) ? ring_buffer_overruns(store->ring.buffer) : 0);
@@ -88,24 +109,40 @@ u64 ks_channel_overwritten(const struct ks_channel *channel)
 static int replace_store(struct ks_channel *channel, const struct ks_settings *settings,
 			 struct ks_error *err)
 {
-	struct ks_store *old = channel->store, *store;
+	struct ks_store *old = channel->sink.store, *store;
+	bool was_running = channel->sink.running;
 
 	store = ks_store_create(settings, channel->is_default, old, err);
 	if (IS_ERR(store))
 		return PTR_ERR(store);
 
+	/* The probes of specs that were deleted may not be out of the kernel yet. */
+	if (!ks_reaper_is_idle())
+		ks_channel_run(channel, false);
+
 	mutex_lock(&channel->read_lock);
 	if (ks_store_has_ring(old))
 		channel->discarded = ks_channel_overwritten(channel) +
 				     ring_buffer_entries(old->ring.buffer);
-	channel->store = store;
-	channel->epoch++;
+	channel->sink.store = store;
+	channel->sink.epoch++;
 	mutex_unlock(&channel->read_lock);
 
+	ks_channel_run(channel, was_running);
 	ks_store_free(old);
 	return 0;
 }
 
+/**
+ * ks_channel_set() - change the defaults
+ * @channel: any
+ * @settings: all of the new ones
+ * @given: a bit for each key that was set anew
+ * @err: why it failed
+ *
+ * Context: under ks_config_lock.
+ * Return: 0, or a negative errno and then nothing has changed.
+ */
 int ks_channel_set(struct ks_channel *channel, const struct ks_settings *settings, u32 given,
 		   struct ks_error *err)
 {
@@ -116,6 +153,8 @@ int ks_channel_set(struct ks_channel *channel, const struct ks_settings *setting
 	if (changed && channel->nr_specs)
 		return ks_fail(err, -EBUSY, "%s can change only while the channel has no specs",
 			       ks_settings_key_name(__ffs(changed)));
+	if (channel->is_default && (settings->tree_kb || settings->hold_ms))
+		return ks_fail(err, -EINVAL, "tree_kb and hold_ms are for " KS_DEVICE);
 
 	filter = ks_filter_derive(channel->default_filter, settings, given, err);
 	if (IS_ERR(filter))
@@ -135,6 +174,14 @@ static u32 hash_name(const struct ks_spec_name *name)
 	return jhash(name->function, strlen(name->function), 0);
 }
 
+/**
+ * ks_channel_find() - look a spec up
+ * @channel: any
+ * @name: as it was added
+ *
+ * Context: under ks_config_lock, which keeps the result alive.
+ * Return: the spec, or NULL.
+ */
 struct ks_spec *ks_channel_find(struct ks_channel *channel, const struct ks_spec_name *name)
 {
 	struct ks_spec *spec;
@@ -145,29 +192,50 @@ struct ks_spec *ks_channel_find(struct ks_channel *channel, const struct ks_spec
 	return NULL;
 }
 
-/* Gives an ERR_PTR() on failure, and then nothing was armed. */
+static int check_addition(struct ks_channel *channel, const struct ks_command *cmd,
+			  struct ks_error *err)
+{
+	if (ks_channel_find(channel, &cmd->spec))
+		return ks_fail(err, -EEXIST, "%s has been added already", cmd->spec.text);
+	if (channel->nr_specs == MAX_SPECS)
+		return ks_fail(err, -ENOSPC, "a channel has at most %d specs", MAX_SPECS);
+	if (cmd->settings.scope == KS_SCOPE_ROOT &&
+	    (!cmd->settings.tree_kb || cmd->settings.mode != KS_MODE_STREAM))
+		return ks_fail(err, -EINVAL,
+			       "scope=root needs a channel of " KS_DEVICE " with tree_kb and mode=stream");
+	return 0;
+}
+
+/**
+ * ks_channel_add() - add a spec and arm it
+ * @channel: owns the spec
+ * @cmd: its name and settings
+ * @err: why it failed
+ *
+ * Context: under ks_config_lock.
+ * Return: the spec; or an ERR_PTR(), and then nothing stays armed.
+ */
 struct ks_spec *ks_channel_add(struct ks_channel *channel, const struct ks_command *cmd,
 			       struct ks_error *err)
 {
 	struct ks_spec *spec;
 	int ret;
 
-	if (ks_channel_find(channel, &cmd->spec))
-		return ERR_PTR(ks_fail(err, -EEXIST, "%s has been added already", cmd->spec.text));
-	if (channel->nr_specs == MAX_SPECS)
-		return ERR_PTR(ks_fail(err, -ENOSPC, "a channel has at most %d specs", MAX_SPECS));
-
-	ret = channel->store ? 0 : replace_store(channel, &channel->defaults, err);
+	ret = check_addition(channel, cmd, err);
+	if (!ret && !channel->sink.store)
+		ret = replace_store(channel, &channel->defaults, err);
 	if (ret)
 		return ERR_PTR(ret);
 
-	spec = ks_spec_create(channel, cmd, err);
+	spec = ks_spec_create(&channel->sink, &channel->roster, channel->default_filter, cmd, err);
 	if (IS_ERR(spec))
 		return spec;
 
+	/* What happened before the first spec does not count. */
+	ks_channel_was_blind(channel);
 	ret = ks_spec_arm(spec, err);
 	if (ret) {
-		ks_spec_free(spec);
+		ks_spec_retire(spec);
 		return ERR_PTR(ret);
 	}
 
@@ -177,77 +245,111 @@ struct ks_spec *ks_channel_add(struct ks_channel *channel, const struct ks_comma
 	return spec;
 }
 
-void ks_channel_del(struct ks_channel *channel, struct ks_spec *spec, struct ks_batch *batch)
+/**
+ * ks_channel_del() - remove a spec, whose records stay
+ * @channel: its channel
+ * @spec: goes to the reaper
+ *
+ * Context: under ks_config_lock.
+ */
+void ks_channel_del(struct ks_channel *channel, struct ks_spec *spec)
 {
+	if (channel->nr_specs == 1)
+		ks_channel_was_blind(channel);
+
 	list_del(&spec->node);
 	hash_del(&spec->by_name);
 	channel->nr_specs--;
-	ks_spec_discard(spec, batch);
+	ks_spec_retire(spec);
 }
 
-/* When this has stopped the channel, no handler is adding to it any more. */
+/**
+ * ks_channel_del_all() - remove all specs and sets
+ * @channel: any
+ *
+ * Context: under ks_config_lock.
+ */
+void ks_channel_del_all(struct ks_channel *channel)
+{
+	struct ks_spec *spec, *next_spec;
+	struct ks_set *set, *next_set;
+
+	list_for_each_entry_safe(spec, next_spec, &channel->specs, node) {
+		ks_channel_del(channel, spec);
+		cond_resched();
+	}
+	list_for_each_entry_safe(set, next_set, &channel->roster.sets, node)
+		ks_set_free(set);
+}
+
+/**
+ * ks_channel_was_blind() - have calls gone unseen because probes were switched off?
+ * @channel: any
+ *
+ * Context: under ks_config_lock.
+ * Return: true if that was found while it ran with specs, since the last clear.
+ */
+bool ks_channel_was_blind(struct ks_channel *channel)
+{
+	u64 silences = ks_canary_silences();
+
+	if (silences != channel->silences && channel->sink.running && channel->nr_specs)
+		channel->blind = true;
+	channel->silences = silences;
+	return channel->blind;
+}
+
+/**
+ * ks_channel_run() - start or stop a channel
+ * @channel: any
+ * @running: if false, no handler is adding to it any more when this returns
+ *
+ * Context: under ks_config_lock.
+ */
 void ks_channel_run(struct ks_channel *channel, bool running)
 {
 	struct ks_spec *spec;
 
-	if (channel->running == running)
+	if (channel->sink.running == running)
 		return;
 
+	ks_channel_was_blind(channel);
 	list_for_each_entry(spec, &channel->specs, node)
-		ks_spec_collect_misses(spec);
+		ks_attach_collect_misses(&spec->attachment);
 
 	/* Pairs with the handlers, which then see the effects of a clear. */
-	smp_store_release(&channel->running, running);
-	if (!running)
+	smp_store_release(&channel->sink.running, running);
+	if (running)
+		ks_channel_was_blind(channel);
+	else
 		synchronize_rcu();
 }
 
+/**
+ * ks_channel_clear() - empty a channel's records, totals and counters
+ * @channel: its open calls are forgotten
+ *
+ * Context: under ks_config_lock.
+ */
 void ks_channel_clear(struct ks_channel *channel)
 {
-	bool was_running = channel->running;
+	bool was_running = channel->sink.running;
 	struct ks_spec *spec;
 
 	ks_channel_run(channel, false);
 
 	mutex_lock(&channel->read_lock);
-	WRITE_ONCE(channel->epoch, channel->epoch + 1);
-	if (channel->store)
-		ks_store_clear(channel->store);
-	ks_sites_prune(&channel->sites);
-	atomic64_set(&channel->dropped, 0);
+	WRITE_ONCE(channel->sink.epoch, channel->sink.epoch + 1);
+	list_for_each_entry(spec, &channel->specs, node)
+		ks_spec_clear(spec);
+	if (channel->sink.store)
+		ks_store_clear(channel->sink.store);
+	ks_sites_prune(&channel->roster.sites);
+	atomic64_set(&channel->sink.dropped, 0);
 	channel->discarded = 0;
 	channel->reported = (struct ks_rec_loss){};
 	mutex_unlock(&channel->read_lock);
 
-	list_for_each_entry(spec, &channel->specs, node)
-		ks_spec_clear(spec);
+	channel->blind = false;
 	ks_channel_run(channel, was_running);
-}
-
-/* @known is false if there was no memory for the module's record. */
-void ks_channels_module_coming(const char *name, bool known)
-{
-	struct ks_channel *channel;
-	struct ks_spec *spec;
-
-	list_for_each_entry(channel, &channels, node)
-		list_for_each_entry(spec, &channel->specs, node)
-			if (!strcmp(spec->name.module, name))
-				ks_spec_module_coming(spec, known);
-}
-
-void ks_channels_text_going(const struct ks_module *module, bool init_only)
-{
-	struct ks_channel *channel;
-	struct ks_spec *spec;
-	struct ks_batch batch = KS_BATCH_INIT(batch);
-
-	list_for_each_entry(channel, &channels, node) {
-		list_for_each_entry(spec, &channel->specs, node) {
-			ks_spec_text_going(spec, &module->init, &batch);
-			if (!init_only)
-				ks_spec_text_going(spec, &module->core, &batch);
-		}
-	}
-	ks_batch_finish(&batch);
 }

@@ -1,16 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0
 
 #include <linux/glob.h>
-#include <linux/kernel.h>
+#include <linux/sched.h>
+#include <linux/slab.h>
 
+#include "attach/traceable.h"
 #include "deny.h"
+#include "lib/memory.h"
+#include "symbols/vmlinux.h"
 
 struct denial {
 	const char *reason;
 	const char *const *globs;
 };
 
-#define DENY(reason, ...) { reason, (const char *const[]){ __VA_ARGS__, NULL } }
+#define DENY(reason, ...) \
+	{ "is unsafe to probe: " reason, (const char *const[]){ __VA_ARGS__, NULL } }
 
 static const struct denial denials[] = {
 	DENY("it runs in the idle loop, where RCU may not be watching",
@@ -35,7 +40,9 @@ static const struct denial denials[] = {
 	     "queued_write_lock_slowpath", "kvm_wait", "kvm_kick_cpu", "in_lock_functions"),
 	DENY("it is part of kprobes or of the return hook",
 	     "kprobe_ftrace_handler", "kprobe_busy_*", "kprobe_flush_task", "rethook_*",
-	     "arch_rethook_*", "objpool_*", "__objpool_*", "ftrace_ops_*_func*"),
+	     "__rethook_*", "arch_rethook_*", "objpool_*", "__objpool_*", "ftrace_ops_*_func*",
+	     "pre_handler_kretprobe", "kretprobe_*", "__kretprobe_*", "aggr_*_handler",
+	     "get_kprobe", "kprobes_inc_nmissed_count"),
 	DENY("it switches tasks, so it returns as another task",
 	     "__switch_to*", "cpu_switch_to"),
 	DENY("it runs while the processor's state is saved or lost for suspend",
@@ -55,11 +62,72 @@ static const struct denial denials[] = {
 };
 
 /* Gives NULL for a function that is safe. */
-const char *ks_deny_reason(const char *function)
+static const char *deny_reason(const char *function)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(denials); i++)
 		for (const char *const *glob = denials[i].globs; *glob; glob++)
-			if (glob_match(*glob, function))
+			if ((**glob == '*' || **glob == *function) && glob_match(*glob, function))
 				return denials[i].reason;
 	return NULL;
+}
+
+/* No call enters these, so there is no return address to hook. */
+bool ks_is_fragment(const char *name)
+{
+	const char *dot = strchr(name, '.');
+
+	return str_has_prefix(name, "__pfx_") || str_has_prefix(name, "__cfi_") ||
+	       (dot && (glob_match("*.cold", dot) || glob_match("*.cold.*", dot)));
+}
+
+static void set_unfit(struct ks_target *target, int error, const char *why)
+{
+	target->error = error;
+	target->unfit = why;
+}
+
+static void vet_name(struct ks_target *target)
+{
+	const char *unsafe = deny_reason(target->function);
+
+	/* It may have been asked for by a second name. */
+	if (!unsafe && !*target->module && target->match > KS_MATCH_GLOB)
+		unsafe = deny_reason(ks_vmlinux_name(target->addr));
+
+	if (within_module(target->addr, THIS_MODULE))
+		set_unfit(target, -EPERM, "is kretstack's own code");
+	else if (unsafe)
+		set_unfit(target, -EPERM, unsafe);
+	else if (ks_is_fragment(target->function))
+		set_unfit(target, -EOPNOTSUPP, "is padding or a fragment that no call enters");
+}
+
+/* Marks the targets that are unfit, as far as can be told without registering a probe. */
+int ks_targets_vet(struct ks_buf *targets, struct ks_error *err)
+{
+	struct ks_target *all = (struct ks_target *)targets->data;
+	size_t nr = ks_targets_count(targets);
+	unsigned long *addrs = kvmalloc_array(nr, sizeof(*addrs), KS_GFP);
+	int ret;
+
+	if (!addrs)
+		return ks_fail_nomem(err);
+
+	for (size_t i = 0; i < nr; i++) {
+		vet_name(&all[i]);
+		addrs[i] = all[i].unfit ? 0 : all[i].addr;
+		cond_resched();
+	}
+	ret = ks_traceable_check(addrs, nr);
+	for (size_t i = 0; i < nr; i++)
+		if (!addrs[i] && !all[i].unfit)
+			set_unfit(&all[i], -EOPNOTSUPP,
+				  "has no ftrace site: it is notrace, assembly or library code");
+	kvfree(addrs);
+
+	if (ret == -ENOMEM)
+		return ks_fail_nomem(err);
+	if (ret)
+		return ks_fail(err, ret, "ftrace has shut itself down: see the kernel log");
+	return 0;
 }

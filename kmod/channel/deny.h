@@ -1,8 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The functions that kprobes would accept, but that are not safe to probe. */
+/* The functions that cannot be probed, or not safely. Under ks_config_lock. */
 #ifndef _KS_DENY_H
 #define _KS_DENY_H
 
-const char *ks_deny_reason(const char *function);
+#include "target.h"
+
+bool ks_is_fragment(const char *name);
+int ks_targets_vet(struct ks_buf *targets, struct ks_error *err);
 
 #endif /* _KS_DENY_H */

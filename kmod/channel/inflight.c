@@ -4,9 +4,9 @@
 #include <linux/slab.h>
 #include <linux/sort.h>
 
-#include "channel.h"
+#include "attach/pool.h"
 #include "inflight.h"
-#include "spec.h"
+#include "lib/memory.h"
 
 /* Handlers go on using @stash. Gives false unless @copy is one whole open call. */
 static bool copy_open_call(struct ks_stash *copy, const struct ks_stash *stash, size_t size)
@@ -47,61 +47,80 @@ static bool caller_lives(const struct ks_stash *stash)
 	return lives;
 }
 
-static void snapshot_probe(struct ks_probe *probe, struct ks_buf *calls)
+static bool is_open(const struct ks_stash *copy, const struct ks_channel *channel)
 {
-	struct ks_open_call call = { probe };
-	int nr = atomic_read(&probe->nr_stashes);
+	return copy->epoch == channel->sink.epoch && caller_lives(copy);
+}
+
+static void snapshot_pool(struct ks_channel *channel, struct ks_pool *pool, struct ks_buf *calls)
+{
+	int nr = atomic_read(&pool->nr_stashes);
+	struct ks_stash *copy = NULL;
 
 	for (int i = 0; i < nr && !calls->failed; i++) {
-		/* Pairs with list_stash(). */
-		const struct ks_stash *stash = smp_load_acquire(&probe->stashes[i]);
+		/* Pairs with ks_pool_stash(). */
+		const struct ks_stash *stash = smp_load_acquire(&pool->stashes[i]);
 
-		call.stash = call.stash ?: kmalloc(probe->rp.data_size, GFP_KERNEL);
-		if (!call.stash) {
+		if (!copy)
+			copy = kmalloc(pool->rp.data_size, KS_GFP);
+		if (!copy) {
 			calls->failed = true;
-		} else if (stash && copy_open_call(call.stash, stash, probe->rp.data_size) &&
-			   call.stash->epoch == probe->channel->epoch && caller_lives(call.stash)) {
-			ks_buf_append(calls, &call, sizeof(call));
+		} else if (stash && copy_open_call(copy, stash, pool->rp.data_size) &&
+			   is_open(copy, channel)) {
+			ks_buf_append(calls, &copy, sizeof(copy));
 			if (!calls->failed)
-				call.stash = NULL;
+				copy = NULL;
 		}
 		cond_resched();
 	}
-	kfree(call.stash);
+	kfree(copy);
 }
 
 static int oldest_first(const void *left, const void *right)
 {
-	const struct ks_stash *a = ((const struct ks_open_call *)left)->stash;
-	const struct ks_stash *b = ((const struct ks_open_call *)right)->stash;
+	const struct ks_stash *a = *(const struct ks_stash **)left;
+	const struct ks_stash *b = *(const struct ks_stash **)right;
 
 	if (a->entry_ns != b->entry_ns)
 		return a->entry_ns < b->entry_ns ? -1 : 1;
 	return a->id < b->id ? -1 : 1;
 }
 
-/* Fills the empty @calls with struct ks_open_call, oldest first. Free it even on failure. */
+/**
+ * ks_inflight_snapshot() - copy a channel's open calls
+ * @channel: any
+ * @calls: empty; gets pointers to the copies of their stashes, oldest first. It needs
+ *	ks_inflight_free() even on failure.
+ *
+ * Context: under ks_config_lock, which keeps the functions of the copies alive.
+ * Return: 0 or -ENOMEM.
+ */
 int ks_inflight_snapshot(struct ks_channel *channel, struct ks_buf *calls)
 {
-	struct ks_probe *probe;
+	struct ks_pool *pool;
 	struct ks_spec *spec;
 
 	lockdep_assert_held(&ks_config_lock);
 
 	list_for_each_entry(spec, &channel->specs, node)
-		list_for_each_entry(probe, &spec->probes, node)
-			snapshot_probe(probe, calls);
+		list_for_each_entry(pool, &spec->attachment.pools, node)
+			snapshot_pool(channel, pool, calls);
 
-	sort(calls->data, calls->len / sizeof(struct ks_open_call), sizeof(struct ks_open_call),
-	     oldest_first, NULL);
+	sort(calls->data, calls->len / sizeof(void *), sizeof(void *), oldest_first, NULL);
 	return calls->failed ? -ENOMEM : 0;
 }
 
+/**
+ * ks_inflight_free() - free a snapshot
+ * @calls: from ks_inflight_snapshot()
+ *
+ * Context: process context.
+ */
 void ks_inflight_free(struct ks_buf *calls)
 {
-	struct ks_open_call *call;
+	struct ks_stash **copy;
 
-	ks_buf_for_each(call, calls)
-		kfree(call->stash);
+	ks_buf_for_each(copy, calls)
+		kfree(*copy);
 	ks_buf_free(calls);
 }

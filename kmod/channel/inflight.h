@@ -3,15 +3,8 @@
 #ifndef _KS_INFLIGHT_H
 #define _KS_INFLIGHT_H
 
-#include "attach/probe.h"
-#include "lib/buf.h"
+#include "channel.h"
 
-struct ks_open_call {
-	struct ks_probe *probe;
-	struct ks_stash *stash;		/* a copy */
-};
-
-/* Under ks_config_lock, which also keeps the result's probes alive. */
 int ks_inflight_snapshot(struct ks_channel *channel, struct ks_buf *calls);
 void ks_inflight_free(struct ks_buf *calls);
 

@@ -2,10 +2,106 @@
 
 #include <linux/notifier.h>
 
-#include "channel.h"
 #include "notifier.h"
 #include "symbols/history.h"
 #include "unwind/rules.h"
+
+/* One load at a time is held. Taken before ks_config_lock. */
+static DEFINE_MUTEX(hold_lock);
+static DECLARE_WAIT_QUEUE_HEAD(resumed);
+static unsigned int nr_holding;		/* channels; changed under ks_config_lock */
+
+/* Gives the longest that one of them may hold it for, in ms. */
+static unsigned int tell_readers(const char *module)
+{
+	struct ks_channel *channel;
+	unsigned int ms = 0;
+
+	list_for_each_entry(channel, &ks_channels, node) {
+		if (!channel->defaults.hold_ms || !channel->nr_specs)
+			continue;
+
+		mutex_lock(&channel->read_lock);
+		strscpy(channel->coming, module, sizeof(channel->coming));
+		channel->coming_is_news = true;
+		WRITE_ONCE(channel->sink.reader_waits, false);
+		mutex_unlock(&channel->read_lock);
+		wake_up_interruptible(&channel->wait);
+
+		if (!channel->resumes_late) {
+			channel->holds = true;
+			WRITE_ONCE(nr_holding, nr_holding + 1);
+			ms = max(ms, channel->defaults.hold_ms);
+		}
+	}
+	return ms;
+}
+
+/**
+ * ks_notifier_resume() - let a module's load go on, as far as one channel is concerned
+ * @channel: it may hold none
+ * @module: the name that it was told, or NULL for any
+ *
+ * Context: under ks_config_lock.
+ */
+void ks_notifier_resume(struct ks_channel *channel, const char *module)
+{
+	if (module && strcmp(module, channel->coming))
+		return;
+
+	channel->resumes_late = false;
+	if (channel->holds) {
+		channel->holds = false;
+		WRITE_ONCE(nr_holding, nr_holding - 1);
+		wake_up(&resumed);
+	}
+}
+
+/* Gives readers time to tell their sets the types of the module's functions. */
+static void hold(const char *module)
+{
+	struct ks_channel *channel;
+	unsigned int ms;
+
+	if (mutex_lock_killable(&hold_lock))
+		return;
+
+	mutex_lock(&ks_config_lock);
+	ms = tell_readers(module);
+	mutex_unlock(&ks_config_lock);
+	wait_event_killable_timeout(resumed, !READ_ONCE(nr_holding), msecs_to_jiffies(ms));
+
+	mutex_lock(&ks_config_lock);
+	list_for_each_entry(channel, &ks_channels, node) {
+		channel->resumes_late |= channel->holds;
+		channel->holds = false;
+	}
+	WRITE_ONCE(nr_holding, 0);
+	mutex_unlock(&ks_config_lock);
+	mutex_unlock(&hold_lock);
+}
+
+static void module_coming(struct module *mod)
+{
+	const struct ks_module *module = ks_history_add(mod);
+	struct ks_channel *channel;
+	struct ks_spec *spec;
+
+	list_for_each_entry(channel, &ks_channels, node)
+		list_for_each_entry(spec, &channel->specs, node)
+			if (mod != THIS_MODULE)
+				ks_spec_module_coming(spec, mod->name, module);
+}
+
+static void text_going(const struct ks_range *text)
+{
+	struct ks_channel *channel;
+	struct ks_spec *spec;
+
+	list_for_each_entry(channel, &ks_channels, node)
+		list_for_each_entry(spec, &channel->specs, node)
+			ks_spec_text_going(spec, text);
+}
 
 /*
  * COMING is before a module's init runs, LIVE before its init text is freed, and
@@ -15,22 +111,32 @@ static int on_module(struct notifier_block *block, unsigned long state, void *da
 {
 	struct module *mod = data;
 	struct ks_module *module;
+	u64 before, after;
+
+	if (state == MODULE_STATE_COMING)
+		hold(mod->name);
 
 	mutex_lock(&ks_config_lock);
+	before = ks_reaper_ticket();
 	module = ks_history_find_module(mod->name);
 
 	/* One that was loading alongside this module is first seen when it is live. */
 	if (state == MODULE_STATE_COMING || (!module && state == MODULE_STATE_LIVE)) {
-		ks_channels_module_coming(mod->name, ks_history_add(mod));
+		module_coming(mod);
 	} else if (state == MODULE_STATE_LIVE) {
-		ks_channels_text_going(module, true);
+		text_going(&module->init);
 		ks_history_init_text_freed(module);
 	} else if (module) {
-		ks_channels_text_going(module, false);
+		text_going(&module->init);
+		text_going(&module->core);
 		ks_history_remove(module);
 	}
-
+	after = ks_reaper_ticket();
 	mutex_unlock(&ks_config_lock);
+
+	/* Only a module that was probed waits, so that no dead kprobe stays at its addresses. */
+	if (after != before)
+		ks_reaper_wait(after);
 	return NOTIFY_DONE;
 }
 

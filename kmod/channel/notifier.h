@@ -3,7 +3,10 @@
 #ifndef _KS_NOTIFIER_H
 #define _KS_NOTIFIER_H
 
+#include "channel.h"
+
 int ks_notifier_init(void);
 void ks_notifier_exit(void);
+void ks_notifier_resume(struct ks_channel *channel, const char *module);
 
 #endif /* _KS_NOTIFIER_H */

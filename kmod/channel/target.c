@@ -1,37 +1,32 @@
 // SPDX-License-Identifier: GPL-2.0
 
-#include <linux/ftrace.h>
 #include <linux/glob.h>
-#include <linux/sched.h>
+#include <linux/hash.h>
+#include <linux/jhash.h>
+#include <linux/sched/signal.h>
+#include <linux/slab.h>
 
+#include "attach/attach.h"
 #include "deny.h"
+#include "lib/memory.h"
 #include "symbols/history.h"
 #include "symbols/symtab.h"
 #include "symbols/vmlinux.h"
 #include "target.h"
 
-/* No call enters these, so there is no return address to hook. */
-static bool is_fragment(const char *name)
-{
-	return str_has_prefix(name, "__pfx_") || str_has_prefix(name, "__cfi_") ||
-	       glob_match("*.cold", name) || glob_match("*.cold.*", name);
-}
+struct search {
+	const struct ks_query *query;
+	struct ks_member only;		/* unless the query is a set */
+	struct ks_buf *targets;
+	bool cloned;			/* the text has a clone of the one function wanted */
+};
 
 /* A copy that the compiler made for some callers, such as NAME.isra.0. */
 static bool is_clone(const char *name, const char *function)
 {
 	size_t len = str_has_prefix(name, function);
 
-	return len && name[len] == '.' && !is_fragment(name);
-}
-
-static void flag_cloned(struct ks_buf *targets, size_t first)
-{
-	struct ks_target *target;
-
-	ks_buf_for_each(target, targets)
-		if ((char *)target - targets->data >= first)
-			target->flags |= KS_PROBE_CLONED;
+	return len && name[len] == '.' && !ks_is_fragment(name);
 }
 
 static bool is_excluded(const char *name, const char *exclude)
@@ -49,190 +44,263 @@ static bool is_excluded(const char *name, const char *exclude)
 	return false;
 }
 
-/* Excluding a function excludes its other names, such as init_module. */
-static void add_target(struct ks_buf *targets, struct ks_target new, bool excluded)
+static void consider(struct search *search, const struct ks_text *text, const char *name,
+		     unsigned long addr)
 {
-	struct ks_target *old;
+	const struct ks_query *query = search->query;
+	struct ks_target target = { name, text->module, addr };
 
-	ks_buf_for_each(old, targets) {
-		if (old->addr == new.addr) {
-			if (excluded)
-				old->function = "";
-			return;
-		}
-	}
+	if (query->set)
+		target.match = ks_set_match(query->set, text, name, addr, &target.member);
+	else
+		target.match = ks_member_match(&search->only, text, name, addr);
 
-	if (excluded)
-		new.function = "";
-	ks_buf_for_each(old, targets) {
-		if (!strcmp(old->function, new.function)) {
-			old->flags |= KS_PROBE_AMBIGUOUS;
-			new.flags |= KS_PROBE_AMBIGUOUS;
-		}
-	}
-	ks_buf_append(targets, &new, sizeof(new));
+	if (!query->name->glob && is_clone(name, search->only.function))
+		search->cloned = true;
+	if (target.match == KS_MATCH_NONE || (target.match == KS_MATCH_GLOB && ks_is_fragment(name)))
+		return;
+	if (query->name->glob && is_excluded(name, query->exclude))
+		target.match = KS_MATCH_OMITTED;
+	ks_buf_append(search->targets, &target, sizeof(target));
 }
 
-static void search_text(struct ks_buf *targets, const struct module *mod, bool init,
-			const struct ks_spec_name *spec, const char *exclude)
+/* Ends the search of a text, whose targets begin at @first. */
+static void flag_cloned(struct search *search, size_t first)
 {
+	struct ks_target *all = (struct ks_target *)search->targets->data;
+
+	for (size_t i = first; search->cloned && i < ks_targets_count(search->targets); i++)
+		all[i].flags |= KS_PROBE_CLONED;
+	search->cloned = false;
+}
+
+static bool may_match(const struct search *search, const struct ks_text *text)
+{
+	return search->query->set || ks_member_covers(&search->only, text);
+}
+
+static void search_module_text(struct search *search, const struct module *mod, bool init)
+{
+	struct ks_text text = { mod->name, search->query->coming };
+	size_t first = ks_targets_count(search->targets);
 	struct ks_symbol symbol;
-	size_t first = targets->len;
 	unsigned int pos = 0;
-	bool cloned = false;
 
-	while (ks_module_symbol_next(mod, init, &pos, &symbol)) {
-		cloned |= is_clone(symbol.name, spec->function);
-		if (!glob_match(spec->function, symbol.name) ||
-		    (spec->glob && is_fragment(symbol.name)))
-			continue;
+	if (!may_match(search, &text))
+		return;
 
-		add_target(targets, (struct ks_target){ symbol.name, mod->name, symbol.addr },
-			   spec->glob && is_excluded(symbol.name, exclude));
+	while (ks_module_symbol_next(mod, init, &pos, &symbol))
+		consider(search, &text, symbol.name, symbol.addr);
+	flag_cloned(search, first);
+	cond_resched();
+}
+
+static bool is_in_state(const struct ks_module *module, enum module_state state)
+{
+	return READ_ONCE(module->mod->state) == state;
+}
+
+static void search_module(struct search *search, const struct ks_module *module)
+{
+	if (is_in_state(module, MODULE_STATE_GOING))
+		return;
+
+	search_module_text(search, module->mod, false);
+	if (module->init.size && is_in_state(module, MODULE_STATE_COMING))
+		search_module_text(search, module->mod, true);
+}
+
+static const struct ks_text vmlinux = { "" };
+
+static void search_vmlinux(struct search *search)
+{
+	const char *wanted = search->query->name->glob ? NULL : search->only.function;
+	struct ks_symbol symbol;
+	unsigned int pos = 0;
+
+	if (!may_match(search, &vmlinux))
+		return;
+
+	while (ks_vmlinux_next(wanted, &pos, &symbol)) {
+		consider(search, &vmlinux, symbol.name, symbol.addr);
 		cond_resched();
 	}
-	if (cloned)
-		flag_cloned(targets, first);
+	flag_cloned(search, 0);
 }
 
-static void search_module(struct ks_buf *targets, const struct ks_module *module,
-			  const struct ks_spec_name *spec, const char *exclude)
+/* The kernel's functions are listed under one name each. Only kprobes can look up another. */
+static int search_alias(struct search *search, const char *alias, struct ks_error *err)
 {
-	search_text(targets, module->mod, false, spec, exclude);
-	if (module->init.size && READ_ONCE(module->mod->state) == MODULE_STATE_COMING)
-		search_text(targets, module->mod, true, spec, exclude);
-}
-
-static void search_vmlinux(struct ks_buf *targets, const struct ks_spec_name *spec)
-{
-	struct ks_target target = { spec->function, "" };
+	unsigned long addr = 0;
 	struct ks_name name;
-	bool cloned = false;
-	size_t pos = 0;
+	int ret = ks_kretprobe_try(alias, &addr, err);
 
-	while ((target.addr = ks_vmlinux_next(spec->function, &pos, &name))) {
-		cloned |= is_clone(name.function, spec->function);
-		if (!strcmp(name.function, spec->function))
-			add_target(targets, target, false);
-	}
-	if (cloned)
-		flag_cloned(targets, 0);
+	if (ret)
+		return ret;
+	if (ks_vmlinux_has(addr) && ks_name_now(&name, addr))
+		consider(search, &vmlinux, alias, addr - name.offset);
+	return 0;
 }
 
-/* Drops what is excluded, and what is not at @address if there is one. */
-static void narrow(struct ks_buf *targets, u64 address)
+/* A member that names no function is no error: it may be meant for another kernel. */
+static int search_aliases(struct search *search, struct ks_error *err)
 {
-	struct ks_target *target, *kept = (struct ks_target *)targets->data;
+	struct ks_member *member;
+
+	list_for_each_entry(member, &search->query->set->members, node) {
+		if (member->found || member->glob || !ks_member_covers(member, &vmlinux))
+			continue;
+		if (fatal_signal_pending(current))
+			return ks_fail(err, -EINTR, "the writer was killed");
+		if (search_alias(search, member->function, err) == -ENOMEM)
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+static int search_all(struct search *search, struct ks_error *err)
+{
+	const struct ks_query *query = search->query;
+	const struct ks_module *module;
+	struct ks_member *member;
+	int ret;
+
+	if (query->set)
+		list_for_each_entry(member, &query->set->members, node)
+			member->found = false;
+
+	search_vmlinux(search);
+	list_for_each_entry(module, &ks_history_modules, node)
+		if (module->mod != THIS_MODULE)
+			search_module(search, module);
+	if (query->set)
+		return search_aliases(search, err);
+
+	/* Only to be refused: it must not make another function's name ambiguous. */
+	if (!search->targets->len && (!query->name->glob || !strcmp(search->only.module,
+								    KBUILD_MODNAME)))
+		search_module_text(search, THIS_MODULE, false);
+	if (search->targets->len || search->only.glob || !may_match(search, &vmlinux))
+		return 0;
+
+	ret = search_alias(search, search->only.function, err);
+	return ret == -ENOENT ? 0 : ret;
+}
+
+/* Gives the slot of @table that has a target with the key of @target, or else a free one. */
+static struct ks_target **find_twin(struct ks_target **table, unsigned int bits,
+				    const struct ks_target *target, bool by_name)
+{
+	size_t i = by_name ? jhash(target->function, strlen(target->function), 0) :
+			     hash_long(target->addr, bits);
+
+	for (;; i++) {
+		struct ks_target **slot = &table[i & (BIT(bits) - 1)];
+
+		if (!*slot || (by_name ? !strcmp((*slot)->function, target->function) :
+					 (*slot)->addr == target->addr))
+			return slot;
+	}
+}
+
+/* Keeps one name for each address, flags names that have several, and drops the unwanted. */
+static int settle(struct ks_buf *targets)
+{
+	unsigned int bits = order_base_2(ks_targets_count(targets)) + 1;
+	struct ks_target **table = kvcalloc(BIT(bits), sizeof(*table), KS_GFP);
+	struct ks_target *target, **twin, *kept = (struct ks_target *)targets->data;
+
+	if (!table)
+		return -ENOMEM;
+
+	ks_buf_for_each(target, targets) {
+		twin = find_twin(table, bits, target, false);
+		if (*twin && (*twin)->match >= target->match) {
+			target->match = KS_MATCH_NONE;
+			continue;
+		}
+		if (*twin)
+			(*twin)->match = KS_MATCH_NONE;
+		*twin = target;
+	}
+
+	memset(table, 0, BIT(bits) * sizeof(*table));
+	ks_buf_for_each(target, targets) {
+		if (target->match == KS_MATCH_NONE)
+			continue;
+		twin = find_twin(table, bits, target, true);
+		if (*twin) {
+			(*twin)->flags |= KS_PROBE_AMBIGUOUS;
+			target->flags |= KS_PROBE_AMBIGUOUS;
+		}
+		*twin = target;
+	}
+	kvfree(table);
 
 	ks_buf_for_each(target, targets)
-		if (*target->function && (!address || target->addr == address))
+		if (target->match > KS_MATCH_NAMESAKE && target->match != KS_MATCH_OMITTED)
 			*kept++ = *target;
 	targets->len = (char *)kept - targets->data;
+	return 0;
 }
 
-static bool is_usable(const struct ks_module *module)
+/* Gives 0 if a spec that has no function now can wait for a module to bring one. */
+static int refuse_empty(const struct search *search, struct ks_error *err)
 {
-	return module && READ_ONCE(module->mod->state) != MODULE_STATE_GOING;
-}
+	const struct ks_member *only = &search->only;
+	const struct ks_module *module = ks_history_find_module(only->module);
+	bool in_module = *only->module && strcmp(only->module, KS_VMLINUX);
 
-/* For a spec whose module is not built in. */
-static int find_in_module(struct ks_buf *targets, const struct ks_spec_name *spec,
-			  const char *exclude, struct ks_error *err)
-{
-	struct ks_module *module = ks_history_find_module(spec->module);
-
-	if (!is_usable(module) && spec->address)
-		return ks_fail(err, -ENOENT, "%s is not loaded, so it has no addresses",
-			       spec->module);
-	if (!is_usable(module))
+	if (search->query->set || ks_is_glob(only->module))
 		return 0;
+	if (!in_module && only->address)
+		return ks_fail(err, -ENOENT, "there is no function %s at %#llx", only->function,
+			       only->address);
+	if (!in_module && only->glob)
+		return ks_fail(err, -ENOENT, "no function matches %s", only->function);
+	if (!in_module)
+		return ks_fail(err, -ENOENT,
+			       "there is no function %s; it may be inlined, or need a MODULE: to wait for",
+			       only->function);
 
-	search_module(targets, module, spec, exclude);
-	narrow(targets, spec->address);
-	if (targets->len || targets->failed)
+	if (!module || is_in_state(module, MODULE_STATE_GOING)) {
+		if (only->address)
+			return ks_fail(err, -ENOENT, "%s is not loaded, so it has no addresses",
+				       only->module);
 		return 0;
+	}
+	if (only->address)
+		return ks_fail(err, -ENOENT, "module %s has no such function at that address",
+			       only->module);
 
 	/* It was in the init text, and will be there again at the next load. */
-	if (!spec->address && !module->init.size &&
-	    ks_symtab_remembers(spec->module, spec->function))
+	if (!module->init.size && ks_symtab_remembers(only->module, only->function))
 		return 0;
-
-	return ks_fail(err, -ENOENT, "module %s has no such function%s", spec->module,
-		       spec->address ? " at that address" :
-		       READ_ONCE(module->mod->state) == MODULE_STATE_COMING ? "" :
+	return ks_fail(err, -ENOENT, "module %s has no such function%s", only->module,
+		       is_in_state(module, MODULE_STATE_COMING) ? "" :
 		       "; for an __init function, add the spec before loading the module");
 }
 
-/**
- * ks_targets_find() - list the functions of a spec, one for each address
- * @targets: an empty buffer, for an array of struct ks_target. It stays empty
- *	if the spec has to wait for its module to load.
- * @spec: the spec
- * @exclude: globs, with commas between them
- * @err: why it failed
- *
- * Return: 0 or a negative errno.
+/*
+ * Fills the empty @targets with a struct ks_target for each address that @query means,
+ * fit or not. It stays empty if the spec has to wait for a module. Free it even on failure.
  */
-int ks_targets_find(struct ks_buf *targets, const struct ks_spec_name *spec, const char *exclude,
-		    struct ks_error *err)
+int ks_targets_find(struct ks_buf *targets, const struct ks_query *query, struct ks_error *err)
 {
-	struct ks_module *module;
-	int ret = 0;
+	struct search search = { .query = query, .targets = targets };
+	int ret = ks_member_init(&search.only, query->name, err);
 
-	if (spec->module[0] && !ks_history_is_builtin(spec->module)) {
-		ret = find_in_module(targets, spec, exclude, err);
-	} else if (spec->glob) {
-		ret = ks_fail(err, -EINVAL,
-			      "%s is built into this kernel, which does not record which functions are its own: name each one",
-			      spec->module);
-	} else {
-		search_vmlinux(targets, spec);
-		list_for_each_entry(module, &ks_history_modules, node)
-			if (!spec->module[0] && is_usable(module) && module->mod != THIS_MODULE)
-				search_module(targets, module, spec, exclude);
-		/* Only to be refused: it must not make another function's name ambiguous. */
-		if (!targets->len)
-			search_text(targets, THIS_MODULE, false, spec, exclude);
-		narrow(targets, spec->address);
-		if (!targets->len)
-			add_target(targets, (struct ks_target){ spec->function, "" }, false);
-	}
-
-	return targets->failed ? ks_fail_nomem(err) : ret;
-}
-
-/* Only a function that the compiler gave an ftrace site is surely entered by a call. */
-static int check_ftrace_site(unsigned long addr)
-{
-	struct ftrace_ops ops = {};
-	int ret = ftrace_set_filter_ip(&ops, addr, 0, 0);
-
-	ftrace_free_filter(&ops);
-	return ret;
-}
-
-/* Can it be probed, as far as can be told without registering a probe? */
-int ks_target_check(const struct ks_target *target, struct ks_error *err)
-{
-	const char *name = target->function;
-	const char *unsafe = ks_deny_reason(name);
-	int ret;
-
-	if (within_module(target->addr, THIS_MODULE))
-		return ks_fail(err, -EPERM, "%s is kretstack's own code", name);
-	if (unsafe)
-		return ks_fail(err, -EPERM, "%s is unsafe to probe: %s", name, unsafe);
-	if (is_fragment(name))
-		return ks_fail(err, -EOPNOTSUPP, "%s is padding or a fragment that no call enters",
-			       name);
-
-	ret = target->addr ? check_ftrace_site(target->addr) : 0;
-	if (ret == -ENOMEM)
-		return ks_fail_nomem(err);
-	if (ret == -ENODEV)
-		return ks_fail(err, ret, "ftrace has shut itself down: see the kernel log");
 	if (ret)
-		return ks_fail(err, -EOPNOTSUPP,
-			       "%s has no ftrace site: it is notrace, assembly or library code", name);
-	return 0;
+		return ret;
+
+	if (query->coming)
+		search_module(&search, query->coming);
+	else
+		ret = search_all(&search, err);
+	if (ret)
+		return ret;
+
+	if (targets->failed || settle(targets))
+		return ks_fail_nomem(err);
+	return targets->len ? ks_targets_vet(targets, err) : refuse_empty(&search, err);
 }

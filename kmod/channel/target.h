@@ -4,20 +4,34 @@
 #define _KS_TARGET_H
 
 #include "lib/buf.h"
-#include "parse/command.h"
+#include "set.h"
 
 struct ks_module;
 
-/* Its strings last as long as the spec's name and the lock. */
-struct ks_target {
-	const char *function;
-	const char *module;	/* "" in the kernel proper */
-	unsigned long addr;	/* 0: a second name, if any, which only kprobes can look up */
-	u32 flags;		/* KS_PROBE_* */
+struct ks_query {
+	const struct ks_spec_name *name;
+	struct ks_set *set;		/* if that is the name of one */
+	const char *exclude;		/* globs, with commas between them */
+	const struct ks_module *coming;	/* the one text to search, or NULL for all */
 };
 
-int ks_targets_find(struct ks_buf *targets, const struct ks_spec_name *spec, const char *exclude,
-		    struct ks_error *err);
-int ks_target_check(const struct ks_target *target, struct ks_error *err);
+/* Its pointers last as long as the query and the lock. */
+struct ks_target {
+	const char *function;
+	const char *module;		/* "" in the kernel proper */
+	unsigned long addr;
+	const struct ks_member *member;	/* of the set, or NULL */
+	const char *unfit;		/* why it cannot be probed, to follow its name; or NULL */
+	s16 error;			/* then -EPERM or -EOPNOTSUPP */
+	u8 flags;			/* KS_PROBE_* */
+	u8 match;			/* enum ks_match */
+};
+
+int ks_targets_find(struct ks_buf *targets, const struct ks_query *query, struct ks_error *err);
+
+static inline size_t ks_targets_count(const struct ks_buf *targets)
+{
+	return targets->len / sizeof(struct ks_target);
+}
 
 #endif /* _KS_TARGET_H */

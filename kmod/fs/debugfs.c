@@ -13,6 +13,7 @@
 #include "error_log.h"
 #include "print.h"
 #include "report.h"
+#include "stats.h"
 
 static struct dentry *directory;
 
@@ -112,11 +113,12 @@ static int control_flush(struct file *file, fl_owner_t id)
 		__VA_ARGS__							\
 	}
 
-DEFINE_REPORT(stats, ks_report_stats);
-DEFINE_REPORT(stats_raw, ks_report_stats_raw);
+DEFINE_REPORT(stats, ks_stats_print);
+DEFINE_REPORT(stats_raw, ks_stats_raw);
+DEFINE_REPORT(functions, ks_stats_print_functions);
 DEFINE_REPORT(counts, ks_report_counts);
 DEFINE_REPORT(inflight, ks_report_inflight);
-DEFINE_REPORT(error_log, ks_refusals_print);
+DEFINE_REPORT(error_log, ks_error_log_print);
 DEFINE_REPORT(control, ks_report_commands, .write = control_write, .flush = control_flush);
 
 /* trace: a copy of the ring, made at open and printed as it is read. */
@@ -138,7 +140,7 @@ static void *trace_at(struct snapshot *snapshot, loff_t pos)
 		return SEQ_START_TOKEN;
 
 	/* After a clear, the ids in the copy mean nothing. */
-	if (snapshot->epoch != snapshot->channel->epoch ||
+	if (snapshot->epoch != snapshot->channel->sink.epoch ||
 	    pos >= snapshot->order.len / sizeof(*order))
 		return NULL;
 	return (void *)order[pos];
@@ -176,8 +178,8 @@ static int trace_show(struct seq_file *seq, void *item)
 	}
 
 	snapshot->text.len = 0;
-	ks_print_call(&snapshot->text, call, ks_sites_find(&channel->sites, call->probe),
-		      ks_store_stack(channel->store, call));
+	ks_print_call(&snapshot->text, call, ks_sites_find(&channel->roster.sites, call->probe),
+		      ks_store_stack(channel->sink.store, call));
 	if (ks_buf_settle(&snapshot->text, 0))
 		return -ENOMEM;
 
@@ -217,9 +219,9 @@ static int trace_open(struct inode *inode, struct file *file)
 
 	mutex_lock(&channel->read_lock);
 	snapshot->channel = channel;
-	snapshot->epoch = channel->epoch;
-	if (ks_store_has_ring(channel->store))
-		ret = ks_ring_snapshot(&channel->store->ring, &snapshot->calls, &snapshot->order,
+	snapshot->epoch = channel->sink.epoch;
+	if (ks_store_has_ring(channel->sink.store))
+		ret = ks_ring_snapshot(&channel->sink.store->ring, &snapshot->calls, &snapshot->order,
 				       &snapshot->partial);
 	mutex_unlock(&channel->read_lock);
 
@@ -293,7 +295,7 @@ static const struct file_operations trace_pipe_fops = CONSUMER_FOPS(trace_pipe_o
 static const struct file_operations trace_raw_fops = CONSUMER_FOPS(trace_raw_open);
 
 /* The private channels work without these, so a failure is not an error. */
-void ks_files_init(struct ks_channel *channel)
+void ks_debugfs_init(struct ks_channel *channel)
 {
 	static const struct {
 		const char *name;
@@ -304,6 +306,7 @@ void ks_files_init(struct ks_channel *channel)
 		{ "trace_raw", &trace_raw_fops },
 		{ "stats", &stats_fops },
 		{ "stats_raw", &stats_raw_fops },
+		{ "functions", &functions_fops },
 		{ "counts", &counts_fops },
 		{ "inflight", &inflight_fops },
 		{ "control", &control_fops },
@@ -317,7 +320,7 @@ void ks_files_init(struct ks_channel *channel)
 					   directory, channel, files[i].fops);
 }
 
-void ks_files_exit(void)
+void ks_debugfs_exit(void)
 {
 	debugfs_remove(directory);
 }

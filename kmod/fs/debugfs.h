@@ -5,7 +5,7 @@
 
 struct ks_channel;
 
-void ks_files_init(struct ks_channel *channel);
-void ks_files_exit(void);
+void ks_debugfs_init(struct ks_channel *channel);
+void ks_debugfs_exit(void);
 
 #endif /* _KS_DEBUGFS_H */

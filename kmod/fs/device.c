@@ -3,6 +3,7 @@
 #include <linux/miscdevice.h>
 #include <linux/slab.h>
 
+#include "channel/notifier.h"
 #include "control.h"
 #include "device.h"
 
@@ -14,12 +15,17 @@ struct client {
 
 static void client_free(struct client *client)
 {
+	u64 ticket;
+
 	mutex_lock(&ks_config_lock);
+	ks_notifier_resume(client->channel, NULL);
 	ks_channel_destroy(client->channel);
+	ticket = ks_reaper_ticket();
 	mutex_unlock(&ks_config_lock);
 
 	ks_control_free(client->control);
 	kfree(client);
+	ks_reaper_wait(ticket);
 }
 
 static int device_open(struct inode *inode, struct file *file)

@@ -16,7 +16,7 @@ static struct refusal {
 } refusals[KEPT];
 static unsigned long nr_refusals;
 
-void ks_refusals_add(const char *command, const char *reason)
+void ks_error_log_add(const char *command, const char *reason)
 {
 	struct refusal *refusal = &refusals[nr_refusals++ % KEPT];
 
@@ -25,7 +25,7 @@ void ks_refusals_add(const char *command, const char *reason)
 	strscpy(refusal->reason, reason, sizeof(refusal->reason));
 }
 
-int ks_refusals_print(struct ks_channel *channel, struct ks_buf *out)
+int ks_error_log_print(struct ks_channel *channel, struct ks_buf *out)
 {
 	for (unsigned long i = nr_refusals > KEPT ? nr_refusals - KEPT : 0; i < nr_refusals; i++) {
 		const struct refusal *refusal = &refusals[i % KEPT];

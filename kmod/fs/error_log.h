@@ -7,7 +7,7 @@
 
 struct ks_channel;
 
-void ks_refusals_add(const char *command, const char *reason);
-int ks_refusals_print(struct ks_channel *channel, struct ks_buf *out);
+void ks_error_log_add(const char *command, const char *reason);
+int ks_error_log_print(struct ks_channel *channel, struct ks_buf *out);
 
 #endif /* _KS_ERROR_LOG_H */

@@ -24,10 +24,11 @@ SETTING(pid, KS_KEY_PID, "keep only these processes");
 SETTING(follow, KS_KEY_FOLLOW, "1: pid also covers children forked later");
 SETTING(comm, KS_KEY_COMM, "keep only tasks whose name matches this glob");
 SETTING(cgroup, KS_KEY_CGROUP, "keep only tasks in or below this cgroup v2");
-SETTING(exclude, KS_KEY_EXCLUDE, "globs of functions that a MODULE:GLOB leaves out");
+SETTING(exclude, KS_KEY_EXCLUDE, "globs of functions that a glob leaves out");
 SETTING(unique, KS_KEY_UNIQUE, "1: leave out the functions that an earlier spec has armed");
 SETTING(self, KS_KEY_SELF, "1: keep the calls of the reader too");
 SETTING(scope, KS_KEY_SCOPE, "any, outer or inner: inner calls are kept only inside outer ones");
+SETTING(attach, KS_KEY_ATTACH, "kretprobe: one for each function; shared: one for all; auto");
 SETTING(mode, KS_KEY_MODE, "stream: a record for each call; count: totals");
 SETTING(buffer_kb, KS_KEY_BUFFER_KB, "buffer for each CPU (1024)");
 SETTING(stacks, KS_KEY_STACKS, "distinct stacks that get an id (16384)");
@@ -37,7 +38,8 @@ SETTING(unwinder, KS_KEY_UNWINDER, "auto, kernel or verify");
 static int probes_set(const char *value, const struct kernel_param *param)
 {
 	char **list = param->arg;
-	char *longer = kasprintf(GFP_KERNEL, "%s%s%s", *list ?: "", *list ? "," : "", value);
+	char *longer = *list ? kasprintf(GFP_KERNEL, "%s,%s", *list, value) :
+			       kstrdup(value, GFP_KERNEL);
 
 	if (!longer)
 		return -ENOMEM;
@@ -60,7 +62,7 @@ static const struct kernel_param_ops probes_ops = {
 
 static char *probes;
 module_param_cb(probes, &probes_ops, &probes, 0400);
-MODULE_PARM_DESC(probes, "the first specs, [MODULE:]FUNCTION[@ADDRESS], with commas between them");
+MODULE_PARM_DESC(probes, "the first specs, [MODULE:]FUNCTION[@ADDRESS] or globs, with commas between them");
 
 static int apply_settings(struct ks_channel *channel, struct ks_settings *settings,
 			  struct ks_error *err)
@@ -108,7 +110,9 @@ int ks_params_apply(struct ks_channel *channel)
 	if (!cmd)
 		return -ENOMEM;
 
-	ret = apply_settings(channel, &cmd->settings, &err) ?: add_probes(channel, cmd, &err);
+	ret = apply_settings(channel, &cmd->settings, &err);
+	if (!ret)
+		ret = add_probes(channel, cmd, &err);
 	if (ret)
 		pr_err("%*pE\n", (int)strlen(err.reason), err.reason);
 	kfree(cmd);

@@ -85,7 +85,7 @@ static void print_args(struct ks_buf *out, const struct ks_arg_types *args, cons
 		ks_buf_printf(out, ")");
 }
 
-static void print_function(struct ks_buf *out, const struct ks_site *site)
+void ks_print_function(struct ks_buf *out, const struct ks_site *site)
 {
 	ks_buf_printf(out, "%s", site->function);
 	if (site->flags & KS_PROBE_AMBIGUOUS)
@@ -103,7 +103,7 @@ static void print_head(struct ks_buf *out, const struct ks_rec_task *task, u64 t
 	ks_buf_escape(out, task->comm + indented, strnlen(task->comm, KS_COMM_LEN) - indented);
 	ks_buf_printf(out, "-%u [%03u] %llu.%06llu: ", task->tid, task->cpu,
 		      time_ns / NSEC_PER_SEC, time_ns % NSEC_PER_SEC / NSEC_PER_USEC);
-	print_function(out, site);
+	ks_print_function(out, site);
 	print_args(out, &site->args, args);
 }
 
@@ -161,7 +161,7 @@ void ks_print_total(struct ks_buf *out, const struct ks_rec_count *total,
 			ks_buf_printf(out, "%s;", name.function);
 	}
 
-	print_function(out, site);
+	ks_print_function(out, site);
 	if (*site->module)
 		ks_buf_printf(out, " [%s]", site->module);
 	ks_buf_printf(out, ";");

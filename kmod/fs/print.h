@@ -7,6 +7,7 @@
 #include "store/site.h"
 #include "unwind/stack.h"
 
+void ks_print_function(struct ks_buf *out, const struct ks_site *site);
 void ks_print_call(struct ks_buf *out, const struct ks_rec_call *call, const struct ks_site *site,
 		   const struct ks_stack *stack);
 void ks_print_open_call(struct ks_buf *out, const struct ks_rec_inflight *call, const void *args,

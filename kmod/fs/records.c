@@ -45,7 +45,8 @@ int ks_record_hello(struct ks_buf *out)
 {
 	struct ks_rec_hello hello = {
 		.version = KS_STREAM_VERSION,
-		.features = IS_ENABLED(CONFIG_UNWINDER_ORC) ? KS_FEATURE_FAST_UNWIND : 0,
+		.features = KS_FEATURE_SETS | KS_FEATURE_TREES |
+			    (IS_ENABLED(CONFIG_UNWINDER_ORC) ? KS_FEATURE_FAST_UNWIND : 0),
 		.module_version = KS_VERSION,
 	};
 
@@ -70,6 +71,26 @@ int ks_record_probe(struct ks_buf *out, const struct ks_site *site, u32 id)
 	add_string(out, site->module);
 	add_string(out, site->spec);
 	return finish(out, start, KS_REC_PROBE);
+}
+
+int ks_record_skipped(struct ks_buf *out, const struct ks_site *site, int error, const char *why)
+{
+	struct ks_rec_skipped skipped = { .address = site->addr, .error = -error };
+	size_t start = out->len;
+
+	ks_buf_append(out, &skipped, sizeof(skipped));
+	add_string(out, site->function);
+	add_string(out, site->module);
+	add_string(out, site->spec);
+	add_string(out, why);
+	return finish(out, start, KS_REC_SKIPPED);
+}
+
+int ks_record_module(struct ks_buf *out, const char *name)
+{
+	struct ks_rec_module module = {};
+
+	return ks_record_add(out, KS_REC_MODULE, &module.rec, sizeof(module), name, strlen(name) + 1);
 }
 
 int ks_record_stack(struct ks_buf *out, const struct ks_stack *stack, u32 id)

@@ -1,13 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A channel's state, whole: as text for its files, and as records for a dump. */
+/* A channel's totals, open calls and commands: as text for its files, and as records for a dump. */
 #ifndef _KS_REPORT_H
 #define _KS_REPORT_H
 
 #include "stream.h"
 
 /* Under ks_config_lock. Each gives 0 or a negative errno. */
-int ks_report_stats(struct ks_channel *channel, struct ks_buf *out);
-int ks_report_stats_raw(struct ks_channel *channel, struct ks_buf *out);
 int ks_report_counts(struct ks_channel *channel, struct ks_buf *out);
 int ks_report_inflight(struct ks_channel *channel, struct ks_buf *out);
 int ks_report_commands(struct ks_channel *channel, struct ks_buf *out);

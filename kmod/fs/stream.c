@@ -16,9 +16,9 @@
 /* Handlers only compare the pointer, so the old one needs no grace period. */
 static void set_reader(struct ks_channel *channel, struct pid *process)
 {
-	struct pid *old = channel->reader;
+	struct pid *old = channel->sink.reader;
 
-	WRITE_ONCE(channel->reader, get_pid(process));
+	WRITE_ONCE(channel->sink.reader, get_pid(process));
 	put_pid(old);
 }
 
@@ -82,7 +82,7 @@ void ks_stream_unlock(struct ks_stream *stream)
 {
 	struct ks_channel *channel = stream->channel;
 
-	WRITE_ONCE(channel->reader_waits, false);
+	WRITE_ONCE(channel->sink.reader_waits, false);
 	mutex_unlock(&channel->read_lock);
 	wake_up_interruptible(&channel->wait);
 }
@@ -100,10 +100,10 @@ int ks_stream_send_site(struct ks_stream *stream, struct ks_site *site)
 int ks_stream_send_ids(struct ks_stream *stream, u32 probe, u32 stack)
 {
 	struct ks_channel *channel = stream->channel;
-	struct ks_stack_entry *entry = ks_stack_table_find(&channel->store->stacks, stack);
+	struct ks_stack_entry *entry = ks_stack_table_find(&channel->sink.store->stacks, stack);
 
 	if (probe != stream->last_probe) {
-		struct ks_site *site = ks_sites_find(&channel->sites, probe);
+		struct ks_site *site = ks_sites_find(&channel->roster.sites, probe);
 
 		if (site->sent_to != stream->serial && ks_stream_send_site(stream, site))
 			return -ENOMEM;
@@ -128,8 +128,8 @@ static int send_call(struct ks_stream *stream, const struct ks_rec_call *call)
 
 	start = stream->out.len;
 	if (stream->text)
-		ks_print_call(&stream->out, call, ks_sites_find(&channel->sites, call->probe),
-			      ks_store_stack(channel->store, call));
+		ks_print_call(&stream->out, call, ks_sites_find(&channel->roster.sites, call->probe),
+			      ks_store_stack(channel->sink.store, call));
 	else if (call->stack || !ks_record_stack(&stream->out, ks_ring_inline_stack(call), 0))
 		ks_buf_append(&stream->out, call, call->rec.size);
 	else
@@ -137,11 +137,67 @@ static int send_call(struct ks_stream *stream, const struct ks_rec_call *call)
 	return ks_buf_settle(&stream->out, start);
 }
 
+static int send_node_ids(struct ks_stream *stream, const struct ks_chunk *chunk)
+{
+	const struct ks_rec_node *node;
+
+	for (size_t pos = 0; pos < chunk->used; pos += node->size) {
+		node = (const struct ks_rec_node *)(chunk->nodes + pos);
+		if (node->probe && ks_stream_send_ids(stream, node->probe, node->stack))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+/* One chunk at a time, since a tree can be far larger than a read. */
+static int send_chunk(struct ks_stream *stream, u64 id, struct ks_ring_tree *tree)
+{
+	struct ks_rec_tree head = { { .flags = tree->flags }, id, tree->signature, tree->lost };
+	struct ks_chunk *chunk = tree->chunks;
+
+	if (chunk && send_node_ids(stream, chunk))
+		return -ENOMEM;
+	if (ks_record_add(&stream->out, KS_REC_TREE, &head.rec, sizeof(head),
+			  chunk ? chunk->nodes : NULL, chunk ? chunk->used : 0))
+		return -ENOMEM;
+
+	if (chunk) {
+		tree->chunks = chunk->next;
+		ks_chunks_put(&stream->channel->sink.store->chunks, chunk, chunk, 1);
+	}
+	tree->sent = !tree->chunks;
+	return 0;
+}
+
+static int send_next(struct ks_stream *stream, struct ks_ring *ring, struct ks_ring_head *head)
+{
+	const struct ks_rec_call *call = head->call;
+	int ret;
+
+	if (call->rec.flags & KS_CALL_TREE && !ks_ring_tree_of(call)->sent)
+		return send_chunk(stream, call->id, ks_ring_tree_of(call));
+
+	ret = send_call(stream, call);
+	if (!ret)
+		ks_ring_consume(ring, head);
+	return ret;
+}
+
+static int send_module(struct ks_stream *stream)
+{
+	struct ks_channel *channel = stream->channel;
+
+	if (channel->coming_is_news && ks_record_module(&stream->out, channel->coming))
+		return -ENOMEM;
+	channel->coming_is_news = false;
+	return 0;
+}
+
 static int send_losses(struct ks_stream *stream)
 {
 	struct ks_channel *channel = stream->channel;
 	struct ks_rec_loss loss = {
-		.dropped = atomic64_read(&channel->dropped) - channel->reported.dropped,
+		.dropped = atomic64_read(&channel->sink.dropped) - channel->reported.dropped,
 		.overwritten = ks_channel_overwritten(channel) - channel->reported.overwritten,
 	};
 	size_t start = stream->out.len;
@@ -164,20 +220,17 @@ static int send_losses(struct ks_stream *stream)
 /* Moves calls from the ring to @out, but only about @wanted bytes: @out is lost at close. */
 static int fill(struct ks_stream *stream, size_t wanted)
 {
-	struct ks_store *store = stream->channel->store;
+	struct ks_store *store = stream->channel->sink.store;
 	struct ks_ring_head *head;
-	int ret;
+	int ret = send_module(stream);
 
-	if (!ks_store_has_ring(store))
-		return 0;
+	if (ret || !ks_store_has_ring(store))
+		return ret;
 
 	ks_ring_begin(&store->ring);
 	ret = send_losses(stream);
-	while (!ret && stream->out.len < wanted && (head = ks_ring_oldest(&store->ring))) {
-		ret = send_call(stream, head->call);
-		if (!ret)
-			ks_ring_consume(&store->ring, head);
-	}
+	while (!ret && stream->out.len < wanted && (head = ks_ring_oldest(&store->ring)))
+		ret = send_next(stream, &store->ring, head);
 	return stream->out.len ? 0 : ret;
 }
 
@@ -185,12 +238,13 @@ static int fill(struct ks_stream *stream, size_t wanted)
 static bool stream_ready(struct ks_stream *stream)
 {
 	struct ks_channel *channel = stream->channel;
-	const struct ks_store *store = channel->store;
+	const struct ks_store *store = channel->sink.store;
 
-	if (stream->out.len || (ks_store_has_ring(store) && !ring_buffer_empty(store->ring.buffer)))
+	if (stream->out.len || channel->coming_is_news ||
+	    (ks_store_has_ring(store) && !ring_buffer_empty(store->ring.buffer)))
 		return true;
 
-	WRITE_ONCE(channel->reader_waits, true);
+	WRITE_ONCE(channel->sink.reader_waits, true);
 	/* Pairs with wake_reader() in the return handler. */
 	smp_mb();
 	return ks_store_has_ring(store) && !ring_buffer_empty(store->ring.buffer);
@@ -202,7 +256,7 @@ static ssize_t read_locked(struct ks_stream *stream, char __user *dst, size_t co
 	int ret;
 
 	/* A shell may have opened the file for the program that reads it. */
-	if (channel->is_default && channel->reader != task_tgid(current))
+	if (channel->is_default && channel->sink.reader != task_tgid(current))
 		set_reader(channel, task_tgid(current));
 
 	ret = stream->out.len ? 0 : fill(stream, min_t(size_t, count, FILL_MAX));
@@ -217,6 +271,9 @@ static ssize_t read_locked(struct ks_stream *stream, char __user *dst, size_t co
 	if (stream->pos == stream->out.len) {
 		stream->pos = 0;
 		stream->out.len = 0;
+		/* The answer to a wide glob has made it large. */
+		if (stream->out.size > 2 * FILL_MAX)
+			ks_buf_free(&stream->out);
 	}
 	return count;
 }
@@ -242,7 +299,7 @@ ssize_t ks_stream_read(struct ks_stream *stream, struct file *file, char __user 
 			return -ERESTARTSYS;
 		if (!ready)
 			ret = wait_event_interruptible(channel->wait,
-						       !READ_ONCE(channel->reader_waits));
+						       !READ_ONCE(channel->sink.reader_waits));
 		cond_resched();
 	}
 	return ret;

@@ -14,12 +14,12 @@
 /* Up to this size a buffer is not charged, so that a module at its limit can still be read. */
 #define UNCHARGED_MAX	SZ_1M
 
-static void *alloc_data(size_t size)
+static void *alloc_data(const struct ks_buf *buf, size_t size)
 {
 	struct ks_error err;
 	void *data;
 
-	if (size <= UNCHARGED_MAX)
+	if (size <= UNCHARGED_MAX || buf->exempt)
 		return kvmalloc(size, KS_GFP);
 
 	/* The reader gets only ENOMEM from open() or read(), so the reason goes to the log. */
@@ -37,7 +37,7 @@ static void *alloc_data(size_t size)
 static void free_data(struct ks_buf *buf)
 {
 	kvfree(buf->data);
-	if (buf->size > UNCHARGED_MAX)
+	if (buf->size > UNCHARGED_MAX && !buf->exempt)
 		ks_memory_refund(buf->size);
 }
 
@@ -50,7 +50,7 @@ static bool make_room(struct ks_buf *buf, size_t len)
 		return !buf->failed;
 
 	size = max3(buf->len + len, buf->size * 2, (size_t)SZ_1K);
-	data = alloc_data(size);
+	data = alloc_data(buf, size);
 	if (!data) {
 		buf->failed = true;
 		return false;

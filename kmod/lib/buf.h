@@ -14,6 +14,7 @@ struct ks_buf {
 	size_t len;
 	size_t size;
 	bool failed;
+	bool exempt;	/* from the memory limit */
 };
 
 /* For a buffer that holds an array of *@item. */

@@ -80,24 +80,18 @@ static inline u64 ks_compat_pool_bytes(size_t data_size, u32 maxactive)
 #endif
 }
 
-/*
- * Without rethook, a softirq that frees a task makes kprobes forget the return
- * handler that it interrupted. Other handlers could then nest in that one.
- */
-static inline unsigned long ks_compat_return_begin(void)
-{
-	unsigned long flags = 0;
+/* What attach/feed.h needs. */
+#if defined(CONFIG_X86_64) && defined(CONFIG_KRETPROBE_ON_RETHOOK) && \
+	defined(CONFIG_DYNAMIC_FTRACE_WITH_ARGS)
+#define KS_CAN_SHARE
+#endif
 
-	if (!IS_ENABLED(CONFIG_KRETPROBE_ON_RETHOOK))
-		local_irq_save(flags);
-	return flags;
-}
-
-static inline void ks_compat_return_end(unsigned long flags)
-{
-	if (!IS_ENABLED(CONFIG_KRETPROBE_ON_RETHOOK))
-		local_irq_restore(flags);
-}
+#ifdef KS_HAVE_RETHOOK_RET_ADDR
+#define KS_RETHOOK_PARAMETERS \
+	struct rethook_node *node, void *data, unsigned long ret_addr, struct pt_regs *regs
+#else
+#define KS_RETHOOK_PARAMETERS struct rethook_node *node, void *data, struct pt_regs *regs
+#endif
 
 /* The current task's hooked returns, innermost first. */
 #ifdef CONFIG_KRETPROBE_ON_RETHOOK

@@ -13,6 +13,9 @@ static const char *const verbs[KS_NR_VERBS] = {
 	[KS_VERB_DEL] = "del",
 	[KS_VERB_ENABLE] = "enable",
 	[KS_VERB_DISABLE] = "disable",
+	[KS_VERB_MEMBER] = "member",
+	[KS_VERB_OMIT] = "omit",
+	[KS_VERB_RESUME] = "resume",
 	[KS_VERB_SET] = "set",
 	[KS_VERB_START] = "start",
 	[KS_VERB_STOP] = "stop",
@@ -24,6 +27,7 @@ static const char *const dumps[] = {
 	[KS_DUMP_STATS] = "stats",
 	[KS_DUMP_COUNTS] = "counts",
 	[KS_DUMP_INFLIGHT] = "inflight",
+	[KS_DUMP_FUNCTIONS] = "functions",
 };
 
 /* The length of the blank at @text. Editors and web pages leave the invisible ones. */
@@ -37,7 +41,7 @@ static size_t blank_len(const char *text)
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(blanks); i++)
-		if (!strncmp(text, blanks[i], strlen(blanks[i])))
+		if (*text == *blanks[i] && !strncmp(text, blanks[i], strlen(blanks[i])))
 			return strlen(blanks[i]);
 	return 0;
 }
@@ -70,19 +74,29 @@ static int next_word(char **line, char **word, struct ks_error *err)
 	return 0;
 }
 
-/* As ks_pattern_parse(), but a glob must stay inside one named module. */
+static int check_set_name(const char *text, struct ks_error *err)
+{
+	size_t len = strlen(text);
+
+	if (*text != '%' || len < 2 || len >= KS_SET_LEN ||
+	    strspn(text + 1, "abcdefghijklmnopqrstuvwxyz0123456789_") != len - 1)
+		return ks_fail(err, -EINVAL,
+			       "a set's name is %% and up to %d small letters, digits or _, not '%s'",
+			       KS_SET_LEN - 2, text);
+	return 0;
+}
+
+/* As ks_pattern_parse(), or the name of a set, which counts as a glob. */
 int ks_spec_name_parse(struct ks_spec_name *name, const char *text, struct ks_error *err)
 {
-	int ret = ks_pattern_parse(name, text, err);
+	if (*text != '%')
+		return ks_pattern_parse(name, text, err);
+	if (check_set_name(text, err))
+		return -EINVAL;
 
-	if (ret)
-		return ret;
-	if (strpbrk(name->module, "*?["))
-		return ks_fail(err, -EINVAL, "'%s' does not start with a module's name", text);
-	if (name->glob && !name->module[0])
-		return ks_fail(err, -EINVAL,
-			       "the glob '%s' needs a MODULE: before it; the kretstack tool takes any glob",
-			       text);
+	*name = (struct ks_spec_name){ .glob = true };
+	memcpy(name->text, text, strlen(text));
+	memcpy(name->function, text, strlen(text));
 	return 0;
 }
 
@@ -110,10 +124,26 @@ static int parse_setting(struct ks_command *cmd, char *word, struct ks_error *er
 		return key;
 	if (cmd->verb != KS_VERB_SET && (KS_KEYS_CHANNEL & 1U << key))
 		return ks_fail(err, -EINVAL, "%s belongs to the whole channel: use 'set'", word);
+	if (cmd->verb == KS_VERB_MEMBER && key != KS_KEY_RET && key != KS_KEY_ARGS)
+		return ks_fail(err, -EINVAL, "a member takes only ret and args: give %s to 'add'",
+			       word);
 
 	cmd->given |= 1U << key;
 	cmd->bare = false;
 	return 0;
+}
+
+static int parse_member(struct ks_command *cmd, const char *set, char **line, struct ks_error *err)
+{
+	char *word;
+
+	if (check_set_name(set, err) || next_word(line, &word, err))
+		return -EINVAL;
+	if (!word)
+		return ks_fail(err, -EINVAL, "%s needs a function after %s", verbs[cmd->verb], set);
+
+	memcpy(cmd->set, set, strlen(set) + 1);
+	return ks_pattern_parse(&cmd->spec, word, err);
 }
 
 static int parse_operand(struct ks_command *cmd, char **line, struct ks_error *err)
@@ -128,17 +158,22 @@ static int parse_operand(struct ks_command *cmd, char **line, struct ks_error *e
 	if (ret)
 		return ret;
 
-	if (cmd->verb == KS_VERB_DUMP) {
-		ret = match_string(dumps, ARRAY_SIZE(dumps), word ?: "");
+	switch (cmd->verb) {
+	case KS_VERB_DUMP:
+		ret = match_string(dumps, ARRAY_SIZE(dumps), word ? word : "");
 		if (ret < 0)
-			return ks_fail(err, -EINVAL, "dump takes stats, counts or inflight");
+			return ks_fail(err, -EINVAL, "dump takes stats, counts, inflight or functions");
 		cmd->dump = ret;
 		return 0;
+	case KS_VERB_MEMBER:
+	case KS_VERB_OMIT:
+		return parse_member(cmd, word ? word : "", line, err);
+	default:
+		if (!word)
+			return ks_fail(err, -EINVAL, "%s needs a %s", verbs[cmd->verb],
+				       cmd->verb == KS_VERB_RESUME ? "module" : "function");
+		return ks_spec_name_parse(&cmd->spec, word, err);
 	}
-
-	if (!word)
-		return ks_fail(err, -EINVAL, "%s needs a function", verbs[cmd->verb]);
-	return ks_spec_name_parse(&cmd->spec, word, err);
 }
 
 static int parse_verb(struct ks_command *cmd, const char *word, char **line, struct ks_error *err)
@@ -187,7 +222,7 @@ int ks_command_parse(struct ks_command *cmd, char *line, size_t len,
 		if (ret || !word)
 			break;
 		if (cmd->verb != KS_VERB_ADD && cmd->verb != KS_VERB_CHECK &&
-		    cmd->verb != KS_VERB_SET)
+		    cmd->verb != KS_VERB_SET && cmd->verb != KS_VERB_MEMBER)
 			return ks_fail(err, -EINVAL, "unexpected '%s' after %s", word,
 				       verbs[cmd->verb]);
 		ret = parse_setting(cmd, word, err);

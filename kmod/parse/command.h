@@ -3,8 +3,12 @@
 #ifndef _KS_COMMAND_H
 #define _KS_COMMAND_H
 
+#include <linux/string.h>
+
 #include "settings.h"
 #include "syntax.h"
+
+#define KS_SET_LEN	32
 
 enum ks_verb {
 	KS_VERB_NONE,		/* a blank line or a comment */
@@ -13,6 +17,9 @@ enum ks_verb {
 	KS_VERB_DEL,
 	KS_VERB_ENABLE,
 	KS_VERB_DISABLE,
+	KS_VERB_MEMBER,
+	KS_VERB_OMIT,
+	KS_VERB_RESUME,
 	KS_VERB_SET,
 	KS_VERB_START,
 	KS_VERB_STOP,
@@ -25,10 +32,21 @@ struct ks_command {
 	enum ks_verb verb;
 	bool bare;			/* an add that is only a spec, as in a list */
 	enum ks_dump dump;
-	struct ks_spec_name spec;
+	char set[KS_SET_LEN];		/* of member and omit, with its % */
+	struct ks_spec_name spec;	/* resume has the module in its text */
 	u32 given;			/* a bit for each key on the line */
 	struct ks_settings settings;
 };
+
+static inline bool ks_is_glob(const char *text)
+{
+	return strpbrk(text, "*?[");
+}
+
+static inline bool ks_spec_name_is_set(const struct ks_spec_name *name)
+{
+	return name->text[0] == '%';
+}
 
 int ks_command_parse(struct ks_command *cmd, char *line, size_t len,
 		     const struct ks_settings *defaults, struct ks_error *err);

@@ -246,7 +246,9 @@ static const struct syntax as_errors = { parse_errors, print_errors };
 static const struct syntax as_pids = { parse_pids, print_pids };
 static const struct syntax as_text = { parse_text, print_text };
 
-static const char *const scopes[] = { "any", "outer", "inner" };
+static const char *const scopes[] = { "any", "outer", "inner", "root", "callee" };
+static const char *const attachments[] = { "auto", "kretprobe", "shared" };
+static const char *const trees[] = { "whole", "failures" };
 static const char *const modes[] = { "stream", "count" };
 static const char *const unwinders[] = { "auto", "kernel", "verify" };
 
@@ -268,11 +270,16 @@ static const struct key_info keys[KS_NR_KEYS] = {
 	[KS_KEY_EXCLUDE]   = KEY(exclude, as_text, ""),
 	[KS_KEY_UNIQUE]	   = KEY(unique, as_number, "0", 0, 1),
 	[KS_KEY_SELF]	   = KEY(self, as_number, "0", 0, 1),
-	[KS_KEY_SCOPE]	   = KEY(scope, as_word, "any", 0, KS_SCOPE_INNER, scopes),
+	[KS_KEY_SCOPE]	   = KEY(scope, as_word, "any", 0, KS_SCOPE_CALLEE, scopes),
+	[KS_KEY_ATTACH]	   = KEY(attach, as_word, "auto", 0, KS_ATTACH_SHARED, attachments),
+	[KS_KEY_TREE]	   = KEY(tree, as_word, "whole", 0, KS_TREE_FAILURES, trees),
+	[KS_KEY_TREE_MAX_KB] = KEY(tree_max_kb, as_number, "4096", 4, 1 << 20),
 	[KS_KEY_MODE]	   = KEY(mode, as_word, "stream", 0, KS_MODE_COUNT, modes),
 	[KS_KEY_BUFFER_KB] = KEY(buffer_kb, as_number, "1024", 8, 1 << 20),
 	[KS_KEY_STACKS]	   = KEY(stacks, as_number, "16384", 1, 1 << 20),
 	[KS_KEY_UNWINDER]  = KEY(unwinder, as_word, "auto", 0, KS_UNWINDER_VERIFY, unwinders),
+	[KS_KEY_TREE_KB]   = KEY(tree_kb, as_number, "0", 0, 1 << 20),
+	[KS_KEY_HOLD_MS]   = KEY(hold_ms, as_number, "0", 0, 10000),
 };
 
 static int set_key(struct ks_settings *settings, const struct key_info *key, char *value,
@@ -314,7 +321,7 @@ int ks_settings_set(struct ks_settings *settings, const char *name, char *value,
 		if (!strcmp(name, keys[i].name))
 			return set_key(settings, &keys[i], value, err) ?: i;
 
-	put(&out, "unknown key '%.64s'; the keys are", name);
+	put(&out, "unknown key '%.32s'; the keys are", name);
 	for (int i = 0; i < KS_NR_KEYS; i++)
 		put(&out, " %s", keys[i].name);
 	return -EINVAL;

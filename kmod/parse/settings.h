@@ -26,18 +26,28 @@ enum ks_key {
 	KS_KEY_UNIQUE,
 	KS_KEY_SELF,
 	KS_KEY_SCOPE,
+	KS_KEY_ATTACH,
+	KS_KEY_TREE,
+	KS_KEY_TREE_MAX_KB,
 	KS_KEY_MODE,
 	KS_KEY_BUFFER_KB,
 	KS_KEY_STACKS,
 	KS_KEY_UNWINDER,
+	KS_KEY_TREE_KB,
+	KS_KEY_HOLD_MS,
 	KS_NR_KEYS
 };
 
 #define KS_KEYS_ALL	((1U << KS_NR_KEYS) - 1)
 #define KS_KEYS_SPEC	((1U << KS_KEY_MODE) - 1)
 #define KS_KEYS_CHANNEL	(KS_KEYS_ALL & ~KS_KEYS_SPEC)
+/* Those that do nothing in the default channel. */
+#define KS_KEYS_PRIVATE	(1U << KS_KEY_TREE | 1U << KS_KEY_TREE_MAX_KB | 1U << KS_KEY_TREE_KB | \
+			 1U << KS_KEY_HOLD_MS)
 
-enum ks_scope { KS_SCOPE_ANY, KS_SCOPE_OUTER, KS_SCOPE_INNER };
+enum ks_scope { KS_SCOPE_ANY, KS_SCOPE_OUTER, KS_SCOPE_INNER, KS_SCOPE_ROOT, KS_SCOPE_CALLEE };
+enum ks_attach { KS_ATTACH_AUTO, KS_ATTACH_KRETPROBE, KS_ATTACH_SHARED };
+enum ks_tree_kind { KS_TREE_WHOLE, KS_TREE_FAILURES };
 enum ks_mode { KS_MODE_STREAM, KS_MODE_COUNT };
 enum ks_unwinder { KS_UNWINDER_AUTO, KS_UNWINDER_KERNEL, KS_UNWINDER_VERIFY };
 
@@ -63,6 +73,9 @@ struct ks_settings {
 	u32 min_us;
 	u32 self;
 	u32 scope;		/* enum ks_scope */
+	u32 attach;		/* enum ks_attach */
+	u32 tree;		/* enum ks_tree_kind */
+	u32 tree_max_kb;
 	u32 maxactive;
 	u32 follow;
 	u32 unique;
@@ -70,6 +83,8 @@ struct ks_settings {
 	u32 buffer_kb;
 	u32 stacks;
 	u32 unwinder;		/* enum ks_unwinder */
+	u32 tree_kb;
+	u32 hold_ms;
 	struct ks_arg_types args;
 	struct ks_outcomes errors;
 	struct ks_pid_list pid;
@@ -81,6 +96,12 @@ struct ks_settings {
 static inline bool ks_outcomes_have(const struct ks_outcomes *set, u32 outcome)
 {
 	return set->bits[outcome / 64] >> (outcome % 64) & 1;
+}
+
+/* Do its calls have a struct ks_rec_nesting? */
+static inline bool ks_scope_nests(enum ks_scope scope)
+{
+	return scope == KS_SCOPE_OUTER || scope == KS_SCOPE_INNER;
 }
 
 void ks_settings_init(struct ks_settings *settings);

@@ -7,6 +7,9 @@
 
 #include "lib/error.h"
 
+/* The module name that means the kernel proper. */
+#define KS_VMLINUX	"vmlinux"
+
 #define KS_MODULE_LEN	64
 #define KS_FUNCTION_LEN	512
 #define KS_SPEC_LEN	(KS_MODULE_LEN + KS_FUNCTION_LEN + 20)

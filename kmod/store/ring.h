@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * Calls in the kernel's ring buffer. Each is a struct ks_rec_call as readers get
- * it. If its stack has no id, a struct ks_stack follows.
+ * it. If its stack has no id, a struct ks_stack follows. Last, with KS_CALL_TREE,
+ * comes a struct ks_ring_tree: only in a ring that is never overwritten or copied.
  */
 #ifndef _KS_RING_H
 #define _KS_RING_H
@@ -12,6 +13,14 @@
 #include "lib/compat.h"
 #include "lib/error.h"
 #include "unwind/stack.h"
+
+struct ks_ring_tree {
+	struct ks_chunk *chunks;	/* those that the reader has yet to send */
+	u32 signature;
+	u32 lost;
+	u16 flags;			/* KS_TREE_* */
+	bool sent;
+};
 
 struct ks_ring_head {
 	const struct ks_rec_call *call;
@@ -47,6 +56,12 @@ static inline const struct ks_stack *ks_ring_inline_stack(const struct ks_rec_ca
 static inline size_t ks_ring_call_size(const struct ks_rec_call *call)
 {
 	return call->rec.size + (call->stack ? 0 : ks_stack_size(ks_ring_inline_stack(call)->nr));
+}
+
+/* The consumer may write to it. */
+static inline struct ks_ring_tree *ks_ring_tree_of(const struct ks_rec_call *call)
+{
+	return (void *)call + ks_ring_call_size(call);
 }
 
 int ks_ring_hotplug_init(void);

@@ -14,8 +14,9 @@
 
 struct ks_site {
 	struct hlist_node node;
+	struct ks_function *user;	/* the last function that took it, or NULL */
 	u32 id;
-	u32 users;		/* probes */
+	u32 users;		/* functions */
 	u32 sent_to;		/* the last stream that was told of it */
 	u32 flags;		/* KS_PROBE_* */
 	unsigned long addr;
@@ -30,7 +31,7 @@ struct ks_site {
 /* Changed under ks_config_lock. Freeing takes the channel's read_lock too. */
 struct ks_sites {
 	struct xarray by_id;
-	DECLARE_HASHTABLE(by_name, 8);
+	DECLARE_HASHTABLE(by_name, 12);
 	u32 last_id;
 	u32 nr;
 };

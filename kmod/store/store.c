@@ -14,12 +14,15 @@ static int store_init(struct ks_store *store, const struct ks_settings *settings
 	store->counting = settings->mode == KS_MODE_COUNT;
 	if (store->counting)
 		bytes += ks_counts_bytes(settings->stacks);
-	ret = ks_memory_charge(bytes, "lower stacks", err);
+	bytes += ks_chunks_bytes(settings->tree_kb);
+	ret = ks_memory_charge(bytes, settings->tree_kb ? "lower stacks or tree_kb" : "lower stacks",
+			       err);
 	if (ret)
 		return ret;
 	store->bytes = bytes;
 
-	if (ks_stack_table_init(&store->stacks, settings->stacks, first_id))
+	if (ks_stack_table_init(&store->stacks, settings->stacks, first_id) ||
+	    ks_chunks_init(&store->chunks, settings->tree_kb))
 		return ks_fail_nomem(err);
 	if (!store->counting)
 		return ks_ring_init(&store->ring, settings->buffer_kb, overwrite, err);
@@ -68,6 +71,7 @@ void ks_store_free(struct ks_store *store)
 		return;
 
 	ks_ring_destroy(&store->ring);
+	ks_chunks_destroy(&store->chunks);
 	ks_counts_destroy(&store->counts);
 	ks_stack_table_destroy(&store->stacks);
 	ks_memory_refund(store->bytes);
@@ -86,5 +90,6 @@ void ks_store_clear(struct ks_store *store)
 		ks_counts_clear(&store->counts);
 	else
 		ring_buffer_reset(store->ring.buffer);
+	ks_chunks_clear(&store->chunks);
 	ks_stack_table_clear(&store->stacks);
 }

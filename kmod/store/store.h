@@ -3,6 +3,7 @@
 #ifndef _KS_STORE_H
 #define _KS_STORE_H
 
+#include "chunks.h"
 #include "counts.h"
 #include "parse/settings.h"
 #include "ring.h"
@@ -13,6 +14,7 @@ struct ks_store {
 	struct ks_ring ring;		/* unless counting */
 	struct ks_stack_table stacks;
 	struct ks_counts counts;	/* if counting */
+	struct ks_chunks chunks;	/* none unless tree_kb is set */
 	u64 bytes;			/* charged for the tables */
 };
 

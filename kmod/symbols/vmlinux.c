@@ -1,25 +1,33 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A kprobe that is given a name takes the first function of that name, and
- * would silently miss the calls of the others. So the kernel's text is listed
- * once, by naming one address after another. The addresses are only ever probed
- * or compared with frames. A function with several names is listed under one.
+ * The kernel exports no list of its functions, and a kprobe that is given a name
+ * takes the first function of that name. So the kernel's text is listed once, by
+ * naming one address after another. The addresses are only ever probed or compared
+ * with frames. A function with several names is listed under one.
  */
 
 #include <linux/jhash.h>
 #include <linux/sched.h>
+#include <linux/sizes.h>
+#include <linux/slab.h>
 
 #include "lib/buf.h"
-#include "names.h"
+#include "lib/memory.h"
 #include "vmlinux.h"
 
+#define NR_CHAINS	SZ_16K
+
 struct function {
-	u32 hash;
 	s32 offset;	/* from anchor() */
+	u32 name;	/* in @names */
+	u32 next;	/* 1 + the index of the next in its chain, or 0 */
 };
 
 struct ks_range ks_vmlinux_text __read_mostly;
-static struct ks_buf functions;
+static struct function *functions;	/* by address */
+static u32 nr_functions;
+static char *names;
+static u32 *chains;
 
 static unsigned long anchor(void)
 {
@@ -27,14 +35,21 @@ static unsigned long anchor(void)
 }
 
 /* Up to the first dot, so that a function's clones are found with it. */
-static u32 hash_name(const char *name)
+static u32 *chain_of(const char *name)
 {
-	return jhash(name, strchrnul(name, '.') - name, 0);
+	return &chains[jhash(name, strchrnul(name, '.') - name, 0) % NR_CHAINS];
 }
 
+struct listing {
+	struct ks_buf functions;
+	struct ks_buf names;
+	struct ks_name name;
+};
+
 /* Lists the symbol around @addr and gives its extent, or false outside the text. */
-static bool list_symbol(unsigned long addr, struct ks_name *name, struct ks_range *extent)
+static bool list_symbol(struct listing *listing, unsigned long addr, struct ks_range *extent)
 {
+	struct ks_name *name = &listing->name;
 	struct function function;
 
 	if (!ks_name_now(name, addr) || name->module || name->offset >= name->size ||
@@ -42,65 +57,137 @@ static bool list_symbol(unsigned long addr, struct ks_name *name, struct ks_rang
 		return false;
 
 	*extent = (struct ks_range){ addr - name->offset, name->size };
-	function = (struct function){ hash_name(name->function), extent->start - anchor() };
-	ks_buf_append(&functions, &function, sizeof(function));
+	function = (struct function){ extent->start - anchor(), listing->names.len };
+	ks_buf_append(&listing->functions, &function, sizeof(function));
+	ks_buf_append(&listing->names, name->function, strlen(name->function) + 1);
 	cond_resched();
 	return true;
 }
 
-int ks_vmlinux_init(void)
+static void reverse(struct function *first, struct function *end)
+{
+	for (; end - first > 1; first++, end--)
+		swap(*first, end[-1]);
+}
+
+static void list_text(struct listing *listing)
 {
 	unsigned long start = anchor(), end = anchor() - KS_FUNCTION_PADDING;
+	struct ks_buf *list = &listing->functions;
 	struct ks_range extent;
-	struct ks_name name;
 
-	while (list_symbol(start - KS_FUNCTION_PADDING - 1, &name, &extent))
+	while (list_symbol(listing, start - KS_FUNCTION_PADDING - 1, &extent))
 		start = extent.start;
-	while (list_symbol(end + KS_FUNCTION_PADDING, &name, &extent))
+	reverse((struct function *)list->data, (struct function *)(list->data + list->len));
+	while (list_symbol(listing, end + KS_FUNCTION_PADDING, &extent))
 		end = extent.start + extent.size;
 
-	if (functions.failed) {
-		ks_vmlinux_exit();
-		return -ENOMEM;
-	}
-
 	ks_vmlinux_text = (struct ks_range){ start, end - start };
+}
+
+/* One allocation of the exact size holds all three arrays. */
+static int keep(const struct listing *listing)
+{
+	size_t list_size = listing->functions.len, chains_size = NR_CHAINS * sizeof(*chains);
+
+	if (listing->functions.failed || listing->names.failed)
+		return -ENOMEM;
+	chains = kvzalloc(chains_size + list_size + listing->names.len, KS_GFP);
+	if (!chains)
+		return -ENOMEM;
+
+	functions = memcpy(chains + NR_CHAINS, listing->functions.data, list_size);
+	nr_functions = list_size / sizeof(*functions);
+	names = memcpy(functions + nr_functions, listing->names.data, listing->names.len);
+	for (u32 i = nr_functions; i; i--) {
+		u32 *chain = chain_of(names + functions[i - 1].name);
+
+		functions[i - 1].next = *chain;
+		*chain = i;
+	}
 	return 0;
+}
+
+int ks_vmlinux_init(void)
+{
+	struct listing listing = { .functions.exempt = true, .names.exempt = true };
+	int ret;
+
+	list_text(&listing);
+	ret = keep(&listing);
+	ks_buf_free(&listing.functions);
+	ks_buf_free(&listing.names);
+	return ret;
 }
 
 void ks_vmlinux_exit(void)
 {
-	ks_buf_free(&functions);
+	kvfree(chains);
 }
 
-/*
- * Steps through the symbols that may be @function or a part or clone of it, and
- * gives the address and name of each, then 0. Start with *@pos at 0.
+/**
+ * ks_vmlinux_next() - step through the kernel's symbols, lowest first
+ * @function: NULL for all; or only for those that may be this one, or a part or clone of it
+ * @pos: 0 at first
+ * @symbol: the result, but for its size. The name lasts until the module is unloaded.
+ *
+ * Context: Any.
+ * Return: false at the end.
  */
-unsigned long ks_vmlinux_next(const char *function, size_t *pos, struct ks_name *name)
+bool ks_vmlinux_next(const char *function, unsigned int *pos, struct ks_symbol *symbol)
 {
-	const struct function *all = (const struct function *)functions.data;
-	size_t nr = functions.len / sizeof(*all);
-	u32 hash = hash_name(function);
+	if (!function)
+		*pos = *pos < nr_functions ? *pos + 1 : 0;
+	else
+		*pos = *pos ? functions[*pos - 1].next : *chain_of(function);
+	if (!*pos)
+		return false;
 
-	for (size_t i = *pos; i < nr; i++) {
-		if (all[i].hash == hash && ks_name_now(name, anchor() + all[i].offset)) {
-			*pos = i + 1;
-			return anchor() + all[i].offset;
-		}
-	}
-	return 0;
+	symbol->name = names + functions[*pos - 1].name;
+	symbol->addr = anchor() + functions[*pos - 1].offset;
+	return true;
 }
 
-/* The first function of that name, or an empty range. */
+/**
+ * ks_vmlinux_name() - give the name under which a function is listed
+ * @addr: its start
+ *
+ * Context: Any.
+ * Return: a name that lasts until the module is unloaded, or "".
+ */
+const char *ks_vmlinux_name(unsigned long addr)
+{
+	u32 low = 0, high = nr_functions;
+
+	while (low < high) {
+		u32 middle = low + (high - low) / 2;
+		unsigned long found = anchor() + functions[middle].offset;
+
+		if (found == addr)
+			return names + functions[middle].name;
+		if (found < addr)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return "";
+}
+
+/**
+ * ks_vmlinux_find() - look a function up
+ * @function: its name
+ *
+ * Context: Any.
+ * Return: the text of the first of that name, or an empty range.
+ */
 struct ks_range ks_vmlinux_find(const char *function)
 {
+	struct ks_symbol symbol;
+	unsigned int pos = 0;
 	struct ks_name name;
-	unsigned long addr;
-	size_t pos = 0;
 
-	while ((addr = ks_vmlinux_next(function, &pos, &name)))
-		if (!strcmp(name.function, function))
-			return (struct ks_range){ addr, name.size };
+	while (ks_vmlinux_next(function, &pos, &symbol))
+		if (!strcmp(symbol.name, function) && ks_name_now(&name, symbol.addr))
+			return (struct ks_range){ symbol.addr, name.size };
 	return (struct ks_range){};
 }

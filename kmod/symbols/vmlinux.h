@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The functions of the kernel proper. Read-only between init and exit. */
+/* The functions of the kernel proper. Read-only between init and exit, so for any context. */
 #ifndef _KS_VMLINUX_H
 #define _KS_VMLINUX_H
 
 #include "lib/compat.h"
 #include "names.h"
+#include "symtab.h"
 
 extern struct ks_range ks_vmlinux_text;
 
@@ -15,7 +16,8 @@ static inline bool ks_vmlinux_has(unsigned long addr)
 
 int ks_vmlinux_init(void);
 void ks_vmlinux_exit(void);
-unsigned long ks_vmlinux_next(const char *function, size_t *pos, struct ks_name *name);
+bool ks_vmlinux_next(const char *function, unsigned int *pos, struct ks_symbol *symbol);
+const char *ks_vmlinux_name(unsigned long addr);
 struct ks_range ks_vmlinux_find(const char *function);
 
 #endif /* _KS_VMLINUX_H */

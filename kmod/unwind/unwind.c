@@ -87,6 +87,8 @@ bool ks_walk_splice(struct ks_walk *walk, unsigned long slot, unsigned long ip)
 	/* An open call may still name a slot that has been given another return address. */
 	if (!is_trampoline(ip))
 		return false;
+	if (slot == walk->last_slot)
+		return true;
 	outer = walk->saved_stack(slot);
 	if (!outer)
 		return false;

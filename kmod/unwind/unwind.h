@@ -14,6 +14,7 @@ struct ks_walk {
 	struct pt_regs *regs;
 	/* The stack saved by the open call whose return address is at @slot, or NULL. */
 	const struct ks_stack *(*saved_stack)(unsigned long slot);
+	unsigned long last_slot;	/* if not 0, a hooked return address that ends it */
 	unsigned int limit;		/* frames */
 	unsigned int kernel_steps;
 };

@@ -138,12 +138,15 @@ refused() {
 	assert_match "${log##*\": }" "${3:-.}" "the reason for '${2:0:80}'"
 }
 
-# assert_kprobes N: the kernel itself lists that many.
+# assert_kprobes N: the kernel itself lists that many, besides those on the module's own decoys.
 assert_kprobes() {
-	local lines
+	local line lines=() n=0
 
 	mapfile -t lines </sys/kernel/debug/kprobes/list
-	assert_eq "${#lines[@]}" "$1" "the number of kprobes"
+	for line in "${lines[@]}"; do
+		[[ $line == *' ks_decoy_'* ]] || n=$((n + 1))
+	done
+	assert_eq "$n" "$1" "the number of kprobes"
 }
 
 # field KEY LINE: print a value from a line of ksclient.

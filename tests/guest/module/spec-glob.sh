@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: MODULE:GLOB arms what matches and can be probed, less what exclude= names
 
-start maxactive=4
+start maxactive=4 attach=kretprobe
 control 'add ksfix:ksfix_*er exclude=*_in_*,ksfix_o*'
 assert_kprobes 1
 fix chain

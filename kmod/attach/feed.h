@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * How one kretprobe hooks the returns of functions that it is not registered on. It
+ * stays disabled on a function that nobody calls, and two of its public fields are
+ * used in ways that no interface promises. selftest.c proves both before the first use.
+ */
+#ifndef _KS_FEED_H
+#define _KS_FEED_H
+
+#include <linux/ftrace.h>
+
+#include "lib/compat.h"
+
+#ifdef KS_CAN_SHARE
+
+/*
+ * kprobes' own return handler ends by noting that no kprobe is running on this CPU.
+ * That is true of a real kretprobe, which is not entered inside another's handler.
+ * A fed one is, and would break that other kprobe. So its returns go straight to us.
+ */
+static inline void ks_feed_take_returns(struct kretprobe *rp, rethook_handler_t handler)
+{
+	rcu_assign_pointer(rp->rh->handler, handler);
+}
+
+/* They have the arguments, ip, sp and bp, which is all that a handler reads. */
+static __always_inline struct pt_regs *ks_feed_regs(struct ftrace_regs *fregs)
+{
+	return (struct pt_regs *)fregs;
+}
+
+/*
+ * Takes an instance, calls the entry handler, and hooks the return at regs->sp if
+ * that agrees. The routine that kprobes put here never looks at the probe's address.
+ */
+static __always_inline void ks_feed(struct kretprobe *rp, struct pt_regs *regs)
+{
+	rp->kp.pre_handler(&rp->kp, regs);
+}
+
+#endif /* KS_CAN_SHARE */
+
+#endif /* _KS_FEED_H */

@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <linux/slab.h>
+
+#include "canary.h"
+#include "capture/capture.h"
+#include "capture/nesting.h"
+#include "lib/memory.h"
+#include "pool.h"
+
+const bool ks_never_running;
+
+static void pool_free(struct ks_pool *pool)
+{
+	ks_memory_refund(pool->bytes);
+	kvfree(pool->stashes);
+	kfree(pool);
+}
+
+static void pool_release(struct ks_retiree *retiree)
+{
+	struct ks_pool *pool = container_of(retiree, struct ks_pool, retiree);
+
+	if (pool->watched)
+		ks_canary_put();
+	pool_free(pool);
+}
+
+/* Gives a pool that needs an address or a name and then ks_pool_register(), or an ERR_PTR(). */
+struct ks_pool *ks_pool_alloc(size_t stash_size, u32 instances, kretprobe_handler_t on_entry,
+			      struct ks_error *err)
+{
+	u64 bytes = ks_compat_pool_bytes(stash_size, instances) +
+		    kmalloc_size_roundup(sizeof(struct ks_pool)) +
+		    kmalloc_size_roundup(instances * sizeof(struct ks_stash *));
+	struct ks_pool *pool;
+	int ret;
+
+	ret = ks_memory_charge(bytes, "lower maxactive or depth", err);
+	if (ret)
+		return ERR_PTR(ret);
+
+	pool = kzalloc(sizeof(*pool), KS_GFP);
+	if (!pool) {
+		ks_memory_refund(bytes);
+		return ERR_PTR(ks_fail_nomem(err));
+	}
+	pool->bytes = bytes;
+	pool->stashes = kvcalloc(instances, sizeof(*pool->stashes), KS_GFP);
+	if (!pool->stashes) {
+		pool_free(pool);
+		return ERR_PTR(ks_fail_nomem(err));
+	}
+
+	pool->running = &ks_never_running;
+	pool->rp.entry_handler = on_entry;
+	pool->rp.handler = ks_capture_return;
+	pool->rp.maxactive = instances;
+	pool->rp.data_size = stash_size;
+	pool->rp.kp.flags = KPROBE_FLAG_DISABLED;
+	pool->retiree = (struct ks_retiree){ .rp = &pool->rp, .release = pool_release };
+	INIT_LIST_HEAD(&pool->node);
+	return pool;
+}
+
+/* Registers it, disabled. On failure it frees it, and gives the error of kprobes. */
+int ks_pool_register(struct ks_pool *pool, struct ks_error *err)
+{
+	int ret = register_kretprobe(&pool->rp);
+
+	if (!ret) {
+		ks_nesting_learn(&pool->rp);
+		return 0;
+	}
+
+	pool_free(pool);
+	if (ret == -ENOMEM)
+		return ks_fail_nomem(err);
+	return ks_fail(err, ret, "kprobes refuses it: %pe", ERR_PTR(ret));
+}
+
+/* For a registered pool that is about to be used: keeps the canary alive for as long. */
+int ks_pool_watch(struct ks_pool *pool, struct ks_error *err)
+{
+	int ret = ks_canary_get(err);
+
+	pool->watched = !ret;
+	return ret;
+}
+
+/* The kernel's counts wrap. They are not atomic either, and step back when CPUs race. */
+static u32 take_misses(u32 *seen, u32 now)
+{
+	u32 misses = now - *seen;
+
+	if (misses > U32_MAX - U16_MAX)
+		return 0;
+	*seen = now;
+	return misses;
+}
+
+/* A shared pool's misses are counted as they happen, since kprobes cannot say whose they are. */
+void ks_pool_collect_misses(struct ks_pool *pool)
+{
+	u32 empty = take_misses(&pool->seen_pool, READ_ONCE(pool->rp.nmissed));
+	u32 nested = take_misses(&pool->seen_nested, READ_ONCE(pool->rp.kp.nmissed));
+
+	if (pool->function && *pool->running) {
+		atomic64_add(empty, &pool->function->missed_pool);
+		atomic64_add(nested, &pool->function->missed_nested);
+	}
+}
+
+/* Gives it to the reaper. Calls that are still open after that return as if unprobed. */
+void ks_pool_retire(struct ks_pool *pool)
+{
+	ks_pool_collect_misses(pool);
+	WRITE_ONCE(pool->running, &ks_never_running);
+	list_del(&pool->node);
+	ks_reaper_add(&pool->retiree);
+}

@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A registered kretprobe, and so a pool of instances. It is never registered twice. */
+#ifndef _KS_POOL_H
+#define _KS_POOL_H
+
+#include "capture/call.h"
+#include "reaper.h"
+
+struct ks_pool {
+	struct kretprobe rp;
+	const bool *running;		/* the sink's, until the pool is retired */
+	struct ks_function *function;	/* NULL if it is shared */
+
+	/* The instances that have been used, since kprobes has no way to list them. */
+	struct ks_stash **stashes;
+	atomic_t nr_stashes;
+
+	struct list_head node;
+	struct ks_retiree retiree;
+	bool watched;			/* by the canary */
+	u64 bytes;
+	u32 seen_pool;			/* the kernel's counts, when they were last collected */
+	u32 seen_nested;
+};
+
+/* What an entry handler gives to kprobes. */
+enum { KS_HOOK_RETURN, KS_SKIP_RETURN };
+
+/* What a retired pool or hook has for its running flag. */
+extern const bool ks_never_running;
+
+/* Under ks_config_lock. */
+struct ks_pool *ks_pool_alloc(size_t stash_size, u32 instances, kretprobe_handler_t on_entry,
+			      struct ks_error *err);
+int ks_pool_register(struct ks_pool *pool, struct ks_error *err);
+int ks_pool_watch(struct ks_pool *pool, struct ks_error *err);
+void ks_pool_collect_misses(struct ks_pool *pool);
+void ks_pool_retire(struct ks_pool *pool);
+
+/* Gives NULL without rethook, once the pool is being unregistered. */
+static __always_inline struct ks_pool *ks_pool_of(struct kretprobe_instance *ri)
+{
+	struct kretprobe *rp = get_kretprobe(ri);
+
+	return rp ? container_of(rp, struct ks_pool, rp) : NULL;
+}
+
+/* The stash of @ri, listed if it is new. Inside the guard. */
+static __always_inline struct ks_stash *ks_pool_stash(struct ks_pool *pool,
+						      struct kretprobe_instance *ri)
+{
+	struct ks_stash *stash = ks_stash_of(ri);
+
+	/* New data is not cleared on every kernel, so a slot counts only if it points back. */
+	if (likely(stash->slot < pool->rp.maxactive && pool->stashes[stash->slot] == stash))
+		return stash;
+
+	memset(stash, 0, sizeof(*stash));
+	stash->slot = atomic_fetch_inc(&pool->nr_stashes);
+	/* Pairs with ks_inflight_snapshot(), which must find the id cleared. */
+	smp_store_release(&pool->stashes[stash->slot], stash);
+	return stash;
+}
+
+#endif /* _KS_POOL_H */

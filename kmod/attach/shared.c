@@ -1,0 +1,316 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * One kretprobe for any number of functions. An ftrace callback at their entries
+ * finds the function, applies the filters, and only then takes an instance.
+ */
+
+#include <linux/hash.h>
+#include <linux/slab.h>
+
+#include "attach.h"
+#include "capture/capture.h"
+#include "capture/filter.h"
+#include "decoy.h"
+#include "feed.h"
+#include "lib/memory.h"
+#include "pool.h"
+#include "traceable.h"
+
+#ifdef KS_CAN_SHARE
+
+/* An NMI handler runs few calls deep, and does not sleep. */
+#define NMI_INSTANCES_PER_CPU	32
+
+struct slot {
+	unsigned long ip;		/* 0 if it is free */
+	struct ks_function *function;	/* NULL once its text has gone */
+};
+
+/*
+ * The functions that were armed together. One that goes with its module stays in
+ * ftrace's filter, since taking it out can fail, and an empty filter means all.
+ */
+struct hook {
+	struct ftrace_ops ops;
+	const bool *running;		/* the sink's, while the hook is armed */
+	struct ks_sieve sieve;
+	unsigned int shift;
+	struct ks_pool *pool;
+	struct ks_pool *nmi_pool;	/* a pool breaks if an NMI uses it during a return */
+
+	struct list_head node;
+	struct ks_retiree retiree;
+	size_t nr_functions;
+	size_t nr_slots;
+	struct slot slots[];		/* open addressing, with no wrap at the end */
+};
+
+/* How the entry handler, which kprobes calls, learns what the callback has found. */
+static DEFINE_PER_CPU(const struct ks_arrival *, arriving);
+
+static __always_inline struct slot *find_slot(struct hook *hook, unsigned long ip)
+{
+	struct slot *slot = &hook->slots[ip * GOLDEN_RATIO_64 >> hook->shift];
+
+	while (unlikely(slot->ip != ip) && slot->ip)
+		slot++;
+	return slot;
+}
+
+static int on_entry(struct kretprobe_instance *ri, struct pt_regs *regs)
+{
+	const struct ks_arrival *arrival = __this_cpu_read(arriving);
+
+	__this_cpu_write(arriving, NULL);
+	if (ks_capture_entry(arrival, ks_pool_stash(ks_pool_of(ri), ri), regs))
+		return KS_HOOK_RETURN;
+	return KS_SKIP_RETURN;
+}
+
+static __always_inline void enter(struct hook *hook, struct ks_function *function,
+				  struct pt_regs *regs)
+{
+	struct ks_arrival arrival;
+
+	/* Again, now that a stop waits for us. Pairs with ks_channel_run(). */
+	if (!smp_load_acquire(READ_ONCE(hook->running)) ||
+	    !ks_capture_admit(&arrival, function, regs))
+		return;
+
+	/*
+	 * The calls that put the machine to sleep never return, and would stay on the
+	 * task's list. An NMI on top of a breakpoint handler could break the NMI pool.
+	 */
+	if (unlikely(system_state == SYSTEM_SUSPEND || nmi_count() > NMI_OFFSET)) {
+		atomic64_inc(&function->missed_nested);
+		return;
+	}
+
+	__this_cpu_write(arriving, &arrival);
+	ks_feed(unlikely(in_nmi()) ? &hook->nmi_pool->rp : &hook->pool->rp, regs);
+	if (unlikely(__this_cpu_read(arriving)))
+		ks_capture_no_instance(&arrival);
+}
+
+/* Out of line, so that the callback saves no registers for a task that it turns away. */
+static noinline void on_likely_call(struct hook *hook, struct ks_function *function,
+				    struct pt_regs *regs)
+{
+	unsigned long flags;
+
+	preempt_disable_notrace();
+	if (likely(ks_guard_enter(&flags))) {
+		enter(hook, function, regs);
+		ks_guard_exit(flags);
+	} else {
+		ks_capture_turn_away(function);
+	}
+	preempt_enable_notrace();
+}
+
+/* It can be preempted. Unregistering waits for that too. */
+static void on_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+		    struct ftrace_regs *fregs)
+{
+	struct hook *hook = container_of(ops, struct hook, ops);
+	struct ks_function *function = READ_ONCE(find_slot(hook, ip)->function);
+
+	if (unlikely(!function || !READ_ONCE(*READ_ONCE(hook->running))))
+		return;
+
+	if (ks_sieve_passes_current(&hook->sieve))
+		on_likely_call(hook, function, ks_feed_regs(fregs));
+	else
+		this_cpu_inc(function->counters->rejected);
+}
+
+/* With the entries of ftrace's filter, and its copy while that is set. */
+static size_t hook_bytes(size_t nr_slots)
+{
+	return sizeof(struct hook) + nr_slots * (sizeof(struct slot) + 16);
+}
+
+static void hook_free(struct hook *hook)
+{
+	ftrace_free_filter(&hook->ops);
+	ks_memory_refund(hook_bytes(hook->nr_slots));
+	kvfree(hook);
+}
+
+static void hook_detach(struct ks_retiree *retiree)
+{
+	struct hook *hook = container_of(retiree, struct hook, retiree);
+
+	/* Only if ftrace has shut itself down. It may then go on calling us for ever. */
+	if (unregister_ftrace_function(&hook->ops)) {
+		retiree->release = NULL;
+		__module_get(THIS_MODULE);
+	}
+}
+
+static void hook_release(struct ks_retiree *retiree)
+{
+	hook_free(container_of(retiree, struct hook, retiree));
+}
+
+static struct hook *hook_alloc(size_t nr, struct ks_error *err)
+{
+	unsigned int bits = order_base_2(nr) + 1;
+	/* The search ends at a free slot even if all functions have the last hash. */
+	size_t nr_slots = BIT(bits) + nr + 1;
+	struct hook *hook;
+	int ret;
+
+	ret = ks_memory_charge(hook_bytes(nr_slots), "probe fewer functions", err);
+	if (ret)
+		return ERR_PTR(ret);
+
+	hook = kvzalloc(struct_size(hook, slots, nr_slots), KS_GFP);
+	if (!hook) {
+		ks_memory_refund(hook_bytes(nr_slots));
+		return ERR_PTR(ks_fail_nomem(err));
+	}
+
+	hook->ops.func = on_call;
+	hook->running = &ks_never_running;
+	hook->shift = BITS_PER_LONG - bits;
+	hook->nr_slots = nr_slots;
+	hook->nr_functions = nr;
+	hook->retiree = (struct ks_retiree){ .detach = hook_detach, .release = hook_release };
+	return hook;
+}
+
+static int hook_register(struct hook *hook, struct ks_function **functions, struct ks_error *err)
+{
+	unsigned long *ips = kvmalloc_array(hook->nr_functions, sizeof(*ips), KS_GFP);
+	int ret;
+
+	if (!ips)
+		return ks_fail_nomem(err);
+
+	for (size_t i = 0; i < hook->nr_functions; i++) {
+		ips[i] = ks_traceable_site(functions[i]->addr);
+		*find_slot(hook, ips[i]) = (struct slot){ ips[i], functions[i] };
+	}
+	ret = ftrace_set_filter_ips(&hook->ops, ips, hook->nr_functions, 0, 0);
+	kvfree(ips);
+	if (!ret)
+		ret = register_ftrace_function(&hook->ops);
+
+	if (ret == -ENOMEM)
+		return ks_fail_nomem(err);
+	if (ret)
+		return ks_fail(err, ret, "ftrace could not arm the functions: %pe", ERR_PTR(ret));
+	return 0;
+}
+
+static int add_pool(struct ks_attachment *attachment, u32 instances, struct ks_error *err)
+{
+	struct ks_pool *pool;
+	int ret;
+
+	pool = ks_pool_alloc(attachment->policy->stash_size, instances, on_entry, err);
+	if (IS_ERR(pool))
+		return PTR_ERR(pool);
+
+	pool->rp.kp.addr = (kprobe_opcode_t *)ks_decoy_anchor;
+	ret = ks_pool_register(pool, err);
+	if (ret)
+		return ret;
+
+	ks_feed_take_returns(&pool->rp, ks_capture_rethook);
+	list_add_tail(&pool->node, &attachment->pools);
+	return ks_pool_watch(pool, err);
+}
+
+static int add_pools(struct ks_attachment *attachment, struct ks_error *err)
+{
+	u32 for_nmis = min(attachment->instances, NMI_INSTANCES_PER_CPU * num_online_cpus());
+	int ret = add_pool(attachment, attachment->instances, err);
+
+	if (ret)
+		return ret;
+	return add_pool(attachment, for_nmis, err);
+}
+
+static int add_hook(struct ks_attachment *attachment, struct ks_function **functions, size_t nr,
+		    struct ks_error *err)
+{
+	const struct ks_policy *policy = attachment->policy;
+	struct hook *hook = hook_alloc(nr, err);
+	int ret;
+
+	if (IS_ERR(hook))
+		return PTR_ERR(hook);
+
+	/* Task filters do not apply to scope=inner. */
+	hook->sieve = ks_filter_sieve(policy->settings.scope == KS_SCOPE_INNER ? NULL :
+										 policy->filter);
+	hook->pool = list_first_entry(&attachment->pools, struct ks_pool, node);
+	hook->nmi_pool = list_last_entry(&attachment->pools, struct ks_pool, node);
+	ret = hook_register(hook, functions, err);
+	if (ret) {
+		hook_free(hook);
+		return ret;
+	}
+
+	/* Only now: patching the text makes millions of calls, which nobody asked to see. */
+	WRITE_ONCE(hook->running, &policy->sink->running);
+	list_add_tail(&hook->node, &attachment->hooks);
+	return 0;
+}
+
+/* The reaper detaches hooks before it unregisters the pools that they feed. */
+static void retire_unused_pools(struct ks_attachment *attachment)
+{
+	struct ks_pool *pool, *next;
+
+	if (list_empty(&attachment->hooks))
+		list_for_each_entry_safe(pool, next, &attachment->pools, node)
+			ks_pool_retire(pool);
+}
+
+static int add(struct ks_attachment *attachment, struct ks_function **functions, size_t nr,
+	       struct ks_error *err)
+{
+	int ret = list_empty(&attachment->pools) ? add_pools(attachment, err) : 0;
+
+	if (!ret)
+		ret = add_hook(attachment, functions, nr, err);
+	retire_unused_pools(attachment);
+	return ret;
+}
+
+static void hook_drop(struct hook *hook, const struct ks_range *text)
+{
+	for (struct slot *slot = hook->slots; slot < hook->slots + hook->nr_slots; slot++) {
+		if (slot->function && ks_range_has(text, slot->ip)) {
+			WRITE_ONCE(slot->function, NULL);
+			hook->nr_functions--;
+		}
+	}
+	if (hook->nr_functions)
+		return;
+
+	WRITE_ONCE(hook->running, &ks_never_running);
+	list_del(&hook->node);
+	ks_reaper_add(&hook->retiree);
+}
+
+static void drop(struct ks_attachment *attachment, const struct ks_range *text)
+{
+	struct hook *hook, *next;
+
+	list_for_each_entry_safe(hook, next, &attachment->hooks, node)
+		hook_drop(hook, text);
+	retire_unused_pools(attachment);
+}
+
+const struct ks_attach_ops ks_attach_shared = { .add = add, .drop = drop };
+
+#else
+
+/* ks_shared_obstacle() keeps it from being chosen. */
+const struct ks_attach_ops ks_attach_shared;
+
+#endif /* KS_CAN_SHARE */

@@ -1,0 +1,166 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* All that the handlers read and write. Channels and specs own it. */
+#ifndef _KS_CALL_H
+#define _KS_CALL_H
+
+#include <linux/irq_work.h>
+#include <linux/kprobes.h>
+
+#include "args.h"
+#include "store/site.h"
+#include "store/store.h"
+#include "unwind/unwind.h"
+
+/* A channel's part: where its calls go. */
+struct ks_sink {
+	bool running;
+	bool fires_events;		/* only the default channel does */
+	bool reader_waits;
+	u32 epoch;			/* counts clears; older calls are forgotten */
+	struct ks_store *store;		/* replaced only while it is stopped */
+	struct pid *reader;		/* the process whose calls are left out */
+	struct pid_namespace *pid_ns;	/* NULL for the initial one */
+	struct irq_work wake;
+	atomic64_t dropped;
+};
+
+/* A spec's part: which calls to keep, and what to save of them. It never changes. */
+struct ks_policy {
+	struct ks_sink *sink;
+	struct ks_filter *filter;
+	struct ks_verify_stats __percpu *verify;
+	u64 min_ns;
+	unsigned int max_frames;
+	unsigned int args_offset;	/* in a stash */
+	unsigned int stash_size;
+	struct ks_settings settings;
+};
+
+/* Each CPU has its own. */
+struct ks_counters {
+	u64 rejected;			/* by a filter at entry */
+	u64 entered;			/* each ends as recorded, filtered or dropped */
+	u64 recorded;
+	u64 filtered;			/* at return */
+	struct ks_stack_entry *last_stack;	/* cleared whenever the table of stacks is */
+};
+
+/*
+ * One function of one spec, however it is attached. It outlives its attachment and
+ * its module, so that counting goes on after a reload. It is freed with its spec,
+ * or by a clear: so check a stash's epoch before following its pointer to this.
+ */
+struct ks_function {
+	struct ks_counters __percpu *counters;
+	const struct ks_policy *policy;
+	struct ks_site *site;
+	unsigned long addr;		/* of its start, which its ftrace site may follow */
+	enum ks_type ret;
+	unsigned int args_room;		/* the most that its arguments take */
+	struct ks_arg_plan plan;
+
+	/* Too rare to be worth a copy for each CPU. */
+	atomic64_t dropped;
+	atomic64_t missed_pool;
+	atomic64_t missed_depth;
+	atomic64_t missed_nested;
+
+	struct list_head node;		/* in its spec */
+	struct hlist_node armed;	/* in its channel's table, while it is */
+};
+
+/* The nodes that a call with scope=root has gathered. Only its own task writes them. */
+struct ks_tree {
+	struct ks_chunk *first;
+	struct ks_chunk *last;
+	u32 nr_chunks;
+	u32 max_chunks;
+	u32 signature;
+	u16 flags;			/* KS_TREE_* */
+	bool failures_only;
+};
+
+/* An open call's place in a tree. */
+struct ks_branch {
+	struct ks_tree *tree;
+	struct ks_branch *parent;	/* NULL for the root */
+	struct ks_rec_node *node;	/* likewise */
+	unsigned long sp;		/* at entry */
+	unsigned long caller;		/* its return address, or 0 */
+
+	/* Where the nodes below it begin. */
+	struct ks_chunk *chunk;
+	u32 nr_chunks;
+	u32 offset;
+
+	u32 depth;
+	u32 children;			/* those in the tree */
+	u32 lost;			/* those that are not */
+	u32 last_child;			/* the id of its stack */
+	bool holds_failure;
+};
+
+/* A call that is open: the data of a kretprobe instance. Its arguments follow its frames. */
+struct ks_stash {
+	u64 id;				/* 0 while it is closed or being filled */
+	u64 entry_ns;
+	struct ks_sink *sink;
+	struct ks_function *function;
+	const struct task_struct *task;	/* only compared: the task may have died */
+	struct ks_stack_entry *interned;
+	u32 slot;			/* in its pool's list of stashes */
+	u32 epoch;
+	u32 args_size;
+	pid_t host_pid;
+	struct ks_rec_task who;
+	struct ks_rec_nesting nesting;	/* with scope=outer or inner */
+	struct ks_branch branch;	/* its tree is NULL unless it is in one */
+	struct ks_tree tree;		/* if it is a root; else it has no chunks */
+	struct ks_stack stack;
+};
+
+/* A call that has passed the filters at entry, and has no instance yet. */
+struct ks_arrival {
+	struct ks_function *function;
+	struct ks_stash *parent;	/* the open call that its scope puts it under */
+	enum ks_context context;
+};
+
+static inline struct ks_stash *ks_stash_of(struct kretprobe_instance *ri)
+{
+	return (struct ks_stash *)ri->data;
+}
+
+static inline void *ks_stash_args(const struct ks_stash *stash)
+{
+	return (void *)stash + stash->function->policy->args_offset;
+}
+
+static inline bool ks_stash_is_callee(const struct ks_stash *stash)
+{
+	return stash->branch.tree && stash->branch.parent;
+}
+
+static __always_inline enum ks_context ks_current_context(void)
+{
+	if (likely(in_task()))
+		return KS_CONTEXT_TASK;
+	if (in_nmi())
+		return KS_CONTEXT_NMI;
+	return in_hardirq() ? KS_CONTEXT_HARDIRQ : KS_CONTEXT_SOFTIRQ;
+}
+
+/* A function is often called the way it was last time, and then its stack needs no hash. */
+static __always_inline struct ks_stack_entry *ks_stash_intern(const struct ks_stash *stash)
+{
+	struct ks_counters __percpu *counters = stash->function->counters;
+	struct ks_stack_entry *entry = __this_cpu_read(counters->last_stack);
+
+	if (!ks_stack_entry_is(entry, &stash->stack)) {
+		entry = ks_stack_table_intern(&stash->sink->store->stacks, &stash->stack);
+		__this_cpu_write(counters->last_stack, entry);
+	}
+	return entry;
+}
+
+#endif /* _KS_CALL_H */

@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Hands a call that has passed all filters to its channel's store. Inside the guard. */
+
+#include "emit.h"
+#include "events.h"
+#include "tree.h"
+
+static __always_inline void wake_reader(struct ks_sink *sink)
+{
+	/* Either the reader sees the record, or this sees it wait: see stream_ready(). */
+	smp_mb();
+	if (unlikely(READ_ONCE(sink->reader_waits))) {
+		WRITE_ONCE(sink->reader_waits, false);
+		irq_work_queue(&sink->wake);
+	}
+}
+
+/* ring.h describes what an event of the ring holds. */
+static __always_inline bool write_call(struct ks_stash *stash, u64 id, u64 raw, u64 return_ns)
+{
+	bool nested = ks_scope_nests(stash->function->policy->settings.scope);
+	size_t size = sizeof(struct ks_rec_call) + stash->args_size +
+		      (nested ? sizeof(stash->nesting) : 0);
+	size_t frames = stash->interned ? 0 : ks_stack_size(stash->stack.nr);
+	size_t tree = stash->branch.tree ? sizeof(struct ks_ring_tree) : 0;
+	struct trace_buffer *buffer = stash->sink->store->ring.buffer;
+	struct ring_buffer_event *event = ring_buffer_lock_reserve(buffer, size + frames + tree);
+	struct ks_rec_call *call;
+	void *tail;
+
+	if (unlikely(!event))
+		return false;
+
+	call = ring_buffer_event_data(event);
+	call->rec = (struct ks_rec){ KS_REC_CALL, 0, size };
+	call->id = id;
+	call->entry_ns = stash->entry_ns;
+	call->return_ns = return_ns;
+	call->value = raw;
+	call->probe = stash->function->site->id;
+	call->stack = stash->interned ? stash->interned->id : 0;
+	call->task = stash->who;
+
+	tail = call + 1;
+	if (nested) {
+		call->rec.flags = KS_CALL_NESTING;
+		*(struct ks_rec_nesting *)tail = stash->nesting;
+		tail += sizeof(stash->nesting);
+	}
+	if (stash->args_size)
+		memcpy(tail, ks_stash_args(stash), stash->args_size);
+	if (unlikely(frames))
+		memcpy((void *)call + size, &stash->stack, frames);
+	if (unlikely(tree)) {
+		call->rec.flags = KS_CALL_TREE;
+		ks_tree_hand_over(stash, ks_ring_tree_of(call));
+	}
+
+	ks_compat_ring_commit(buffer, event);
+	wake_reader(stash->sink);
+	return true;
+}
+
+static __always_inline bool record_call(struct ks_stash *stash, u64 raw, u64 return_ns)
+{
+	u64 id = stash->id;
+
+	/* The arguments may change now, so a reader of open calls must not take them. */
+	if (stash->args_size) {
+		WRITE_ONCE(stash->id, 0);
+		smp_wmb(); /* pairs with copy_open_call() */
+		stash->args_size = ks_args_retry(&stash->function->plan, ks_stash_args(stash),
+						 stash->args_size);
+	}
+	return write_call(stash, id, raw, return_ns);
+}
+
+/* Counts the call as recorded or as dropped. */
+void ks_emit(struct ks_stash *stash, u64 raw, struct ks_value value, u64 return_ns)
+{
+	struct ks_function *function = stash->function;
+	struct ks_store *store = stash->sink->store;
+	u64 duration_ns = return_ns - stash->entry_ns;
+	bool kept;
+
+	/* Only now, so that calls which are filtered out do not fill the table. */
+	if (!stash->interned)
+		stash->interned = ks_stash_intern(stash);
+	if (trace_kretstack_return_enabled() && stash->sink->fires_events)
+		ks_events_return(stash, value.bits, duration_ns);
+
+	if (store->counting)
+		kept = stash->interned && ks_counts_add(&store->counts, function->site->id,
+							stash->interned->id, value.outcome,
+							duration_ns);
+	else
+		kept = record_call(stash, raw, return_ns);
+
+	if (likely(kept)) {
+		__this_cpu_inc(function->counters->recorded);
+	} else {
+		atomic64_inc(&function->dropped);
+		atomic64_inc(&stash->sink->dropped);
+	}
+}

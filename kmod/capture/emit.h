@@ -1,0 +1,9 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef _KS_EMIT_H
+#define _KS_EMIT_H
+
+#include "call.h"
+
+void ks_emit(struct ks_stash *stash, u64 raw, struct ks_value value, u64 return_ns);
+
+#endif /* _KS_EMIT_H */

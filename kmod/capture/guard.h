@@ -1,0 +1,69 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Lets one handler at a time run on a CPU, so that per-CPU counters and scratch
+ * space need no atomics. Interrupts are held off, which loses none of their calls.
+ * What remains is an NMI, and a probed function that the handler itself calls.
+ *
+ * Being inside the guard is also an RCU read-side critical section.
+ */
+#ifndef _KS_GUARD_H
+#define _KS_GUARD_H
+
+#include <linux/context_tracking_state.h>
+#include <linux/irqflags.h>
+#include <linux/percpu.h>
+#include <linux/sched.h>
+
+/* 0, or ks_guard_level() of the handler that is running. */
+DECLARE_PER_CPU(unsigned int, ks_guard_holder);
+
+static __always_inline unsigned int ks_guard_level(void)
+{
+	return nmi_count() | 1;
+}
+
+/* The idle loop and CPU hotplug run as process 0. */
+static __always_inline bool ks_rcu_is_watching(void)
+{
+	if (unlikely(!current->pid))
+		return cpu_online(raw_smp_processor_id()) && rcu_is_watching();
+	return !context_tracking_enabled() || rcu_is_watching();
+}
+
+/**
+ * ks_guard_enter() - become this CPU's handler
+ * @flags: for ks_guard_exit()
+ *
+ * Context: any, with preemption off.
+ * Return: false if a handler is running already or RCU is not watching.
+ */
+static __always_inline bool ks_guard_enter(unsigned long *flags)
+{
+	if (unlikely(raw_cpu_read(ks_guard_holder) || !ks_rcu_is_watching()))
+		return false;
+
+	/* Lockdep and the irqsoff tracer are told last, as they may call probed functions. */
+	raw_local_irq_save(*flags);
+	raw_cpu_write(ks_guard_holder, ks_guard_level());
+	barrier();
+	if (!raw_irqs_disabled_flags(*flags))
+		trace_hardirqs_off();
+	return true;
+}
+
+static __always_inline void ks_guard_exit(unsigned long flags)
+{
+	if (!raw_irqs_disabled_flags(flags))
+		trace_hardirqs_on();
+	barrier();
+	raw_cpu_write(ks_guard_holder, 0);
+	raw_local_irq_restore(flags);
+}
+
+/* After ks_guard_enter() has failed: was it a handler that made this call? */
+static __always_inline bool ks_guard_is_own_call(void)
+{
+	return raw_cpu_read(ks_guard_holder) == ks_guard_level();
+}
+
+#endif /* _KS_GUARD_H */

@@ -1,0 +1,271 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A callee's node is written at its entry and completed at its return, so a tree is
+ * a list of nodes in the order of their entries, and all that a call has called lies
+ * at the list's end when it returns. Nothing reaches the reader until the root has
+ * returned and passed its filters.
+ */
+
+#include <linux/jhash.h>
+#include <linux/ktime.h>
+
+#include "tree.h"
+
+/* With tree=failures, so many trees of one signature are news. */
+#define NOVEL_TREES	8
+
+static struct ks_chunks *chunks_of(const struct ks_stash *stash)
+{
+	return &stash->sink->store->chunks;
+}
+
+/* Forgets the nodes below @branch, all of whose callees have returned. */
+static void prune(struct ks_chunks *chunks, struct ks_branch *branch)
+{
+	struct ks_tree *tree = branch->tree;
+	struct ks_chunk *chunk = branch->chunk;
+
+	if (tree->last != chunk)
+		ks_chunks_put(chunks, chunk ? chunk->next : tree->first, tree->last,
+			      tree->nr_chunks - branch->nr_chunks);
+
+	tree->last = chunk;
+	tree->nr_chunks = branch->nr_chunks;
+	branch->children = 0;
+	if (chunk) {
+		chunk->next = NULL;
+		chunk->used = branch->offset;
+	} else {
+		tree->first = NULL;
+	}
+}
+
+static bool grow(struct ks_chunks *chunks, struct ks_tree *tree)
+{
+	struct ks_chunk *chunk;
+
+	if (tree->nr_chunks >= tree->max_chunks) {
+		tree->flags |= KS_TREE_TOO_BIG;
+		return false;
+	}
+	chunk = ks_chunks_get(chunks);
+	if (!chunk) {
+		tree->flags |= KS_TREE_NO_ROOM;
+		return false;
+	}
+
+	if (tree->last)
+		tree->last->next = chunk;
+	else
+		tree->first = chunk;
+	tree->last = chunk;
+	tree->nr_chunks++;
+	return true;
+}
+
+static __always_inline bool has_room(const struct ks_tree *tree, size_t size)
+{
+	return tree->last && tree->last->used + size <= KS_CHUNK_ROOM;
+}
+
+static noinline bool make_room(struct ks_chunks *chunks, struct ks_branch *parent, size_t size)
+{
+	struct ks_tree *tree = parent->tree;
+
+	if (grow(chunks, tree))
+		return true;
+	if (!tree->failures_only)
+		return false;
+
+	/* A call fails for what it did last, so its earlier callees give way. */
+	parent->lost += parent->children;
+	prune(chunks, parent);
+	return has_room(tree, size) || grow(chunks, tree);
+}
+
+/* Gives room for a node of up to @size bytes below @parent, or NULL. */
+static __always_inline struct ks_rec_node *reserve(struct ks_chunks *chunks,
+						   struct ks_branch *parent, size_t size)
+{
+	struct ks_tree *tree = parent->tree;
+
+	if (unlikely(!has_room(tree, size)) && !make_room(chunks, parent, size))
+		return NULL;
+	return (struct ks_rec_node *)(tree->last->nodes + tree->last->used);
+}
+
+static __always_inline void open_branch(struct ks_stash *stash, struct ks_tree *tree,
+					struct pt_regs *regs)
+{
+	struct ks_branch *branch = &stash->branch;
+
+	branch->tree = tree;
+	branch->sp = kernel_stack_pointer(regs);
+	branch->caller = stash->stack.nr > 1 ? stash->stack.frames[1] : 0;
+	branch->chunk = tree->last;
+	branch->nr_chunks = tree->nr_chunks;
+	branch->offset = tree->last ? tree->last->used : 0;
+	branch->children = 0;
+	branch->lost = 0;
+	branch->last_child = 0;
+	branch->holds_failure = false;
+}
+
+/* @root has its stack. */
+void ks_tree_open(struct ks_stash *root, struct pt_regs *regs)
+{
+	const struct ks_settings *settings = &root->function->policy->settings;
+
+	root->tree = (struct ks_tree){
+		.max_chunks = settings->tree_max_kb / (KS_CHUNK_SIZE / SZ_1K),
+		.failures_only = settings->tree == KS_TREE_FAILURES,
+	};
+	open_branch(root, &root->tree, regs);
+	root->branch.parent = NULL;
+	root->branch.node = NULL;
+	root->branch.depth = 0;
+}
+
+/* The fast walk stops at the parent's return address. The kernel's goes on past it. */
+static __always_inline void end_stack_at(struct ks_stack *stack, const struct ks_branch *parent,
+					 bool tail_call)
+{
+	/* A function that calls itself has the same return address as its callee. */
+	for (unsigned int i = tail_call ? 1 : 2; i < stack->nr; i++) {
+		if (stack->frames[i] == parent->caller) {
+			bitmap_clear(stack->exact, i, KS_MAX_FRAMES - i);
+			stack->nr = i;
+			stack->flags = 0;
+		}
+	}
+	stack->flags |= KS_STACK_RELATIVE;
+}
+
+/* @callee has its stack. Gives false if the tree has no room for it. */
+bool ks_tree_enter(struct ks_stash *callee, struct ks_branch *parent, struct pt_regs *regs)
+{
+	const struct ks_function *function = callee->function;
+	bool tail_call = kernel_stack_pointer(regs) == parent->sp;
+	size_t size = sizeof(struct ks_rec_node);
+	struct ks_stack_entry *stack;
+	struct ks_rec_node *node;
+
+	node = reserve(chunks_of(callee), parent, size + function->args_room);
+	if (unlikely(!node)) {
+		parent->lost++;
+		return false;
+	}
+
+	end_stack_at(&callee->stack, parent, tail_call);
+	stack = ks_stash_intern(callee);
+	if (function->args_room)
+		size += ks_args_save(&function->plan, regs, node + 1);
+	*node = (struct ks_rec_node){
+		.size = size,
+		.kind = KS_NODE_CALL,
+		.depth = parent->depth + 1,
+		.probe = function->site->id,
+		.stack = stack ? stack->id : 0,
+	};
+	parent->tree->last->used += size;
+	parent->children++;
+
+	open_branch(callee, parent->tree, regs);
+	callee->branch.parent = parent;
+	callee->branch.node = node;
+	callee->branch.depth = node->depth;
+	if (tail_call)
+		callee->branch.caller = parent->caller;
+
+	node->entry_ns = ktime_get_mono_fast_ns();
+	return true;
+}
+
+/* A NULL, a bool or a status code may be why the caller fails next. */
+static bool is_plain_success(struct ks_value value)
+{
+	if (value.form == KS_FORM_UNSIGNED)
+		return !value.bits;
+	return value.form != KS_FORM_BOOL && value.outcome == KS_OUTCOME_OK;
+}
+
+static void keep_if_failed(struct ks_stash *callee, struct ks_value value)
+{
+	struct ks_branch *branch = &callee->branch;
+	struct ks_rec_node *node = branch->node;
+	struct ks_tree *tree = branch->tree;
+
+	if (value.outcome != KS_OUTCOME_OK && value.outcome != KS_OUTCOME_NULL) {
+		tree->signature = jhash_3words(node->stack, branch->last_child, value.outcome,
+					       tree->signature);
+		branch->holds_failure = true;
+	} else if (branch->children && !branch->holds_failure && is_plain_success(value)) {
+		prune(chunks_of(callee), branch);
+		node->flags |= KS_NODE_PRUNED;
+	}
+
+	branch->parent->holds_failure |= branch->holds_failure;
+	branch->parent->last_child = node->stack;
+}
+
+void ks_tree_leave(struct ks_stash *callee, u64 raw)
+{
+	struct ks_branch *branch = &callee->branch;
+	struct ks_rec_node *node = branch->node;
+
+	node->return_ns = max(ktime_get_mono_fast_ns(), node->entry_ns);
+	node->value = raw;
+	node->lost = min_t(u32, branch->lost, U16_MAX);
+	if (branch->tree->failures_only)
+		keep_if_failed(callee, ks_value_of(callee->function->ret, raw));
+}
+
+/*
+ * Is the tree worth sending, given that the errors setting says @wanted of its root?
+ * With tree=failures a root that succeeds is, if something new has failed inside it.
+ */
+bool ks_tree_close(struct ks_stash *root, s32 outcome, bool wanted)
+{
+	struct ks_chunks *chunks = chunks_of(root);
+	struct ks_tree *tree = &root->tree;
+	bool novel;
+
+	if (!tree->failures_only)
+		return wanted;
+	if (!wanted && (outcome != KS_OUTCOME_OK || !root->branch.holds_failure))
+		return false;
+
+	tree->signature = jhash_3words(root->function->site->id, root->branch.last_child, outcome,
+				       tree->signature);
+	novel = ks_chunks_count_signature(chunks, tree->signature) < NOVEL_TREES;
+
+	/* A flood of one failure must leave room for the one that ends the command. */
+	if (!novel && ks_chunks_are_short(chunks)) {
+		ks_tree_discard(root);
+		tree->flags |= KS_TREE_REPEAT;
+	}
+	return wanted || novel;
+}
+
+/* The chunks then belong to the ring's reader. */
+void ks_tree_hand_over(struct ks_stash *root, struct ks_ring_tree *to)
+{
+	*to = (struct ks_ring_tree){
+		.chunks = root->tree.first,
+		.signature = root->tree.signature,
+		.lost = root->branch.lost,
+		.flags = root->tree.flags,
+	};
+	root->tree.first = NULL;
+}
+
+/* Also for the tree of a task that died inside its root, when the stash is used again. */
+void ks_tree_discard(struct ks_stash *root)
+{
+	struct ks_tree *tree = &root->tree;
+
+	/* A clear has taken back all chunks. */
+	if (tree->first && root->epoch == root->sink->epoch)
+		ks_chunks_put(chunks_of(root), tree->first, tree->last, tree->nr_chunks);
+	tree->first = NULL;
+}

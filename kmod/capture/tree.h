@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Gathers what runs inside a call with scope=root. Inside the guard. */
+#ifndef _KS_TREE_H
+#define _KS_TREE_H
+
+#include "call.h"
+
+void ks_tree_open(struct ks_stash *root, struct pt_regs *regs);
+bool ks_tree_enter(struct ks_stash *callee, struct ks_branch *parent, struct pt_regs *regs);
+void ks_tree_leave(struct ks_stash *callee, u64 raw);
+bool ks_tree_close(struct ks_stash *root, s32 outcome, bool wanted);
+void ks_tree_hand_over(struct ks_stash *root, struct ks_ring_tree *to);
+void ks_tree_discard(struct ks_stash *root);
+
+#endif /* _KS_TREE_H */

@@ -1,0 +1,197 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <linux/glob.h>
+#include <linux/jhash.h>
+#include <linux/slab.h>
+#include <linux/vmalloc.h>
+
+#include "capture/args.h"
+#include "lib/memory.h"
+#include "set.h"
+#include "symbols/history.h"
+
+#define MAX_SETS	64
+#define MAX_MEMBERS	(1 << 18)
+/* Each is tried on every function. */
+#define MAX_GLOBS	4096
+
+/* @member borrows the strings of @name. */
+int ks_member_init(struct ks_member *member, const struct ks_spec_name *name, struct ks_error *err)
+{
+	*member = (struct ks_member){
+		.module = name->module,
+		.function = name->function,
+		.address = name->address,
+		.glob = ks_is_glob(name->function),
+	};
+	if (!name->module[0] || !strcmp(name->module, KS_VMLINUX) || ks_is_glob(name->module) ||
+	    !ks_history_is_builtin(name->module))
+		return 0;
+
+	if (member->glob)
+		return ks_fail(err, -EINVAL,
+			       "%s is built into this kernel, which does not record which functions are its own: leave out '%s:'",
+			       name->module, name->module);
+	member->module = KS_VMLINUX;
+	return 0;
+}
+
+/* A name with no module means what was loaded when it was armed. */
+bool ks_member_covers(const struct ks_member *member, const struct ks_text *text)
+{
+	if (!*member->module)
+		return !text->is_new;
+	return glob_match(member->module, *text->module ? text->module : KS_VMLINUX);
+}
+
+enum ks_match ks_member_match(const struct ks_member *member, const struct ks_text *text,
+			      const char *function, unsigned long addr)
+{
+	if (member->glob ? !glob_match(member->function, function) :
+			   strcmp(member->function, function))
+		return KS_MATCH_NONE;
+	if (!ks_member_covers(member, text))
+		return KS_MATCH_NONE;
+	if (member->address && member->address != addr)
+		return KS_MATCH_NAMESAKE;
+	if (member->omit)
+		return KS_MATCH_OMITTED;
+	if (member->glob)
+		return KS_MATCH_GLOB;
+	return member->address ? KS_MATCH_ADDRESS : KS_MATCH_NAME;
+}
+
+static struct hlist_head *chain_of(struct ks_set *set, const char *function)
+{
+	return &set->by_function[jhash(function, strlen(function), 0) %
+				 HASH_SIZE(set->by_function)];
+}
+
+/* Gives the best match, and in @best the member: of equally good ones, the last added. */
+enum ks_match ks_set_match(struct ks_set *set, const struct ks_text *text, const char *function,
+			   unsigned long addr, const struct ks_member **best)
+{
+	struct hlist_head *chains[] = { chain_of(set, function), &set->globs };
+	enum ks_match result = KS_MATCH_NONE;
+	struct ks_member *member;
+
+	for (size_t i = 0; i < ARRAY_SIZE(chains); i++) {
+		hlist_for_each_entry(member, chains[i], chain) {
+			enum ks_match match = ks_member_match(member, text, function, addr);
+
+			if (match > KS_MATCH_NAMESAKE)
+				member->found = true;
+			if (match > result) {
+				result = match;
+				*best = member;
+			}
+		}
+	}
+	return result;
+}
+
+struct ks_set *ks_set_find(struct list_head *sets, const char *name)
+{
+	struct ks_set *set;
+
+	list_for_each_entry(set, sets, node)
+		if (!strcmp(set->name, name))
+			return set;
+	return NULL;
+}
+
+static struct ks_set *set_create(struct list_head *sets, const char *name, struct ks_error *err)
+{
+	struct ks_set *set;
+	int nr = 0, ret;
+
+	list_for_each_entry(set, sets, node)
+		if (++nr == MAX_SETS)
+			return ERR_PTR(ks_fail(err, -ENOSPC, "a channel has at most %d sets",
+					       MAX_SETS));
+
+	ret = ks_memory_charge(sizeof(*set), "remove some sets", err);
+	if (ret)
+		return ERR_PTR(ret);
+	set = __vmalloc(sizeof(*set), KS_GFP | __GFP_ZERO);
+	if (!set) {
+		ks_memory_refund(sizeof(*set));
+		return ERR_PTR(ks_fail_nomem(err));
+	}
+
+	set->bytes = sizeof(*set);
+	strscpy(set->name, name, sizeof(set->name));
+	INIT_LIST_HEAD(&set->members);
+	list_add_tail(&set->node, sets);
+	return set;
+}
+
+static int set_insert(struct ks_set *set, const struct ks_member *like, struct ks_error *err)
+{
+	size_t module = strlen(like->module) + 1, function = strlen(like->function) + 1;
+	size_t bytes = kmalloc_size_roundup(sizeof(*like) + module + function);
+	struct ks_member *member;
+	int ret;
+
+	if (set->nr_members == MAX_MEMBERS || (like->glob && set->nr_globs == MAX_GLOBS))
+		return ks_fail(err, -ENOSPC, "a set has at most %d members, and %d globs among them",
+			       MAX_MEMBERS, MAX_GLOBS);
+
+	ret = ks_memory_charge(bytes, "name fewer functions", err);
+	if (ret)
+		return ret;
+	member = kmalloc(bytes, KS_GFP);
+	if (!member) {
+		ks_memory_refund(bytes);
+		return ks_fail_nomem(err);
+	}
+
+	*member = *like;
+	member->module = memcpy(member->strings, like->module, module);
+	member->function = memcpy(member->strings + module, like->function, function);
+	list_add_tail(&member->node, &set->members);
+	hlist_add_head(&member->chain, like->glob ? &set->globs : chain_of(set, like->function));
+	set->nr_members++;
+	set->nr_globs += like->glob;
+	set->bytes += bytes;
+	set->args_room = max(set->args_room, ks_args_room(&like->args));
+	return 0;
+}
+
+/* Runs a "member" or "omit" command. The first one makes the set. */
+int ks_set_add(struct list_head *sets, const struct ks_command *cmd, struct ks_error *err)
+{
+	struct ks_set *set = ks_set_find(sets, cmd->set);
+	struct ks_member member;
+	int ret;
+
+	ret = ks_member_init(&member, &cmd->spec, err);
+	if (ret)
+		return ret;
+	member.omit = cmd->verb == KS_VERB_OMIT;
+	member.given = cmd->given;
+	member.ret = cmd->settings.ret;
+	if (cmd->given & BIT(KS_KEY_ARGS))
+		member.args = cmd->settings.args;
+
+	if (!set)
+		set = set_create(sets, cmd->set, err);
+	if (IS_ERR(set))
+		return PTR_ERR(set);
+
+	ret = set_insert(set, &member, err);
+	if (!set->nr_members)
+		ks_set_free(set);
+	return ret;
+}
+
+void ks_set_free(struct ks_set *set)
+{
+	struct ks_member *member, *next;
+
+	list_for_each_entry_safe(member, next, &set->members, node)
+		kfree(member);
+	list_del(&set->node);
+	ks_memory_refund(set->bytes);
+	vfree(set);
+}

@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <linux/sched.h>
+#include <linux/slab.h>
+
+#include "chunks.h"
+#include "lib/memory.h"
+
+#define NR_SIGNATURES	SZ_64K
+
+static struct ks_chunk *first_of(const struct ks_chunks *chunks, s64 head)
+{
+	return (u32)head ? chunks->memory + ((u32)head - 1UL) * KS_CHUNK_SIZE : NULL;
+}
+
+/* The count makes a swap fail if the same chunk was taken and given back meanwhile. */
+static s64 next_head(const struct ks_chunks *chunks, s64 head, const struct ks_chunk *first)
+{
+	u32 place = first ? ((const void *)first - chunks->memory) / KS_CHUNK_SIZE + 1 : 0;
+
+	return (((u64)head >> 32) + 1) << 32 | place;
+}
+
+size_t ks_chunks_bytes(u32 tree_kb)
+{
+	return tree_kb ? (size_t)tree_kb * SZ_1K + NR_SIGNATURES : 0;
+}
+
+int ks_chunks_init(struct ks_chunks *chunks, u32 tree_kb)
+{
+	if (!tree_kb)
+		return 0;
+
+	chunks->memory = kvmalloc(ks_chunks_bytes(tree_kb), KS_GFP);
+	if (!chunks->memory)
+		return -ENOMEM;
+
+	chunks->nr = tree_kb / (KS_CHUNK_SIZE / SZ_1K);
+	chunks->signatures = chunks->memory + (size_t)tree_kb * SZ_1K;
+	ks_chunks_clear(chunks);
+	return 0;
+}
+
+void ks_chunks_destroy(struct ks_chunks *chunks)
+{
+	kvfree(chunks->memory);
+}
+
+/* Takes all chunks back, whoever has them. No handler or reader may be running. */
+void ks_chunks_clear(struct ks_chunks *chunks)
+{
+	if (!chunks->memory)
+		return;
+
+	memset(chunks->signatures, 0, NR_SIGNATURES);
+	atomic64_set(&chunks->head, 0);
+	atomic_set(&chunks->nr_free, 0);
+	for (u32 place = chunks->nr; place; place--) {
+		ks_chunks_put(chunks, first_of(chunks, place), first_of(chunks, place), 1);
+		cond_resched();
+	}
+}
+
+/**
+ * ks_chunks_get() - take an empty chunk
+ * @chunks: the channel's
+ *
+ * Context: any.
+ * Return: a chunk that is the caller's until it is put or all are cleared, or NULL.
+ */
+struct ks_chunk *ks_chunks_get(struct ks_chunks *chunks)
+{
+	s64 head = atomic64_read_acquire(&chunks->head);
+	struct ks_chunk *chunk;
+
+	do {
+		chunk = first_of(chunks, head);
+		if (!chunk)
+			return NULL;
+	} while (!atomic64_try_cmpxchg(&chunks->head, &head,
+				       next_head(chunks, head, READ_ONCE(chunk->next))));
+
+	atomic_dec(&chunks->nr_free);
+	WRITE_ONCE(chunk->next, NULL);
+	chunk->used = 0;
+	return chunk;
+}
+
+/**
+ * ks_chunks_put() - give back a list of chunks
+ * @chunks: the channel's
+ * @first: the list's first
+ * @last: and its last
+ * @nr: its length
+ *
+ * Context: any.
+ */
+void ks_chunks_put(struct ks_chunks *chunks, struct ks_chunk *first, struct ks_chunk *last, u32 nr)
+{
+	s64 head = atomic64_read(&chunks->head);
+
+	do {
+		WRITE_ONCE(last->next, first_of(chunks, head));
+	} while (!atomic64_try_cmpxchg(&chunks->head, &head, next_head(chunks, head, first)));
+	atomic_add(nr, &chunks->nr_free);
+}
+
+/**
+ * ks_chunks_count_signature() - count a tree
+ * @chunks: the channel's
+ * @signature: the tree's
+ *
+ * Context: any. CPUs that race count too few, which only sends a tree more.
+ * Return: about how many had this signature before, up to 255.
+ */
+unsigned int ks_chunks_count_signature(struct ks_chunks *chunks, u32 signature)
+{
+	u8 *count = &chunks->signatures[signature % NR_SIGNATURES];
+	unsigned int before = READ_ONCE(*count);
+
+	if (before < U8_MAX)
+		WRITE_ONCE(*count, before + 1);
+	return before;
+}
