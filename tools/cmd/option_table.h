@@ -17,7 +17,7 @@ struct option_value {
 
 struct option_row {
 	const char *name;
-	char letter;			/* or 0 */
+	int letter;			/* or 0 */
 	unsigned int sets;		/* enum option_set; 0 if every command takes it */
 	const char *value;		/* its name in --help; NULL for a flag */
 	const char *help;
