@@ -99,7 +99,7 @@ static void vet_name(struct ks_target *target)
 	else if (unsafe)
 		set_unfit(target, -EPERM, unsafe);
 	else if (ks_is_fragment(target->function))
-		set_unfit(target, -EOPNOTSUPP, "is padding or a fragment that no call enters");
+		set_unfit(target, -EOPNOTSUPP, KS_FRAGMENT);
 }
 
 /* Marks the targets that are unfit, as far as can be told without registering a probe. */

@@ -5,6 +5,8 @@
 
 #include "target.h"
 
+#define KS_FRAGMENT	"is padding or a fragment that no call enters"
+
 bool ks_is_fragment(const char *name);
 int ks_targets_vet(struct ks_buf *targets, struct ks_error *err);
 

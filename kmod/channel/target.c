@@ -133,8 +133,11 @@ static int search_alias(struct search *search, const char *alias, struct ks_erro
 {
 	unsigned long addr = 0;
 	struct ks_name name;
-	int ret = ks_kretprobe_try(alias, &addr, err);
+	int ret;
 
+	if (ks_is_fragment(alias))
+		return ks_fail(err, -EOPNOTSUPP, "%s " KS_FRAGMENT, alias);
+	ret = ks_kretprobe_try(alias, &addr, err);
 	if (ret)
 		return ret;
 	if (ks_vmlinux_has(addr) && ks_name_now(&name, addr))

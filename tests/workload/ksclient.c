@@ -149,6 +149,42 @@ static void print_end(const void *record)
 	printf("end dump=%u", ((const struct ks_rec_end *)record)->dump);
 }
 
+static void print_skipped(const void *record)
+{
+	const struct ks_rec_skipped *skipped = record;
+
+	printf("skipped error=%s %s %s", strerrorname_np((int)skipped->error), skipped->strings,
+	       next_string(next_string(next_string(skipped->strings))));
+}
+
+static void print_function(const void *record)
+{
+	const struct ks_rec_function *stats = record;
+
+	printf("function probe=%u calls=%llu recorded=%llu", stats->probe, stats->calls,
+	       stats->recorded);
+}
+
+static void print_module(const void *record)
+{
+	printf("module %s", ((const struct ks_rec_module *)record)->strings);
+}
+
+static void print_tree(const void *record)
+{
+	const struct ks_rec_tree *tree = record;
+	const struct ks_rec_node *node;
+
+	printf("tree id=%llu flags=%u lost=%u", tree->id, tree->rec.flags, tree->lost);
+	for (size_t at = sizeof(*tree); at < tree->rec.size; at += node->size) {
+		node = (const void *)((const char *)record + at);
+		if (node->kind == KS_NODE_CALL)
+			printf("\nnode depth=%u probe=%u stack=%u value=%lld flags=%u lost=%u",
+			       node->depth, node->probe, node->stack, (__s64)node->value,
+			       node->flags, node->lost);
+	}
+}
+
 static void print_record(const struct ks_rec *rec)
 {
 	static void (*const printers[])(const void *record) = {
@@ -157,7 +193,9 @@ static void print_record(const struct ks_rec *rec)
 		[KS_REC_LOSS] = print_loss,		[KS_REC_REFUSAL] = print_refusal,
 		[KS_REC_STATS] = print_stats,		[KS_REC_CHANNEL] = print_channel,
 		[KS_REC_COUNT] = print_count,		[KS_REC_INFLIGHT] = print_inflight,
-		[KS_REC_END] = print_end,
+		[KS_REC_END] = print_end,		[KS_REC_SKIPPED] = print_skipped,
+		[KS_REC_FUNCTION] = print_function,	[KS_REC_MODULE] = print_module,
+		[KS_REC_TREE] = print_tree,
 	};
 
 	if (!rec->type || rec->type >= sizeof(printers) / sizeof(*printers))

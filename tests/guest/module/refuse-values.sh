@@ -9,7 +9,7 @@ for setting in maxactive={0,65537,-1,1x,99999999999999999999} depth={128,deep} r
 	refused EINVAL "add ksfix_leaf $setting" "${setting%%=*}"
 	refused EINVAL "set min_us=5 $setting"
 done
-for command in add del 'add a:b:c' 'add ksfix_*' 'add :x' 'add x@y' 'set comm="open' 'stop now' \
+for command in add del 'add a:b:c' 'add %' 'add :x' 'add x@y' 'set comm="open' 'stop now' \
 	'add ksfix_leaf maxactive'; do
 	refused EINVAL "$command"
 done

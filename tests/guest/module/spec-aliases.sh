@@ -2,7 +2,7 @@
 # description: names that share an address give one record a call
 
 start 'probes=ksfix:ksfix_alias*'
-assert_kprobes 1
+assert_stats 'ksfix:ksfix_alias*' functions=1
 fix alias value=1
 read_records
 assert_match "${results[*]}" '^ksfix_alias(ed)? = 1$'
