@@ -4,14 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cursor.h"
 #include "decoder.h"
 #include "lib/util.h"
-
-/* The part of a record that has not been read yet. */
-struct cursor {
-	const char *at;
-	const char *end;
-};
+#include "tree.h"
 
 PRINTF_LIKE(2, 3) static int refuse(struct decoder *decoder, const char *format, ...)
 {
@@ -21,28 +17,6 @@ PRINTF_LIKE(2, 3) static int refuse(struct decoder *decoder, const char *format,
 	vsnprintf(decoder->error, sizeof(decoder->error), format, args);
 	va_end(args);
 	return -1;
-}
-
-static struct cursor cursor_at(const void *record, size_t offset)
-{
-	const struct ks_rec *rec = record;
-
-	return (struct cursor){ (const char *)record + offset, (const char *)record + rec->size };
-}
-
-static const void *take(struct cursor *cursor, size_t size)
-{
-	const char *start = cursor->at;
-
-	if (size > (size_t)(cursor->end - start))
-		return NULL;
-	cursor->at += size;
-	return start;
-}
-
-static const char *take_string(struct cursor *cursor)
-{
-	return take(cursor, strnlen(cursor->at, cursor->end - cursor->at) + 1);
 }
 
 static int decode_hello(struct decoder *decoder, struct event *event)
@@ -141,6 +115,7 @@ static struct stack *stack_from(const struct ks_rec_stack *rec, size_t names)
 	stack->id = rec->id;
 	stack->truncated = rec->rec.flags & KS_STACK_TRUNCATED;
 	stack->incomplete = rec->rec.flags & KS_STACK_INCOMPLETE;
+	stack->relative = rec->rec.flags & KS_STACK_RELATIVE;
 	stack->nr_frames = rec->nr_frames;
 	for (size_t i = 0; i < stack->nr_frames; i++) {
 		const struct ks_rec_frame *frame = &rec->frames[i];
@@ -154,6 +129,7 @@ static struct stack *stack_from(const struct ks_rec_stack *rec, size_t names)
 			.exact = frame->flags & KS_FRAME_EXACT,
 		};
 	}
+	stack->enters_interrupt = stack->relative && stack_enters_interrupt(stack);
 	return stack;
 }
 
@@ -205,32 +181,39 @@ static void decode_task(struct task *task, const struct ks_rec_task *rec)
 	task->comm[KS_COMM_LEN] = '\0';
 }
 
-static bool take_text(struct cursor *cursor, struct argument *argument)
-{
-	const struct ks_rec_string *string = take(cursor, sizeof(*string));
-
-	if (!string || !take(cursor, (string->length + 3) & ~3))
-		return false;
-	argument->bytes = string->bytes;
-	argument->length = string->length;
-	argument->fault = string->flags & KS_STRING_FAULT;
-	argument->at_return = string->flags & KS_STRING_AT_RETURN;
-	argument->truncated = string->flags & KS_STRING_TRUNCATED;
-	return true;
-}
-
 static int decode_args(struct decoder *decoder, struct cursor *cursor, struct call *call)
 {
-	const struct probe *probe = call->probe;
-	const __u64 *raw = take(cursor, probe->nr_args * sizeof(*raw));
+	const char *missing = take_args(cursor, call->probe, call->args);
 
-	if (!raw)
-		return refuse(decoder, "a call of probe %u lacks its arguments", probe->id);
-	for (size_t i = 0; i < probe->nr_args; i++) {
-		call->args[i] = (struct argument){ .raw = raw[i] };
-		if (ks_type_is_string(probe->args[i]) && !take_text(cursor, &call->args[i]))
-			return refuse(decoder, "a call of probe %u lacks a string", probe->id);
+	return missing ? refuse(decoder, "a call of probe %u lacks %s", call->probe->id, missing) : 0;
+}
+
+static int decode_tree(struct decoder *decoder, struct event *event)
+{
+	const struct ks_rec_tree *rec = (const void *)event->record;
+	struct tree *tree = map_get(&decoder->trees, rec->id);
+	const char *error;
+
+	if (!tree) {
+		tree = tree_new(rec);
+		map_put(&decoder->trees, rec->id, tree);
 	}
+	error = tree_add(tree, rec, &decoder->probes, &decoder->stacks);
+	return error ? refuse(decoder, "the tree of call %llu %s", rec->id, error) : 0;
+}
+
+/* The arguments of @call were read from @args up to @end. */
+static int attach_tree(struct decoder *decoder, struct call *call, const char *args,
+		       const char *end)
+{
+	if (end - args > UINT16_MAX)
+		return refuse(decoder, "the arguments of a tree's root are too long");
+	call->tree = map_remove(&decoder->trees, call->id);
+	if (!call->tree)
+		return refuse(decoder, "a call of probe %u lacks its tree", call->probe->id);
+	tree_finish(call->tree, call, args, end - args);
+	tree_release(decoder->last_tree);
+	decoder->last_tree = call->tree;
 	return 0;
 }
 
@@ -239,6 +222,7 @@ static int decode_call(struct decoder *decoder, struct event *event)
 	const struct ks_rec_call *rec = (const void *)event->record;
 	struct cursor cursor = cursor_at(rec, sizeof(*rec));
 	struct call *call = &event->call;
+	const char *args;
 
 	if (resolve(decoder, rec->probe, &call->probe, rec->stack, &call->stack))
 		return -1;
@@ -259,7 +243,11 @@ static int decode_call(struct decoder *decoder, struct event *event)
 			return refuse(decoder, "a call of probe %u lacks its nesting", rec->probe);
 		call->nesting = *nesting;
 	}
-	return decode_args(decoder, &cursor, call);
+	call->tree = NULL;
+	args = cursor.at;
+	if (decode_args(decoder, &cursor, call))
+		return -1;
+	return rec->rec.flags & KS_CALL_TREE ? attach_tree(decoder, call, args, cursor.at) : 0;
 }
 
 static int decode_inflight(struct decoder *decoder, struct event *event)
@@ -355,6 +343,7 @@ static const struct kind {
 	[KS_REC_COUNT] = { EVENT_COUNT, sizeof(struct ks_rec_count), decode_count },
 	[KS_REC_INFLIGHT] = { EVENT_INFLIGHT, sizeof(struct ks_rec_inflight), decode_inflight },
 	[KS_REC_END] = { EVENT_END, sizeof(struct ks_rec_end), decode_plain },
+	[KS_REC_TREE] = { EVENT_TREE, sizeof(struct ks_rec_tree), decode_tree },
 };
 
 ssize_t decoder_next(struct decoder *decoder, const void *bytes, size_t size, struct event *event)
@@ -388,8 +377,15 @@ static void release_stack(void *stack)
 	stack_free(stack);
 }
 
+static void release_tree(void *tree)
+{
+	tree_release(tree);
+}
+
 void decoder_free(struct decoder *decoder)
 {
+	map_free(&decoder->trees, release_tree);
+	tree_release(decoder->last_tree);
 	map_free(&decoder->probes, probe_free);
 	map_free(&decoder->stacks, release_stack);
 	probe_free(decoder->checked);

@@ -15,6 +15,8 @@ struct decoder {
 	struct map stacks;		/* by id */
 	struct probe *checked;		/* the last probe of id 0, valid until the next */
 	struct stack *unlisted;		/* the last stack of id 0 */
+	struct map trees;		/* those whose root has not come yet, by its id */
+	struct tree *last_tree;
 	char error[160];
 };
 

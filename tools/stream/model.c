@@ -5,6 +5,7 @@
 
 #include "lib/util.h"
 #include "model.h"
+#include "tree.h"
 
 #include <uapi/kretstack_errno.h>
 
@@ -86,6 +87,7 @@ struct stack *stack_copy(const struct stack *stack)
 	copy->id = stack->id;
 	copy->truncated = stack->truncated;
 	copy->incomplete = stack->incomplete;
+	copy->relative = stack->relative;
 	copy->nr_frames = stack->nr_frames;
 	end = (char *)&copy->frames[copy->nr_frames];
 	for (size_t i = 0; i < stack->nr_frames; i++) {
@@ -122,6 +124,7 @@ struct call *call_copy(const struct call *call)
 		size += call->args[i].length;
 	kept = xcalloc(1, size);
 	kept->call = *call;
+	tree_hold(call->tree);
 	end = kept->strings;
 	for (size_t i = 0; i < call->probe->nr_args; i++) {
 		if (!call->args[i].bytes)
@@ -143,6 +146,7 @@ void call_free(struct call *call)
 	if (!call)
 		return;
 	kept = container_of(call, struct kept_call, call);
+	tree_release(call->tree);
 	stack_free(kept->own_stack);
 	free(kept);
 }

@@ -102,6 +102,8 @@ struct stack {
 	uint32_t id;
 	bool truncated;
 	bool incomplete;
+	bool relative;			/* a node's: see KS_STACK_RELATIVE */
+	bool enters_interrupt;		/* it is relative, and an interrupt came in between */
 	struct rendering text;
 	struct rendering json;
 	uint64_t identity;		/* see identity.h; 0 until it is first needed */
@@ -144,6 +146,7 @@ struct call {
 	bool returned;
 	struct task task;
 	struct ks_rec_nesting nesting;	/* all zeroes for scope=any */
+	struct tree *tree;		/* NULL unless it is a root; see tree.h */
 	struct argument args[KS_MAX_ARGS];	/* probe->nr_args of them */
 };
 
@@ -201,6 +204,7 @@ enum event_type {
 	EVENT_COUNT,
 	EVENT_INFLIGHT,
 	EVENT_END,		/* of a dump */
+	EVENT_TREE,		/* a part of one; the whole comes with its root's EVENT_CALL */
 
 	/* These have no record. Only a live source gives the first two. */
 	EVENT_IDLE,		/* it is about to wait: a good time to flush */

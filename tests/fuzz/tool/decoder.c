@@ -6,6 +6,27 @@
 #include "format/summary.h"
 #include "format/text.h"
 #include "stream/decoder.h"
+#include "stream/tree.h"
+
+static void use_tree(struct output *out, const struct tree *tree)
+{
+	for (const struct node *node = tree->nodes; node < node_end(tree->nodes); node++) {
+		uint64_t left_ns = node_duration(node);
+		struct call call;
+
+		for_each_child(child, node) {
+			if (child->parent != node || node_duration(child) > left_ns)
+				abort();
+			left_ns -= node_duration(child);
+		}
+		if (!node_is_call(node))
+			continue;
+		node_call(tree, node, &call);
+		call.stack = node_whole_stack(node);
+		text_call(out, &call);
+		stack_free(call.stack);
+	}
+}
 
 static void use_call(struct output *out, const struct call *call)
 {
@@ -13,6 +34,8 @@ static void use_call(struct output *out, const struct call *call)
 
 	text_call(out, copy);
 	json_call(out->file, copy);
+	if (copy->tree)
+		use_tree(out, copy->tree);
 	call_free(copy);
 }
 

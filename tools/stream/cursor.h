@@ -1,0 +1,69 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Reads the parts of a record, and never past its end. */
+#ifndef KRETSTACK_STREAM_CURSOR_H
+#define KRETSTACK_STREAM_CURSOR_H
+
+#include <string.h>
+
+#include "model.h"
+
+/* The part of a record that has not been read yet. */
+struct cursor {
+	const char *at;
+	const char *end;
+};
+
+static inline struct cursor cursor_at(const void *record, size_t offset)
+{
+	const struct ks_rec *rec = record;
+
+	return (struct cursor){ (const char *)record + offset, (const char *)record + rec->size };
+}
+
+/* Returns NULL if fewer than @size bytes are left. */
+static inline const void *take(struct cursor *cursor, size_t size)
+{
+	const char *start = cursor->at;
+
+	if (size > (size_t)(cursor->end - start))
+		return NULL;
+	cursor->at += size;
+	return start;
+}
+
+static inline const char *take_string(struct cursor *cursor)
+{
+	return take(cursor, strnlen(cursor->at, cursor->end - cursor->at) + 1);
+}
+
+static inline bool take_text(struct cursor *cursor, struct argument *argument)
+{
+	const struct ks_rec_string *string = take(cursor, sizeof(*string));
+
+	if (!string || !take(cursor, (string->length + 3) & ~3))
+		return false;
+	argument->bytes = string->bytes;
+	argument->length = string->length;
+	argument->fault = string->flags & KS_STRING_FAULT;
+	argument->at_return = string->flags & KS_STRING_AT_RETURN;
+	argument->truncated = string->flags & KS_STRING_TRUNCATED;
+	return true;
+}
+
+/* Returns NULL, or the name of what is missing. */
+static inline const char *take_args(struct cursor *cursor, const struct probe *probe,
+				    struct argument args[KS_MAX_ARGS])
+{
+	const __u64 *raw = take(cursor, probe->nr_args * sizeof(*raw));
+
+	if (!raw)
+		return "its arguments";
+	for (size_t i = 0; i < probe->nr_args; i++) {
+		args[i] = (struct argument){ .raw = raw[i] };
+		if (ks_type_is_string(probe->args[i]) && !take_text(cursor, &args[i]))
+			return "a string";
+	}
+	return NULL;
+}
+
+#endif

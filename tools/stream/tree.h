@@ -1,0 +1,116 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What happened inside a call with scope=root. */
+#ifndef KRETSTACK_STREAM_TREE_H
+#define KRETSTACK_STREAM_TREE_H
+
+#include "lib/map.h"
+#include "model.h"
+
+/* No kernel stack holds more calls, and it bounds the recursion of whoever walks a tree. */
+#define TREE_DEPTH_MAX 1024
+
+/*
+ * A call, or something else that happened in one. A node's time lies within its parent's,
+ * and ends before that of its next sibling begins. Only calls have children.
+ */
+struct node {
+	const struct probe *probe;	/* only a call is sure to have one */
+	struct stack *stack;		/* relative, but for the root's; it may have no frames */
+	const struct node *parent;	/* NULL for the root */
+	const void *bytes;		/* what followed its struct ks_rec_node, aligned to 8 */
+	uint64_t entry_ns;
+	uint64_t return_ns;		/* unless @returned, when it was last known to be open */
+	uint64_t raw;
+	uint32_t descendants;		/* they follow it in the tree's array */
+	uint32_t lost;			/* calls right below it that are missing */
+	uint16_t depth;			/* 0 for the root */
+	uint16_t size;			/* of @bytes */
+	uint8_t kind;			/* enum ks_node_kind, or one that is not known here */
+	uint8_t flags;			/* KS_NODE_* */
+	bool returned;
+	bool interrupt;			/* an interrupt ran it: it is no callee of its parent */
+};
+
+/* It has its own copy of everything but probes, and stacks that have an id. */
+struct tree {
+	struct node *nodes;		/* in the order in which they began; the root is first */
+	size_t nr_nodes;
+	struct task task;
+	uint64_t id;			/* of the root's call */
+	uint64_t lost;			/* the sum over its nodes */
+	uint32_t signature;
+	uint16_t flags;			/* KS_TREE_* */
+
+	/* The rest is private. */
+	unsigned int references;
+	char *bytes;
+	size_t nr_bytes;
+	size_t bytes_capacity;
+	struct stack *no_stack;
+	struct stack *root_stack;
+};
+
+static inline const struct node *tree_root(const struct tree *tree)
+{
+	return tree->nodes;
+}
+
+static inline bool node_is_call(const struct node *node)
+{
+	return node->kind == KS_NODE_CALL;
+}
+
+/* What follows @node's last descendant in the array. */
+static inline const struct node *node_end(const struct node *node)
+{
+	return node + 1 + node->descendants;
+}
+
+/* These two return NULL if there is none. */
+static inline const struct node *node_first_child(const struct node *node)
+{
+	return node->descendants ? node + 1 : NULL;
+}
+
+static inline const struct node *node_next_sibling(const struct node *node)
+{
+	return node->parent && node_end(node) < node_end(node->parent) ? node_end(node) : NULL;
+}
+
+#define for_each_child(child, node) \
+	for (const struct node *child = node_first_child(node); child; \
+	     child = node_next_sibling(child))
+
+static inline uint64_t node_duration(const struct node *node)
+{
+	return node->return_ns - node->entry_ns;
+}
+
+/* It is void, with the outcome OK, unless @node is a call that has returned. */
+static inline struct ks_value node_value(const struct node *node)
+{
+	bool has_value = node_is_call(node) && node->returned;
+
+	return ks_value_of(has_value ? node->probe->ret : KS_TYPE_VOID, node->raw);
+}
+
+/* Fills @call, arguments included, from a node that is a call. It points into the tree. */
+void node_call(const struct tree *tree, const struct node *node, struct call *call);
+
+/* The stack that @node was entered on, from its ancestors' parts. stack_free() it. */
+struct stack *node_whole_stack(const struct node *node);
+
+/* An event's tree lasts as long as the event, unless it is held. call_copy() holds it too. */
+struct tree *tree_hold(struct tree *tree);
+void tree_release(struct tree *tree);
+
+/* For the decoder: tree_new(), then tree_add() for each record, then tree_finish(). */
+struct tree *tree_new(const struct ks_rec_tree *rec);
+/* Returns NULL, or what is wrong with @rec. The maps are by id. */
+const char *tree_add(struct tree *tree, const struct ks_rec_tree *rec, const struct map *probes,
+		     const struct map *stacks);
+/* @args are the @size bytes from which @root's arguments were read. */
+void tree_finish(struct tree *tree, const struct call *root, const void *args, uint16_t size);
+bool stack_enters_interrupt(const struct stack *stack);
+
+#endif
