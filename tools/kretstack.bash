@@ -22,6 +22,7 @@ _kretstack_value() {
 	--color) _kretstack_words 'auto always never' "$3" ;;
 	--view) _kretstack_words 'trace count' "$3" ;;
 	--weight) _kretstack_words 'calls time' "$3" ;;
+	--attach) _kretstack_words 'auto kretprobe shared' "$3" ;;
 	--unwinder) _kretstack_words 'auto kernel verify' "$3" ;;
 	--ret) _kretstack_words 'auto void bool ptr int long s8 u8 s16 u16 s32 u32 s64 u64 plain64' "$3" ;;
 	-o | --output | --from | --module-file | --vmlinux | --debuginfo | --cgroup)

@@ -254,6 +254,8 @@ const struct option_row option_table[] = {
 	  set_size, FIELD(session.channel.buffer_kb), "a size from 8K to 1G", 8, 1 << 20 },
 	{ "stacks", 0, OPTS_PROBE, "N", "distinct stacks in the kernel's table",
 	  set_u32, FIELD(session.channel.stacks), "a number from 1 to 1048576", 1, 1 << 20 },
+	{ "attach", 0, OPTS_PROBE, "HOW", "auto, kretprobe or shared",
+	  set_word, FIELD(session.channel.attach), "auto, kretprobe or shared" },
 	{ "unwinder", 0, OPTS_PROBE, "NAME", "auto, kernel or verify",
 	  set_word, FIELD(session.channel.unwinder), "auto, kernel or verify" },
 	{ .name = "help", .letter = 'h', .help = "show this help" },

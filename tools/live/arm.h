@@ -13,6 +13,7 @@ struct channel_settings {
 	uint32_t buffer_kb;
 	uint32_t stacks;
 	const char *unwinder;
+	const char *attach;
 };
 
 /* The task filter, each key after a space, to be freed. @child is a process to follow, or 0. */

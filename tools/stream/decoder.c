@@ -294,6 +294,28 @@ static int decode_refusal(struct decoder *decoder, struct event *event)
 	return event->refusal.reason ? 0 : refuse(decoder, "a refusal's text has no end");
 }
 
+static int decode_skipped(struct decoder *decoder, struct event *event)
+{
+	const struct ks_rec_skipped *rec = (const void *)event->record;
+	struct cursor cursor = cursor_at(rec, sizeof(*rec));
+	const char *function = take_string(&cursor), *module = take_string(&cursor);
+	const char *why = take_string(&cursor) ? take_string(&cursor) : NULL;
+
+	if (!why)
+		return refuse(decoder, "a skipped function's text has no end");
+	event->skipped = (struct skipped){ (int)rec->error, rec->address, function,
+					   *module ? module : NULL, why };
+	return 0;
+}
+
+static int decode_module(struct decoder *decoder, struct event *event)
+{
+	struct cursor cursor = cursor_at(event->record, sizeof(struct ks_rec_module));
+
+	event->module = take_string(&cursor);
+	return event->module ? 0 : refuse(decoder, "a module's name has no end");
+}
+
 static int decode_stats(struct decoder *decoder, struct event *event)
 {
 	const struct ks_rec_stats *rec = (const void *)event->record;
@@ -304,6 +326,7 @@ static int decode_stats(struct decoder *decoder, struct event *event)
 		.maxactive = rec->maxactive,
 		.functions = rec->functions,
 		.skipped = rec->skipped,
+		.shared = rec->rec.flags & KS_STATS_SHARED,
 		.calls = rec->calls,
 		.recorded = rec->recorded,
 		.filtered = rec->filtered,
@@ -343,6 +366,9 @@ static const struct kind {
 	[KS_REC_COUNT] = { EVENT_COUNT, sizeof(struct ks_rec_count), decode_count },
 	[KS_REC_INFLIGHT] = { EVENT_INFLIGHT, sizeof(struct ks_rec_inflight), decode_inflight },
 	[KS_REC_END] = { EVENT_END, sizeof(struct ks_rec_end), decode_plain },
+	[KS_REC_SKIPPED] = { EVENT_SKIPPED, sizeof(struct ks_rec_skipped), decode_skipped },
+	[KS_REC_FUNCTION] = { EVENT_FUNCTION, sizeof(struct ks_rec_function), decode_plain },
+	[KS_REC_MODULE] = { EVENT_MODULE, sizeof(struct ks_rec_module), decode_module },
 	[KS_REC_TREE] = { EVENT_TREE, sizeof(struct ks_rec_tree), decode_tree },
 };
 

@@ -172,6 +172,7 @@ struct stats {
 	uint32_t functions;
 	uint32_t skipped;
 	int tag;			/* as in struct probe */
+	bool shared;			/* @maxactive is for several functions together */
 	bool from_glob;			/* a glob matched it; the user did not name it */
 	uint64_t calls;
 	uint64_t recorded;
@@ -191,6 +192,15 @@ struct refusal {
 	const char *reason;
 };
 
+/* A function that a glob matched and that cannot be probed. */
+struct skipped {
+	int error;
+	uint64_t address;
+	const char *function;
+	const char *module;		/* NULL in the kernel proper */
+	const char *why;		/* such as "is kretstack's own code" */
+};
+
 enum event_type {
 	EVENT_OTHER,		/* a record that the decoder does not know */
 	EVENT_HELLO,
@@ -204,6 +214,11 @@ enum event_type {
 	EVENT_COUNT,
 	EVENT_INFLIGHT,
 	EVENT_END,		/* of a dump */
+
+	/* A session deals with these itself. */
+	EVENT_SKIPPED,
+	EVENT_FUNCTION,
+	EVENT_MODULE,
 	EVENT_TREE,		/* a part of one; the whole comes with its root's EVENT_CALL */
 
 	/* These have no record. Only a live source gives the first two. */
@@ -224,7 +239,10 @@ struct event {
 		struct call call;	/* EVENT_CALL and EVENT_INFLIGHT */
 		const struct ks_rec_loss *loss;
 		struct refusal refusal;
+		struct skipped skipped;
 		struct stats stats;
+		const struct ks_rec_function *function;
+		const char *module;	/* it is being loaded, and waits for "resume" */
 		const struct ks_rec_channel *channel;
 		struct count count;
 		const struct ks_rec_end *end;
