@@ -1,0 +1,20 @@
+# SPDX-License-Identifier: GPL-2.0
+# description: a channel whose probes were switched off in mid-run says so until it is cleared
+
+switches=(/sys/kernel/debug/kprobes/enabled)
+# Only there do kprobes go through ftrace.
+[[ $HOSTTYPE != x86_64 ]] || switches+=(/proc/sys/kernel/ftrace_enabled)
+
+start probes=ksfix_leaf
+for switch in "${switches[@]}"; do
+	fix leaf
+	assert_no_grep blind "$KS/stats"
+	echo 0 >"$switch"
+	fix leaf
+	# Longer than the gap that the docs say can go unseen.
+	fix sleep us=200000
+	echo 1 >"$switch"
+	assert_stats ksfix_leaf calls=1
+	assert_stats channel blind=1
+	control clear
+done

@@ -1,0 +1,11 @@
+# SPDX-License-Identifier: GPL-2.0
+# description: every function is probed for all tasks, under all kinds of work
+# needs: smp slow own-boot
+# arch: x86_64
+# programs: perf
+# timeout: 900
+
+# shellcheck source=tests/guest/shared/lib-everything.sh
+. "$ROOT/tests/guest/shared/lib-everything.sh"
+
+stress_everything
