@@ -24,6 +24,7 @@
 #define KS_MAX_FRAMES		127
 #define KS_MAX_ARGS		8
 #define KS_STRING_MAX		255	/* bytes kept of a string argument */
+#define KS_MESSAGE_MAX		511	/* bytes kept of a message */
 #define KS_COMM_LEN		16
 #define KS_HIST_BUCKETS		40
 
@@ -43,6 +44,7 @@ enum ks_record_type {
 	KS_REC_FUNCTION	= 13,
 	KS_REC_MODULE	= 14,
 	KS_REC_TREE	= 15,
+	KS_REC_CODE	= 16,
 	/* The module never sends these or higher: they belong to recordings. */
 	KS_REC_FILE_BASE = 0x100,
 };
@@ -99,6 +101,8 @@ struct ks_rec {
 #define KS_FEATURE_SETS		(1 << 1)
 /* scope=root and scope=callee. */
 #define KS_FEATURE_TREES	(1 << 2)
+/* The key branches. */
+#define KS_FEATURE_BRANCHES	(1 << 3)
 
 /* The first record of every stream. */
 struct ks_rec_hello {
@@ -236,10 +240,27 @@ struct ks_rec_call {
 
 enum ks_node_kind {
 	KS_NODE_CALL,
+	KS_NODE_MESSAGE,	/* value is an enum ks_message_source; a NUL-terminated text follows */
+	KS_NODE_BRANCH,		/* a struct ks_rec_branch follows */
+	KS_NODE_SLEEP,		/* the task was off its CPU from entry_ns to return_ns */
+};
+
+enum ks_message_source {
+	KS_MESSAGE_LOG,		/* printk() */
+	KS_MESSAGE_EXTACK,	/* netlink's extended ACK */
+	KS_MESSAGE_MOUNT,	/* the log of a filesystem context */
+};
+
+/* A conditional jump that the node's parent has run. */
+struct ks_rec_branch {
+	__u64 from;
+	__u64 to;		/* the next instruction, if it was not taken */
 };
 
 /* tree=failures has left out what it called. */
 #define KS_NODE_PRUNED		(1 << 0)
+/* The text goes on from that of the tree's last KS_MESSAGE_LOG, as with pr_cont(). */
+#define KS_NODE_CONTINUED	(1 << 1)
 
 /*
  * Something that happened inside the root of a tree. A reader skips the kinds that
@@ -276,6 +297,23 @@ struct ks_rec_tree {
 	__u32 signature;	/* with tree=failures: a hash of what failed, where and how */
 	__u32 lost;		/* calls right below the root that are missing */
 	struct ks_rec_node nodes[];
+};
+
+/*
+ * The machine code of a function whose jumps are probed. It comes each time that the
+ * function is armed, before the trees of those calls. The bytes of its cold part,
+ * NAME.cold, follow its own.
+ */
+struct ks_rec_code {
+	struct ks_rec rec;
+	__u64 address;
+	__u64 cold_address;
+	__u64 return_thunk;	/* a jump to this address is a return; or 0 */
+	__u32 size;
+	__u32 cold_size;
+	__u32 probe;
+	__u32 error;		/* a positive errno if no jump could be probed */
+	__u8 bytes[];
 };
 
 /* Calls lost since the last such record. The stats count them as well. */

@@ -76,6 +76,7 @@ struct ks_tree {
 	u32 nr_chunks;
 	u32 max_chunks;
 	u32 signature;
+	const char *log_end;		/* of its last text in printk's buffer; only compared */
 	u16 flags;			/* KS_TREE_* */
 	bool failures_only;
 };

@@ -9,6 +9,7 @@
 #include <linux/jhash.h>
 #include <linux/ktime.h>
 
+#include "nesting.h"
 #include "tree.h"
 
 /* With tree=failures, so many trees of one signature are news. */
@@ -181,12 +182,75 @@ bool ks_tree_enter(struct ks_stash *callee, struct ks_branch *parent, struct pt_
 	return true;
 }
 
+/**
+ * ks_tree_innermost() - find the call to which an event of the current task belongs
+ * @sink: the channel's
+ * @context: that of the code which caused the event
+ *
+ * Context: inside the guard.
+ * Return: the innermost open call of a tree, for ks_tree_note(); or NULL.
+ */
+struct ks_stash *ks_tree_innermost(const struct ks_sink *sink, enum ks_context context)
+{
+	/* Pairs with ks_channel_run(). */
+	if (!smp_load_acquire(&sink->running))
+		return NULL;
+	return ks_nesting_in_tree(sink, context, current_stack_pointer);
+}
+
+/**
+ * ks_tree_note() - append a node that is not a call
+ * @call: from ks_tree_innermost()
+ * @kind: of the node
+ * @extra: how many bytes follow it
+ *
+ * Context: inside the guard.
+ * Return: the node, with the present time in both of its times, for the caller to
+ * complete; or NULL if the tree is full. It stays in place until the task next adds
+ * to the tree or returns from a call, unless the sink's epoch changes.
+ */
+struct ks_rec_node *ks_tree_note(struct ks_stash *call, enum ks_node_kind kind, size_t extra)
+{
+	size_t size = sizeof(struct ks_rec_node) + ALIGN(extra, KS_RECORD_ALIGN);
+	struct ks_branch *parent = &call->branch;
+	struct ks_rec_node *node = reserve(chunks_of(call), parent, size);
+
+	if (!node)
+		return NULL;
+
+	memset(node, 0, size);
+	node->size = size;
+	node->kind = kind;
+	node->depth = parent->depth + 1;
+	node->entry_ns = ktime_get_mono_fast_ns();
+	node->return_ns = node->entry_ns;
+	parent->tree->last->used += size;
+	return node;
+}
+
+/* With tree=failures, keeps @call's nodes as if a callee had failed in a way that has @hash. */
+void ks_tree_note_failure(struct ks_stash *call, u32 hash)
+{
+	struct ks_tree *tree = call->branch.tree;
+
+	if (tree->failures_only) {
+		tree->signature = jhash_1word(hash, tree->signature);
+		call->branch.holds_failure = true;
+	}
+}
+
 /* A NULL, a bool or a status code may be why the caller fails next. */
 static bool is_plain_success(struct ks_value value)
 {
 	if (value.form == KS_FORM_UNSIGNED)
 		return !value.bits;
 	return value.form != KS_FORM_BOOL && value.outcome == KS_OUTCOME_OK;
+}
+
+/* For a callee, whose own node is in its chunk. */
+static bool has_nodes(const struct ks_branch *branch)
+{
+	return branch->tree->last != branch->chunk || branch->chunk->used != branch->offset;
 }
 
 static void keep_if_failed(struct ks_stash *callee, struct ks_value value)
@@ -199,9 +263,10 @@ static void keep_if_failed(struct ks_stash *callee, struct ks_value value)
 		tree->signature = jhash_3words(node->stack, branch->last_child, value.outcome,
 					       tree->signature);
 		branch->holds_failure = true;
-	} else if (branch->children && !branch->holds_failure && is_plain_success(value)) {
+	} else if (has_nodes(branch) && !branch->holds_failure && is_plain_success(value)) {
+		if (branch->children)
+			node->flags |= KS_NODE_PRUNED;
 		prune(chunks_of(callee), branch);
-		node->flags |= KS_NODE_PRUNED;
 	}
 
 	branch->parent->holds_failure |= branch->holds_failure;

@@ -8,6 +8,9 @@
 void ks_tree_open(struct ks_stash *root, struct pt_regs *regs);
 bool ks_tree_enter(struct ks_stash *callee, struct ks_branch *parent, struct pt_regs *regs);
 void ks_tree_leave(struct ks_stash *callee, u64 raw);
+struct ks_stash *ks_tree_innermost(const struct ks_sink *sink, enum ks_context context);
+struct ks_rec_node *ks_tree_note(struct ks_stash *call, enum ks_node_kind kind, size_t extra);
+void ks_tree_note_failure(struct ks_stash *call, u32 hash);
 bool ks_tree_close(struct ks_stash *root, s32 outcome, bool wanted);
 void ks_tree_hand_over(struct ks_stash *root, struct ks_ring_tree *to);
 void ks_tree_discard(struct ks_stash *root);
