@@ -57,6 +57,17 @@ static char *try_probe(struct channel *channel)
 	return xasprintf("the module cannot probe vfs_read: %s", refusal.reason);
 }
 
+static void check_sharing(struct checkup *checkup, struct channel *channel)
+{
+	char *obstacle = diagnose_sharing(channel);
+	char *lack = xasprintf("%s; each gets its own, so wide patterns are slow or refused",
+			       obstacle ?: "");
+
+	remark(checkup, "sharing", !obstacle, "any number of functions can be probed at once", lack);
+	free(lack);
+	free(obstacle);
+}
+
 static void check_tracefs(struct checkup *checkup)
 {
 	const char *events = tracefs_events();
@@ -85,8 +96,9 @@ static void check_module(struct checkup *checkup)
 		return;
 	report(checkup, "version", diagnose_version(channel.hello.module_version),
 	       "module and tool are " KS_VERSION);
-	if (!checkup->problems)
-		report(checkup, "probe", try_probe(&channel), "one was armed and removed");
+	if (!checkup->problems &&
+	    report(checkup, "probe", try_probe(&channel), "one was armed and removed"))
+		check_sharing(checkup, &channel);
 	channel_close(&channel);
 }
 

@@ -147,6 +147,7 @@ static int run(const struct options *options)
 		.catalog = { .files = &options->modules, .channel = &channel,
 			     .debug.settings = &options->lines },
 	};
+	char *obstacle = NULL;
 	int result = -1;
 
 	if (options->names && options->output.format != &format_text)
@@ -154,7 +155,9 @@ static int run(const struct options *options)
 	if (options->names)
 		result = list_names(&selection.catalog, options);
 	else if (!connect_module(&channel, KS_DEVICE, O_RDWR))
-		result = list(&selection, options);
+		result = choose_attachment(&channel, NULL, &obstacle) < 0 ? -1 :
+									    list(&selection, options);
+	free(obstacle);
 	channel_close(&channel);
 	selection_free(&selection);
 	return result;

@@ -21,13 +21,11 @@ static bool has_others_prototype(struct reader *reader, const struct probe *prob
 }
 
 /* Names the arguments, and reads a value that was left as auto by its real type. */
-static void annotate(void *owner, struct event *event)
+static void add_types(struct reader *reader, struct probe *probe)
 {
-	struct reader *reader = owner;
-	struct probe *probe = event->type == EVENT_PROBE ? event->probe : NULL;
 	struct prototype *prototype;
 
-	if (!probe || probe->prototype || probe->ambiguous || strchr(probe->function, '.'))
+	if (probe->prototype || probe->ambiguous || strchr(probe->function, '.'))
 		return;
 	/* The module may have been rebuilt since its BTF was read. */
 	if (probe->module)
@@ -42,6 +40,13 @@ static void annotate(void *owner, struct event *event)
 	probe->prototype = prototype;
 	if (probe->ret == KS_TYPE_AUTO)
 		probe->ret = prototype->ret.type;
+}
+
+static int annotate(void *owner, struct event *event)
+{
+	if (event->type == EVENT_PROBE)
+		add_types(owner, event->probe);
+	return 1;
 }
 
 static void release_prototype(void *prototype)

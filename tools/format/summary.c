@@ -14,7 +14,7 @@ static void keep_worst(struct worst *worst, const struct stats *stats, uint64_t 
 	if (count <= worst->count)
 		return;
 	free(worst->spec);
-	*worst = (struct worst){ xstrdup(stats->spec), count, stats->maxactive };
+	*worst = (struct worst){ xstrdup(stats->spec), count, stats->maxactive, stats->shared };
 }
 
 static void add_remark(struct summary *summary, const struct stats *stats)
@@ -82,8 +82,9 @@ static void print_misses(const struct summary *summary)
 	bool settings = summary->default_channel;
 
 	if (total->missed_pool)
-		warning("%" PRIu64 " missed: more than %u calls of %s were open at once; %s%s",
+		warning("%" PRIu64 " missed: more than %u calls of %s%s were open at once; %s%s",
 			total->missed_pool, summary->pool.maxactive, summary->pool.spec,
+			summary->pool.shared ? " and the other functions" : "",
 			summary->pool.maxactive < MAXACTIVE_MOST ? "raise " :
 			"probe a function that is in less demand, as nothing exceeds this ",
 			settings ? "maxactive=" : "--maxactive");

@@ -11,6 +11,7 @@ struct worst {
 	char *spec;
 	uint64_t count;
 	uint32_t maxactive;
+	bool shared;
 };
 
 /* All zeroes is an empty one. */

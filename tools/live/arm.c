@@ -10,13 +10,22 @@
 
 #include "arm.h"
 #include "budget.h"
+#include "commands.h"
 #include "format/print.h"
 #include "lib/parse.h"
 
 /* What a MODULE:GLOB is taken to match when nothing is known of the module. */
 #define GLOB_FUNCTIONS		500
 
-#define PROGRESS_NS		(250 * NS_PER_MS)
+/* Each costs a pass over all of the kernel's ftrace sites. */
+#define KRETPROBES_MOST		2048
+#define KRETPROBES_SLOW		64
+/* From here on, probes on all tasks slow the whole host down. */
+#define WIDE_FUNCTIONS		2000
+#define MAXACTIVE_MOST		65536
+/* How long a module's load may wait for the types of its functions. */
+#define HOLD_MS			10000
+
 /* The holder of the lock may have been suspended, so nobody waits longer. */
 #define LOCK_WAIT_NS		(20 * NS_PER_S)
 
@@ -26,7 +35,7 @@ static char *with_option_names(const char *reason)
 	static const char *const names[][2] = {
 		{ "buffer_kb", "--buffer" }, { "maxactive", "--maxactive" }, { "depth", "--depth" },
 		{ "stacks", "--stacks" }, { "comm", "--comm" }, { "cgroup", "--cgroup" },
-		{ "pid", "--pid" }, { "exclude", "--exclude" },
+		{ "pid", "--pid" },
 	};
 	struct rendering text;
 	FILE *file = rendering_open(&text);
@@ -67,82 +76,10 @@ static int send_settings(struct channel *channel, char *settings)
 	return ret;
 }
 
-static void print_types(FILE *file, const struct target *target, const struct probe_settings *probe)
+/* Few functions are called at once, so a pool need not grow with their number for long. */
+static uint32_t shares_of(const struct set *set)
 {
-	const struct prototype *prototype = target->prototype;
-	bool own = target->group.own_types;
-	struct strings types = {};
-
-	if (probe->ret && !own)
-		fprintf(file, " ret=%s", probe->ret);
-	else if (prototype)
-		fprintf(file, " ret=%s", type_name(prototype->ret.type));
-	if (own || !probe->args)
-		return;
-	if (probe->arg_types)
-		split_words(&types, probe->arg_types);
-	for (size_t i = 0; !probe->arg_types && prototype && i < prototype->nr_args; i++)
-		strings_add(&types, type_name(prototype->args[i].type));
-	for (size_t i = 0; i < types.count; i++)
-		fprintf(file, "%s%s", i ? "," : " args=", types.items[i]);
-	strings_free(&types);
-}
-
-static void print_call_filter(FILE *file, const struct filter *filter)
-{
-	char buffer[OUTCOME_NAME_SIZE];
-
-	if (filter->errors && !filter->nr_outcomes)
-		fputs(" errors=all", file);
-	for (size_t i = 0; i < filter->nr_outcomes; i++)
-		fprintf(file, "%s%s", i ? "," : " errors=",
-			outcome_name(filter->outcomes[i], buffer));
-	if (filter->min_ns)
-		fprintf(file, " min_us=%llu", (filter->min_ns + NS_PER_US - 1) / NS_PER_US);
-}
-
-char *task_settings(const struct filter *filter, pid_t child)
-{
-	struct rendering text;
-	FILE *file = rendering_open(&text);
-
-	for (size_t i = 0; i < filter->nr_pids; i++)
-		fprintf(file, "%s%u", i ? "," : " pid=", filter->pids[i]);
-	if (filter->nr_pids && filter->follow)
-		fputs(" follow=1", file);
-	if (!filter->nr_pids && child)
-		fprintf(file, " pid=%d follow=1", child);
-	if (filter->comm)
-		fprintf(file, " comm=\"%s\"", filter->comm);
-	if (filter->cgroup)
-		fprintf(file, " cgroup=\"%s\"", filter->cgroup);
-	rendering_close(file);
-	return text.bytes;
-}
-
-char *target_settings(const struct target *target, const struct probe_settings *probe,
-		      uint32_t maxactive)
-{
-	const struct group *group = &target->group;
-	struct rendering text;
-	FILE *file = rendering_open(&text);
-
-	fprintf(file, "maxactive=%u", maxactive);
-	if (probe->depth != DEPTH_FULL)
-		fprintf(file, " depth=%d", probe->depth);
-	print_types(file, target, probe);
-	if (!group->all_calls)
-		print_call_filter(file, probe->filter);
-	if (group->all_tasks)
-		fputs(" pid= follow= comm= cgroup=", file);
-	if (!target->function)
-		fputs(" unique=1", file);
-	if (target->exclude && *target->exclude)
-		fprintf(file, " exclude=%s", target->exclude);
-	if (*group->settings)
-		fprintf(file, " %s", group->settings);
-	rendering_close(file);
-	return text.bytes;
+	return min_u64(set->functions, SHARES_MOST);
 }
 
 static int ask_free_memory(struct channel *channel, uint64_t *free_kb)
@@ -159,47 +96,67 @@ static int ask_free_memory(struct channel *channel, uint64_t *free_kb)
 	return result;
 }
 
-static size_t count_strings(const struct target *target, const struct probe_settings *probe)
+static size_t count_strings(const struct target *target)
 {
 	const struct prototype *prototype = target->prototype;
 	size_t count = 0;
 
-	for (const char *at = probe->arg_types; at && (at = strstr(at, "str")); at++)
+	for (const char *at = target->set->probe.arg_types; at && (at = strstr(at, "str")); at++)
 		count++;
-	for (size_t i = 0; !probe->arg_types && prototype && i < prototype->nr_args; i++)
-		count += probe->args && ks_type_is_string(prototype->args[i].type);
+	for (size_t i = 0; prototype && set_has_typed_args(target->set) && i < prototype->nr_args; i++)
+		count += ks_type_is_string(prototype->args[i].type);
 	return count;
 }
 
-static int prepare_channel(struct selection *selection, const struct channel_settings *settings,
-			   uint32_t *maxactive)
+static struct demand demand_of(const struct arming *arming)
 {
-	const struct probe_settings *probe = selection->settings;
-	struct channel *channel = selection->catalog.channel;
+	const struct selection *selection = arming->selection;
 	struct demand demand = { .available_kb = available_memory_kb(), .cpus = get_nprocs_conf(),
-				 .counting = settings->counting };
-	struct budget budget;
+				 .counting = arming->settings->counting,
+				 .trees = arming->settings->trees };
 
 	for (size_t i = 0; i < selection->count; i++) {
 		const struct target *target = selection->targets[i];
-		size_t count = !target->function && target->untyped ? GLOB_FUNCTIONS :
-								      target->functions;
+		size_t strings = count_strings(target);
 
-		demand.functions += count;
-		demand.strings += count * count_strings(target, probe);
+		demand.functions += target->untyped && !target->function ? GLOB_FUNCTIONS :
+									   target->functions;
+		if (strings > demand.strings)
+			demand.strings = strings;
 	}
+	for (const struct set *set = selection->sets; set; set = set->next)
+		demand.shares += shares_of(set);
+	if (!arming->shared)
+		demand.shares = demand.functions;
+	return demand;
+}
+
+static int prepare_channel(struct arming *arming)
+{
+	const struct channel_settings *settings = arming->settings;
+	const struct probe_settings *probe = arming->selection->settings;
+	struct channel *channel = arming->selection->catalog.channel;
+	struct demand demand = demand_of(arming);
+	struct budget budget;
+
 	if (ask_free_memory(channel, &demand.cap_left_kb))
 		return -1;
 	budget = budget_for(&demand);
 	if (!probe->maxactive && budget.least_kb > demand.available_kb / 4)
 		return fail("only %" PRIu64 " KiB of memory are available, too little for even the smallest buffers of %zu function%s; probe fewer, or free some memory",
 			    demand.available_kb, demand.functions, plural(demand.functions));
-	*maxactive = probe->maxactive ?: budget.maxactive;
-	return send_settings(channel, xasprintf(" mode=%s buffer_kb=%u stacks=%u unwinder=%s",
-						settings->counting ? "count" : "stream",
-						settings->buffer_kb ?: budget.buffer_kb,
-						settings->stacks ?: budget.stacks,
-						settings->unwinder ?: "auto"));
+	arming->maxactive = probe->maxactive ?: budget.maxactive;
+	if (settings->trees &&
+	    send_settings(channel, xasprintf(" tree_max_kb=%u",
+					     settings->tree_max_kb ?: budget.tree_max_kb)))
+		return -1;
+	return send_settings(channel,
+			     xasprintf(" mode=%s buffer_kb=%u stacks=%u tree_kb=%u unwinder=%s",
+				       settings->counting ? "count" : "stream",
+				       settings->buffer_kb ?: budget.buffer_kb,
+				       settings->stacks ?: budget.stacks,
+				       settings->tree_kb ?: budget.tree_kb,
+				       settings->unwinder ?: "auto"));
 }
 
 /* Tools that start together size their buffers in turn, each from what the others left. */
@@ -214,85 +171,120 @@ static void lock_sizing(const struct channel *channel)
 
 static int check_min_time(const struct selection *selection)
 {
-	for (size_t i = 0; i < selection->count; i++)
-		if (!selection->targets[i]->group.all_calls &&
-		    selection->settings->filter->min_ns > UINT_MAX * NS_PER_US)
+	for (const struct set *set = selection->sets; set; set = set->next)
+		if (!set->group.all_calls && set->probe.filter->min_ns > UINT_MAX * NS_PER_US)
 			return fail("--min-time takes at most 71 minutes when tracing");
 	return 0;
 }
 
-/* Is it the function that was refused, rather than a setting or the whole run? */
-static bool is_skippable(const struct target *target, int error)
+static size_t count_functions(const struct selection *selection)
 {
-	bool unfit = error == EPERM || error == EOPNOTSUPP;
+	size_t count = 0;
 
-	/* A MODULE:GLOB may have nothing left after its functions' own specs. */
-	if (!target->function)
-		return !target->untyped && (unfit || error == ENOENT);
-	return unfit && (!target->exact || target->group.optional);
+	for (const struct set *set = selection->sets; set; set = set->next)
+		count += set->functions;
+	return count;
 }
 
-/* Returns 1, 0 if it was skipped, or -1 with the reason in @problem. */
-static int arm_target(struct selection *selection, const struct target *target, uint32_t maxactive,
-		      char **problem)
+static int check_fallback(const struct arming *arming)
 {
-	char *settings = target_settings(target, selection->settings, maxactive);
-	char *command = xasprintf("add %s %s", target->spec, settings);
+	size_t count = count_functions(arming->selection);
+
+	if (arming->obstacle && count > KRETPROBES_MOST)
+		return fail("%zu functions would take minutes to arm and to remove, as %s; name at most %d, or insist with --attach kretprobe",
+			    count, arming->obstacle, KRETPROBES_MOST);
+	if (arming->obstacle && count > 1)
+		note("each function gets a kretprobe of its own, as %s", arming->obstacle);
+	return 0;
+}
+
+static void warn_of_cost(const struct selection *selection, pid_t child)
+{
+	const struct filter *filter = selection->settings->filter;
+	size_t count = count_functions(selection);
+
+	if (count >= WIDE_FUNCTIONS && !child && !filter->nr_pids && !filter->comm && !filter->cgroup)
+		warning("probing %zu functions in all tasks can make the whole host's kernel code 10 to 50 times slower until tracing ends; a COMMAND, --pid, --comm or --cgroup spares the other tasks",
+			count);
+}
+
+static int arm_set(const struct arming *arming, const struct set *set)
+{
+	uint32_t maxactive = arming->maxactive * (arming->shared ? shares_of(set) : 1);
+	char *settings = set_settings(set, min_u64(maxactive, MAXACTIVE_MOST)), *reason;
+	struct channel *channel = arming->selection->catalog.channel;
+	bool slow = !arming->shared && set->functions >= KRETPROBES_SLOW;
+	struct rendering commands;
+	FILE *file = rendering_open(&commands);
 	struct refusal refusal;
-	int result = 1;
+	int ret;
 
-	if (channel_try(selection->catalog.channel, command, &refusal)) {
-		char *reason = with_option_names(refusal.reason);
-
-		result = is_skippable(target, refusal.error) ? 0 : -1;
-		if (result)
-			*problem = xasprintf("cannot probe %s: %s", target->spec, reason);
-		else if (!target->group.optional && target->function)
-			strings_add(&selection->skipped, refusal.reason);
+	print_members(file, arming->selection, set);
+	fprintf(file, "add %s %s", set->name, settings);
+	rendering_close(file);
+	if (slow)
+		progress("arming %zu kretprobes", set->functions);
+	ret = channel_try(channel, commands.bytes, &refusal);
+	if (slow)
+		progress_end();
+	if (ret) {
+		reason = with_option_names(refusal.reason);
+		fail("cannot probe %s%s: %s", set->texts.items[0],
+		     set->texts.count > 1 ? " and the rest" : "", reason);
 		free(reason);
 	}
-	free(command);
+	free(commands.bytes);
 	free(settings);
-	return result;
+	return ret || channel_fill(channel) < 0 ? -1 : 0;
 }
 
-int arm(struct selection *selection, const struct channel_settings *settings, pid_t child)
+int arm(struct arming *arming, pid_t child)
 {
+	struct selection *selection = arming->selection;
 	struct channel *channel = selection->catalog.channel;
-	uint64_t shown_ns = monotonic_ns();
-	char *problem = NULL;
-	bool shown = false;
-	uint32_t maxactive = 0;
-	int armed = 0;
+	bool holds = false;
 
-	if (check_min_time(selection))
+	if (check_min_time(selection) || check_fallback(arming))
 		return -1;
+	warn_of_cost(selection, child);
 	/* Specs inherit the task filter, and so share one set of followed processes. */
 	if (send_settings(channel, task_settings(selection->settings->filter, child)))
 		return -1;
 	lock_sizing(channel);
-	if (prepare_channel(selection, settings, &maxactive))
+	if (prepare_channel(arming))
 		return -1;
-	for (size_t i = 0; !problem && i < selection->count; i++) {
-		const struct target *target = selection->targets[i];
-
-		if (arm_target(selection, target, maxactive, &problem) > 0)
-			armed += (int)target->functions;
-		/* The buffers and one pool now exist. The rest may take minutes. */
-		if (!i)
-			flock(channel->fd, LOCK_UN);
-		if (channel_fill(channel) < 0)
+	for (const struct set *set = selection->sets; set; set = set->next) {
+		if (set->functions && arm_set(arming, set))
 			return -1;
-		if (selection->count > 1 && monotonic_ns() - shown_ns > PROGRESS_NS) {
-			progress("arming %zu of %zu", i + 1, selection->count);
-			shown_ns = monotonic_ns();
-			shown = true;
-		}
+		holds |= set->follows_modules;
 	}
-	if (shown)
-		progress_end();
-	if (problem)
-		armed = fail("%s", problem);
-	free(problem);
-	return armed;
+	flock(channel->fd, LOCK_UN);
+	if (holds && channel_send(channel, "set hold_ms=%d", HOLD_MS))
+		return -1;
+	return (int)count_functions(selection);
+}
+
+static void add_update(const struct target *target, void *file)
+{
+	if (target->set->functions)
+		print_member(file, target);
+}
+
+int arm_module(struct selection *selection, const char *module)
+{
+	struct rendering commands;
+	FILE *file = rendering_open(&commands);
+	struct refusal refusal;
+	int ret = 0;
+
+	selection_module_coming(selection, module, add_update, file);
+	fprintf(file, "resume %s", module);
+	rendering_close(file);
+	if (channel_try(selection->catalog.channel, commands.bytes, &refusal)) {
+		warning("some functions of %s are read without their types: %s", module,
+			refusal.reason);
+		ret = channel_send(selection->catalog.channel, "resume %s", module);
+	}
+	free(commands.bytes);
+	return ret;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Turns a selection and its settings into commands for the module. */
+/* Sizes a channel, and arms a selection in it. */
 #ifndef KRETSTACK_LIVE_ARM_H
 #define KRETSTACK_LIVE_ARM_H
 
@@ -10,20 +10,27 @@
 /* What belongs to the whole channel. What was not given is 0 or NULL. */
 struct channel_settings {
 	bool counting;			/* keep totals in the kernel, and send no calls */
+	bool trees;
+	uint32_t tree_kb;
+	uint32_t tree_max_kb;
 	uint32_t buffer_kb;
 	uint32_t stacks;
 	const char *unwinder;
 	const char *attach;
 };
 
-/* The task filter, each key after a space, to be freed. @child is a process to follow, or 0. */
-char *task_settings(const struct filter *filter, pid_t child);
-
-/* The settings of one "add", to be freed. */
-char *target_settings(const struct target *target, const struct probe_settings *probe,
-		      uint32_t maxactive);
+struct arming {
+	struct selection *selection;
+	const struct channel_settings *settings;
+	bool shared;			/* each set's functions share one kretprobe */
+	char *obstacle;			/* why they cannot, unless the user said that they must not */
+	uint32_t maxactive;		/* for one function; arm() sets it */
+};
 
 /* Returns how many functions it armed or left waiting, or -1. */
-int arm(struct selection *selection, const struct channel_settings *settings, pid_t child);
+int arm(struct arming *arming, pid_t child);
+
+/* Gives the functions of a module that is being loaded their types, and lets it go on. */
+int arm_module(struct selection *selection, const char *module);
 
 #endif

@@ -17,6 +17,15 @@
 #define MAXACTIVE_MOST		4096
 #define MAXACTIVE_LEAST		8
 
+/* What the module keeps for each function, besides its counters for each CPU. */
+#define FUNCTION_BYTES		512
+#define COUNTER_BYTES		32
+
+#define TREES_KB_MOST		(64ULL * 1024)
+#define TREES_KB_LEAST		256
+/* Each call site in a tree is a stack, though a short one. */
+#define TREE_STACKS		65536
+
 #define STACK_BYTES		384
 /* When counting, a stack also has a row of totals for each of 2 to 8 CPUs. */
 #define TOTALS_ROW_BYTES	400
@@ -38,11 +47,20 @@ struct budget budget_for(const struct demand *demand)
 	uint64_t stacks_kb = min_u64(tenth_kb / 15, left_kb / 55);
 	uint64_t slots_kb = min_u64(min_u64(tenth_kb / 5 * 3, left_kb / 3), ALL_SLOTS_KB);
 	uint64_t stack_bytes = STACK_BYTES;
-	/* One slot of each function. A pool keeps a pointer to each slot for each CPU. */
-	uint64_t row_bytes = demand->functions * (SLOT_BYTES + 2 * sizeof(void *) * demand->cpus) +
-			     demand->strings * SLOT_STRING_BYTES;
+	/* One slot of each share. A pool keeps a pointer to each slot for each CPU. */
+	uint64_t row_bytes = demand->shares * (SLOT_BYTES + demand->strings * SLOT_STRING_BYTES +
+					       2 * sizeof(void *) * demand->cpus);
+	uint64_t fixed_bytes = demand->functions * (FUNCTION_BYTES + COUNTER_BYTES * demand->cpus);
+	uint64_t trees_kb = 0, stacks_most = DEFAULT_STACKS;
 
-	slots_kb = min_u64(slots_kb, left_kb / 55 * demand->functions);
+	slots_kb = min_u64(slots_kb, left_kb / 55 * demand->shares);
+	/* The calls of a tree take no room in the buffers. */
+	if (demand->trees) {
+		trees_kb = clamp(buffers_kb, TREES_KB_LEAST, TREES_KB_MOST);
+		stacks_kb += buffers_kb / 2;
+		buffers_kb /= 4;
+		stacks_most = TREE_STACKS;
+	}
 	if (demand->counting) {
 		stacks_kb += buffers_kb;
 		buffers_kb = 0;
@@ -52,8 +70,10 @@ struct budget budget_for(const struct demand *demand)
 		.buffer_kb = clamp(buffers_kb / demand->cpus, BUFFER_KB_LEAST, BUFFER_KB_MOST),
 		.maxactive = clamp(slots_kb * 1024 / (row_bytes ?: 1), MAXACTIVE_LEAST,
 				   MAXACTIVE_MOST),
-		.stacks = clamp(stacks_kb * 1024 / stack_bytes, STACKS_LEAST, DEFAULT_STACKS),
-		.least_kb = (uint64_t)BUFFER_KB_LEAST * demand->cpus +
+		.stacks = clamp(stacks_kb * 1024 / stack_bytes, STACKS_LEAST, stacks_most),
+		.tree_kb = trees_kb,
+		.tree_max_kb = trees_kb / 4,
+		.least_kb = (uint64_t)BUFFER_KB_LEAST * demand->cpus + fixed_bytes / 1024 +
 			    (row_bytes * MAXACTIVE_LEAST + stack_bytes * STACKS_LEAST) / 1024,
 	};
 }

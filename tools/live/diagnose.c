@@ -214,6 +214,13 @@ int connect_module(struct channel *channel, const char *path, int flags)
 		problem = diagnose_open(path, -ret);
 		goto err;
 	}
+	if (!strcmp(path, KS_DEVICE) && !(channel->hello.features & KS_FEATURE_SETS)) {
+		problem = xasprintf("the loaded module, version %s, cannot arm sets of functions, which this tool needs; install the module of version "
+				    KS_VERSION ", then run 'rmmod kretstack'",
+				    channel->hello.module_version);
+		channel_close(channel);
+		goto err;
+	}
 	problem = diagnose_version(channel->hello.module_version);
 	if (problem)
 		warning("%s", problem);
@@ -224,4 +231,30 @@ err:
 	fail("%s", problem);
 	free(problem);
 	return -1;
+}
+
+char *diagnose_sharing(struct channel *channel)
+{
+	char *obstacle = NULL;
+	struct event event;
+
+	if (channel_send(channel, "check vmlinux:vfs_read attach=shared"))
+		return NULL;
+	while (channel_answer(channel, &event) > 0)
+		if (event.type == EVENT_REFUSAL && event.refusal.error == ENODEV && !obstacle)
+			obstacle = xstrdup(event.refusal.reason);
+	return obstacle;
+}
+
+int choose_attachment(struct channel *channel, const char *wanted, char **obstacle)
+{
+	bool shared = !wanted || strcmp(wanted, "kretprobe") != 0;
+
+	*obstacle = shared ? diagnose_sharing(channel) : NULL;
+	if (*obstacle && wanted && !strcmp(wanted, "shared"))
+		return fail("%s; leave out --attach shared", *obstacle);
+	shared = shared && !*obstacle;
+	if (channel_send(channel, "set attach=%s", shared ? "shared" : "kretprobe"))
+		return -1;
+	return shared;
 }

@@ -19,4 +19,14 @@ char *diagnose_open(const char *path, int error);
 /* Opens one of the module's files on a host that passes those. Returns 0, or -1 after reporting. */
 int connect_module(struct channel *channel, const char *path, int flags);
 
+/*
+ * Has the channel use the attachment @wanted, which may be NULL for the best there is.
+ * Returns 1 if functions will share a kretprobe, 0 if not, or -1 after reporting.
+ * @obstacle, to be freed, is what forced kretprobes on it, or NULL.
+ */
+int choose_attachment(struct channel *channel, const char *wanted, char **obstacle);
+
+/* Why functions cannot share a kretprobe, to be freed; or NULL. */
+char *diagnose_sharing(struct channel *channel);
+
 #endif

@@ -156,7 +156,7 @@ static int step_dumping(struct live *live, struct event *event)
 		return result;
 	live->phase = LIVE_STATS;
 	if (live->private)
-		return channel_send(&live->channel, "dump stats");
+		return channel_send(&live->channel, "dump functions\ndump stats");
 	result = channel_open(&live->stats, DEBUGFS_DIR "/stats_raw", O_RDONLY);
 	if (result < 0)
 		fail("cannot open " DEBUGFS_DIR "/stats_raw: %m");
@@ -194,23 +194,29 @@ static int step(struct live *live, struct event *event)
 	}
 }
 
+static int finish_event(struct live *live, struct event *event)
+{
+	/* Whoever sent the command has dealt with it. */
+	if (event->type == EVENT_REFUSAL)
+		return 0;
+	if (event->type == EVENT_STACK && live->lines)
+		lines_annotate(live->lines, &live->builds, &live->source.host, event->stack);
+	return live->annotate(live->owner, event);
+}
+
 static int next_event(struct live *live, struct event *event)
 {
 	int result = 0;
 
 	while (!result && !live->failed && live->phase != LIVE_DONE) {
+		if (live->phase == LIVE_STATS && live->insert && live->insert(live->owner, event))
+			return 1;
 		result = step(live, event);
-		/* Whoever sent the command has dealt with it. */
-		if (result > 0 && event->type == EVENT_REFUSAL)
-			result = 0;
+		if (result > 0 && event->type != EVENT_CALL)
+			result = finish_event(live, event);
 	}
 	live->failed |= result < 0;
-	if (result <= 0 || event->type == EVENT_CALL)
-		return live->failed ? -1 : result;
-	live->annotate(live->owner, event);
-	if (event->type == EVENT_STACK && live->lines)
-		lines_annotate(live->lines, &live->builds, &live->source.host, event->stack);
-	return 1;
+	return live->failed ? -1 : result;
 }
 
 static struct live *lock_source(struct source *source)

@@ -39,8 +39,10 @@ struct live {
 	struct strings specs;		/* those that are armed, to disable if the output stalls */
 	bool disarmed;
 	bool private;
-	/* Adds types and tags to each event but a call, before the consumer sees it. */
-	void (*annotate)(void *owner, struct event *event);
+	/* Adds types and tags to each event but a call. Returns 1, 0 to drop it, or -1. */
+	int (*annotate)(void *owner, struct event *event);
+	/* Gives the stats that replace a dropped event, until it returns false. It may be NULL. */
+	bool (*insert)(void *owner, struct event *event);
 	void *owner;
 
 	enum live_phase phase;

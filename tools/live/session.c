@@ -1,55 +1,76 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdlib.h>
+#include <string.h>
 
+#include "diagnose.h"
+#include "select/syscalls.h"
 #include "session.h"
+#include "tally.h"
 
-/* Removing this many can take long enough to look like a hang. */
+/* Removing this many kretprobes can take long enough to look like a hang. */
 #define MANY_PROBES 8
+
+/* A callee's stack ends at its parent in the tree, which is seldom further away. */
+#define CALLEE_DEPTH 16
 
 struct session {
 	struct live live;
 	struct selection selection;
 	struct session_settings settings;
+	struct arming arming;
+	struct tally tally;
+	struct strings root_excludes;
 	int chosen;
 	int armed;
 	bool cannot_run;
 };
 
-static void annotate(void *owner, struct event *event)
+static int annotate(void *owner, struct event *event)
 {
 	struct session *session = owner;
-	const struct target *target;
-	const char *spec;
+	struct strings *loaded = &session->tally.modules;
 
-	if (event->type != EVENT_PROBE && event->type != EVENT_STATS)
-		return;
-	spec = event->type == EVENT_PROBE ? event->probe->spec : event->stats.spec;
-	target = selection_find(&session->selection, spec);
-	if (target && event->type == EVENT_PROBE) {
-		event->probe->prototype = target->prototype;
-		event->probe->tag = target->group.tag;
-	} else if (target) {
-		event->stats.tag = target->group.tag;
-		event->stats.from_glob = target->group.optional ||
-					 (!target->exact && (target->function || !target->untyped));
-	}
+	if (event->type != EVENT_MODULE)
+		return tally_take(&session->tally, event);
+	if (!strings_contain(loaded, event->module))
+		strings_add(loaded, event->module);
+	return arm_module(&session->selection, strdupa(event->module));
+}
+
+static bool insert(void *owner, struct event *event)
+{
+	struct session *session = owner;
+
+	return tally_next(&session->tally, event);
 }
 
 struct session *session_open(const struct session_settings *settings)
 {
 	struct session *session = xcalloc(1, sizeof(*session));
+	int shared;
 
 	if (live_open(&session->live, &settings->live, true)) {
 		free(session);
 		return NULL;
 	}
 	session->live.annotate = annotate;
+	session->live.insert = insert;
 	session->live.owner = session;
 	session->selection.settings = settings->probe;
 	session->selection.catalog.files = settings->modules;
 	session->selection.catalog.debug.settings = settings->live.lines;
 	session->selection.catalog.channel = &session->live.channel;
 	session->settings = *settings;
+	session->tally.selection = &session->selection;
+	session->arming.selection = &session->selection;
+	session->arming.settings = &session->settings.channel;
+	shared = choose_attachment(&session->live.channel, settings->channel.attach,
+				   &session->arming.obstacle);
+	if (shared < 0) {
+		session_close(session, true);
+		return NULL;
+	}
+	session->arming.shared = shared;
 	return session;
 }
 
@@ -60,6 +81,68 @@ int session_add(struct session *session, const struct group *group)
 	if (added > 0)
 		session->chosen += added;
 	return added;
+}
+
+static int add_roots(struct session *session, const struct tree_settings *trees)
+{
+	static const char *const endless[] = { "exit", "exit_group", "rt_sigreturn" };
+	struct probe_settings probe = *session->settings.probe;
+	struct strings patterns = {}, *excludes = &session->root_excludes;
+	char *settings;
+	int ret = 0;
+
+	for (size_t i = 0; i < probe.excludes.count; i++)
+		strings_add(excludes, probe.excludes.items[i]);
+	if (trees->entries && trees->entries->count) {
+		ret = syscalls_resolve(&session->live.channel, trees->entries, &patterns);
+	} else {
+		strings_add(&patterns, VMLINUX ":" SYSCALL_PREFIX "*");
+		for (size_t i = 0; i < ARRAY_SIZE(endless); i++) {
+			char *wrapper = xasprintf(SYSCALL_PREFIX "%s", endless[i]);
+
+			strings_add(excludes, wrapper);
+			free(wrapper);
+		}
+	}
+	probe.excludes = *excludes;
+	settings = xasprintf("scope=root tree=%s %s", trees->failures ? "failures" : "whole",
+			     trees->root_settings ?: "");
+	if (!ret)
+		ret = session_add(session, &(struct group){
+			.patterns = &patterns, .settings = settings, .probe = &probe,
+			.tag = TAG_ROOT, .all_calls = trees->all_calls,
+		});
+	free(settings);
+	strings_free(&patterns);
+	return ret;
+}
+
+static int add_callees(struct session *session, const struct tree_settings *trees)
+{
+	const struct probe_settings *given = session->settings.probe;
+	const struct probe_settings probe = { .excludes = given->excludes, .filter = given->filter,
+					      .args = trees->callee_args, .depth = CALLEE_DEPTH };
+	const struct strings all = { (char *[]){ "*:*" }, 1 };
+	bool named = trees->inside && trees->inside->count;
+
+	return session_add(session, &(struct group){
+		.patterns = named ? trees->inside : &all, .settings = "scope=callee",
+		.probe = &probe, .tag = TAG_CALLEE, .all_calls = true, .optional = !named,
+	});
+}
+
+int session_add_trees(struct session *session, const struct tree_settings *trees)
+{
+	struct channel_settings *channel = &session->settings.channel;
+	int roots = add_roots(session, trees), callees;
+
+	if (roots <= 0)
+		return roots;
+	channel->trees = true;
+	channel->tree_kb = trees->tree_kb;
+	channel->tree_max_kb = trees->tree_max_kb;
+	callees = add_callees(session, trees);
+	return callees < 0 ? -1 : roots + callees;
 }
 
 static int report_nothing(const struct strings *skipped)
@@ -82,16 +165,16 @@ int session_start(struct session *session)
 		return -1;
 	}
 	selection_advise(&session->selection);
-	session->armed = arm(&session->selection, &settings->channel,
-			     settings->system_wide ? 0 : live->child.pid);
+	session->armed = arm(&session->arming, settings->system_wide ? 0 : live->child.pid);
 	if (session->armed < 0)
 		return -1;
 	if (skipped->count)
 		note("skipped %zu function%s that cannot be probed; 'kretstack list' says why",
 		     skipped->count, plural(skipped->count));
 	selection_trim(&session->selection);
-	for (size_t i = 0; i < session->selection.count; i++)
-		strings_add(&live->specs, session->selection.targets[i]->spec);
+	for (const struct set *set = session->selection.sets; set; set = set->next)
+		if (set->functions)
+			strings_add(&live->specs, set->name);
 	if (live_begin(live) || channel_send(&live->channel, "start"))
 		return -1;
 	note("tracing %d function%s", session->armed, plural(session->armed));
@@ -110,6 +193,7 @@ struct source *session_source(struct session *session)
 int session_close(struct session *session, bool failed)
 {
 	struct live *live = &session->live;
+	bool slow = !session->arming.shared && session->armed >= MANY_PROBES;
 	bool cut_short;
 	int status;
 
@@ -123,10 +207,10 @@ int session_close(struct session *session, bool failed)
 	 */
 	if (!live->child.released)
 		child_end(&live->child);
-	if (session->armed >= MANY_PROBES)
+	if (slow)
 		progress("removing %d probes", session->armed);
 	channel_close(&live->channel);
-	if (session->armed >= MANY_PROBES)
+	if (slow)
 		progress_end();
 	child_end(&live->child);
 	live_close(live);
@@ -134,7 +218,10 @@ int session_close(struct session *session, bool failed)
 	status = cut_short ? 0 : live->child.status;
 	if (failed && !session->cannot_run)
 		status = -1;
+	tally_free(&session->tally);
 	selection_free(&session->selection);
+	strings_free(&session->root_excludes);
+	free(session->arming.obstacle);
 	free(session);
 	return status;
 }

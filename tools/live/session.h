@@ -30,6 +30,24 @@ struct session *session_open(const struct session_settings *settings);
 /* Chooses the group's functions and arms nothing. Returns how many. */
 int session_add(struct session *session, const struct group *group);
 
+enum { TAG_ROOT, TAG_CALLEE };
+
+/* What to gather call trees of. What is not given is 0 or NULL. */
+struct tree_settings {
+	/* Patterns, or names of system calls. None means all native system calls that return. */
+	const struct strings *entries;
+	const struct strings *inside;	/* none means all functions, in later modules too */
+	bool failures;			/* tree=failures */
+	bool callee_args;		/* the roots' arguments follow the session's settings */
+	bool all_calls;			/* roots ignore --errors, --errno and --min-time */
+	const char *root_settings;	/* as in struct group */
+	uint32_t tree_kb;
+	uint32_t tree_max_kb;
+};
+
+/* Adds a group of roots and one of callees, with those tags. Returns how many functions. */
+int session_add_trees(struct session *session, const struct tree_settings *trees);
+
 /* Arms all groups, says "tracing N functions", and lets the COMMAND run. */
 int session_start(struct session *session);
 

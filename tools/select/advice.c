@@ -5,6 +5,9 @@
 
 #include "selection.h"
 
+/* Whoever asks for more than this does not expect a record from each. */
+#define FEW_FUNCTIONS 100
+
 /* Neither BTF nor kallsyms says which functions never return, so the usual ones are listed. */
 static bool never_returns(const char *function)
 {
@@ -50,8 +53,9 @@ static void advise_clones(struct selection *selection, const struct target *targ
 	}
 }
 
-static void advise_types(const struct probe_settings *settings, const struct target *target)
+static void advise_types(const struct target *target)
 {
+	const struct probe_settings *settings = &target->set->probe;
 	const struct prototype *prototype = target->prototype;
 	bool wants_args = settings->args && !settings->arg_types;
 
@@ -63,8 +67,8 @@ static void advise_types(const struct probe_settings *settings, const struct tar
 			target->spec,
 			prototype && prototype->syscall ? ", as tracefs does not describe them" :
 							  "");
-	if (prototype && !settings->ret && settings->filter->errors && !target->group.all_calls &&
-	    !ks_type_can_fail(prototype->ret.type))
+	if (prototype && !settings->ret && settings->filter->errors &&
+	    !target->set->group.all_calls && !ks_type_can_fail(prototype->ret.type))
 		warning("%s returns %s, which is never an error; if it can hold one, use --ret long or --ret int",
 			target->spec, prototype->ret.declared);
 }
@@ -86,28 +90,28 @@ static void advise_waiting(const struct selection *selection)
 
 void selection_advise(struct selection *selection)
 {
-	const struct probe_settings *settings = selection->settings;
 	size_t untyped = 0;
 
 	advise_waiting(selection);
 	for (size_t i = 0; i < selection->count; i++) {
 		const struct target *target = selection->targets[i];
 
-		if (target->group.optional)
+		if (target->set->group.optional)
 			continue;
-		if (target->function && never_returns(target->function))
+		if (target->function && (target->exact || target->set->functions <= FEW_FUNCTIONS) &&
+		    never_returns(target->function))
 			warning("%s never returns, so it will give no record; 'kretstack inflight' shows calls that are open",
 				target->function);
 		if (target->exact && target->cloned)
 			advise_clones(selection, target);
-		if (target->group.own_types)
+		if (target->set->group.own_types)
 			continue;
-		if (target->exact || (!target->function && target->untyped))
-			advise_types(settings, target);
-		else if (!target->prototype)
+		if (target->exact && (target->prototype || !target->waiting))
+			advise_types(target);
+		else if (!target->prototype && !target->waiting && !target->set->probe.ret)
 			untyped += target->functions;
 	}
-	if (untyped && !settings->ret)
+	if (untyped)
 		note("no prototype for %zu matched function%s, so read as auto; 'kretstack list' says why",
 		     untyped, plural(untyped));
 }

@@ -46,23 +46,42 @@ struct check *checks_get(struct checks *checks, const char *module, const char *
 	return check;
 }
 
-static void take_probe(struct checks *checks, const struct event *event)
+static void add_answer(struct checks *checks, const char *spec, struct match match)
 {
-	const struct probe *probe = event->probe;
-	struct check *check = find(checks, probe->spec);
+	struct check *check = find(checks, spec);
 
 	if (!check)
 		return;
+	match.function = xstrdup(match.function);
+	match.module = match.module ? xstrdup(match.module) : NULL;
+	match.unfit = match.unfit ? xstrdup(match.unfit) : NULL;
+	match.identity = match.address;
 	check->matches = xgrow(check->matches, check->count, sizeof(*check->matches));
-	check->matches[check->count++] = (struct match){
-		.function = xstrdup(probe->function),
-		.module = probe->module ? xstrdup(probe->module) : NULL,
+	check->matches[check->count++] = match;
+}
+
+static void take_probe(struct checks *checks, const struct event *event)
+{
+	const struct probe *probe = event->probe;
+
+	add_answer(checks, probe->spec, (struct match){
+		.function = probe->function,
+		.module = probe->module,
 		.address = probe->address,
-		.identity = probe->address,
 		.ambiguous = probe->ambiguous,
 		.syscall = probe->syscall,
 		.cloned = event->record->flags & KS_PROBE_CLONED,
-	};
+	});
+}
+
+static void take_skipped(struct checks *checks, const struct skipped *skipped)
+{
+	add_answer(checks, skipped->spec, (struct match){
+		.function = (char *)skipped->function,
+		.module = (char *)skipped->module,
+		.address = skipped->address,
+		.unfit = skipped->why,
+	});
 }
 
 static int take_refusal(struct checks *checks, const struct refusal *refusal)
@@ -95,6 +114,8 @@ static int run_batch(struct checks *checks, struct channel *channel, size_t firs
 	while ((result = channel_answer(channel, &event)) > 0) {
 		if (event.type == EVENT_PROBE)
 			take_probe(checks, &event);
+		else if (event.type == EVENT_SKIPPED)
+			take_skipped(checks, &event.skipped);
 		else if (event.type == EVENT_REFUSAL && take_refusal(checks, &event.refusal))
 			return -1;
 	}
@@ -124,6 +145,7 @@ static void check_free(void *node)
 	for (size_t i = 0; i < check->count; i++) {
 		free(check->matches[i].function);
 		free(check->matches[i].module);
+		free((char *)check->matches[i].unfit);
 	}
 	free(check->matches);
 	free(check->reason);

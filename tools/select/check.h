@@ -3,6 +3,8 @@
 #ifndef KRETSTACK_SELECT_CHECK_H
 #define KRETSTACK_SELECT_CHECK_H
 
+#include <string.h>
+
 #include "stream/channel.h"
 
 /* A function, or a name that waits for its module. */
@@ -14,10 +16,17 @@ struct match {
 	uint64_t address;		/* 0 while waiting */
 	uint64_t identity;		/* the same for aliases; 0 if unknown */
 	bool exact;			/* the user named it */
+	const char *unfit;		/* why a glob skips it; otherwise NULL */
 	bool ambiguous;
+	bool has_namesake;		/* in its own module; only a glob's answer tells */
 	bool syscall;
 	bool cloned;
 };
+
+static inline bool same_module(const struct match *a, const struct match *b)
+{
+	return !strcmp(a->module ?: "", b->module ?: "");
+}
 
 struct check {
 	char *spec;

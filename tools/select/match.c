@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "by_source.h"
-#include "match.h"
+#include "glob.h"
 
 const struct symbols *catalog_symbols(struct catalog *catalog)
 {
@@ -32,17 +32,17 @@ struct module *pattern_module(struct catalog *catalog, const struct pattern *pat
 	return module_get(&catalog->modules, pattern->module, catalog->files);
 }
 
-static void add_match(struct search *search, const struct match *match, const struct check *check,
-		      bool exact)
+struct match *search_add(struct search *search, const struct match *match, const char *spec,
+			 size_t siblings)
 {
 	struct match *added;
 
 	search->matches = xgrow(search->matches, search->count, sizeof(*match));
 	added = &search->matches[search->count++];
 	*added = *match;
-	added->spec = check->spec;
-	added->siblings = check->count ?: 1;
-	added->exact = exact;
+	added->spec = spec;
+	added->siblings = siblings;
+	return added;
 }
 
 /* Takes the functions of an answered check, once. Returns false if it has none for @pattern. */
@@ -59,11 +59,11 @@ static bool use_check(struct search *search, const struct pattern *pattern, stru
 		if (pattern->module && !symbol->module && check->matches[i].module)
 			continue;
 		if (!check->used)
-			add_match(search, &check->matches[i], check, exact);
+			search_add(search, &check->matches[i], check->spec, check->count)->exact = exact;
 		found = true;
 	}
 	if (!check->count && !check->used)
-		add_match(search, &waiting, check, exact);
+		search_add(search, &waiting, check->spec, 1)->exact = exact;
 	found |= !check->count;
 	check->used |= found;
 	return found;
@@ -136,14 +136,20 @@ static int report_unknown(const struct pattern *pattern, const struct symbols *s
 static int search_loaded(struct search *search, const struct pattern *given,
 			 const struct module *module)
 {
-	const struct symbols *symbols = catalog_symbols(search->catalog);
 	struct pattern pattern = *given;
+	const struct symbols *symbols;
 	int matched;
 
-	if (!symbols)
-		return -1;
 	if (module && module->presence == MODULE_BUILT_IN)
 		pattern.module = VMLINUX;
+	matched = pattern_is_exact(given) ? 0 : search_glob(search, &pattern);
+	if (matched)
+		return matched < 0 ? -1 : 0;
+
+	/* Only the symbols tell a misspelling from a function that cannot be probed. */
+	symbols = catalog_symbols(search->catalog);
+	if (!symbols)
+		return -1;
 	matched = use_symbols(search, &pattern, symbols);
 	if (matched || search->optional)
 		return matched < 0 ? -1 : 0;
@@ -288,6 +294,7 @@ int search_patterns(struct search *search, const struct pattern *patterns, size_
 void search_free(struct search *search)
 {
 	free(search->matches);
+	strings_free(&search->specs);
 	strings_free(&search->skipped);
 	checks_free(&search->checks);
 }

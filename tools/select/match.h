@@ -23,6 +23,7 @@ struct search {
 	struct match *matches;		/* their strings are the checks' or the patterns' */
 	size_t count;
 	struct strings skipped;		/* why each was left out by a glob */
+	struct strings specs;		/* those of the matches that no check has */
 	struct checks checks;
 };
 
@@ -32,6 +33,9 @@ void catalog_free(struct catalog *catalog);
 
 /* The patterns must outlive the search. Returns 0, or -1 after reporting. */
 int search_patterns(struct search *search, const struct pattern *patterns, size_t count);
+/* Adds a copy of @match, as one of the @siblings functions that @spec names. */
+struct match *search_add(struct search *search, const struct match *match, const char *spec,
+			 size_t siblings);
 void search_free(struct search *search);
 
 bool pattern_is_exact(const struct pattern *pattern);

@@ -92,6 +92,21 @@ bool pattern_matches(const struct pattern *pattern, const char *module, const ch
 	return matches;
 }
 
+bool patterns_match(const struct patterns *patterns, const char *module, const char *function)
+{
+	for (size_t i = 0; i < patterns->count; i++)
+		if (pattern_matches(&patterns->items[i], module, function))
+			return true;
+	return false;
+}
+
+char *pattern_clones(const struct pattern *pattern)
+{
+	const char *function = pattern->function;
+
+	return function[strlen(function) - 1] == '*' ? NULL : xasprintf("%s.*", function);
+}
+
 bool is_fragment(const char *name)
 {
 	const char *cold = strstr(name, ".cold");

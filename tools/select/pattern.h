@@ -31,6 +31,10 @@ void patterns_free(struct patterns *patterns);
 /* @module is NULL in the kernel proper. A clone also matches by the name that it came from. */
 bool pattern_matches(const struct pattern *pattern, const char *module, const char *function);
 bool pattern_matches_module(const struct pattern *pattern, const char *module);
+bool patterns_match(const struct patterns *patterns, const char *module, const char *function);
+
+/* A glob for the clones of what it matches, to be freed; or NULL if it matches those itself. */
+char *pattern_clones(const struct pattern *pattern);
 
 /* Padding, cold parts and labels: symbols that no call enters. */
 bool is_fragment(const char *name);

@@ -41,7 +41,8 @@ static void add_line(struct symbols *symbols, char *line)
 	symbols_add(symbols, name, module, 0, type[1] == 't');
 }
 
-int symbols_read(struct symbols *symbols, const char *path)
+/* Takes the lines that contain @wanted, or all if it is NULL. */
+static int read_lines(struct symbols *symbols, const char *path, const char *wanted)
 {
 	FILE *file = fopen(path, "re");
 	size_t capacity = 0;
@@ -51,10 +52,25 @@ int symbols_read(struct symbols *symbols, const char *path)
 	if (!file)
 		return fail("cannot read %s: %m", path);
 	while (getline(&line, &capacity, file) > 0)
-		add_line(symbols, line);
+		if (!wanted || strstr(line, wanted))
+			add_line(symbols, line);
 	result = ferror(file) ? fail("cannot read %s: %m", path) : 0;
 	free(line);
 	fclose(file);
+	return result;
+}
+
+int symbols_read(struct symbols *symbols, const char *path)
+{
+	return read_lines(symbols, path, NULL);
+}
+
+int symbols_read_module(struct symbols *symbols, const char *module)
+{
+	char *wanted = xasprintf("\t[%s]", module);
+	int result = read_lines(symbols, "/proc/kallsyms", wanted);
+
+	free(wanted);
 	return result;
 }
 

@@ -23,6 +23,7 @@ void symbols_add(struct symbols *symbols, const char *name, const char *module, 
 
 /* Reads a file such as /proc/kallsyms. Returns 0, or -1 after reporting. */
 int symbols_read(struct symbols *symbols, const char *path);
+int symbols_read_module(struct symbols *symbols, const char *module);
 void symbols_free(struct symbols *symbols);
 
 /* Up to five names that may have been meant, as "a, b or c", to be freed; or NULL. */

@@ -299,12 +299,12 @@ static int decode_skipped(struct decoder *decoder, struct event *event)
 	const struct ks_rec_skipped *rec = (const void *)event->record;
 	struct cursor cursor = cursor_at(rec, sizeof(*rec));
 	const char *function = take_string(&cursor), *module = take_string(&cursor);
-	const char *why = take_string(&cursor) ? take_string(&cursor) : NULL;
+	const char *spec = take_string(&cursor), *why = take_string(&cursor);
 
 	if (!why)
 		return refuse(decoder, "a skipped function's text has no end");
 	event->skipped = (struct skipped){ (int)rec->error, rec->address, function,
-					   *module ? module : NULL, why };
+					   *module ? module : NULL, spec, why };
 	return 0;
 }
 

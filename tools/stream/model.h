@@ -198,6 +198,7 @@ struct skipped {
 	uint64_t address;
 	const char *function;
 	const char *module;		/* NULL in the kernel proper */
+	const char *spec;
 	const char *why;		/* such as "is kretstack's own code" */
 };
 

@@ -4,8 +4,9 @@
 
 #include "wire.h"
 
-#include "live/arm.h"
+#include "format/print.h"
 #include "live/budget.h"
+#include "live/commands.h"
 #include "select/btf_index.h"
 #include "select/prototype.h"
 
@@ -53,16 +54,20 @@ static int free_btf(void **state)
 
 static void assert_prototype(struct prototype *prototype, const char *declared, const char *types)
 {
-	struct probe_settings options = { .args = true, .depth = DEPTH_FULL,
-					  .filter = &(struct filter){} };
-	struct target target = { .function = "f", .prototype = prototype, .group.settings = "" };
-	char *settings = target_settings(&target, &options, 1);
+	struct set set = { .name = "%0", .group.settings = "", .probe.args = true };
+	struct target target = { .spec = "f", .prototype = prototype, .set = &set };
 	char *declaration = prototype_declare(prototype, "f");
+	char *expected = xasprintf("member %%0 vmlinux:f %s\n", types);
+	struct rendering member;
+	FILE *file = rendering_open(&member);
 
+	print_member(file, &target);
+	rendering_close(file);
 	assert_string_equal(declaration, declared);
-	assert_string_equal(settings + strlen("maxactive=1 "), types);
+	assert_string_equal(member.bytes, expected);
+	free(expected);
 	free(declaration);
-	free(settings);
+	free(member.bytes);
 	prototype_free(prototype);
 }
 
@@ -173,24 +178,25 @@ static void a_group_overrides_the_options(void **state UNUSED)
 		.filter = &(struct filter){ true, { 2, KS_OUTCOME_NULL }, 2, .comm = "a b*",
 					    .min_ns = 1500 },
 	};
-	struct target target = { .function = "f", .group.settings = "" };
-	char *settings = target_settings(&target, &options, 9);
+	struct set set = { .probe = options, .group.settings = "" };
+	char *settings = set_settings(&set, 9);
 
-	assert_string_equal(settings, "maxactive=9 depth=3 ret=ptr args=int,ustr errors=ENOENT,NULL min_us=2");
+	assert_string_equal(settings, "maxactive=9 unique=1 depth=3 ret=ptr args=int,ustr errors=ENOENT,NULL min_us=2");
 	free(settings);
 	settings = task_settings(options.filter, 77);
 	assert_string_equal(settings, " pid=77 follow=1 comm=\"a b*\"");
 	free(settings);
-	target.group = (struct group){ .settings = "depth=0", .all_tasks = true, .all_calls = true,
-				       .own_types = true };
-	settings = target_settings(&target, &options, 9);
-	assert_string_equal(settings, "maxactive=9 depth=3 pid= follow= comm= cgroup= depth=0");
+	set.group = (struct group){ .settings = "depth=0", .all_tasks = true, .all_calls = true };
+	set.probe = (struct probe_settings){ .depth = 3, .filter = options.filter };
+	settings = set_settings(&set, 9);
+	assert_string_equal(settings, "maxactive=9 unique=1 depth=3 pid= follow= comm= cgroup= depth=0");
 	free(settings);
 }
 
 static struct budget budget_of(uint64_t cap_kb, unsigned int cpus, size_t functions, size_t strings)
 {
-	return budget_for(&(struct demand){ 16 * cap_kb, cap_kb, cpus, functions, strings, false });
+	return budget_for(&(struct demand){ 16 * cap_kb, cap_kb, cpus, functions, functions,
+					    strings, false, false });
 }
 
 static void the_budget_fits_the_memory_cap(void **state UNUSED)
@@ -203,7 +209,7 @@ static void the_budget_fits_the_memory_cap(void **state UNUSED)
 	for (uint64_t cap_kb = gb / 4; cap_kb <= 64 * gb; cap_kb *= 4)
 		for (unsigned int cpus = 1; cpus <= 256; cpus *= 4)
 			for (size_t functions = 1; functions <= 1000; functions *= 10) {
-				struct budget budget = budget_of(cap_kb, cpus, functions, functions);
+				struct budget budget = budget_of(cap_kb, cpus, functions, 1);
 				uint64_t kb = (uint64_t)budget.buffer_kb * cpus +
 					      functions * budget.maxactive * (4096 + 16 * cpus) /
 						      1024;
