@@ -6,6 +6,7 @@
 #include <linux/security.h>
 #include <linux/slab.h>
 
+#include "attach/jumps.h"
 #include "function.h"
 #include "lib/lock.h"
 #include "lib/memory.h"
@@ -207,6 +208,24 @@ static int get_functions(struct ks_spec *spec, const struct ks_buf *targets,
 	return 0;
 }
 
+/* No globs here: each function costs hundreds of kprobes. */
+static bool wants_branches(const struct ks_settings *settings, const char *function)
+{
+	const char *item = settings->branches;
+
+	if (settings->scope != KS_SCOPE_ROOT && settings->scope != KS_SCOPE_CALLEE)
+		return false;
+
+	while (*item) {
+		size_t len = strcspn(item, ", ");
+
+		if (!strncmp(item, function, len) && !function[len])
+			return true;
+		item += len + !!item[len];
+	}
+	return false;
+}
+
 static int attach(struct ks_spec *spec, struct ks_function **functions, size_t nr,
 		  struct ks_error *err)
 {
@@ -228,6 +247,8 @@ static int attach(struct ks_spec *spec, struct ks_function **functions, size_t n
 		if (functions[i]) {
 			hash_add(spec->roster->armed, &functions[i]->armed, functions[i]->addr);
 			spec->nr_armed++;
+			if (wants_branches(&spec->policy.settings, functions[i]->site->function))
+				ks_jumps_add(&spec->jumps, functions[i]);
 		}
 	}
 	return ret;
@@ -318,6 +339,7 @@ static void disarm(struct ks_spec *spec, const struct ks_range *text)
 	}
 	if (spec->nr_armed != before)
 		spec->attachment.ops->drop(&spec->attachment, text);
+	ks_jumps_drop(&spec->jumps, text);
 }
 
 void ks_spec_disable(struct ks_spec *spec)

@@ -6,6 +6,7 @@
 #include <linux/vmalloc.h>
 
 #include "attach/canary.h"
+#include "attach/listener.h"
 #include "capture/filter.h"
 #include "channel.h"
 #include "lib/memory.h"
@@ -203,7 +204,30 @@ static int check_addition(struct ks_channel *channel, const struct ks_command *c
 	    (!cmd->settings.tree_kb || cmd->settings.mode != KS_MODE_STREAM))
 		return ks_fail(err, -EINVAL,
 			       "scope=root needs a channel of " KS_DEVICE " with tree_kb and mode=stream");
+	if (cmd->settings.branches[0] && !IS_ENABLED(CONFIG_X86_64))
+		return ks_fail(err, -EOPNOTSUPP, "branches works only on x86-64");
 	return 0;
+}
+
+static int add_root(struct ks_channel *channel, struct ks_error *err)
+{
+	if (!channel->nr_roots) {
+		struct ks_listener *listener = ks_listener_create(&channel->sink, err);
+
+		if (IS_ERR(listener))
+			return PTR_ERR(listener);
+		channel->listener = listener;
+	}
+	channel->nr_roots++;
+	return 0;
+}
+
+static void del_root(struct ks_channel *channel)
+{
+	if (!--channel->nr_roots) {
+		ks_listener_retire(channel->listener);
+		channel->listener = NULL;
+	}
 }
 
 /**
@@ -234,6 +258,8 @@ struct ks_spec *ks_channel_add(struct ks_channel *channel, const struct ks_comma
 	/* What happened before the first spec does not count. */
 	ks_channel_was_blind(channel);
 	ret = ks_spec_arm(spec, err);
+	if (!ret && cmd->settings.scope == KS_SCOPE_ROOT)
+		ret = add_root(channel, err);
 	if (ret) {
 		ks_spec_retire(spec);
 		return ERR_PTR(ret);
@@ -256,6 +282,9 @@ void ks_channel_del(struct ks_channel *channel, struct ks_spec *spec)
 {
 	if (channel->nr_specs == 1)
 		ks_channel_was_blind(channel);
+
+	if (spec->policy.settings.scope == KS_SCOPE_ROOT)
+		del_root(channel);
 
 	list_del(&spec->node);
 	hash_del(&spec->by_name);

@@ -19,6 +19,8 @@ struct ks_channel {
 	struct ks_settings defaults;
 	struct ks_filter *default_filter;
 	struct ks_roster roster;
+	struct ks_listener *listener;	/* while it has roots */
+	unsigned int nr_roots;		/* specs with scope=root */
 	u64 silences;			/* the canary's count when it was last looked at */
 	bool blind;			/* probes have been switched off while it ran */
 	bool holds;			/* the load of the module in @coming waits for it */

@@ -22,6 +22,7 @@ struct ks_spec {
 	struct ks_attachment attachment;
 	struct ks_roster *roster;
 	struct list_head functions;	/* all that it has armed since the last clear */
+	struct list_head jumps;		/* the probes of the key branches */
 	enum ks_state state;
 	u32 nr_armed;
 	u32 skipped;

@@ -107,6 +107,8 @@ int ks_stream_send_ids(struct ks_stream *stream, u32 probe, u32 stack)
 
 		if (site->sent_to != stream->serial && ks_stream_send_site(stream, site))
 			return -ENOMEM;
+		if (ks_site_send_code(site, &stream->out))
+			return -ENOMEM;
 		stream->last_probe = probe;
 	}
 
@@ -155,6 +157,8 @@ static int send_chunk(struct ks_stream *stream, u64 id, struct ks_ring_tree *tre
 	struct ks_rec_tree head = { { .flags = tree->flags }, id, tree->signature, tree->lost };
 	struct ks_chunk *chunk = tree->chunks;
 
+	/* Its function may have been armed again, with new code to send. */
+	stream->last_probe = 0;
 	if (chunk && send_node_ids(stream, chunk))
 		return -ENOMEM;
 	if (ks_record_add(&stream->out, KS_REC_TREE, &head.rec, sizeof(head),

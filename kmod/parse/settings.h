@@ -29,6 +29,7 @@ enum ks_key {
 	KS_KEY_ATTACH,
 	KS_KEY_TREE,
 	KS_KEY_TREE_MAX_KB,
+	KS_KEY_BRANCHES,
 	KS_KEY_MODE,
 	KS_KEY_BUFFER_KB,
 	KS_KEY_STACKS,
@@ -43,7 +44,7 @@ enum ks_key {
 #define KS_KEYS_CHANNEL	(KS_KEYS_ALL & ~KS_KEYS_SPEC)
 /* Those that do nothing in the default channel. */
 #define KS_KEYS_PRIVATE	(1U << KS_KEY_TREE | 1U << KS_KEY_TREE_MAX_KB | 1U << KS_KEY_TREE_KB | \
-			 1U << KS_KEY_HOLD_MS)
+			 1U << KS_KEY_HOLD_MS | 1U << KS_KEY_BRANCHES)
 
 enum ks_scope { KS_SCOPE_ANY, KS_SCOPE_OUTER, KS_SCOPE_INNER, KS_SCOPE_ROOT, KS_SCOPE_CALLEE };
 enum ks_attach { KS_ATTACH_AUTO, KS_ATTACH_KRETPROBE, KS_ATTACH_SHARED };
@@ -91,6 +92,7 @@ struct ks_settings {
 	char comm[64];
 	char cgroup[1024];
 	char exclude[1024];
+	char branches[512];
 };
 
 static inline bool ks_outcomes_have(const struct ks_outcomes *set, u32 outcome)

@@ -182,7 +182,22 @@ static void print_tree(const void *record)
 			printf("\nnode depth=%u probe=%u stack=%u value=%lld flags=%u lost=%u",
 			       node->depth, node->probe, node->stack, (__s64)node->value,
 			       node->flags, node->lost);
+		else if (node->kind == KS_NODE_MESSAGE)
+			printf("\nmessage source=%llu flags=%u text=%s", node->value, node->flags,
+			       (const char *)(node + 1));
+		else if (node->kind == KS_NODE_BRANCH)
+			printf("\nbranch from=%llx to=%llx",
+			       ((const struct ks_rec_branch *)(node + 1))->from,
+			       ((const struct ks_rec_branch *)(node + 1))->to);
 	}
+}
+
+static void print_code(const void *record)
+{
+	const struct ks_rec_code *code = record;
+
+	printf("code probe=%u address=%llx size=%u cold_size=%u error=%u", code->probe,
+	       code->address, code->size, code->cold_size, code->error);
 }
 
 static void print_record(const struct ks_rec *rec)
@@ -195,7 +210,7 @@ static void print_record(const struct ks_rec *rec)
 		[KS_REC_COUNT] = print_count,		[KS_REC_INFLIGHT] = print_inflight,
 		[KS_REC_END] = print_end,		[KS_REC_SKIPPED] = print_skipped,
 		[KS_REC_FUNCTION] = print_function,	[KS_REC_MODULE] = print_module,
-		[KS_REC_TREE] = print_tree,
+		[KS_REC_TREE] = print_tree,		[KS_REC_CODE] = print_code,
 	};
 
 	if (!rec->type || rec->type >= sizeof(printers) / sizeof(*printers))

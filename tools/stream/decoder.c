@@ -44,6 +44,7 @@ static void probe_free(void *value)
 	free(probe->function);
 	free(probe->module);
 	free(probe->spec);
+	free(probe->code);
 	free(probe);
 }
 
@@ -316,6 +317,21 @@ static int decode_module(struct decoder *decoder, struct event *event)
 	return event->module ? 0 : refuse(decoder, "a module's name has no end");
 }
 
+static int decode_code(struct decoder *decoder, struct event *event)
+{
+	const struct ks_rec_code *rec = (const void *)event->record;
+	struct probe *probe = map_get(&decoder->probes, rec->probe);
+	struct cursor cursor = cursor_at(rec, sizeof(*rec));
+
+	if (!probe)
+		return refuse(decoder, "code comes before its probe, %u", rec->probe);
+	if (!take(&cursor, rec->size) || !take(&cursor, rec->cold_size))
+		return refuse(decoder, "the code of probe %u is cut short", rec->probe);
+	free(probe->code);
+	probe->code = xmemdup(rec, rec->rec.size);
+	return 0;
+}
+
 static int decode_stats(struct decoder *decoder, struct event *event)
 {
 	const struct ks_rec_stats *rec = (const void *)event->record;
@@ -370,6 +386,7 @@ static const struct kind {
 	[KS_REC_FUNCTION] = { EVENT_FUNCTION, sizeof(struct ks_rec_function), decode_plain },
 	[KS_REC_MODULE] = { EVENT_MODULE, sizeof(struct ks_rec_module), decode_module },
 	[KS_REC_TREE] = { EVENT_TREE, sizeof(struct ks_rec_tree), decode_tree },
+	[KS_REC_CODE] = { EVENT_OTHER, sizeof(struct ks_rec_code), decode_code },
 };
 
 ssize_t decoder_next(struct decoder *decoder, const void *bytes, size_t size, struct event *event)

@@ -56,6 +56,7 @@ struct probe {
 	enum ks_type args[KS_MAX_ARGS];
 	unsigned int nr_args;
 	const struct prototype *prototype;	/* set by the source; NULL without BTF */
+	struct ks_rec_code *code;	/* with the key branches, as last armed; or NULL */
 	int tag;			/* of the session's group that asked for it */
 };
 
@@ -203,7 +204,7 @@ struct skipped {
 };
 
 enum event_type {
-	EVENT_OTHER,		/* a record that the decoder does not know */
+	EVENT_OTHER,		/* a record that is unknown, or that only the decoder needs */
 	EVENT_HELLO,
 	EVENT_PROBE,
 	EVENT_STACK,

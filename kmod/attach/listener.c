@@ -1,0 +1,154 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <linux/fs_context.h>
+#include <linux/slab.h>
+#include <linux/tracepoint.h>
+
+#include "capture/message.h"
+#include "listener.h"
+#include "reaper.h"
+
+/* logfc() sleeps only to allocate. */
+#define LOGFC_INSTANCES	64
+
+/* Each probe's data is the sink. A kernel that lacks a tracepoint lacks its events too. */
+static const struct {
+	const char *name;
+	void *probe;
+} events[] = {
+	{ "console", ks_message_on_console },
+	{ "netlink_extack", ks_message_on_extack },
+};
+
+struct ks_listener {
+	struct ks_sink *sink;		/* NULL once it is retired */
+	struct tracepoint *tracepoints[ARRAY_SIZE(events)];	/* those that are registered */
+	struct kretprobe logfc;
+	struct ks_retiree retiree;
+};
+
+/* Without a log the message goes to printk(). */
+static int on_logfc_entry(struct kretprobe_instance *ri, struct pt_regs *regs)
+{
+	struct fc_log *log = (struct fc_log *)regs_get_kernel_argument(regs, 0);
+
+	*(struct fc_log **)ri->data = log;
+	return !log;
+}
+
+static int on_logfc_return(struct kretprobe_instance *ri, struct pt_regs *regs)
+{
+	struct kretprobe *rp = get_kretprobe(ri);
+	const struct ks_sink *sink;
+
+	if (!rp)
+		return 0;
+	sink = READ_ONCE(container_of(rp, struct ks_listener, logfc)->sink);
+	if (sink)
+		ks_message_on_mount_log(sink, *(struct fc_log **)ri->data);
+	return 0;
+}
+
+static int hook_logfc(struct ks_listener *listener)
+{
+	int ret;
+
+	listener->logfc = (struct kretprobe){
+		.kp.addr = (kprobe_opcode_t *)logfc,
+		.entry_handler = on_logfc_entry,
+		.handler = on_logfc_return,
+		.data_size = sizeof(struct fc_log *),
+		.maxactive = LOGFC_INSTANCES,
+	};
+	ret = register_kretprobe(&listener->logfc);
+	if (!ret)
+		listener->retiree.rp = &listener->logfc;
+	return ret;
+}
+
+static void find_tracepoint(struct tracepoint *tracepoint, void *data)
+{
+	struct tracepoint **found = data;
+
+	for (size_t i = 0; i < ARRAY_SIZE(events); i++)
+		if (!strcmp(tracepoint->name, events[i].name))
+			found[i] = tracepoint;
+}
+
+static int hook_tracepoints(struct ks_listener *listener)
+{
+	struct tracepoint *found[ARRAY_SIZE(events)] = {};
+
+	for_each_kernel_tracepoint(find_tracepoint, found);
+	for (size_t i = 0; i < ARRAY_SIZE(events); i++) {
+		int ret;
+
+		if (!found[i])
+			continue;
+		ret = tracepoint_probe_register(found[i], events[i].probe, listener->sink);
+		if (ret)
+			return ret;
+		listener->tracepoints[i] = found[i];
+	}
+	return 0;
+}
+
+static void listener_detach(struct ks_retiree *retiree)
+{
+	tracepoint_synchronize_unregister();
+}
+
+static void listener_release(struct ks_retiree *retiree)
+{
+	kfree(container_of(retiree, struct ks_listener, retiree));
+}
+
+/**
+ * ks_listener_create() - begin to put events into a channel's trees
+ * @sink: the channel's; it has no other listener, and must outlast this one's removal
+ * @err: why it failed
+ *
+ * Context: under ks_config_lock.
+ * Return: a listener for ks_listener_retire(), or an ERR_PTR().
+ */
+struct ks_listener *ks_listener_create(struct ks_sink *sink, struct ks_error *err)
+{
+	struct ks_listener *listener = kzalloc(sizeof(*listener), GFP_KERNEL);
+	int ret;
+
+	if (!listener)
+		return ERR_PTR(ks_fail_nomem(err));
+
+	listener->sink = sink;
+	listener->retiree.detach = listener_detach;
+	listener->retiree.release = listener_release;
+	ret = hook_tracepoints(listener);
+	if (!ret)
+		ret = hook_logfc(listener);
+	if (!ret)
+		return listener;
+
+	ks_listener_retire(listener);
+	if (ret == -ENOMEM)
+		return ERR_PTR(ks_fail_nomem(err));
+	return ERR_PTR(ks_fail(err, ret, "the kernel's messages cannot be hooked: %pe",
+			       ERR_PTR(ret)));
+}
+
+/**
+ * ks_listener_retire() - stop listening
+ * @listener: goes to the reaper
+ *
+ * Context: under ks_config_lock.
+ */
+void ks_listener_retire(struct ks_listener *listener)
+{
+	/* At once, since the channel's next listener will register the same probes and data. */
+	for (size_t i = 0; i < ARRAY_SIZE(events); i++)
+		if (listener->tracepoints[i])
+			tracepoint_probe_unregister(listener->tracepoints[i], events[i].probe,
+						    listener->sink);
+
+	WRITE_ONCE(listener->sink, NULL);
+	ks_reaper_add(&listener->retiree);
+}
