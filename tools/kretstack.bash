@@ -20,16 +20,16 @@ _kretstack_value() {
 			sed -E 's/,| or| totals as//g')" "$3"
 		;;
 	--color) _kretstack_words 'auto always never' "$3" ;;
-	--view) _kretstack_words 'trace count' "$3" ;;
+	--view) _kretstack_words 'trace count tree inflight' "$3" ;;
 	--weight) _kretstack_words 'calls time' "$3" ;;
 	--attach) _kretstack_words 'auto kretprobe shared' "$3" ;;
 	--unwinder) _kretstack_words 'auto kernel verify' "$3" ;;
 	--ret) _kretstack_words 'auto void bool ptr int long s8 u8 s16 u16 s32 u32 s64 u64 plain64' "$3" ;;
-	-o | --output | --from | --module-file | --vmlinux | --debuginfo | --cgroup)
+	-o | --output | --record | --from | --module-file | --vmlinux | --debuginfo | --cgroup)
 		compopt -o default
 		;;
 	-[dnp] | --errno | --min-time | --pid | --comm | --arg-types | --duration | --limit | \
-		--interval | --maxactive | --depth | --buffer | --stacks | --module) ;;
+		--interval | --max-depth | --tree-size | --maxactive | --depth | --buffer | --stacks | --module) ;;
 	*) return 1 ;;
 	esac
 }

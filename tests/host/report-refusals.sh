@@ -12,13 +12,13 @@ refused() {
 
 : >empty
 echo '{"type":"return","function":"do_filp_open"}' >calls.json
-{ printf '\x89KRETSTACK\r\n\2\0\0\0' && tail -c +17 "$V1"; } >newer.ks
+{ printf '\x89KRETSTACK\r\n\3\0\0\0' && tail -c +17 "$V1"; } >newer.ks
 for view in trace count; do
 	refused missing 'cannot read missing: No such file' --view $view
 	refused . 'cannot read \.: Is a directory' --view $view
 	refused empty 'empty is empty' --view $view
 	refused calls.json 'calls.json is not a recording' --view $view
-	refused newer.ks 'newer.ks is in recording format 2.*use a newer kretstack' --view $view
+	refused newer.ks 'newer.ks is in recording format 3.*use a newer kretstack' --view $view
 done
 refused "$V1" 'cannot read debug information from calls.json: .*ELF' --vmlinux calls.json
 

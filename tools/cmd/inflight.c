@@ -105,6 +105,13 @@ static int run(const struct options *options)
 	return run_session(options, &options->session, choose, &inflight.consumer);
 }
 
+int inflight_report(const struct options *options)
+{
+	struct inflight inflight = { .consumer.event = handle_event, .options = options };
+
+	return run_replay(options, &options->operands, false, &inflight.consumer);
+}
+
 const struct command command_inflight = {
 	.name = "inflight",
 	.usage = "PATTERN... [OPTIONS] [-- COMMAND...]",

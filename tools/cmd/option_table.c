@@ -173,6 +173,19 @@ static bool set_output(const struct option_value *value)
 	return true;
 }
 
+static bool set_record(const struct option_value *value)
+{
+	value->options->has_record = true;
+	value->options->record.trees = true;
+	return strcmp(value->text, "-") != 0 && set_string(value);
+}
+
+static bool set_weight(const struct option_value *value)
+{
+	value->options->output.has_weight = true;
+	return set_enum(value);
+}
+
 static bool set_format(const struct option_value *value)
 {
 	const struct format *const *format = formats;
@@ -194,8 +207,11 @@ const struct option_row option_table[] = {
 	  set_string, FIELD(module) },
 	{ "indirect", 0, OPTS_LEAKS, NULL, "and what the kernel allocates for it",
 	  set_flag, FIELD(indirect) },
-	{ "view", 0, OPTS_VIEW, "trace|count", "each call, or totals",
-	  set_enum, FIELD(view), "trace or count" },
+	{ "view", 0, OPTS_VIEW, "NAME", "trace, count, tree or inflight",
+	  set_enum, FIELD(view), "trace, count, tree or inflight" },
+	{ "all", 0, OPTS_ALL, NULL, "fold nothing, and leave nothing out", set_flag, FIELD(all) },
+	{ "max-depth", 0, OPTS_MAX_DEPTH, "N", "show N levels of a tree's callees",
+	  set_u32, FIELD(max_depth), "a number from 1 to 1024", 1, 1024 },
 	{ "names", 0, OPTS_LIST, NULL, "print only names, unchecked; needs no root",
 	  set_flag, FIELD(names) },
 	{ "exclude", 'x', OPTS_SELECT, "PATTERN", "leave these functions out",
@@ -234,6 +250,10 @@ const struct option_row option_table[] = {
 	{ "interval", 0, OPTS_INTERVAL, "TIME", "print again this often",
 	  set_period, FIELD(session.live.tick_ns), "a time such as 10s or 500ms" },
 	{ "output", 'o', OPTS_OUTPUT, "FILE", "write to FILE", set_output, FIELD(output.path) },
+	{ "record", 0, OPTS_RECORD, "FILE", "also save a recording, for 'report'",
+	  set_record, FIELD(record.path), "the name of a file" },
+	{ "format", 'f', OPTS_TIMELINE, "NAME", "text, json, perfetto, or totals as folded, svg or pprof",
+	  set_format, FIELD(output.format), "text, json, perfetto, folded, svg or pprof" },
 	{ "format", 'f', OPTS_TOTALS, "NAME", "text, json, or totals as folded, svg or pprof",
 	  set_format, FIELD(output.format), "text, json, folded, svg or pprof" },
 	{ "format", 'f', OPTS_FORMAT, "NAME", "text or json",
@@ -241,7 +261,7 @@ const struct option_row option_table[] = {
 	{ "color", 0, OPTS_FORMAT, "WHEN", "auto, always or never",
 	  set_enum, FIELD(output.color), "auto, always or never" },
 	{ "weight", 0, OPTS_TOTALS, "calls|time", "what a stack is weighed by",
-	  set_enum, FIELD(output.weight), "calls or time" },
+	  set_weight, FIELD(output.weight), "calls or time" },
 	{ "lines", 'l', OPTS_LINES, NULL, "add file:line and inlined functions",
 	  set_flag, FIELD(lines.enabled) },
 	{ "vmlinux", 0, OPTS_SELECT | OPTS_LINES, "PATH", "debug information; implies any --lines",

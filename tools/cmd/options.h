@@ -5,6 +5,7 @@
 
 #include "format/output.h"
 #include "live/session.h"
+#include "recording/recorder.h"
 
 struct command;
 
@@ -29,13 +30,17 @@ enum option_set {
 	OPTS_INSIDE	= 1 << 16,	/* --inside */
 	OPTS_LEAKS	= 1 << 17,	/* --free --module --indirect */
 	OPTS_LIST	= 1 << 18,	/* --names */
+	OPTS_TIMELINE	= 1 << 19,	/* --format perfetto */
+	OPTS_ALL	= 1 << 20,	/* --all */
+	OPTS_MAX_DEPTH	= 1 << 21,	/* --max-depth */
+	OPTS_RECORD	= 1 << 22,	/* --record */
 
 	/* What every command that arms probes takes. */
 	OPTS_LIVE	= OPTS_SELECT | OPTS_PROBE | OPTS_TASK | OPTS_LIVE_TASK | OPTS_COMMAND |
 			  OPTS_DURATION | OPTS_OUTPUT,
 };
 
-enum view { VIEW_TRACE, VIEW_COUNT, VIEW_DEFAULT };
+enum view { VIEW_TRACE, VIEW_COUNT, VIEW_TREE, VIEW_INFLIGHT, VIEW_DEFAULT };
 
 /* A number that was not given is 0 and a string NULL, unless it says otherwise. */
 struct options {
@@ -49,7 +54,11 @@ struct options {
 	struct session_settings session;
 	struct output_settings output;
 	bool has_output;		/* -o was given, if only as "-o -" */
+	struct recorder_settings record;
+	bool has_record;
 	uint64_t limit;
+	uint32_t max_depth;
+	bool all;
 
 	/* These belong to one command each. */
 	enum view view;

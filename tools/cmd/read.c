@@ -135,7 +135,7 @@ const struct command command_read = {
 	.examples = "  modprobe kretstack probes=do_filp_open\n"
 		    "  kretstack read --errors -d 10s -f json\n",
 	.options = OPTS_OUTCOME | OPTS_MIN_TIME | OPTS_TASK | OPTS_DURATION | OPTS_LIMIT |
-		   OPTS_OUTPUT | OPTS_FORMAT | OPTS_LINES | OPTS_TOTALS,
+		   OPTS_OUTPUT | OPTS_FORMAT | OPTS_LINES | OPTS_TOTALS | OPTS_TIMELINE,
 	.no_operands = true,
 	.run = run,
 };

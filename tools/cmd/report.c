@@ -15,28 +15,37 @@ static int add_up(struct consumer *consumer, const struct event *event)
 
 static int run(const struct options *options)
 {
+	const struct format *format = options->output.format;
 	struct consumer totals = { .event = add_up, .begins_output = true };
 	struct printer printer = printer_new(options);
+	enum view view = options->view;
 
-	if (options->view == VIEW_COUNT ||
-	    (options->view == VIEW_DEFAULT && !options->output.format->call))
+	if ((view == VIEW_COUNT && !format->totals) ||
+	    (view == VIEW_INFLIGHT && format != &format_text && format != &format_json))
+		return usage_error(options, "that --view cannot be written as %s", format->name);
+	if (view == VIEW_INFLIGHT)
+		return inflight_report(options);
+	if (view == VIEW_COUNT || (view == VIEW_DEFAULT && !format->call))
 		return run_replay(options, &options->operands, true, &totals);
 	/* The losses are at the end of a recording. */
 	printer.recorded = true;
+	printer.shows_trees = view != VIEW_TRACE;
+	printer.wants_trees = view == VIEW_TREE;
 	return run_replay(options, &options->operands, false, &printer.consumer);
 }
 
 const struct command command_report = {
 	.name = "report",
 	.usage = "FILE... [OPTIONS]",
-	.summary = "show recordings as 'trace' or 'count' would have; needs no root",
+	.summary = "show recordings as a live command would have; needs no root",
 	.help = "Calls of several recordings are merged by time, and their totals by the names\n"
 		"in their stacks. FILE may be - for standard input.\n",
 	.examples = "  kretstack report opens.ks --errno EACCES\n"
 		    "  kretstack report *.ks --view count -n 10\n"
+		    "  kretstack report fsync.ks --view tree --min-time 100ms\n"
 		    "  kretstack report *.ks -f svg -o opens.svg\n",
 	.options = OPTS_VIEW | OPTS_OUTCOME | OPTS_MIN_TIME | OPTS_TASK | OPTS_LIMIT | OPTS_OUTPUT |
-		   OPTS_FORMAT | OPTS_TOTALS | OPTS_LINES,
+		   OPTS_FORMAT | OPTS_TOTALS | OPTS_TIMELINE | OPTS_LINES | OPTS_ALL | OPTS_MAX_DEPTH,
 	.operand = "FILE",
 	.run = run,
 };

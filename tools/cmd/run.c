@@ -7,9 +7,27 @@
 #include "recording/replay.h"
 #include "run.h"
 
-int run_session(const struct options *options, const struct session_settings *settings,
-		int (*choose)(struct consumer *consumer, struct session *session),
-		struct consumer *consumer)
+static int consume_session(struct consumer *consumer, struct session *session,
+			   struct recorder *recorder, struct output *out)
+{
+	struct source *source = session_source(session);
+
+	if (recorder)
+		source = recorder_begin(recorder, source);
+	return source ? consume(consumer, source, out) : -1;
+}
+
+static void note_open_calls(const struct summary *summary)
+{
+	if (summary->in_flight)
+		note("%" PRIu64 " call%s had not returned at the end; see 'kretstack report --view inflight'",
+		     summary->in_flight, plural(summary->in_flight));
+}
+
+/* @recorder may be NULL. */
+static int run_live(const struct options *options, const struct session_settings *settings,
+		    int (*choose)(struct consumer *consumer, struct session *session),
+		    struct consumer *consumer, struct recorder *recorder)
 {
 	const struct group operands = { .patterns = &options->operands };
 	struct session *session = session_open(settings);
@@ -29,14 +47,36 @@ int run_session(const struct options *options, const struct session_settings *se
 	}
 	ret = session_start(session);
 	if (!ret)
-		ret = consume(consumer, session_source(session), out);
+		ret = consume_session(consumer, session, recorder, out);
 	if (out && output_close(out))
 		ret = -1;
 close:
 	ret = session_close(session, ret < 0);
 	summary_print(&consumer->summary);
+	if (recorder)
+		note_open_calls(&consumer->summary);
 	summary_free(&consumer->summary);
 	return ret;
+}
+
+int run_session(const struct options *options, const struct session_settings *settings,
+		int (*choose)(struct consumer *consumer, struct session *session),
+		struct consumer *consumer)
+{
+	struct recorder_settings record = options->record;
+	struct session_settings ticking = *settings;
+	struct recorder *recorder;
+	int status;
+
+	if (!options->has_record)
+		return run_live(options, settings, choose, consumer, NULL);
+	record.modules = &options->modules;
+	recorder = recorder_open(&record);
+	if (!recorder)
+		return -1;
+	ticking.live.tick_ns = RECORDER_TICK_NS;
+	status = run_live(options, &ticking, choose, consumer, recorder);
+	return recorder_close(recorder) ? -1 : status;
 }
 
 static int check_overwrite(const char *path, const struct strings *inputs)
@@ -74,6 +114,8 @@ int run_replay(const struct options *options, const struct strings *paths, bool 
 		ret = -1;
 	if (!ret && !out.closed)
 		summary_print(&consumer->summary);
+	if (!ret && !out.closed && options->view != VIEW_INFLIGHT)
+		note_open_calls(&consumer->summary);
 	summary_free(&consumer->summary);
 close:
 	replay_close(replay);
@@ -109,6 +151,24 @@ static void check_feedback(struct printer *printer, uint32_t pid)
 	warn_of_feedback(printer);
 }
 
+static void show(struct printer *printer, const struct event *event)
+{
+	struct output *out = printer->consumer.out;
+	const struct tree *tree = printer->shows_trees ? event->call.tree : NULL;
+
+	printer->treeless += printer->wants_trees && !tree;
+	printer->cut += tree && (tree->flags || tree->lost);
+	if (out->closed || out->failed)
+		return;
+	if (tree && out->settings.format == &format_text)
+		tree_print_text(out, &printer->view, &event->call, event->host);
+	else if (tree && out->settings.format == &format_json)
+		tree_print_json(out, &printer->view, &event->call, event->host);
+	else
+		output_event(out, event);
+	output_check(out);
+}
+
 static int print_call(struct consumer *consumer, const struct event *event)
 {
 	struct printer *printer = container_of(consumer, struct printer, consumer);
@@ -121,7 +181,7 @@ static int print_call(struct consumer *consumer, const struct event *event)
 	}
 	check_feedback(printer, event->call.task.pid);
 	if (++printer->kept <= printer->limit)
-		output_event(consumer->out, event);
+		show(printer, event);
 	if (printer->kept == printer->limit && !printer->recorded)
 		source_stop(consumer->source);
 	return 0;
@@ -137,6 +197,11 @@ static int note_unprinted(struct consumer *consumer)
 	/* The first warning has probably scrolled away. */
 	if (printer->reader_pid)
 		warn_of_feedback(printer);
+	if (printer->cut)
+		warning("%" PRIu64 " tree%s lost calls; the text format shows where and why",
+			printer->cut, plural(printer->cut));
+	if (printer->treeless)
+		note("these calls have no trees: 'record' saves them with -i PATTERN or --tree");
 	if (printer->rejected)
 		note("%" PRIu64 " recorded call%s did not pass the options' filters",
 		     printer->rejected, plural(printer->rejected));
@@ -148,5 +213,6 @@ static int note_unprinted(struct consumer *consumer)
 struct printer printer_new(const struct options *options)
 {
 	return (struct printer){ .consumer = { .event = print_call, .end = note_unprinted },
+				 .view = { options->max_depth, options->all },
 				 .limit = options->limit ?: UINT64_MAX };
 }

@@ -3,6 +3,7 @@
 #ifndef KRETSTACK_CMD_RUN_H
 #define KRETSTACK_CMD_RUN_H
 
+#include "answer/tree/print.h"
 #include "command.h"
 #include "format/consumer.h"
 
@@ -14,7 +15,8 @@ static inline const char *answer_depth(const struct options *options)
 
 /*
  * Traces live. @settings is options->session, or a copy with changes. @choose adds the
- * groups and returns -1 on failure; if it is NULL, the operands are the one group.
+ * groups and returns -1 on failure; if it is NULL, the operands are the one group. With
+ * options->has_record, all that @consumer sees is also saved.
  */
 int run_session(const struct options *options, const struct session_settings *settings,
 		int (*choose)(struct consumer *consumer, struct session *session),
@@ -24,12 +26,20 @@ int run_session(const struct options *options, const struct session_settings *se
 int run_replay(const struct options *options, const struct strings *paths, bool sequential,
 	       struct consumer *consumer);
 
-/* The consumer that prints each call, for trace, read and report. */
+/* report --view inflight */
+int inflight_report(const struct options *options);
+
+/* The consumer that prints each call, for trace, tree, read and report. */
 struct printer {
 	struct consumer consumer;
 	const struct filter *filter;	/* NULL if the source has applied it */
 	uint64_t limit;
 	bool recorded;			/* the source is a recording, and is read past the limit */
+	bool shows_trees;		/* and not only their roots */
+	bool wants_trees;		/* so a call without one is worth a word */
+	struct tree_view view;
+	uint64_t treeless;
+	uint64_t cut;
 	uint64_t kept;
 	uint64_t rejected;
 	struct map seen_pids;

@@ -78,7 +78,7 @@ static size_t merge_equal(struct fold *folds, size_t count)
 			continue;
 		}
 		kept->count += fold->count;
-		kept->total_ns += fold->total_ns;
+		kept->self_ns += fold->self_ns;
 		kept->weight += fold->weight;
 		free(fold->text);
 	}
@@ -99,7 +99,7 @@ size_t folds_from(const struct totals *totals, enum weight weight, struct fold *
 			*folds = xgrow(*folds, count, sizeof(**folds));
 			(*folds)[count++] = (struct fold){
 				fold_text(path, sum->outcome), sum->outcome, sum->count,
-				sum->total_ns, weight_of(sum, weight),
+				sum->self_ns, weight_of(sum, weight),
 			};
 		}
 	}

@@ -9,7 +9,7 @@ struct fold {
 	char *text;			/* "root;...;function;OUTCOME", its names escaped */
 	int32_t outcome;
 	uint64_t count;
-	uint64_t total_ns;
+	uint64_t self_ns;
 	uint64_t weight;
 };
 

@@ -283,6 +283,7 @@ static void write_count(struct output *out, const struct count *count)
 	json_string_member(file, "outcome", outcome_name(count->outcome, buffer));
 	json_number_member(file, "count", count->count);
 	json_number_member(file, "total_ns", count->total_ns);
+	json_number_member(file, "self_ns", count->self_ns);
 	json_number_member(file, "max_ns", count->max_ns);
 	print_histogram(file, count);
 	json_stack(file, count->stack);

@@ -16,6 +16,7 @@ const struct format *const formats[] = {
 	&format_folded,
 	&format_svg,
 	&format_pprof,
+	&format_perfetto,
 	NULL,
 };
 
@@ -94,7 +95,7 @@ void output_begin(struct output *out)
 		out->settings.format->begin(out);
 }
 
-static bool is_writable(struct output *out)
+bool output_check(struct output *out)
 {
 	if (ferror_unlocked(out->file))
 		write_failed(out);
@@ -104,7 +105,7 @@ static bool is_writable(struct output *out)
 bool output_flush(struct output *out)
 {
 	fflush(out->file);
-	return is_writable(out);
+	return output_check(out);
 }
 
 bool output_event(struct output *out, const struct event *event)
@@ -126,7 +127,7 @@ bool output_event(struct output *out, const struct event *event)
 		format->blind(out, event->host);
 	else if (event->type == EVENT_IDLE)
 		fflush(out->file);
-	return is_writable(out);
+	return output_check(out);
 }
 
 void output_totals(struct output *out)
@@ -135,6 +136,10 @@ void output_totals(struct output *out)
 
 	if (out->settings.lines && totals->kernels.count > 1)
 		warning("totals of different kernels have no source lines: report on one at a time");
+	if (totals->has_trees && !out->settings.has_weight)
+		out->settings.weight = WEIGHT_TIME;
+	if (out->settings.weight == WEIGHT_TIME && !out->settings.format->call)
+		out->settings.weight = WEIGHT_SELF;
 	totals_sort(totals, out->settings.weight, out->settings.max_stacks);
 	out->settings.format->totals(out, totals);
 	out->totals_due = false;

@@ -15,6 +15,7 @@ struct output_settings {
 	const struct format *format;
 	enum color color;
 	enum weight weight;
+	bool has_weight;		/* if not, trees are weighed by time */
 	uint64_t max_stacks;		/* in totals; 0 for all */
 	bool lines;			/* source lines were asked for */
 	bool name_hosts;		/* calls come from several hosts */
@@ -31,6 +32,7 @@ struct output {
 	bool failed;
 	int task_width;			/* of the text format's first column, so far */
 	char *buffer;
+	void *state;			/* the format's own, from .begin to .end */
 	uint64_t snapshot_ns;		/* when the totals were taken, if there is a series */
 	struct totals totals;		/* of the events that are not printed one by one */
 	bool totals_due;		/* none have been printed yet */
@@ -38,7 +40,7 @@ struct output {
 
 /*
  * A format is a file in format/ and a line in the table of output.c. Its functions need
- * not check their writes, and all but .totals may be NULL. Without .call, calls are
+ * not check their writes, and all but one may be NULL. Without .call, calls are
  * added up and given to .totals just before .end.
  */
 struct format {
@@ -61,6 +63,7 @@ extern const struct format format_json;
 extern const struct format format_folded;
 extern const struct format format_svg;
 extern const struct format format_pprof;
+extern const struct format format_perfetto;
 
 /* Opens the file, or standard output. Returns 0 or -1. */
 int output_open(struct output *out, const struct output_settings *settings);
@@ -74,6 +77,8 @@ void output_begin(struct output *out);
  */
 bool output_event(struct output *out, const struct event *event);
 bool output_flush(struct output *out);
+/* After writing to out->file directly: notices a failure, and then returns false. */
+bool output_check(struct output *out);
 
 /* Prints the heaviest stacks of out->totals, and empties them. */
 void output_totals(struct output *out);

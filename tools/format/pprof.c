@@ -198,7 +198,7 @@ static void put_samples(struct profile *profile, const struct path *path)
 
 		sample.size = stack_size;
 		put_number(&sample, SAMPLE_VALUE, tally->sum.count);
-		put_number(&sample, SAMPLE_VALUE, tally->sum.total_ns);
+		put_number(&sample, SAMPLE_VALUE, tally->sum.self_ns);
 		put_strings(profile, &sample, SAMPLE_LABEL, "outcome",
 			    outcome_name(tally->sum.outcome, name));
 		put_strings(profile, &sample, SAMPLE_LABEL, "host", tally->host);
@@ -219,7 +219,7 @@ static void put_header(struct profile *profile, const struct totals *totals, enu
 	put_strings(profile, message, PROFILE_PERIOD_TYPE, "calls", "count");
 	put_number(message, PROFILE_PERIOD, 1);
 	put_number(message, PROFILE_DEFAULT_TYPE,
-		   string_id(profile, weight == WEIGHT_TIME ? "time" : "calls"));
+		   string_id(profile, weight == WEIGHT_CALLS ? "calls" : "time"));
 	put_number(message, PROFILE_TIME, totals->first_ns);
 	put_number(message, PROFILE_DURATION, totals->last_ns - totals->first_ns);
 }

@@ -64,6 +64,8 @@ void summary_add(struct summary *summary, const struct event *event)
 	if (event->type == EVENT_STATS) {
 		summary->has_stats = true;
 		add_stats(summary, &event->stats);
+	} else if (event->type == EVENT_INFLIGHT) {
+		summary->in_flight++;
 	} else if (event->type == EVENT_END) {
 		summary->open_calls |= event->end->dump == KS_DUMP_INFLIGHT;
 	} else if (event->type == EVENT_CHANNEL) {

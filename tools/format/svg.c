@@ -37,7 +37,7 @@ __asm__(".pushsection .rodata\n"
 struct share {
 	int32_t outcome;
 	uint64_t count;
-	uint64_t total_ns;
+	uint64_t self_ns;
 	uint64_t weight;
 };
 
@@ -101,7 +101,7 @@ static void put_list(FILE *file, const struct strings *list, const char *noun, s
 static void add_fold(struct share *share, const struct fold *fold)
 {
 	share->count += fold->count;
-	share->total_ns += fold->total_ns;
+	share->self_ns += fold->self_ns;
 	share->weight += fold->weight;
 }
 
@@ -160,7 +160,7 @@ static void put_tooltip(const struct graph *graph, const struct box *box, const 
 	fputs("<title>", file);
 	put_xml(file, box->name, box->length, SIZE_MAX);
 	fprintf(file, "\n%" PRIu64 " call%s, %s, %.2f%%\n", sum->count, plural(sum->count),
-		text_duration(sum->total_ns, time), percent(sum->weight, graph->whole.weight));
+		text_duration(sum->self_ns, time), percent(sum->weight, graph->whole.weight));
 	for (size_t i = 0; i < count; i++)
 		fprintf(file, "%s%s %" PRIu64, i ? ", " : "", outcome_name(shares[i].outcome, name),
 			shares[i].count);
@@ -276,21 +276,25 @@ static void put_heading(const struct graph *graph, const struct totals *totals)
 	struct strings functions = {};
 	char time[DURATION_SIZE];
 
-	for (size_t i = 0; i < totals->nr_paths; i++)
-		if (!strings_contain(&functions, totals->paths[i]->probe.function))
-			strings_add(&functions, totals->paths[i]->probe.function);
+	for (size_t i = 0; i < totals->nr_paths; i++) {
+		const struct path *path = totals->paths[i];
+
+		if ((!totals->has_trees || path->is_root) &&
+		    !strings_contain(&functions, path->probe.function))
+			strings_add(&functions, path->probe.function);
+	}
 	fprintf(file, "<text id=\"heading\" x=\"%d\" y=\"24\">", MARGIN);
 	put_list(file, &functions, "functions", 100);
 	fprintf(file, "%s</text>\n<text x=\"%d\" y=\"44\">",
-		functions.count ? "" : "No calls were recorded", MARGIN);
-	if (functions.count) {
+		totals->nr_paths ? "" : "No calls were recorded", MARGIN);
+	if (totals->nr_paths) {
 		fprintf(file, "%" PRIu64 " call%s, which took %s, on ", graph->whole.count,
-			plural(graph->whole.count), text_duration(graph->whole.total_ns, time));
+			plural(graph->whole.count), text_duration(graph->whole.self_ns, time));
 		put_list(file, &totals->hosts, "hosts", 40);
 		fputs(" (", file);
 		put_list(file, &totals->kernels, "kernels", 45);
 		fprintf(file, "); width is %s",
-			graph->out->settings.weight == WEIGHT_TIME ? "time" : "calls");
+			graph->out->settings.weight == WEIGHT_CALLS ? "calls" : "time");
 	}
 	fputs("</text>\n", file);
 	strings_free(&functions);

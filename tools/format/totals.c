@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "stream/identity.h"
+#include "stream/tree.h"
 #include "totals.h"
 
 static int compare_names(const char *a, const char *b)
@@ -97,6 +98,7 @@ static void add_count(struct totals *totals, const struct count *count, const ch
 
 	sum->count += count->count;
 	sum->total_ns += count->total_ns;
+	sum->self_ns += count->self_ns;
 	if (count->max_ns > sum->max_ns)
 		sum->max_ns = count->max_ns;
 	for (size_t i = 0; i < KS_HIST_BUCKETS; i++)
@@ -112,12 +114,9 @@ void totals_add_count(struct totals *totals, const struct count *count, const st
 	totals->count += count->count;
 }
 
-void totals_add_call(struct totals *totals, const struct call *call, const struct host *host)
+static void add_duration(struct path *path, struct count *sum, uint64_t ns)
 {
-	uint64_t ns = call->duration_ns, entry_ns = call->entry_ns + host->realtime_offset_ns;
 	size_t bits = ns ? 64 - __builtin_clzll(ns) : 0;
-	struct path *path = path_of(totals, call->probe, call->stack);
-	struct count *sum = sum_of(path, call->value.outcome, note_host(totals, host));
 
 	sum->count++;
 	sum->total_ns += ns;
@@ -125,10 +124,92 @@ void totals_add_call(struct totals *totals, const struct call *call, const struc
 		sum->max_ns = ns;
 	sum->hist[bits < KS_HIST_BUCKETS ? bits : KS_HIST_BUCKETS - 1]++;
 	path->count++;
-	if (!totals->count++ || entry_ns < totals->first_ns)
+}
+
+/* A sleep is shown as a function that its call has called. */
+static struct path *path_of_node(struct totals *totals, const struct node *node)
+{
+	struct probe sleep = { .function = (char *)sleep_name(node) };
+	struct stack *top = xcalloc(1, sizeof(*top) + sizeof(struct frame)), *stack;
+	struct node shown = *node;
+	struct path *path;
+
+	if (!node_is_call(node) || !node->stack->nr_frames) {
+		shown.probe = node_is_call(node) ? node->probe : &sleep;
+		shown.stack = top;
+		top->relative = true;
+		top->frames[top->nr_frames++] = (struct frame){ .function = shown.probe->function,
+								.module = shown.probe->module };
+	}
+	stack = node_logical_stack(&shown);
+	path = path_of(totals, shown.probe, stack);
+	stack_free(stack);
+	free(top);
+	return path;
+}
+
+struct tree_walk {
+	struct totals *totals;
+	const char *host;
+	struct map paths;		/* by step_key(), to spare most nodes a whole stack */
+};
+
+static uint64_t step_key(const struct path *parent, const struct node *node)
+{
+	uint64_t what = node_is_call(node) ? (uintptr_t)node->probe : node_was_preempted(node);
+
+	return identity_add(identity_add(identity_add(0, (uintptr_t)parent), what),
+			    (uintptr_t)node->stack);
+}
+
+static void add_node(struct tree_walk *walk, const struct node *node, const struct path *parent)
+{
+	uint64_t key = step_key(parent, node);
+	struct path *path = map_get(&walk->paths, key);
+	struct count *sum;
+
+	if (!path) {
+		path = path_of_node(walk->totals, node);
+		map_put(&walk->paths, key, path);
+	}
+	path->is_root |= !parent;
+	sum = sum_of(path, node_value(node).outcome, walk->host);
+	add_duration(path, sum, node_duration(node));
+	sum->self_ns += node_self_ns(node);
+	walk->totals->count++;
+	for_each_child(child, node)
+		if (node_is_call(child) || child->kind == KS_NODE_SLEEP)
+			add_node(walk, child, path);
+}
+
+static void add_tree(struct totals *totals, const struct tree *tree, const char *host)
+{
+	struct tree_walk walk = { .totals = totals, .host = host };
+
+	totals->has_trees = true;
+	add_node(&walk, tree_root(tree), NULL);
+	map_free(&walk.paths, NULL);
+}
+
+void totals_add_call(struct totals *totals, const struct call *call, const struct host *host)
+{
+	uint64_t ns = call->duration_ns, entry_ns = call->entry_ns + host->realtime_offset_ns;
+	struct path *path;
+	struct count *sum;
+
+	if (!totals->count || entry_ns < totals->first_ns)
 		totals->first_ns = entry_ns;
 	if (entry_ns + ns > totals->last_ns)
 		totals->last_ns = entry_ns + ns;
+	if (call->tree) {
+		add_tree(totals, call->tree, note_host(totals, host));
+		return;
+	}
+	path = path_of(totals, call->probe, call->stack);
+	sum = sum_of(path, call->value.outcome, note_host(totals, host));
+	add_duration(path, sum, ns);
+	sum->self_ns += self_times_add(&totals->self_times, call, host);
+	totals->count++;
 }
 
 static void free_path(void *node)
@@ -159,6 +240,7 @@ static void merge_by_function(struct totals *totals)
 		}
 		for (size_t at = 0; at < path->nr_tallies; at++)
 			add_count(&merged, &path->tallies[at].sum, path->tallies[at].host);
+		path_of(&merged, &path->probe, path->stack)->is_root |= path->is_root;
 	}
 	map_free(&totals->by_identity, free_path);
 	free(totals->paths);
@@ -207,6 +289,7 @@ void totals_free(struct totals *totals)
 {
 	map_free(&totals->by_identity, free_path);
 	free(totals->paths);
+	self_times_free(&totals->self_times);
 	strings_free(&totals->hosts);
 	strings_free(&totals->kernels);
 	*totals = (struct totals){ .by_host = totals->by_host };

@@ -5,9 +5,11 @@
 
 #include "lib/map.h"
 #include "lib/util.h"
+#include "self_time.h"
 #include "stream/model.h"
 
-enum weight { WEIGHT_CALLS, WEIGHT_TIME };
+/* Where stacks are drawn on top of one another, time must be self time. */
+enum weight { WEIGHT_CALLS, WEIGHT_TIME, WEIGHT_SELF };
 
 /* The calls of one path that had one outcome. */
 struct tally {
@@ -23,11 +25,13 @@ struct path {
 	size_t nr_tallies;
 	uint64_t count;
 	uint64_t weight;		/* set by totals_sort() */
+	bool is_root;			/* of a tree */
 };
 
 /* All zeroes is an empty one. */
 struct totals {
 	bool by_host;			/* set it before adding anything */
+	bool has_trees;
 	struct path **paths;
 	size_t nr_paths;
 	uint64_t count;
@@ -37,8 +41,10 @@ struct totals {
 	struct strings hosts;
 	struct strings kernels;
 	struct map by_identity;		/* owns the paths */
+	struct self_times self_times;
 };
 
+/* A root brings all the calls and sleeps of its tree. */
 void totals_add_call(struct totals *totals, const struct call *call, const struct host *host);
 void totals_add_count(struct totals *totals, const struct count *count, const struct host *host);
 
@@ -53,6 +59,8 @@ void totals_free(struct totals *totals);
 
 static inline uint64_t weight_of(const struct count *count, enum weight weight)
 {
+	if (weight == WEIGHT_SELF)
+		return count->self_ns;
 	return weight == WEIGHT_TIME ? count->total_ns : count->count;
 }
 

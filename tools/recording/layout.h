@@ -9,7 +9,11 @@
 
 /* As in PNG, the odd bytes show up a transfer that treated the file as text. */
 #define RECORDING_MAGIC		"\x89KRETSTACK\r\n"
-#define RECORDING_VERSION	1
+
+/* A reader of format 1 would show the roots of trees, and not say that it skips the rest. */
+#define FORMAT_CALLS		1
+#define FORMAT_TREES		2
+#define RECORDING_VERSION	FORMAT_TREES
 
 struct file_header {
 	char magic[12];
@@ -35,11 +39,15 @@ enum note_type {
 	NOTE_ENUMERATOR,
 	NOTE_END,
 	NOTE_PLACE,
+	NOTE_TAG,
+	NOTE_FACT,
 	NOTE_UNKNOWN,		/* and all after it */
 };
 
 #define PROTOTYPE_MORE_ARGS	(1 << 0)
 #define PROTOTYPE_SYSCALL	(1 << 1)
+
+#define TAG_FROM_GLOB		(1ULL << 32)
 
 #define NOTE_STRINGS_MAX	4
 

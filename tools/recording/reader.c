@@ -18,6 +18,7 @@ struct reader {
 	size_t nr_prototypes;
 	struct prototype *pending;	/* for the next probe */
 	struct parameter *parameter;	/* the last one of @pending */
+	uint64_t tag;			/* of the next probe or stats */
 	uint64_t calls;
 	uint64_t lost;
 	uint64_t recorded;		/* by the counters at the end */
@@ -92,7 +93,8 @@ static int take_enumerator(struct reader *reader, uint64_t value, const char *na
 	return 0;
 }
 
-static int take_note(struct reader *reader, const struct ks_rec *record)
+/* Returns 1 if the note is an event, else 0 or -1. */
+static int take_note(struct reader *reader, const struct ks_rec *record, struct event *event)
 {
 	const struct note *note = (const struct note *)record;
 	const char *strings[NOTE_STRINGS_MAX];
@@ -116,6 +118,14 @@ static int take_note(struct reader *reader, const struct ks_rec *record)
 		return take_parameter(reader, note->number, strings);
 	case NOTE_ENUMERATOR:
 		return take_enumerator(reader, note->number, strings[0]);
+	case NOTE_TAG:
+		reader->tag = note->number;
+		return 0;
+	case NOTE_FACT:
+		event->type = EVENT_FACT;
+		event->record = NULL;
+		event->fact = (struct fact){ strings[0], strings[1] };
+		return 1;
 	default:
 		reader->complete = true;
 		return 0;
@@ -135,6 +145,16 @@ static void take_probe(struct reader *reader, struct probe *probe)
 	probe->prototype = prototype;
 	reader->pending = NULL;
 	reader->parameter = NULL;
+	probe->tag = (int)(uint32_t)reader->tag;
+	reader->tag = 0;
+}
+
+static void take_stats(struct reader *reader, struct stats *stats)
+{
+	reader->recorded += stats->recorded;
+	stats->tag = (int)(uint32_t)reader->tag;
+	stats->from_glob = reader->tag & TAG_FROM_GLOB;
+	reader->tag = 0;
 }
 
 static int take_record(struct reader *reader, const struct ks_rec *record, struct event *event)
@@ -148,7 +168,7 @@ static int take_record(struct reader *reader, const struct ks_rec *record, struc
 	else if (event->type == EVENT_PROBE)
 		take_probe(reader, event->probe);
 	else if (event->type == EVENT_STATS)
-		reader->recorded += event->stats.recorded;
+		take_stats(reader, &event->stats);
 	else if (event->type == EVENT_OTHER)
 		reader->unknown++;
 	return 1;
@@ -195,13 +215,15 @@ static int reader_next(struct source *source, struct event *event)
 
 	while (!reader->complete) {
 		const struct ks_rec *record = blocks_next(&reader->blocks);
+		int ret;
 
 		if (!record)
 			break;
 		if (record->type < KS_REC_FILE_BASE)
 			return take_record(reader, record, event);
-		if (take_note(reader, record))
-			return -1;
+		ret = take_note(reader, record, event);
+		if (ret)
+			return ret;
 	}
 	if (reader->unknown)
 		warning("%s has %" PRIu64 " record%s that only a newer kretstack can show",
@@ -221,7 +243,7 @@ static int read_host(struct reader *reader)
 		return reader->blocks.state == BLOCKS_FAILED ? -1 : 0;
 	if (record->type != NOTE_HOST)
 		return malformed(reader, "it does not start with its host");
-	return take_note(reader, record);
+	return take_note(reader, record, &(struct event){});
 }
 
 struct source *reader_open(FILE *file, const char *name)
@@ -236,6 +258,11 @@ struct source *reader_open(FILE *file, const char *name)
 		return &reader->source;
 	reader_close(&reader->source);
 	return NULL;
+}
+
+bool reader_may_have_trees(struct source *source)
+{
+	return container_of(source, struct reader, source)->blocks.version >= FORMAT_TREES;
 }
 
 void reader_close(struct source *source)

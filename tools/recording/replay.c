@@ -11,15 +11,17 @@
 struct kept {
 	const struct probe *probe;
 	uint64_t count;
+	uint64_t rejected;
 };
 
 struct input {
 	struct source *reader;		/* NULL unless the file is open */
 	struct host host;
-	struct ks_rec_channel channel;	/* it outlives the file */
+	struct ks_rec_channel channel;	/* these two outlive the file */
+	struct ks_rec_end end;
 	struct map kept;		/* by the probe's id */
-	struct event call;		/* the next one, while @has_call */
-	bool has_call;
+	struct event next;		/* while @has_next */
+	bool has_next;
 };
 
 struct replay {
@@ -28,10 +30,12 @@ struct replay {
 	struct lines *lines;		/* NULL without --lines */
 	struct input *inputs;		/* one for each path */
 	size_t nr_opened;
-	struct input *current;		/* its call was the last event given */
-	struct event *closing;		/* what follows the calls: EVENT_STOPPED and all stats */
+	struct input *current;		/* it gave the last event */
+	struct event *closing;		/* what follows the calls: EVENT_STOPPED, then dumps */
 	size_t nr_closing;
 	size_t closing_given;
+	struct call **open;		/* owns the calls of its EVENT_INFLIGHTs */
+	size_t nr_open;
 	struct strings strings;		/* owns the text of those stats */
 	bool stopped;
 };
@@ -50,19 +54,22 @@ static const char *keep_string(struct replay *replay, const char *string)
 
 static void keep_stats(struct replay *replay, const struct input *input, struct stats stats)
 {
-	uint64_t count = 0;
+	uint64_t count = 0, rejected = 0;
 
 	for (size_t i = 0; i < input->kept.capacity; i++) {
 		const struct kept *kept = input->kept.slots[i].value;
 
-		if (kept && !strcmp(kept->probe->spec, stats.spec))
+		if (kept && !strcmp(kept->probe->spec, stats.spec)) {
 			count += kept->count;
+			rejected += kept->rejected;
+		}
 	}
-	/* The rest were turned down by the filter here, or by the recorder's --limit. */
-	if (count < stats.recorded) {
-		stats.filtered += stats.recorded - count;
-		stats.recorded = count;
-	}
+	/* Unless they are nodes of trees, the rest were turned down by the recorder's --limit. */
+	if (!reader_may_have_trees(input->reader) && count < stats.recorded)
+		rejected = stats.recorded - count;
+	rejected = min_u64(rejected, stats.recorded);
+	stats.filtered += rejected;
+	stats.recorded -= rejected;
 	stats.spec = keep_string(replay, stats.spec);
 	stats.reason = keep_string(replay, stats.reason);
 	add_closing(replay, &(struct event){ .type = EVENT_STATS, .host = &input->host,
@@ -76,38 +83,83 @@ static void keep_channel(struct replay *replay, struct input *input, const struc
 					     .channel = &input->channel });
 }
 
-static void count_call(struct input *input, const struct probe *probe)
+/* It points to a probe and a stack, which a sequential replay frees with their file. */
+static void keep_open_call(struct replay *replay, const struct input *input,
+			   const struct call *call)
 {
-	struct kept *kept = map_get(&input->kept, probe->id);
+	struct call *copy;
 
-	if (!kept) {
-		kept = xmemdup(&(struct kept){ probe, 0 }, sizeof(*kept));
-		map_put(&input->kept, probe->id, kept);
-	}
-	kept->count++;
+	if (replay->settings.sequential || !filter_keeps(replay->settings.filter, call))
+		return;
+	copy = call_copy(call);
+	replay->open = xgrow(replay->open, replay->nr_open, sizeof(struct call *));
+	replay->open[replay->nr_open++] = copy;
+	add_closing(replay, &(struct event){ .type = EVENT_INFLIGHT, .host = &input->host,
+					     .call = *copy });
 }
 
-/* Moves on to the next call that the filter keeps. */
+static void keep_end(struct replay *replay, struct input *input, const struct ks_rec_end *end)
+{
+	if (end->dump != KS_DUMP_INFLIGHT)
+		return;
+	input->end = *end;
+	add_closing(replay, &(struct event){ .type = EVENT_END, .host = &input->host,
+					     .end = &input->end });
+}
+
+static bool filter_call(const struct replay *replay, struct input *input, const struct call *call)
+{
+	struct kept *kept = map_get(&input->kept, call->probe->id);
+	bool passes = filter_keeps(replay->settings.filter, call);
+
+	if (!kept) {
+		kept = xmemdup(&(struct kept){ .probe = call->probe }, sizeof(*kept));
+		map_put(&input->kept, call->probe->id, kept);
+	}
+	kept->count += passes;
+	kept->rejected += !passes;
+	return passes;
+}
+
+/* Returns true if the consumer is to have the event now. */
+static bool take_event(struct replay *replay, struct input *input, const struct event *event)
+{
+	switch (event->type) {
+	case EVENT_CALL:
+		return filter_call(replay, input, &event->call);
+	case EVENT_FACT:
+	case EVENT_LOSS:
+		return true;
+	case EVENT_STATS:
+		keep_stats(replay, input, event->stats);
+		return false;
+	case EVENT_CHANNEL:
+		keep_channel(replay, input, event);
+		return false;
+	case EVENT_INFLIGHT:
+		keep_open_call(replay, input, &event->call);
+		return false;
+	case EVENT_END:
+		keep_end(replay, input, event->end);
+		return false;
+	case EVENT_STACK:
+		if (replay->lines)
+			lines_annotate(replay->lines, input->reader->builds, &input->host,
+				       event->stack);
+		return false;
+	default:
+		return false;
+	}
+}
+
 static int advance(struct replay *replay, struct input *input)
 {
-	struct source *reader = input->reader;
-	struct event *event = &input->call;
 	int ret;
 
-	while ((ret = source_next(reader, event)) > 0) {
-		if (event->type == EVENT_CALL &&
-		    filter_keeps(replay->settings.filter, &event->call)) {
-			count_call(input, event->call.probe);
-			break;
-		}
-		if (event->type == EVENT_STATS)
-			keep_stats(replay, input, event->stats);
-		else if (event->type == EVENT_CHANNEL)
-			keep_channel(replay, input, event);
-		else if (event->type == EVENT_STACK && replay->lines)
-			lines_annotate(replay->lines, reader->builds, &reader->host, event->stack);
-	}
-	input->has_call = ret > 0;
+	do {
+		ret = source_next(input->reader, &input->next);
+	} while (ret > 0 && !take_event(replay, input, &input->next));
+	input->has_next = ret > 0;
 	return ret < 0 ? -1 : 0;
 }
 
@@ -138,10 +190,12 @@ static void close_input(struct input *input)
 
 static uint64_t wall_time(const struct input *input)
 {
-	return input->call.call.return_ns + input->host.realtime_offset_ns;
+	if (input->next.type != EVENT_CALL)
+		return 0;
+	return input->next.call.return_ns + input->host.realtime_offset_ns;
 }
 
-/* The input whose call comes next, or NULL. */
+/* The input whose event comes next, or NULL. */
 static struct input *earliest(const struct replay *replay)
 {
 	size_t start = replay->settings.sequential ? replay->nr_opened - 1 : 0;
@@ -150,7 +204,7 @@ static struct input *earliest(const struct replay *replay)
 	for (size_t i = start; i < replay->nr_opened; i++) {
 		struct input *input = &replay->inputs[i];
 
-		if (input->has_call && (!first || wall_time(input) < wall_time(first)))
+		if (input->has_next && (!first || wall_time(input) < wall_time(first)))
 			first = input;
 	}
 	return first;
@@ -171,7 +225,7 @@ static int replay_next(struct source *source, struct event *event)
 			return -1;
 	}
 	if (replay->current)
-		*event = replay->current->call;
+		*event = replay->current->next;
 	else if (replay->closing_given < replay->nr_closing)
 		*event = replay->closing[replay->closing_given++];
 	else
@@ -215,6 +269,9 @@ struct source *replay_source(struct replay *replay)
 
 void replay_close(struct replay *replay)
 {
+	for (size_t i = 0; i < replay->nr_open; i++)
+		call_free(replay->open[i]);
+	free(replay->open);
 	for (size_t i = 0; i < replay->nr_opened; i++)
 		close_input(&replay->inputs[i]);
 	lines_close(replay->lines);

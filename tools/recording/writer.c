@@ -17,6 +17,7 @@
 struct writer {
 	const char *path;
 	int fd;
+	uint32_t version;
 	bool own_file;			/* not standard output */
 	bool created;
 	bool begun;
@@ -167,20 +168,42 @@ static void put_builds(struct writer *writer, const struct stack *stack)
 	}
 }
 
+static void put_tag(struct writer *writer, uint32_t tag, bool from_glob)
+{
+	if (tag || from_glob)
+		put_note(writer, NOTE_TAG, tag | (from_glob ? TAG_FROM_GLOB : 0), STRINGS(NULL));
+}
+
+static void put_probe_notes(struct writer *writer, const struct probe *probe)
+{
+	if (probe->prototype)
+		put_prototype(writer, probe->prototype);
+	put_tag(writer, probe->tag, false);
+}
+
 int writer_event(struct writer *writer, const struct event *event)
 {
-	if (event->type == EVENT_PROBE && event->probe->prototype)
-		put_prototype(writer, event->probe->prototype);
+	if (event->type == EVENT_PROBE)
+		put_probe_notes(writer, event->probe);
 	else if (event->type == EVENT_STACK)
 		put_builds(writer, event->stack);
+	else if (event->type == EVENT_STATS)
+		put_tag(writer, event->stats.tag, event->stats.from_glob);
+	else if (event->type == EVENT_FACT)
+		put_note(writer, NOTE_FACT, 0, STRINGS(event->fact.key, event->fact.text));
 	if (event->record)
 		put_record(writer, event->record);
 	return writer->failed ? -1 : 0;
 }
 
+void writer_expect_trees(struct writer *writer)
+{
+	writer->version = FORMAT_TREES;
+}
+
 int writer_begin(struct writer *writer, const struct host *host)
 {
-	const struct file_header header = { RECORDING_MAGIC, RECORDING_VERSION };
+	const struct file_header header = { RECORDING_MAGIC, writer->version };
 	struct stat status;
 
 	writer->begun = true;
@@ -215,6 +238,7 @@ struct writer *writer_open(const char *path, struct builds *builds)
 	struct writer *writer = xcalloc(1, sizeof(*writer));
 
 	writer->path = path;
+	writer->version = FORMAT_CALLS;
 	writer->own_file = path != NULL;
 	writer->builds = builds;
 	if (!open_file(writer))

@@ -279,6 +279,7 @@ static int decode_count(struct decoder *decoder, struct event *event)
 	count->outcome = rec->outcome;
 	count->count = rec->count;
 	count->total_ns = rec->total_ns;
+	count->self_ns = rec->total_ns;
 	count->max_ns = rec->max_ns;
 	memcpy(count->hist, rec->hist, sizeof(count->hist));
 	return resolve(decoder, rec->probe, &count->probe, rec->stack, &count->stack);

@@ -161,6 +161,7 @@ struct count {
 	int32_t outcome;
 	uint64_t count;
 	uint64_t total_ns;
+	uint64_t self_ns;		/* less the time of the recorded calls inside them */
 	uint64_t max_ns;
 	uint64_t hist[KS_HIST_BUCKETS];
 };
@@ -203,6 +204,12 @@ struct skipped {
 	const char *why;		/* such as "is kretstack's own code" */
 };
 
+/* Something about a run that the module's stream does not have, kept in a recording. */
+struct fact {
+	const char *key;
+	const char *text;		/* its first 4095 bytes are kept */
+};
+
 enum event_type {
 	EVENT_OTHER,		/* a record that is unknown, or that only the decoder needs */
 	EVENT_HELLO,
@@ -226,6 +233,7 @@ enum event_type {
 	/* These have no record. Only a live source gives the first two. */
 	EVENT_IDLE,		/* it is about to wait: a good time to flush */
 	EVENT_TICK,		/* see live_settings.tick_ns */
+	EVENT_FACT,
 	EVENT_STOPPED,		/* tracing is over and drained: the last chance for a dump */
 };
 
@@ -241,6 +249,7 @@ struct event {
 		struct call call;	/* EVENT_CALL and EVENT_INFLIGHT */
 		const struct ks_rec_loss *loss;
 		struct refusal refusal;
+		struct fact fact;
 		struct skipped skipped;
 		struct stats stats;
 		const struct ks_rec_function *function;

@@ -16,6 +16,7 @@ struct source {
 	int (*next)(struct source *source, struct event *event);
 	void (*stop)(struct source *source);
 	int (*dump)(struct source *source, enum ks_dump dump);	/* NULL in a recording */
+	void (*fact)(struct source *source, const struct fact *fact);	/* NULL unless recorded */
 	struct host host;
 	struct builds *builds;		/* a recording's, for the stacks that come next */
 };
@@ -37,6 +38,13 @@ static inline void source_stop(struct source *source)
 static inline int source_dump(struct source *source, enum ks_dump dump)
 {
 	return source->dump ? source->dump(source, dump) : 0;
+}
+
+/* If the run is being recorded, a replay gives this as EVENT_FACT before the current event. */
+static inline void source_fact(struct source *source, const char *key, const char *text)
+{
+	if (source->fact)
+		source->fact(source, &(struct fact){ key, text });
 }
 
 #endif

@@ -187,6 +187,15 @@ void tree_release(struct tree *tree)
 	free(tree);
 }
 
+uint64_t node_self_ns(const struct node *node)
+{
+	uint64_t self_ns = node_duration(node);
+
+	for_each_child(child, node)
+		self_ns -= node_duration(child);
+	return self_ns;
+}
+
 void node_call(const struct tree *tree, const struct node *node, struct call *call)
 {
 	struct cursor cursor = { node->bytes, (const char *)node->bytes + node->size };
@@ -206,13 +215,13 @@ void node_call(const struct tree *tree, const struct node *node, struct call *ca
 	take_args(&cursor, node->probe, call->args);
 }
 
-struct stack *node_whole_stack(const struct node *node)
+static struct stack *join_stacks(const struct node *node, bool tail_callers)
 {
 	struct stack *joined = xcalloc(1, sizeof(*joined) + KS_MAX_FRAMES * sizeof(struct frame));
 	struct stack *copy;
 
 	/* An ancestor's frame 0 is its entry. The part below has its frame, at the call. */
-	for (size_t first = 0; node; node = node->parent, first = 1) {
+	for (size_t first = 0; node; node = node->parent) {
 		const struct stack *part = node->stack;
 
 		joined->truncated = part->truncated;
@@ -225,8 +234,19 @@ struct stack *node_whole_stack(const struct node *node)
 		}
 		if (!part->relative || joined->truncated || joined->incomplete)
 			break;
+		first = !tail_callers || part->nr_frames > 1;
 	}
 	copy = stack_copy(joined);
 	free(joined);
 	return copy;
+}
+
+struct stack *node_whole_stack(const struct node *node)
+{
+	return join_stacks(node, false);
+}
+
+struct stack *node_logical_stack(const struct node *node)
+{
+	return join_stacks(node, true);
 }

@@ -77,8 +77,8 @@ static inline const struct node *node_next_sibling(const struct node *node)
 	return node->parent && node_end(node) < node_end(node->parent) ? node_end(node) : NULL;
 }
 
-#define for_each_child(child, node) \
-	for (const struct node *child = node_first_child(node); child; \
+#define for_each_child(child, of) \
+	for (const struct node *child = node_first_child(of); child; \
 	     child = node_next_sibling(child))
 
 static inline uint64_t node_duration(const struct node *node)
@@ -94,11 +94,34 @@ static inline struct ks_value node_value(const struct node *node)
 	return ks_value_of(has_value ? node->probe->ret : KS_TYPE_VOID, node->raw);
 }
 
+/* The branches that a call took are too fine a grain for a picture of the tree. */
+static inline bool node_is_shown(const struct node *node)
+{
+	return node_is_call(node) || node->kind == KS_NODE_SLEEP || node->kind == KS_NODE_MESSAGE;
+}
+
+/* For a KS_NODE_SLEEP. */
+static inline bool node_was_preempted(const struct node *node)
+{
+	return node->raw;
+}
+
+static inline const char *sleep_name(const struct node *node)
+{
+	return node_was_preempted(node) ? "<preempted>" : "<asleep>";
+}
+
+/* Its time, less that of its callees and sleeps. */
+uint64_t node_self_ns(const struct node *node);
+
 /* Fills @call, arguments included, from a node that is a call. It points into the tree. */
 void node_call(const struct tree *tree, const struct node *node, struct call *call);
 
 /* The stack that @node was entered on, from its ancestors' parts. stack_free() it. */
 struct stack *node_whole_stack(const struct node *node);
+
+/* The same, with a frame too for each ancestor that has left none by making a tail call. */
+struct stack *node_logical_stack(const struct node *node);
 
 /* An event's tree lasts as long as the event, unless it is held. call_copy() holds it too. */
 struct tree *tree_hold(struct tree *tree);

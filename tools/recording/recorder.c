@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "recorder.h"
+#include "writer.h"
+
+struct recorder {
+	struct source source;
+	struct source *from;
+	struct recorder_settings settings;
+	struct writer *writer;
+	struct builds builds;
+	uint64_t calls;
+	struct event last;		/* while @last_is_due */
+	bool last_is_due;
+	bool complete;			/* the source was read to its end */
+};
+
+static bool is_past_limit(const struct recorder *recorder, const struct event *event)
+{
+	return (event->type == EVENT_CALL || event->type == EVENT_TREE) &&
+	       recorder->settings.limit && recorder->calls == recorder->settings.limit;
+}
+
+static int save(struct recorder *recorder, const struct event *event)
+{
+	if (event->type == EVENT_TICK)
+		return writer_flush(recorder->writer);
+	if (event->type == EVENT_STOPPED)
+		return source_dump(recorder->from, KS_DUMP_INFLIGHT);
+	if (is_past_limit(recorder, event))
+		return 0;
+	if (event->type == EVENT_CALL && ++recorder->calls == recorder->settings.limit)
+		source_stop(recorder->from);
+	/* It is written once it has been handled, so after any facts that go with it. */
+	recorder->last = *event;
+	recorder->last_is_due = true;
+	return 0;
+}
+
+static int recorder_next(struct source *source, struct event *event)
+{
+	struct recorder *recorder = container_of(source, struct recorder, source);
+	int ret;
+
+	if (recorder->last_is_due && writer_event(recorder->writer, &recorder->last))
+		return -1;
+	recorder->last_is_due = false;
+	ret = source_next(recorder->from, event);
+	if (ret > 0)
+		return save(recorder, event) ? -1 : 1;
+	if (ret < 0)
+		return -1;
+	/* Removing the probes can take long, so the calls are written before it. */
+	recorder->complete = true;
+	return writer_flush(recorder->writer);
+}
+
+static void recorder_stop(struct source *source)
+{
+	source_stop(container_of(source, struct recorder, source)->from);
+}
+
+static int recorder_dump(struct source *source, enum ks_dump dump)
+{
+	return source_dump(container_of(source, struct recorder, source)->from, dump);
+}
+
+/* A write that fails here is reported at once, and fails the next event or the close. */
+static void recorder_fact(struct source *source, const struct fact *fact)
+{
+	writer_event(container_of(source, struct recorder, source)->writer,
+		     &(struct event){ .type = EVENT_FACT, .fact = *fact });
+}
+
+struct recorder *recorder_open(const struct recorder_settings *settings)
+{
+	struct recorder *recorder = xcalloc(1, sizeof(*recorder));
+
+	recorder->settings = *settings;
+	recorder->writer = writer_open(settings->path, &recorder->builds);
+	if (!recorder->writer) {
+		free(recorder);
+		return NULL;
+	}
+	builds_watch(&recorder->builds, settings->modules);
+	return recorder;
+}
+
+struct source *recorder_begin(struct recorder *recorder, struct source *from)
+{
+	recorder->from = from;
+	recorder->source = *from;
+	recorder->source.next = recorder_next;
+	recorder->source.stop = recorder_stop;
+	recorder->source.dump = recorder_dump;
+	recorder->source.fact = recorder_fact;
+	if (recorder->settings.trees)
+		writer_expect_trees(recorder->writer);
+	return writer_begin(recorder->writer, &from->host) ? NULL : &recorder->source;
+}
+
+int recorder_close(struct recorder *recorder)
+{
+	int64_t size = writer_close(recorder->writer, recorder->complete);
+	const char *path = recorder->settings.path;
+
+	if (size >= 0 && recorder->complete && path)
+		note("wrote %" PRId64 " bytes; read them with 'kretstack report %s'", size, path);
+	builds_free(&recorder->builds);
+	free(recorder);
+	return size < 0 ? -1 : 0;
+}
