@@ -23,6 +23,15 @@ static int cannot_run(const char *name)
 	return status;
 }
 
+static int redirect(const struct child_settings *settings)
+{
+	if (settings->stdout_fd && dup2(settings->stdout_fd, STDOUT_FILENO) < 0)
+		return -1;
+	if (settings->stderr_fd && dup2(settings->stderr_fd, STDERR_FILENO) < 0)
+		return -1;
+	return settings->output_to_stderr && dup2(STDERR_FILENO, STDOUT_FILENO) < 0 ? -1 : 0;
+}
+
 static _Noreturn void exec_when_released(const char *program, const struct child_settings *settings,
 					 sem_t *gate, int exec_pipe, pid_t parent)
 {
@@ -30,8 +39,7 @@ static _Noreturn void exec_when_released(const char *program, const struct child
 
 	/* If the tool dies while it arms, nobody would wake this. */
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
-	if (getppid() != parent ||
-	    (settings->output_to_stderr && dup2(STDERR_FILENO, STDOUT_FILENO) < 0))
+	if (getppid() != parent || redirect(settings))
 		_exit(EXIT_OWN_FAILURE);
 	/* Stopping itself would not do: any SIGCONT, as from the shell's fg, would release it. */
 	while (sem_wait(gate))

@@ -23,6 +23,8 @@ struct child {
 struct child_settings {
 	char **argv;			/* NULL if there is no COMMAND */
 	bool output_to_stderr;		/* keep its output out of the tool's */
+	int stdout_fd;			/* 0: the tool's own */
+	int stderr_fd;			/* likewise */
 	bool confirm_exec;		/* costs a pipe, whose closing shows in the trace */
 };
 

@@ -190,6 +190,13 @@ struct source *session_source(struct session *session)
 	return &session->live.source;
 }
 
+int session_command_status(struct session *session)
+{
+	const struct child *child = &session->live.child;
+
+	return child->gate && !child->pid ? child->status : -1;
+}
+
 int session_close(struct session *session, bool failed)
 {
 	struct live *live = &session->live;

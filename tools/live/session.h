@@ -53,6 +53,9 @@ int session_start(struct session *session);
 
 struct source *session_source(struct session *session);
 
+/* As a shell gives it; or -1 if there is no COMMAND, or while it runs. */
+int session_command_status(struct session *session);
+
 /*
  * Removes the probes, and frees the session with its probes and stacks. A COMMAND
  * that is still running gets SIGTERM. Returns the exit status: that of a COMMAND
