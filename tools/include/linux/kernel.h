@@ -21,6 +21,7 @@
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof(*(array)))
 #define sizeof_field(type, member) sizeof(((type *)0)->member)
 
+__attribute__((format(printf, 3, 4)))
 static inline int scnprintf(char *dst, size_t size, const char *format, ...)
 {
 	va_list args;
