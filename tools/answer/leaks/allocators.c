@@ -48,7 +48,9 @@ static const struct allocator allocators[] = {
 	{ "__vmalloc_node_range_noprof", ALLOCATE, 1 },
 	{ "krealloc", REALLOCATE, 2 },
 	{ "krealloc_noprof", REALLOCATE, 2 },
+	{ "krealloc_node_align_noprof", REALLOCATE, 2 },
 	{ "kvrealloc_noprof", REALLOCATE, 2 },
+	{ "kvrealloc_node_align_noprof", REALLOCATE, 2 },
 	{ "kmem_cache_alloc", FROM_CACHE, 1 },
 	{ "kmem_cache_alloc_noprof", FROM_CACHE, 1 },
 	{ "kmem_cache_alloc_lru", FROM_CACHE, 1 },
@@ -76,7 +78,8 @@ static const char *const wrappers[] = {
 	"kstrdup_const", "kstrndup", "kvasprintf", "kvasprintf_const", "kvmemdup", "kvrealloc",
 	"match_strdup", "memdup_user", "memdup_user_nul", "strndup_user", "vcalloc", "vmalloc",
 	"vmalloc_32", "vmalloc_32_user", "vmalloc_array", "vmalloc_huge", "vmalloc_node",
-	"vmalloc_user", "vmemdup_user", "vrealloc", "vzalloc", "vzalloc_node",
+	"vmalloc_huge_node", "vmalloc_user", "vmemdup_user", "vrealloc", "vrealloc_node_align",
+	"vzalloc", "vzalloc_node",
 };
 
 static enum allocator_group group_of(enum operation operation)
