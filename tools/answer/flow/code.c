@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <fcntl.h>
+#include <gelf.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "code.h"
+#include "lib/util.h"
+
+#define LONGEST_INSTRUCTION	15
+#define ADDRESS_DIGITS		16
+#define TEXT_LENGTH		(ADDRESS_DIGITS + 1 + 2 * CODE_BLOCK)
+
+struct kcore {
+	int fd;
+	Elf *elf;
+};
+
+int code_open_kernel(struct code *code)
+{
+	int fd = open("/proc/kcore", O_RDONLY | O_CLOEXEC);
+
+	if (fd < 0)
+		return -1;
+	elf_version(EV_CURRENT);
+	code->kcore = xcalloc(1, sizeof(*code->kcore));
+	code->kcore->fd = fd;
+	code->kcore->elf = elf_begin(fd, ELF_C_READ, NULL);
+	return 0;
+}
+
+static bool kcore_read(const struct kcore *kcore, uint64_t address, uint8_t *block)
+{
+	GElf_Phdr segment;
+
+	for (int i = 0; gelf_getphdr(kcore->elf, i, &segment); i++) {
+		uint64_t offset = address - segment.p_vaddr;
+
+		if (segment.p_type == PT_LOAD && offset < segment.p_filesz)
+			return pread(kcore->fd, block, CODE_BLOCK,
+				     (off_t)(segment.p_offset + offset)) == CODE_BLOCK;
+	}
+	return false;
+}
+
+static void save_block(const struct code *code, uint64_t address, const uint8_t *block)
+{
+	static const char digits[] = "0123456789abcdef";
+	char text[TEXT_LENGTH + 1];
+	char *end = text + sprintf(text, "%016" PRIx64 " ", address);
+
+	for (size_t i = 0; i < CODE_BLOCK; i++) {
+		*end++ = digits[block[i] >> 4];
+		*end++ = digits[block[i] & 0xf];
+	}
+	*end = '\0';
+	code->save(code->owner, text);
+}
+
+/* What cannot be read is zeroes, as freed memory is in /proc/kcore. */
+static uint8_t *block_at(struct code *code, uint64_t address)
+{
+	uint8_t *block = map_get(&code->blocks, address);
+
+	if (block)
+		return block;
+	block = xcalloc(1, CODE_BLOCK);
+	map_put(&code->blocks, address, block);
+	if (code->kcore && kcore_read(code->kcore, address, block) && code->save)
+		save_block(code, address, block);
+	return block;
+}
+
+void code_add(struct code *code, uint64_t address, const void *bytes, size_t size)
+{
+	for (size_t i = 0; i < size; i++, address++)
+		block_at(code, address - address % CODE_BLOCK)[address % CODE_BLOCK] =
+			((const uint8_t *)bytes)[i];
+}
+
+void code_add_text(struct code *code, const char *text)
+{
+	uint8_t block[CODE_BLOCK];
+
+	if (strlen(text) != TEXT_LENGTH)
+		return;
+	for (size_t i = 0; i < CODE_BLOCK; i++) {
+		const char *digits = text + ADDRESS_DIGITS + 1 + 2 * i;
+
+		block[i] = strtoul((char[]){ digits[0], digits[1], '\0' }, NULL, 16);
+	}
+	code_add(code, strtoull(text, NULL, 16), block, CODE_BLOCK);
+}
+
+const struct instruction *code_at(struct code *code, uint64_t address)
+{
+	struct instruction *instruction = map_get(&code->instructions, address), decoded;
+	uint8_t bytes[LONGEST_INSTRUCTION];
+
+	if (instruction)
+		return instruction;
+	for (uint64_t at = address; at != address + sizeof(bytes); at++)
+		bytes[at - address] = block_at(code, at - at % CODE_BLOCK)[at % CODE_BLOCK];
+	if (!bytes[0] && !bytes[1])
+		return NULL;
+	if (!code->disassembler)
+		code->disassembler = disassembler_open();
+	if (!disassemble(code->disassembler, address, bytes, sizeof(bytes), &decoded))
+		return NULL;
+	instruction = xmemdup(&decoded, sizeof(decoded));
+	map_put(&code->instructions, address, instruction);
+	return instruction;
+}
+
+void code_forget(struct code *code)
+{
+	map_free(&code->blocks, free);
+	map_free(&code->instructions, free);
+}
+
+void code_free(struct code *code)
+{
+	code_forget(code);
+	disassembler_close(code->disassembler);
+	if (code->kcore) {
+		elf_end(code->kcore->elf);
+		close(code->kcore->fd);
+		free(code->kcore);
+	}
+}

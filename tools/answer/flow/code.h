@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The kernel's machine code: read from /proc/kcore as it is needed, or taken from a recording. */
+#ifndef KRETSTACK_ANSWER_FLOW_CODE_H
+#define KRETSTACK_ANSWER_FLOW_CODE_H
+
+#include "instruction.h"
+#include "lib/map.h"
+
+#define CODE_BLOCK 128
+
+/* All zeroes is one that has no code. */
+struct code {
+	struct kcore *kcore;
+	/* Is given each block that is read from the kernel, as code_add_text() takes it. */
+	void (*save)(void *owner, const char *text);
+	void *owner;
+	struct map blocks;
+	struct map instructions;
+	struct disassembler *disassembler;
+};
+
+/* Returns 0, or -1 with errno set. */
+int code_open_kernel(struct code *code);
+
+/* Text that is not a block is ignored. */
+void code_add_text(struct code *code, const char *text);
+void code_add(struct code *code, uint64_t address, const void *bytes, size_t size);
+
+/* NULL if there is no code there. It lasts until the code changes. */
+const struct instruction *code_at(struct code *code, uint64_t address);
+
+/* For when a module has come, perhaps to the addresses of one that has gone. */
+void code_forget(struct code *code);
+void code_free(struct code *code);
+
+#endif

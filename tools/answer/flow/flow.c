@@ -1,0 +1,361 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "flow.h"
+#include "lib/util.h"
+#include "stream/identity.h"
+#include "walk.h"
+
+/* Of a call with more callees, only the end is replayed. */
+#define MAX_STEPS	400
+#define MAX_SUSPECTS	24
+/* How many calls may follow the test that decided. */
+#define MAX_CLEANUPS	64
+#define MAX_KNOWN	65536
+#define NO_STEP		SIZE_MAX
+
+/* The calls that one call made, as the walk takes them. */
+struct script {
+	const struct node *call;
+	const struct node *failed;	/* its result is the errno to follow */
+	struct step *steps;
+	const struct node **nodes;	/* of each step */
+	size_t nr_steps;
+	bool from_start;
+	enum reg handed;
+};
+
+/* What a replay found, in terms that hold for every call with the same script. */
+struct finding {
+	bool fits;
+	bool placed;
+	uint32_t sources;
+	uint32_t kept;
+	size_t reason;
+	size_t after;
+};
+
+bool node_is_callee(const struct node *node)
+{
+	if (!node_is_call(node) || node->interrupt)
+		return false;
+	for (size_t i = 1; i < node->stack->nr_frames; i++)
+		if (node->stack->frames[i].exact)
+			return false;
+	return true;
+}
+
+bool node_returns_as(const struct node *node, const struct node *other)
+{
+	struct ks_value value = node_value(node), wanted = node_value(other);
+
+	if (value.outcome != KS_OUTCOME_OK && wanted.outcome != KS_OUTCOME_OK)
+		return value.outcome == wanted.outcome;
+	/* Some functions carry an errno in an unsigned int. */
+	return (value.form == KS_FORM_UNSIGNED || value.outcome != KS_OUTCOME_OK) &&
+	       ks_is_errno((int32_t)value.bits) && (uint32_t)value.bits == (uint32_t)wanted.bits;
+}
+
+static enum reg find_handed(const struct node *node, const struct node *failed)
+{
+	const uint64_t *args = node->bytes;
+	int32_t error = (int32_t)failed->raw;
+
+	for (enum reg i = 0; error && i < node->probe->nr_args && i < NR_ARGUMENT_REGS; i++)
+		if (!node->probe->syscall &&
+		    ks_value_of_argument(node->probe->args[i], args[i]).outcome == -error)
+			return i;
+	return NO_REG;
+}
+
+static uint64_t address_of(const struct node *node)
+{
+	const struct frame *entry = node->stack->frames;
+
+	return node->stack->nr_frames ? entry->address - entry->offset : 0;
+}
+
+static struct step step_of(struct flows *flows, const struct node *node, const struct node *failed)
+{
+	const struct stack *stack = node->stack;
+	struct step step = { .callee = address_of(node), .result = value_unknown(FROM_UNSEEN),
+			     .handed = NO_REG };
+
+	if (stack->nr_frames > 1)
+		step.site = stack->frames[stack->nr_frames - 1].address;
+	/* With a function in between that has no probe, the caller got that one's result. */
+	if (stack->nr_frames > 2 || !node->returned)
+		return step;
+	step.result = (struct value){ node->raw, .known = sizeof(node->raw) };
+	if ((uint32_t)node->raw == (uint32_t)failed->raw)
+		step.result.sources = FROM_UNSEEN;
+	step.handed = find_handed(node, failed);
+	step.echoes = step.handed != NO_REG && node_returns_as(node, failed) &&
+		      flow_echoes(flows, node);
+	return step;
+}
+
+static void add_step(struct script *script, const struct node *node, struct step step)
+{
+	size_t at = script->nr_steps;
+
+	/* One call of a function without a probe can hold many that have one. */
+	if (at && script->steps[at - 1].site == step.site && !script->steps[at - 1].result.known) {
+		at--;
+		if (!step.result.known && !node_returns_as(node, script->failed) &&
+		    node_returns_as(script->nodes[at], script->failed))
+			return;
+	}
+	script->steps[at] = step;
+	script->nodes[at] = node;
+	script->nr_steps = at + 1;
+}
+
+/* The latest has the lowest bit. */
+static void mark_suspects(struct script *script)
+{
+	unsigned int count = 0;
+
+	for (size_t i = script->nr_steps; i-- && count < MAX_SUSPECTS;)
+		if (!script->steps[i].echoes && node_returns_as(script->nodes[i], script->failed))
+			script->steps[i].result.sources = FROM_CALLEE << count++;
+}
+
+/* Returns false if a call's site is not known. */
+static bool script_write(struct flows *flows, struct script *script)
+{
+	size_t count = 0, room;
+
+	for_each_child(child, script->call)
+		count += node_is_callee(child);
+	room = min_u64(count, MAX_STEPS);
+	script->from_start = count == room && !script->call->lost;
+	script->handed = find_handed(script->call, script->failed);
+	script->steps = xcalloc(room + 1, sizeof(*script->steps));
+	script->nodes = xcalloc(room + 1, sizeof(const struct node *));
+	for_each_child(child, script->call) {
+		if (!node_is_callee(child) || count-- > room)
+			continue;
+		if (!child->stack->nr_frames || child->stack->truncated || child->stack->incomplete)
+			return false;
+		add_step(script, child, step_of(flows, child, script->failed));
+	}
+	mark_suspects(script);
+	return address_of(script->call) && (script->from_start || script->steps[0].site);
+}
+
+static void script_free(struct script *script)
+{
+	free(script->steps);
+	free(script->nodes);
+}
+
+/* Addresses differ from call to call, and code seldom cares how. */
+static uint64_t kind_of_result(const struct node *node)
+{
+	struct ks_value value = node_value(node);
+
+	return value.bits + KS_MAX_ERRNO > UINT32_MAX ? UINT32_MAX : value.bits;
+}
+
+static uint64_t script_identity(const struct script *script)
+{
+	uint64_t hash = identity_add(address_of(script->call), kind_of_result(script->call));
+
+	hash = identity_add(identity_add(hash, script->failed->raw), script->handed);
+	hash = identity_add(hash, script->from_start);
+	for (size_t i = 0; i < script->nr_steps; i++) {
+		const struct step *step = &script->steps[i];
+
+		hash = identity_add(identity_add(hash, step->site), kind_of_result(script->nodes[i]));
+		hash = identity_add(hash, step->handed << 2 | step->echoes << 1 | !step->result.known);
+	}
+	return hash;
+}
+
+static void replay(struct walk *walk, const struct script *script)
+{
+	const struct probe *probe = script->call->probe;
+	struct machine machine;
+	uint64_t body;
+	bool probed;
+
+	machine_init(&machine, script->failed->raw);
+	if (!script->from_start) {
+		for (enum reg reg = 0; reg < NR_REGS; reg++)
+			machine.regs[reg].sources = FROM_MEMORY;
+		/* Any depth will do that no return comes back to. */
+		machine.regs[RSP].bits = INT32_MIN;
+		machine.regs[RAX] = script->steps[0].result;
+		walk_run(walk, script->steps[0].site, 1, &machine);
+		return;
+	}
+	for (enum reg reg = 0; reg < NR_ARGUMENT_REGS; reg++)
+		machine.regs[reg] = value_unknown(reg < probe->nr_args ? 0 : FROM_ARGUMENT);
+	if (script->handed != NO_REG)
+		machine.regs[script->handed] = machine_number(&machine, (int32_t)script->failed->raw,
+							      FROM_ARGUMENT);
+	body = function_body(walk->code, address_of(script->call), &probed);
+	if (body)
+		walk_run(walk, body, 0, &machine);
+}
+
+/* Whether every way on from step @index returns the errno, given @result from that step. */
+static bool is_doomed(const struct walk *real, size_t index, struct value result)
+{
+	struct walk walk = { .code = real->code, .route = ROUTE_ANY, .steps = real->steps,
+			     .nr_steps = real->nr_steps };
+	struct machine machine = *walk_after(real, index);
+
+	/* That a check which passed could have failed does not make it the reason. */
+	if (!result.known)
+		walk.ignored = result.sources;
+	machine.regs[RAX] = result;
+	walk_run(&walk, real->steps[index].site, 0, &machine);
+	walk_free(&walk);
+	return walk.returns && !walk.unsure && !walk.other_result;
+}
+
+/* Goes back over the clean-up, to the call after which the function could still have succeeded. */
+static void find_place(const struct walk *walk, struct finding *finding)
+{
+	const struct value any = value_unknown(FROM_CALLEE << MAX_SUSPECTS);
+
+	for (size_t at = walk->nr_steps; at--;) {
+		const struct machine *machine = walk_after(walk, at);
+
+		if (!walk->steps[at].site)
+			continue;
+		if (!machine || walk->nr_steps - at > MAX_CLEANUPS)
+			return;
+		if (!is_doomed(walk, at, machine->regs[RAX])) {
+			finding->after = at;
+			break;
+		}
+		if (!is_doomed(walk, at, any)) {
+			finding->after = at;
+			finding->reason = at;
+			break;
+		}
+	}
+	finding->placed = true;
+}
+
+static struct value result_of(const struct node *call)
+{
+	enum ks_form form = node_value(call).form;
+	enum ks_type type = call->probe->ret;
+
+	if (form == KS_FORM_NONE || type == KS_TYPE_AUTO)
+		return value_unknown(0);
+	return (struct value){ call->raw, .known = type < KS_TYPE_S32 ? 1 : sizeof(uint32_t) };
+}
+
+/* A missed call, or one of another tracer's probes, makes the exact route fail. */
+static struct finding examine(struct flows *flows, const struct script *script)
+{
+	struct finding finding = { .reason = NO_STEP, .after = NO_STEP };
+	bool own = script->failed == script->call;
+
+	for (enum route route = ROUTE_EXACT; !finding.fits && route <= ROUTE_LOOSE; route++) {
+		struct walk walk = { .code = &flows->code, .route = route, .steps = script->steps,
+				     .nr_steps = script->nr_steps,
+				     .returned = result_of(script->call) };
+
+		replay(&walk, script);
+		finding.fits = walk.returns && !walk.unsure && (walk.sources || !own);
+		finding.sources = walk.sources;
+		finding.kept = walk.kept;
+		if (finding.fits && own && walk.sources & FROM_ITSELF)
+			find_place(&walk, &finding);
+		walk_free(&walk);
+	}
+	return finding;
+}
+
+static struct finding find(struct flows *flows, struct script *script)
+{
+	struct finding *finding;
+	uint64_t key;
+
+	if ((!flows->code.kcore && !flows->code.blocks.count) || !script_write(flows, script))
+		return (struct finding){};
+	key = script_identity(script);
+	finding = map_get(&flows->known, key);
+	if (finding)
+		return *finding;
+	if (flows->known.count == MAX_KNOWN)
+		map_free(&flows->known, free);
+	finding = xcalloc(1, sizeof(*finding));
+	*finding = examine(flows, script);
+	map_put(&flows->known, key, finding);
+	return *finding;
+}
+
+static const struct node *node_at(const struct script *script, size_t index)
+{
+	return index < script->nr_steps ? script->nodes[index] : NULL;
+}
+
+bool flow_of(struct flows *flows, const struct node *call, struct flow *flow)
+{
+	struct script script = { .call = call, .failed = call };
+	struct finding finding = find(flows, &script);
+
+	*flow = (struct flow){
+		.sources = finding.sources,
+		.reason = node_at(&script, finding.reason),
+		.after = node_at(&script, finding.after),
+		.placed = finding.placed,
+	};
+	for (size_t i = 0; i < script.nr_steps; i++) {
+		if (script.steps[i].result.sources & finding.sources & FROM_CALLEES) {
+			flow->rival = flow->passed;
+			flow->passed = script.nodes[i];
+		}
+	}
+	script_free(&script);
+	return finding.fits;
+}
+
+enum fate flow_fate(struct flows *flows, const struct node *call)
+{
+	struct script script = { .call = call->parent, .failed = call };
+	struct finding finding = find(flows, &script);
+	enum fate fate = FATE_UNKNOWN;
+
+	for (size_t i = 0; finding.fits && i < script.nr_steps; i++) {
+		struct value result = script.steps[i].result;
+
+		if (script.nodes[i] == call && result.known && result.sources & FROM_CALLEES)
+			fate = result.sources & finding.kept ? FATE_KEPT : FATE_DROPPED;
+	}
+	script_free(&script);
+	return fate;
+}
+
+bool flow_echoes(struct flows *flows, const struct node *call)
+{
+	struct flow flow;
+
+	if (find_handed(call, call) == NO_REG)
+		return false;
+	if (flow_of(flows, call, &flow))
+		return flow.sources & FROM_ARGUMENT && !flow.passed;
+	/* An argument of -1 seldom means EPERM. */
+	return node_value(call).outcome != EPERM;
+}
+
+void flows_forget(struct flows *flows)
+{
+	code_forget(&flows->code);
+	map_free(&flows->known, free);
+}
+
+void flows_free(struct flows *flows)
+{
+	map_free(&flows->known, free);
+	code_free(&flows->code);
+}

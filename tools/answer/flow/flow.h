@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What a function did with the results of its callees. Return values cannot tell an errno that
+ * was passed on from one that was dropped and made anew, but the function's code can: it is
+ * replayed with the calls and the results that the tree has.
+ */
+#ifndef KRETSTACK_ANSWER_FLOW_FLOW_H
+#define KRETSTACK_ANSWER_FLOW_FLOW_H
+
+#include "code.h"
+#include "machine.h"
+#include "stream/tree.h"
+
+/* All zeroes is one without code. */
+struct flows {
+	struct code code;
+	struct map known;	/* calls that went the same way are replayed once */
+};
+
+/* Nodes are children of the call, or NULL. */
+struct flow {
+	uint32_t sources;		/* enum source: where its result can have come from */
+	const struct node *passed;	/* the last whose result it can have returned */
+	const struct node *rival;	/* the one before that */
+	const struct node *reason;	/* its result left the call no other way to end */
+	const struct node *after;	/* the last call before the result was certain */
+	bool placed;			/* @after is known, even if it is NULL */
+};
+
+/* For a call that failed. Returns false if its code is missing or does not fit the tree. */
+bool flow_of(struct flows *flows, const struct node *call, struct flow *flow);
+
+enum fate { FATE_UNKNOWN, FATE_DROPPED, FATE_KEPT };
+
+/* Whether the caller of a call that failed stored the errno, or handed it to another callee. */
+enum fate flow_fate(struct flows *flows, const struct node *call);
+
+/* Whether a call that failed only returned the errno that it was given as an argument. */
+bool flow_echoes(struct flows *flows, const struct node *call);
+
+void flows_forget(struct flows *flows);
+void flows_free(struct flows *flows);
+
+/* Whether @node is a call that its parent made, and no interrupt's or fault's. */
+bool node_is_callee(const struct node *node);
+/* Whether @node returned what @other did, under whichever type. */
+bool node_returns_as(const struct node *node, const struct node *other);
+
+#endif

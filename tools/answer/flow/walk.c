@@ -1,0 +1,232 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+
+#include "lib/util.h"
+#include "walk.h"
+
+#define MAX_INSTRUCTIONS	300000
+#define MAX_PLACES		20000
+#define ENDBR_LENGTH		4
+#define FENTRY_LENGTH		5
+
+/* Where ways meet: an address, with so many steps done. */
+struct place {
+	struct place *next;	/* while it is pending */
+	bool pending;
+	uint64_t address;
+	size_t done;
+	struct machine machine;
+};
+
+uint64_t function_body(struct code *code, uint64_t function, bool *probed)
+{
+	const struct instruction *first = code_at(code, function);
+
+	if (first && first->operation == OP_NOTHING && first->length == ENDBR_LENGTH) {
+		function += ENDBR_LENGTH;
+		first = code_at(code, function);
+	}
+	*probed = false;
+	if (!first || first->length != FENTRY_LENGTH ||
+	    (first->operation != OP_CALL && first->operation != OP_NOTHING))
+		return 0;
+	*probed = first->operation == OP_CALL;
+	return function + FENTRY_LENGTH;
+}
+
+static uint64_t place_key(uint64_t address, size_t done)
+{
+	return address ^ (uint64_t)done << 40;
+}
+
+static void reach(struct walk *walk, uint64_t address, size_t done, const struct machine *machine)
+{
+	struct place *place = map_get(&walk->places, place_key(address, done));
+
+	walk->kept |= machine->kept;
+	if (!place) {
+		place = xmemdup(&(struct place){ .address = address, .done = done, .machine = *machine },
+				sizeof(*place));
+		map_put(&walk->places, place_key(address, done), place);
+	} else if (!machine_join(&place->machine, machine) || place->pending) {
+		return;
+	}
+	place->pending = true;
+	place->next = walk->pending;
+	walk->pending = place;
+}
+
+static bool can_be(struct value value, struct value actual)
+{
+	unsigned int size = value.known < actual.known ? value.known : actual.known;
+
+	return !size || !((value.bits ^ actual.bits) << (64 - 8 * size));
+}
+
+static void leave(struct walk *walk, size_t done, const struct machine *machine)
+{
+	struct value result = machine->regs[RAX];
+
+	if (walk->route != ROUTE_ANY && (done < walk->nr_steps || !can_be(result, walk->returned)))
+		return;
+	walk->returns = true;
+	walk->sources |= result.sources;
+	walk->kept |= machine->kept;
+	if (!machine_has_errno(machine, result) && !(result.sources & walk->ignored))
+		walk->other_result = true;
+}
+
+static void make_call(struct machine *machine, const struct step *step)
+{
+	struct value result = step->result;
+
+	if (step->handed != NO_REG)
+		machine->kept |= machine->regs[step->handed].sources;
+	if (step->echoes)
+		result.sources = machine->regs[step->handed].sources ?: FROM_MEMORY;
+	machine_call(machine, result);
+}
+
+/* With ROUTE_ANY, all that is known of a call is whether it returns its argument. */
+static void make_any_call(const struct walk *walk, struct machine *machine, uint64_t site,
+			  uint64_t callee)
+{
+	struct value result = value_unknown(FROM_UNSEEN);
+
+	for (const struct step *step = walk->steps; step < walk->steps + walk->nr_steps; step++)
+		if (step->echoes && step->site == site && (site || step->callee == callee))
+			result = machine->regs[step->handed];
+	machine_call(machine, result);
+}
+
+static uint64_t target_of(const struct instruction *instruction)
+{
+	return instruction->to.kind == OPERAND_NUMBER ? (uint64_t)instruction->to.number : 0;
+}
+
+/* What is called through a pointer can nearly always be probed. */
+static bool is_probed(struct walk *walk, uint64_t target)
+{
+	bool probed = true;
+
+	if (target)
+		function_body(walk->code, target, &probed);
+	return probed;
+}
+
+static bool has_no_frame(const struct machine *machine)
+{
+	return machine->regs[RSP].on_stack && !machine->regs[RSP].bits;
+}
+
+static void call(struct walk *walk, const struct instruction *instruction, uint64_t site,
+		 size_t done, struct machine *machine)
+{
+	const struct instruction *next = code_at(walk->code, site);
+
+	/* A return thunk against speculation calls code that returns for it. */
+	if (has_no_frame(machine) && next && next->operation == OP_TRAP) {
+		leave(walk, done, machine);
+	} else if (walk->route != ROUTE_ANY && done < walk->nr_steps &&
+		   walk->steps[done].site == site) {
+		make_call(machine, &walk->steps[done]);
+		reach(walk, site, done + 1, machine);
+	} else if (walk->route != ROUTE_EXACT || !is_probed(walk, target_of(instruction))) {
+		make_any_call(walk, machine, site, 0);
+		reach(walk, site, done, machine);
+	}
+}
+
+/* Other jumps are followed, be they to a cold part, a thunk or a function that has no probe. */
+static void jump(struct walk *walk, uint64_t target, size_t done, struct machine *machine)
+{
+	const struct step *last = done + 1 == walk->nr_steps ? &walk->steps[done] : NULL;
+	bool probed = false;
+
+	if (target && !(has_no_frame(machine) && function_body(walk->code, target, &probed) && probed)) {
+		reach(walk, target, done, machine);
+	} else if (!has_no_frame(machine)) {
+		walk->unsure = true;
+	} else if (walk->route != ROUTE_ANY && last && !last->site) {
+		make_call(machine, last);
+		leave(walk, done + 1, machine);
+	} else if (walk->route != ROUTE_EXACT) {
+		make_any_call(walk, machine, 0, target);
+		leave(walk, done, machine);
+	}
+}
+
+static void branch(struct walk *walk, const struct instruction *instruction, uint64_t next,
+		   size_t done, struct machine *machine)
+{
+	struct machine taken = *machine;
+
+	if (machine_assume(&taken, instruction, true))
+		jump(walk, target_of(instruction), done, &taken);
+	if (machine_assume(machine, instruction, false))
+		reach(walk, next, done, machine);
+}
+
+/* Runs up to the next transfer of control. */
+static void run_from(struct walk *walk, const struct place *place)
+{
+	struct machine machine = place->machine;
+	uint64_t address = place->address;
+
+	for (; walk->budget; walk->budget--) {
+		const struct instruction *instruction = code_at(walk->code, address);
+
+		if (!instruction)
+			break;
+		address += instruction->length;
+		switch (instruction->operation) {
+		case OP_TRAP:
+			return;
+		case OP_RETURN:
+			leave(walk, place->done, &machine);
+			return;
+		case OP_CALL:
+			call(walk, instruction, address, place->done, &machine);
+			return;
+		case OP_JUMP:
+			jump(walk, target_of(instruction), place->done, &machine);
+			return;
+		case OP_JUMP_IF:
+			branch(walk, instruction, address, place->done, &machine);
+			return;
+		default:
+			machine_step(&machine, instruction);
+		}
+	}
+	walk->unsure = true;
+}
+
+void walk_run(struct walk *walk, uint64_t address, size_t done, const struct machine *machine)
+{
+	walk->budget = MAX_INSTRUCTIONS;
+	reach(walk, address, done, machine);
+	while (walk->pending && !(walk->route == ROUTE_ANY && walk->other_result)) {
+		struct place *place = walk->pending;
+
+		if (!walk->budget-- || walk->places.count > MAX_PLACES) {
+			walk->unsure = true;
+			return;
+		}
+		walk->pending = place->next;
+		place->pending = false;
+		run_from(walk, place);
+	}
+}
+
+const struct machine *walk_after(const struct walk *walk, size_t index)
+{
+	const struct place *place = map_get(&walk->places,
+					    place_key(walk->steps[index].site, index + 1));
+
+	return place ? &place->machine : NULL;
+}
+
+void walk_free(struct walk *walk)
+{
+	map_free(&walk->places, free);
+}
