@@ -28,6 +28,7 @@ struct ks_attachment {
 	const struct ks_attach_ops *ops;	/* the spec chooses, while there are no pools */
 	const struct ks_policy *policy;
 	u32 instances;				/* in each pool; likewise */
+	bool may_unlock;			/* add() may drop ks_config_lock while it is slow */
 	struct list_head pools;
 	struct list_head hooks;			/* of the shared kind */
 };

@@ -62,7 +62,8 @@ int ks_canary_enable(struct kprobe *kp, const char *name, struct ks_error *err)
  * kernel's table, so it must find nothing to disarm. A second try is no way out: some
  * kernels lower kprobes' count of ftrace users at each try, which silences other
  * tracers. The others keep that count, and so keep their ftrace_ops, which would hook
- * every function if its filter became empty. Leaving the canary in it prevents that.
+ * every function if its filter became empty. Leaving the canary in it prevents that
+ * until this module is reloaded at the same address and probes the same functions again.
  */
 void ks_canary_disable(struct kprobe *kp)
 {

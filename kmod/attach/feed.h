@@ -38,6 +38,20 @@ static __always_inline void ks_feed(struct kretprobe *rp, struct pt_regs *regs)
 	rp->kp.pre_handler(&rp->kp, regs);
 }
 
+/*
+ * For when ftrace has shut itself down with a callback of ours in place. It may call
+ * that for ever, so neither the ftrace_ops nor this module may be freed.
+ */
+static inline void ks_feed_outlive_ftrace(void)
+{
+	if (try_module_get(THIS_MODULE))
+		return;
+
+	pr_err(KBUILD_MODNAME " cannot be unloaded: ftrace has shut down, and still calls it\n");
+	for (;;)
+		schedule_timeout_idle(MAX_SCHEDULE_TIMEOUT);
+}
+
 #endif /* KS_CAN_SHARE */
 
 #endif /* _KS_FEED_H */

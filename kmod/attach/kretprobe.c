@@ -6,6 +6,7 @@
 #include "attach.h"
 #include "canary.h"
 #include "capture/capture.h"
+#include "lib/lock.h"
 #include "pool.h"
 
 static int on_entry(struct kretprobe_instance *ri, struct pt_regs *regs)
@@ -108,7 +109,7 @@ static int create(struct ks_attachment *attachment, struct ks_function *function
 	return ret;
 }
 
-static int enable(struct ks_pool *pool, struct ks_error *err)
+static int enable(struct ks_pool *pool, bool unlock, struct ks_error *err)
 {
 	int ret;
 
@@ -121,7 +122,12 @@ static int enable(struct ks_pool *pool, struct ks_error *err)
 	/* While disabled it has been counting the misses of other probes at its address. */
 	ks_pool_collect_misses(pool);
 	WRITE_ONCE(pool->running, &pool->function->policy->sink->running);
-	return ks_canary_enable(&pool->rp.kp, pool->function->site->function, err);
+	if (unlock)
+		mutex_unlock(&ks_config_lock);
+	ret = ks_canary_enable(&pool->rp.kp, pool->function->site->function, err);
+	if (unlock)
+		mutex_lock(&ks_config_lock);
+	return ret;
 }
 
 /* Nothing fires until every function is known to be fit. */
@@ -142,7 +148,7 @@ static int add(struct ks_attachment *attachment, struct ks_function **functions,
 	}
 
 	list_for_each_entry(pool, &pools, node) {
-		ret = enable(pool, err);
+		ret = enable(pool, attachment->may_unlock, err);
 		if (ret)
 			goto err;
 	}

@@ -117,6 +117,10 @@ static int run_trial(void)
 	ret = ftrace_set_filter_ip(&trial->ops, (unsigned long)ks_decoy_sum, 0, 0);
 	if (!ret)
 		ret = call_twice(trial);
+	if (trial->ops.flags & FTRACE_OPS_FL_ENABLED) {
+		ks_feed_outlive_ftrace();
+		return ret;
+	}
 	ftrace_free_filter(&trial->ops);
 	unregister_kretprobe(&trial->rp);
 free:

@@ -141,10 +141,9 @@ static void hook_detach(struct ks_retiree *retiree)
 {
 	struct hook *hook = container_of(retiree, struct hook, retiree);
 
-	/* Only if ftrace has shut itself down. It may then go on calling us for ever. */
 	if (unregister_ftrace_function(&hook->ops)) {
 		retiree->release = NULL;
-		__module_get(THIS_MODULE);
+		ks_feed_outlive_ftrace();
 	}
 }
 
@@ -250,7 +249,11 @@ static int add_hook(struct ks_attachment *attachment, struct ks_function **funct
 	hook->nmi_pool = list_last_entry(&attachment->pools, struct ks_pool, node);
 	ret = hook_register(hook, functions, err);
 	if (ret) {
-		hook_free(hook);
+		/* ftrace has shut itself down half way, and has kept what it had patched. */
+		if (hook->ops.flags & FTRACE_OPS_FL_ENABLED)
+			ks_feed_outlive_ftrace();
+		else
+			hook_free(hook);
 		return ret;
 	}
 

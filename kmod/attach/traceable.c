@@ -25,6 +25,9 @@ static bool looks_like_site(unsigned long addr)
 
 	if (copy_from_kernel_nofault(code, (const void *)addr, sizeof(code)))
 		return false;
+	/* Some kernels jump from there to a BPF trampoline. */
+	if (IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_JMP) && code[0] == 0xe9)
+		return true;
 	return code[0] == 0xe8 || code[0] == 0xcc || !memcmp(code, nop, sizeof(nop));
 }
 

@@ -96,14 +96,32 @@ static u32 shared_instances(const struct ks_spec *spec, size_t nr_functions)
 	return min_t(u32, spec->policy.settings.maxactive * shares, MAX_INSTANCES);
 }
 
+static bool is_in_trees(const struct ks_spec *spec)
+{
+	return spec->policy.settings.scope == KS_SCOPE_ROOT ||
+	       spec->policy.settings.scope == KS_SCOPE_CALLEE;
+}
+
+/*
+ * A kretprobe of its own lets interrupts in before its instance is on the task's list. A
+ * shared callee that ran then would take the wrong parent, so a channel's trees use one kind.
+ */
+static bool wants_to_share(const struct ks_spec *spec)
+{
+	if (spec->policy.settings.attach != KS_ATTACH_AUTO)
+		return spec->policy.settings.attach == KS_ATTACH_SHARED;
+	if (is_in_trees(spec))
+		return spec->roster->tree_ops != &ks_attach_kretprobes;
+	return spec->name.glob;
+}
+
 /* Gives in @obstacle what has forced kretprobes on a spec that would have shared one. */
 static int choose_attachment(struct ks_spec *spec, size_t nr_functions, const char **obstacle,
 			     struct ks_error *err)
 {
 	const struct ks_settings *settings = &spec->policy.settings;
 	struct ks_attachment *attachment = &spec->attachment;
-	bool share = settings->attach == KS_ATTACH_SHARED ||
-		     (settings->attach == KS_ATTACH_AUTO && spec->name.glob);
+	bool share = wants_to_share(spec);
 
 	*obstacle = share ? ks_shared_obstacle() : NULL;
 	if (*obstacle && settings->attach == KS_ATTACH_SHARED)
@@ -118,6 +136,9 @@ static int choose_attachment(struct ks_spec *spec, size_t nr_functions, const ch
 		attachment->ops = &ks_attach_kretprobes;
 		attachment->instances = settings->maxactive;
 	}
+
+	if (is_in_trees(spec) && spec->roster->tree_ops && spec->roster->tree_ops != attachment->ops)
+		return ks_fail(err, -EINVAL, "a channel's roots and callees must have one attach=");
 	return 0;
 }
 
@@ -242,6 +263,8 @@ static int attach(struct ks_spec *spec, struct ks_function **functions, size_t n
 	if (obstacle)
 		pr_notice_once("each function gets a kretprobe of its own: %s\n", obstacle);
 
+	if (is_in_trees(spec))
+		spec->roster->tree_ops = spec->attachment.ops;
 	ret = spec->attachment.ops->add(&spec->attachment, functions, nr, err);
 	for (size_t i = 0; !ret && i < nr; i++) {
 		if (functions[i]) {
@@ -302,10 +325,47 @@ static int arm(struct ks_spec *spec, const struct ks_module *coming, struct ks_e
 	return ret;
 }
 
-/* Arms a spec that has no functions armed. Its state changes only on success. */
+/* Does what the notifier would have done for the modules that came and went since @then. */
+static void catch_up(struct ks_spec *spec, u64 then)
+{
+	const struct ks_function *function;
+	const struct ks_module *module;
+
+	list_for_each_entry(function, &spec->functions, node) {
+		bool unchanged;
+
+		rcu_read_lock_sched();
+		unchanged = ks_history_unchanged(&function->addr, 1, then, ks_history_generation());
+		rcu_read_unlock_sched();
+		if (!unchanged && ks_function_is_armed(function))
+			ks_spec_text_going(spec, &(struct ks_range){ function->addr, 1 });
+	}
+	list_for_each_entry(module, &ks_history_modules, node)
+		if (module->loaded_at > then)
+			ks_spec_module_coming(spec, module->mod->name, module);
+}
+
+/*
+ * Arms a spec that has no functions armed. Its state changes only on success. It drops
+ * ks_config_lock for a while, so the caller must keep other commands off the channel.
+ */
 int ks_spec_arm(struct ks_spec *spec, struct ks_error *err)
 {
-	return arm(spec, NULL, err);
+	enum ks_state before = spec->state;
+	u64 generation = ks_history_generation();
+	int ret;
+
+	/* The notifier leaves such a spec alone. */
+	spec->state = KS_STATE_DISABLED;
+	spec->attachment.may_unlock = true;
+	ret = arm(spec, NULL, err);
+	spec->attachment.may_unlock = false;
+
+	if (ret)
+		spec->state = before;
+	else if (generation != ks_history_generation())
+		catch_up(spec, generation);
+	return ret;
 }
 
 /* @module is NULL if there was no memory for its record. */
@@ -348,14 +408,14 @@ void ks_spec_disable(struct ks_spec *spec)
 	spec->state = KS_STATE_DISABLED;
 }
 
-void ks_spec_text_going(struct ks_spec *spec, const struct ks_range *text)
+/* Gives true if the reaper now has a kprobe to remove that is in @text. */
+bool ks_spec_text_going(struct ks_spec *spec, const struct ks_range *text)
 {
-	disarm(spec, text);
-	if (spec->state != KS_STATE_ARMED || spec->nr_armed)
-		return;
+	bool can_return = is_open_ended(spec) || (spec->name.module[0] && !spec->name.address);
+	u32 before = spec->nr_armed;
 
-	if (is_open_ended(spec) || (spec->name.module[0] && !spec->name.address))
-		spec->state = KS_STATE_WAITING;
-	else
-		spec->state = KS_STATE_GONE;
+	disarm(spec, text);
+	if (spec->state == KS_STATE_ARMED && !spec->nr_armed)
+		spec->state = can_return ? KS_STATE_WAITING : KS_STATE_GONE;
+	return spec->nr_armed != before && spec->attachment.ops == &ks_attach_kretprobes;
 }

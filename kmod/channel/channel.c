@@ -53,6 +53,7 @@ struct ks_channel *ks_channel_create(bool is_default)
 	INIT_LIST_HEAD(&channel->roster.sets);
 	ks_sites_init(&channel->roster.sites);
 	ks_settings_init(&channel->defaults);
+	mutex_init(&channel->command_lock);
 	mutex_init(&channel->read_lock);
 	init_waitqueue_head(&channel->wait);
 
@@ -236,7 +237,7 @@ static void del_root(struct ks_channel *channel)
  * @cmd: its name and settings
  * @err: why it failed
  *
- * Context: under ks_config_lock.
+ * Context: under the channel's command_lock, and ks_config_lock, which it may drop and retake.
  * Return: the spec; or an ERR_PTR(), and then nothing stays armed.
  */
 struct ks_spec *ks_channel_add(struct ks_channel *channel, const struct ks_command *cmd,

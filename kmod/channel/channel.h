@@ -11,6 +11,8 @@
 struct ks_channel {
 	struct ks_sink sink;
 	bool is_default;
+	/* Held around each command, outside ks_config_lock, which arming drops for a while. */
+	struct mutex command_lock;
 
 	struct list_head node;
 	struct list_head specs;		/* in the order of their adding */

@@ -32,6 +32,7 @@ static const struct denial denials[] = {
 	     "rcu_is_watching", "rcu_watching_*"),
 	DENY("a probe's own return path uses these RCU and preemption helpers",
 	     "rcu_read_*", "__rcu_read_*", "rcu_preempt_deferred_qs*", "rcu_lockdep_*",
+	     "rcu_rdp_cpu_online", "rcu_rnp_online_cpus",
 	     "debug_lockdep_rcu_enabled", "preempt_count_*", "preempt_schedule*",
 	     "debug_smp_processor_id", "__this_cpu_preempt_check", "check_preemption_disabled"),
 	DENY("it is part of a spinlock, which the probe itself may need",

@@ -93,14 +93,16 @@ static void module_coming(struct module *mod)
 				ks_spec_module_coming(spec, mod->name, module);
 }
 
-static void text_going(const struct ks_range *text)
+static bool text_going(const struct ks_range *text)
 {
+	bool had_kprobes = false;
 	struct ks_channel *channel;
 	struct ks_spec *spec;
 
 	list_for_each_entry(channel, &ks_channels, node)
 		list_for_each_entry(spec, &channel->specs, node)
-			ks_spec_text_going(spec, text);
+			had_kprobes |= ks_spec_text_going(spec, text);
+	return had_kprobes;
 }
 
 /*
@@ -111,32 +113,32 @@ static int on_module(struct notifier_block *block, unsigned long state, void *da
 {
 	struct module *mod = data;
 	struct ks_module *module;
-	u64 before, after;
+	bool had_kprobes = false;
+	u64 ticket;
 
 	if (state == MODULE_STATE_COMING)
 		hold(mod->name);
 
 	mutex_lock(&ks_config_lock);
-	before = ks_reaper_ticket();
 	module = ks_history_find_module(mod->name);
 
 	/* One that was loading alongside this module is first seen when it is live. */
 	if (state == MODULE_STATE_COMING || (!module && state == MODULE_STATE_LIVE)) {
 		module_coming(mod);
 	} else if (state == MODULE_STATE_LIVE) {
-		text_going(&module->init);
+		had_kprobes = text_going(&module->init);
 		ks_history_init_text_freed(module);
 	} else if (module) {
-		text_going(&module->init);
-		text_going(&module->core);
+		had_kprobes = text_going(&module->init);
+		had_kprobes |= text_going(&module->core);
 		ks_history_remove(module);
 	}
-	after = ks_reaper_ticket();
+	ticket = ks_reaper_ticket();
 	mutex_unlock(&ks_config_lock);
 
-	/* Only a module that was probed waits, so that no dead kprobe stays at its addresses. */
-	if (after != before)
-		ks_reaper_wait(after);
+	/* So that no dead kprobe is at these addresses when the next module gets them. */
+	if (had_kprobes)
+		ks_reaper_wait(ticket);
 	return NOTIFY_DONE;
 }
 

@@ -110,12 +110,13 @@ void ks_spec_retire(struct ks_spec *spec)
 /* Its channel must be stopped, and have begun a new epoch. */
 void ks_spec_clear(struct ks_spec *spec)
 {
+	/* A probe that is yet to be removed, or a preempted callback, may lead to any of them. */
+	bool reachable = !ks_reaper_is_idle() || !list_empty(&spec->attachment.hooks);
 	struct ks_function *function, *next;
 	int cpu;
 
 	list_for_each_entry_safe(function, next, &spec->functions, node) {
-		/* A probe that has yet to be removed may still lead to it. */
-		if (ks_function_is_armed(function) || !ks_reaper_is_idle())
+		if (reachable || ks_function_is_armed(function))
 			ks_function_clear(function);
 		else
 			ks_function_free(function);

@@ -14,6 +14,7 @@
 struct ks_roster {
 	struct ks_sites sites;
 	struct list_head sets;
+	const struct ks_attach_ops *tree_ops;	/* of its roots and callees, once there is one */
 	DECLARE_HASHTABLE(armed, 12);	/* their functions, by address */
 };
 
@@ -48,6 +49,6 @@ struct ks_site ks_spec_describe(const struct ks_spec *spec, const struct ks_targ
 int ks_spec_arm(struct ks_spec *spec, struct ks_error *err);
 void ks_spec_disable(struct ks_spec *spec);
 void ks_spec_module_coming(struct ks_spec *spec, const char *name, const struct ks_module *module);
-void ks_spec_text_going(struct ks_spec *spec, const struct ks_range *text);
+bool ks_spec_text_going(struct ks_spec *spec, const struct ks_range *text);
 
 #endif /* _KS_SPEC_H */

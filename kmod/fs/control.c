@@ -94,6 +94,21 @@ static int run_line_locked(struct ks_control *control, size_t len)
 	return ret;
 }
 
+static int try_line(struct ks_control *control, size_t len)
+{
+	struct ks_channel *channel = control->channel;
+	int ret = -EINTR;
+
+	if (fatal_signal_pending(current) || mutex_lock_killable(&channel->command_lock))
+		return -EINTR;
+	if (!mutex_lock_killable(&ks_config_lock)) {
+		ret = run_line_locked(control, len);
+		mutex_unlock(&ks_config_lock);
+	}
+	mutex_unlock(&channel->command_lock);
+	return ret;
+}
+
 static int run_line(struct ks_control *control)
 {
 	size_t len = control->len;
@@ -102,10 +117,7 @@ static int run_line(struct ks_control *control)
 	control->len = 0;
 	control->line[len] = '\0';
 	for (;;) {
-		if (fatal_signal_pending(current) || mutex_lock_killable(&ks_config_lock))
-			return -EINTR;
-		ret = run_line_locked(control, len);
-		mutex_unlock(&ks_config_lock);
+		ret = try_line(control, len);
 		if (ret != -EAGAIN || !control->nr_unreaped)
 			return ret;
 		if (wait_for_removals(control))
