@@ -42,7 +42,6 @@ struct ks_counters {
 	u64 entered;			/* each ends as recorded, filtered or dropped */
 	u64 recorded;
 	u64 filtered;			/* at return */
-	struct ks_stack_entry *last_stack;	/* cleared whenever the table of stacks is */
 };
 
 /*
@@ -55,6 +54,7 @@ struct ks_function {
 	const struct ks_policy *policy;
 	struct ks_site *site;
 	unsigned long addr;		/* of its start, which its ftrace site may follow */
+	unsigned long serial;		/* no other has ever had it */
 	enum ks_type ret;
 	unsigned int args_room;		/* the most that its arguments take */
 	struct ks_arg_plan plan;
@@ -117,7 +117,8 @@ struct ks_stash {
 	struct ks_rec_nesting nesting;	/* with scope=outer or inner */
 	struct ks_branch branch;	/* its tree is NULL unless it is in one */
 	struct ks_tree tree;		/* if it is a root; else it has no chunks */
-	struct ks_stack stack;
+	struct ks_known_stack *known;
+	struct ks_stack walked;		/* its stack, unless that is a known one */
 };
 
 /* A call that has passed the filters at entry, and has no instance yet. */
@@ -151,16 +152,24 @@ static __always_inline enum ks_context ks_current_context(void)
 	return in_hardirq() ? KS_CONTEXT_HARDIRQ : KS_CONTEXT_SOFTIRQ;
 }
 
-/* A function is often called the way it was last time, and then its stack needs no hash. */
+/* Only while its epoch is the sink's, since a clear takes the known stacks away. */
+static __always_inline const struct ks_stack *ks_stash_stack(const struct ks_stash *stash)
+{
+	return likely(stash->known) ? &stash->known->stack : &stash->walked;
+}
+
+/* Gives its stack an id, or NULL if the table is full. Inside the guard. */
 static __always_inline struct ks_stack_entry *ks_stash_intern(const struct ks_stash *stash)
 {
-	struct ks_counters __percpu *counters = stash->function->counters;
-	struct ks_stack_entry *entry = __this_cpu_read(counters->last_stack);
+	struct ks_known_stack *known = stash->known;
+	struct ks_stack_entry *entry = likely(known) ? READ_ONCE(known->entry) : NULL;
 
-	if (!ks_stack_entry_is(entry, &stash->stack)) {
-		entry = ks_stack_table_intern(&stash->sink->store->stacks, &stash->stack);
-		__this_cpu_write(counters->last_stack, entry);
-	}
+	if (likely(entry))
+		return entry;
+
+	entry = ks_stack_table_intern(&stash->sink->store->stacks, ks_stash_stack(stash));
+	if (known && entry)
+		WRITE_ONCE(known->entry, entry);
 	return entry;
 }
 

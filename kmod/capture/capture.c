@@ -12,7 +12,7 @@
 #include "events.h"
 #include "filter.h"
 #include "nesting.h"
-#include "symbols/history.h"
+#include "stack.h"
 #include "tree.h"
 
 DEFINE_PER_CPU(unsigned int, ks_guard_holder);
@@ -117,22 +117,6 @@ static __always_inline void save_task(struct ks_rec_task *who, struct pid_namesp
 	}
 }
 
-static __always_inline void save_stack(struct ks_stash *stash, struct pt_regs *regs,
-				       unsigned long last_slot)
-{
-	const struct ks_policy *policy = stash->function->policy;
-	struct ks_walk walk = {
-		.stack = &stash->stack,
-		.regs = regs,
-		.saved_stack = ks_nesting_stack_at,
-		.last_slot = last_slot,
-		.limit = policy->max_frames,
-	};
-
-	stash->stack.generation = ks_history_generation();
-	ks_unwind(&walk, stash->function->addr, policy->settings.unwinder, policy->verify);
-}
-
 /* A callee needs no id or task, and only the frames up to its parent's. */
 static __always_inline bool enter_callee(struct ks_stash *stash, struct ks_branch *parent,
 					 struct pt_regs *regs)
@@ -140,7 +124,7 @@ static __always_inline bool enter_callee(struct ks_stash *stash, struct ks_branc
 	struct ks_function *function = stash->function;
 
 	__this_cpu_inc(function->counters->entered);
-	save_stack(stash, regs, parent->sp);
+	ks_stash_save_stack(stash, regs, parent);
 	if (likely(ks_tree_enter(stash, parent, regs)))
 		return true;
 
@@ -160,8 +144,9 @@ static __always_inline bool enter_call(struct ks_stash *stash, const struct ks_a
 	if (unlikely(ks_scope_nests(settings->scope)))
 		ks_nesting_place(stash, arrival->parent);
 
-	save_stack(stash, regs, 0);
-	if (unlikely(stash->stack.flags & KS_STACK_TRUNCATED) && settings->depth == KS_DEPTH_FULL) {
+	ks_stash_save_stack(stash, regs, NULL);
+	if (unlikely(ks_stash_stack(stash)->flags & KS_STACK_TRUNCATED) &&
+	    settings->depth == KS_DEPTH_FULL) {
 		atomic64_inc(&function->missed_depth);
 		return false;
 	}

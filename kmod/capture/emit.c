@@ -21,7 +21,7 @@ static __always_inline bool write_call(struct ks_stash *stash, u64 id, u64 raw, 
 	bool nested = ks_scope_nests(stash->function->policy->settings.scope);
 	size_t size = sizeof(struct ks_rec_call) + stash->args_size +
 		      (nested ? sizeof(stash->nesting) : 0);
-	size_t frames = stash->interned ? 0 : ks_stack_size(stash->stack.nr);
+	size_t frames = stash->interned ? 0 : ks_stack_size(ks_stash_stack(stash)->nr);
 	size_t tree = stash->branch.tree ? sizeof(struct ks_ring_tree) : 0;
 	struct trace_buffer *buffer = stash->sink->store->ring.buffer;
 	struct ring_buffer_event *event = ring_buffer_lock_reserve(buffer, size + frames + tree);
@@ -50,7 +50,7 @@ static __always_inline bool write_call(struct ks_stash *stash, u64 id, u64 raw, 
 	if (stash->args_size)
 		memcpy(tail, ks_stash_args(stash), stash->args_size);
 	if (unlikely(frames))
-		memcpy((void *)call + size, &stash->stack, frames);
+		memcpy((void *)call + size, ks_stash_stack(stash), frames);
 	if (unlikely(tree)) {
 		call->rec.flags = KS_CALL_TREE;
 		ks_tree_hand_over(stash, ks_ring_tree_of(call));

@@ -60,7 +60,7 @@ static const char *stack_text(const struct ks_stash *stash)
 	if (text)
 		return text;
 
-	text = render(&stash->stack);
+	text = render(ks_stash_stack(stash));
 	if (entry)
 		ks_stack_table_keep_text(&stash->sink->store->stacks, entry, text);
 	return text;
@@ -73,13 +73,13 @@ static u32 stack_id(const struct ks_stash *stash)
 
 void ks_events_entry(struct ks_stash *stash, u64 call_id)
 {
-	stash->interned = ks_stack_table_intern(&stash->sink->store->stacks, &stash->stack);
+	stash->interned = ks_stash_intern(stash);
 	trace_kretstack_entry(stash->function->site->function, call_id, stack_id(stash),
-			      &stash->stack, stack_text(stash));
+			      ks_stash_stack(stash), stack_text(stash));
 }
 
 void ks_events_return(struct ks_stash *stash, s64 retval, u64 duration_ns)
 {
 	trace_kretstack_return(stash->function->site->function, stash->id, stack_id(stash),
-			       &stash->stack, stack_text(stash), retval, duration_ns);
+			       ks_stash_stack(stash), stack_text(stash), retval, duration_ns);
 }

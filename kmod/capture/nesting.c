@@ -34,6 +34,13 @@ static __always_inline struct ks_stash *own_stash(struct kretprobe_instance *ri)
 	return rp && rp->handler == ks_capture_return ? ks_stash_of(ri) : NULL;
 }
 
+/* It may be another channel's, whose clear waits for this handler only if it ran. */
+static __always_inline bool is_current(const struct ks_stash *stash)
+{
+	/* Pairs with ks_channel_run(). */
+	return smp_load_acquire(&stash->sink->running) && stash->epoch == stash->sink->epoch;
+}
+
 /* The whole stack that was saved for the call whose return address is at @slot, or NULL. */
 const struct ks_stack *ks_nesting_stack_at(unsigned long slot)
 {
@@ -41,12 +48,16 @@ const struct ks_stack *ks_nesting_stack_at(unsigned long slot)
 
 	ks_compat_for_each_instance(ri) {
 		const struct ks_stash *stash;
+		const struct ks_stack *stack;
 
 		if (ks_compat_instance_frame(ri) != slot)
 			continue;
 		stash = own_stash(ri);
-		if (stash && stash->stack.nr > 1 && !(stash->stack.flags & KS_STACK_RELATIVE))
-			return &stash->stack;
+		if (!stash || (stash->known && !is_current(stash)))
+			continue;
+		stack = ks_stash_stack(stash);
+		if (stack->nr > 1 && !(stack->flags & KS_STACK_RELATIVE))
+			return stack;
 	}
 	return NULL;
 }

@@ -98,11 +98,12 @@ static __always_inline struct ks_rec_node *reserve(struct ks_chunks *chunks,
 static __always_inline void open_branch(struct ks_stash *stash, struct ks_tree *tree,
 					struct pt_regs *regs)
 {
+	const struct ks_stack *stack = ks_stash_stack(stash);
 	struct ks_branch *branch = &stash->branch;
 
 	branch->tree = tree;
 	branch->sp = kernel_stack_pointer(regs);
-	branch->caller = stash->stack.nr > 1 ? stash->stack.frames[1] : 0;
+	branch->caller = stack->nr > 1 ? stack->frames[1] : 0;
 	branch->chunk = tree->last;
 	branch->nr_chunks = tree->nr_chunks;
 	branch->offset = tree->last ? tree->last->used : 0;
@@ -127,21 +128,6 @@ void ks_tree_open(struct ks_stash *root, struct pt_regs *regs)
 	root->branch.depth = 0;
 }
 
-/* The fast walk stops at the parent's return address. The kernel's goes on past it. */
-static __always_inline void end_stack_at(struct ks_stack *stack, const struct ks_branch *parent,
-					 bool tail_call)
-{
-	/* A function that calls itself has the same return address as its callee. */
-	for (unsigned int i = tail_call ? 1 : 2; i < stack->nr; i++) {
-		if (stack->frames[i] == parent->caller) {
-			bitmap_clear(stack->exact, i, KS_MAX_FRAMES - i);
-			stack->nr = i;
-			stack->flags = 0;
-		}
-	}
-	stack->flags |= KS_STACK_RELATIVE;
-}
-
 /* @callee has its stack. Gives false if the tree has no room for it. */
 bool ks_tree_enter(struct ks_stash *callee, struct ks_branch *parent, struct pt_regs *regs)
 {
@@ -157,7 +143,6 @@ bool ks_tree_enter(struct ks_stash *callee, struct ks_branch *parent, struct pt_
 		return false;
 	}
 
-	end_stack_at(&callee->stack, parent, tail_call);
 	stack = ks_stash_intern(callee);
 	if (function->args_room)
 		size += ks_args_save(&function->plan, regs, node + 1);

@@ -5,6 +5,8 @@
 #include "function.h"
 #include "lib/memory.h"
 
+static unsigned long last_serial;
+
 static size_t function_bytes(void)
 {
 	return kmalloc_size_roundup(sizeof(struct ks_function)) +
@@ -65,6 +67,7 @@ struct ks_function *ks_function_get(struct list_head *functions, const struct ks
 	function->policy = policy;
 	function->site = site;
 	function->addr = like->addr;
+	function->serial = ++last_serial;
 	function->ret = site->ret;
 	function->args_room = ks_args_room(&site->args);
 	ks_args_plan(&function->plan, &site->args, site->flags & KS_PROBE_SYSCALL);

@@ -45,7 +45,7 @@ static int policy_init(struct ks_policy *policy, const struct ks_filter *default
 	policy->settings = *settings;
 	policy->min_ns = (u64)settings->min_us * NSEC_PER_USEC;
 	policy->max_frames = min_t(u32, settings->depth, KS_MAX_FRAMES);
-	policy->args_offset = offsetof(struct ks_stash, stack) + ks_stack_size(policy->max_frames);
+	policy->args_offset = offsetof(struct ks_stash, walked) + ks_stack_size(policy->max_frames);
 	policy->stash_size = policy->args_offset + args_room(settings, set);
 
 	policy->verify = alloc_percpu(struct ks_verify_stats);
@@ -127,7 +127,7 @@ void ks_spec_clear(struct ks_spec *spec)
 }
 
 /* Fills in @stats, but for its type, size and strings, and adds to @totals. */
-void ks_spec_stats(struct ks_spec *spec, struct ks_rec_stats *stats, struct ks_rec_channel *totals)
+void ks_spec_stats(struct ks_spec *spec, struct ks_rec_stats *stats, struct ks_verify_stats *totals)
 {
 	const struct ks_function *function;
 	struct ks_rec_function part;
@@ -161,5 +161,6 @@ void ks_spec_stats(struct ks_spec *spec, struct ks_rec_stats *stats, struct ks_r
 		stats->unwind_mismatch += READ_ONCE(verify->mismatches);
 		totals->steps_fast += READ_ONCE(verify->steps_fast);
 		totals->steps_kernel += READ_ONCE(verify->steps_kernel);
+		totals->paths += READ_ONCE(verify->paths);
 	}
 }

@@ -41,7 +41,7 @@ struct ks_spec *ks_spec_create(struct ks_sink *sink, struct ks_roster *roster,
 void ks_spec_free(struct ks_spec *spec);
 void ks_spec_retire(struct ks_spec *spec);
 void ks_spec_clear(struct ks_spec *spec);
-void ks_spec_stats(struct ks_spec *spec, struct ks_rec_stats *stats, struct ks_rec_channel *totals);
+void ks_spec_stats(struct ks_spec *spec, struct ks_rec_stats *stats, struct ks_verify_stats *totals);
 
 /* In arm.c. */
 int ks_spec_check(struct ks_spec *spec, struct ks_buf *targets, struct ks_error *err);

@@ -62,11 +62,12 @@ static void print_spec(struct ks_buf *out, const struct ks_spec *spec,
 int ks_stats_print(struct ks_channel *channel, struct ks_buf *out)
 {
 	struct ks_rec_channel totals = channel_totals(channel);
+	struct ks_verify_stats verify = {};
 	struct ks_rec_stats stats;
 	struct ks_spec *spec;
 
 	list_for_each_entry(spec, &channel->specs, node) {
-		ks_spec_stats(spec, &stats, &totals);
+		ks_spec_stats(spec, &stats, &verify);
 		print_spec(out, spec, &stats);
 	}
 
@@ -75,8 +76,8 @@ int ks_stats_print(struct ks_channel *channel, struct ks_buf *out)
 	ks_buf_printf(out, " memory_kb=%llu memory_limit_kb=%llu", totals.memory_kb,
 		      totals.memory_limit_kb);
 	if (channel->defaults.unwinder == KS_UNWINDER_VERIFY)
-		ks_buf_printf(out, " steps_fast=%llu steps_kernel=%llu", totals.steps_fast,
-			      totals.steps_kernel);
+		ks_buf_printf(out, " steps_fast=%llu steps_kernel=%llu paths=%llu",
+			      verify.steps_fast, verify.steps_kernel, verify.paths);
 	if (totals.rec.flags & KS_CHANNEL_BLIND)
 		ks_buf_printf(out, " blind=1");
 	ks_buf_printf(out, "\n");
@@ -86,14 +87,17 @@ int ks_stats_print(struct ks_channel *channel, struct ks_buf *out)
 int ks_stats_dump(struct ks_channel *channel, struct ks_buf *out)
 {
 	struct ks_rec_channel totals = channel_totals(channel);
+	struct ks_verify_stats verify = {};
 	struct ks_rec_stats stats;
 	struct ks_spec *spec;
 
 	list_for_each_entry(spec, &channel->specs, node) {
-		ks_spec_stats(spec, &stats, &totals);
+		ks_spec_stats(spec, &stats, &verify);
 		if (ks_record_stats(out, &stats, spec->name.text, failure_of(spec)))
 			return -ENOMEM;
 	}
+	totals.steps_fast = verify.steps_fast;
+	totals.steps_kernel = verify.steps_kernel;
 	return ks_record_add(out, KS_REC_CHANNEL, &totals.rec, sizeof(totals), NULL, 0);
 }
 

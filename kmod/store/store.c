@@ -8,7 +8,7 @@
 static int store_init(struct ks_store *store, const struct ks_settings *settings, bool overwrite,
 		      u32 first_id, struct ks_error *err)
 {
-	u64 bytes = ks_stack_table_bytes(settings->stacks);
+	u64 bytes = ks_stack_table_bytes(settings->stacks) + ks_paths_bytes(settings->stacks);
 	int ret;
 
 	store->counting = settings->mode == KS_MODE_COUNT;
@@ -22,6 +22,7 @@ static int store_init(struct ks_store *store, const struct ks_settings *settings
 	store->bytes = bytes;
 
 	if (ks_stack_table_init(&store->stacks, settings->stacks, first_id) ||
+	    ks_paths_init(&store->paths, settings->stacks) ||
 	    ks_chunks_init(&store->chunks, settings->tree_kb))
 		return ks_fail_nomem(err);
 	if (!store->counting)
@@ -71,6 +72,7 @@ void ks_store_free(struct ks_store *store)
 		return;
 
 	ks_ring_destroy(&store->ring);
+	ks_paths_destroy(&store->paths);
 	ks_chunks_destroy(&store->chunks);
 	ks_counts_destroy(&store->counts);
 	ks_stack_table_destroy(&store->stacks);
@@ -90,6 +92,7 @@ void ks_store_clear(struct ks_store *store)
 		ks_counts_clear(&store->counts);
 	else
 		ring_buffer_reset(store->ring.buffer);
+	ks_paths_clear(&store->paths);
 	ks_chunks_clear(&store->chunks);
 	ks_stack_table_clear(&store->stacks);
 }

@@ -8,11 +8,13 @@
 #include "parse/settings.h"
 #include "ring.h"
 #include "stack_table.h"
+#include "unwind/paths.h"
 
 struct ks_store {
 	bool counting;
 	struct ks_ring ring;		/* unless counting */
 	struct ks_stack_table stacks;
+	struct ks_paths paths;
 	struct ks_counts counts;	/* if counting */
 	struct ks_chunks chunks;	/* none unless tree_kb is set */
 	u64 bytes;			/* charged for the tables */

@@ -34,6 +34,9 @@ union ks_rule {
 	};
 };
 
+/* At its ftrace site a function has pushed nothing yet. */
+#define KS_RULE_AT_ENTRY ((union ks_rule){ .kind = KS_RULE_SP, .offset = sizeof(long) })
+
 /* For the walk's loop, where gcc would give each field a register of its own, and spill. */
 #define ks_rule_kind(rule)	((u8)(rule).word)
 #define ks_rule_bp_slot(rule)	((long)((rule).word >> 8 & 0xff))

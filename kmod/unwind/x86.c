@@ -6,6 +6,7 @@
 #include <asm/unwind.h>
 
 #include "rules.h"
+#include "steps.h"
 #include "unwind.h"
 
 void ks_unwind_arch_init(void)
@@ -74,9 +75,7 @@ void ks_unwind_kernel(struct ks_walk *walk)
 #ifdef CONFIG_UNWINDER_ORC
 
 /* The IRQ stack's bounds are not exported, so hand_over() copies them from the unwinder. */
-static DEFINE_PER_CPU(struct stack_info, irq_stack);
-
-#define POP_RETURN_ADDRESS ((union ks_rule){ .kind = KS_RULE_SP, .offset = sizeof(long) })
+DEFINE_PER_CPU(struct stack_info, ks_irq_stack);
 
 /* As much of the unwinder's state as the rules need. */
 struct cursor {
@@ -192,7 +191,7 @@ static void walk_mixed(struct ks_walk *walk, struct unwind_state *state)
  */
 static void hand_over(struct ks_walk *walk, const struct cursor *at, unsigned long left)
 {
-	struct stack_info *irq = this_cpu_ptr(&irq_stack);
+	struct stack_info *irq = this_cpu_ptr(&ks_irq_stack);
 	struct unwind_state state = { .task = current };
 
 	if (walk->stack->nr == 1) {
@@ -236,7 +235,7 @@ static bool undo_alignment(const struct cursor *at, struct cursor *to)
 
 	to->sp = READ_ONCE_NOCHECK(*(unsigned long *)(at->bp - at->rule.offset)) - sizeof(long);
 	to->bp = READ_ONCE_NOCHECK(*(unsigned long *)at->bp);
-	to->rule = POP_RETURN_ADDRESS;
+	to->rule = KS_RULE_AT_ENTRY;
 	return to->sp > at->bp && to->sp < at->end;
 }
 
@@ -267,14 +266,13 @@ void ks_unwind_fast(struct ks_walk *walk)
 		.sp = walk->regs->sp,
 		.bp = walk->regs->bp,
 		.begin = (unsigned long)task_stack_page(current),
-		/* At its ftrace site a function has pushed nothing yet. */
-		.rule = POP_RETURN_ADDRESS,
+		.rule = KS_RULE_AT_ENTRY,
 	};
 
 	at.end = at.begin + THREAD_SIZE;
 	if (at.sp - at.begin >= THREAD_SIZE) {
-		at.begin = (unsigned long)__this_cpu_read(irq_stack.begin);
-		at.end = (unsigned long)__this_cpu_read(irq_stack.end);
+		at.begin = (unsigned long)__this_cpu_read(ks_irq_stack.begin);
+		at.end = (unsigned long)__this_cpu_read(ks_irq_stack.end);
 		if (at.sp < at.begin || at.sp >= at.end)
 			at.rule = (union ks_rule){ .kind = KS_RULE_KERNEL };
 	}

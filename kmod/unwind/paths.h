@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Remembered paths. A function is mostly called the way it has been called before. The
+ * words that a walk by rules has read are kept with their places, and finding them there
+ * again proves that the walk would give the same stack.
+ */
+#ifndef _KS_PATHS_H
+#define _KS_PATHS_H
+
+#include "unwind.h"
+
+struct ks_stack_entry;
+struct ks_path;
+
+/* The stack at the end of a path. It lasts until its table is cleared. */
+struct ks_known_stack {
+	struct ks_stack_entry *entry;	/* for the table's owner, who sets it once */
+	u64 checked;			/* a generation in which the frames still meant the same */
+	struct ks_stack stack;
+};
+
+/* Handlers add to it without a lock. Once it is full, new paths are walked every time. */
+struct ks_paths {
+	struct ks_path **buckets;
+	unsigned int shift;
+	void *arena;
+	size_t size;
+	atomic_long_t used ____cacheline_aligned;
+};
+
+#ifdef CONFIG_UNWINDER_ORC
+
+int ks_paths_learn_init(void);
+void ks_paths_learn_exit(void);
+size_t ks_paths_bytes(u32 stacks);
+int ks_paths_init(struct ks_paths *paths, u32 stacks);
+void ks_paths_destroy(struct ks_paths *paths);
+void ks_paths_clear(struct ks_paths *paths);
+struct ks_known_stack *ks_paths_find(const struct ks_paths *paths, unsigned long key,
+				     const struct pt_regs *regs, unsigned long last_slot,
+				     ks_saved_stack_fn saved_stack);
+struct ks_known_stack *ks_paths_learn(struct ks_paths *paths, unsigned long key,
+				      const struct ks_walk *walk);
+
+#else
+
+static inline int ks_paths_learn_init(void) { return 0; }
+static inline void ks_paths_learn_exit(void) {}
+static inline size_t ks_paths_bytes(u32 stacks) { return 0; }
+static inline int ks_paths_init(struct ks_paths *paths, u32 stacks) { return 0; }
+static inline void ks_paths_destroy(struct ks_paths *paths) {}
+static inline void ks_paths_clear(struct ks_paths *paths) {}
+
+static inline struct ks_known_stack *ks_paths_find(const struct ks_paths *paths, unsigned long key,
+						   const struct pt_regs *regs,
+						   unsigned long last_slot,
+						   ks_saved_stack_fn saved_stack)
+{
+	return NULL;
+}
+
+static inline struct ks_known_stack *ks_paths_learn(struct ks_paths *paths, unsigned long key,
+						    const struct ks_walk *walk)
+{
+	return NULL;
+}
+
+#endif /* CONFIG_UNWINDER_ORC */
+
+#endif /* _KS_PATHS_H */

@@ -1,0 +1,234 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Turns a walk that needed only rules into a path. The rules of its frames say what it read. */
+
+#include <linux/sched/task_stack.h>
+
+#include "rules.h"
+#include "steps.h"
+
+/* A move and a check for each frame, and the end. */
+#define MAX_STEPS	(2 * KS_MAX_FRAMES + 4)
+
+struct draft {
+	unsigned int nr;
+	unsigned int sp;	/* as an offset from the base */
+	unsigned int saved_bp;	/* as in a step's word */
+	union ks_step steps[MAX_STEPS];
+};
+
+static struct draft __percpu *drafts;
+
+int ks_paths_learn_init(void)
+{
+	drafts = alloc_percpu(struct draft);
+	return drafts ? 0 : -ENOMEM;
+}
+
+void ks_paths_learn_exit(void)
+{
+	free_percpu(drafts);
+}
+
+static bool add_check(struct draft *draft, unsigned long offset, unsigned long word)
+{
+	if (offset > U16_MAX || !word || (long)word != (s32)word)
+		return false;
+	draft->steps[draft->nr++] = (union ks_step){ .word = word, .offset = offset };
+	return true;
+}
+
+static void add_op(struct draft *draft, enum ks_op op, s32 word, u8 below_bp)
+{
+	u16 offset = draft->steps[draft->nr - 1].offset;
+
+	draft->steps[draft->nr++] = (union ks_step){
+		.word = word, .offset = offset, .op = op, .below_bp = below_bp
+	};
+}
+
+static void add_move(struct draft *draft, enum ks_op op, u8 below_bp)
+{
+	add_op(draft, op, draft->saved_bp, below_bp);
+	draft->sp = 0;
+	draft->saved_bp = 0;
+}
+
+/* The step by @rule, which has found the return address @ip. */
+static bool add_frame(struct draft *draft, union ks_rule rule, unsigned long ip)
+{
+	switch (rule.kind) {
+	case KS_RULE_SP:
+		break;
+	case KS_RULE_BP:
+		add_move(draft, KS_OP_BP, 0);
+		break;
+	case KS_RULE_LINK:
+		add_move(draft, KS_OP_LINK, 0);
+		break;
+	case KS_RULE_ALIGNED:
+		add_move(draft, KS_OP_ALIGNED, rule.offset);
+		rule = KS_RULE_AT_ENTRY;
+		break;
+	default:
+		return false;
+	}
+
+	draft->sp += rule.offset;
+	if (rule.bp_slot)
+		draft->saved_bp = 1 + draft->sp - rule.bp_slot * sizeof(long);
+	return add_check(draft, draft->sp - sizeof(long), ip);
+}
+
+static bool is_in_table(const struct ks_paths *paths, const void *address)
+{
+	return (size_t)(address - paths->arena) < paths->size;
+}
+
+/* An outer call's stack can stand for itself by its address only if it never changes. */
+static bool add_hooked_end(struct draft *draft, const struct ks_paths *paths, union ks_rule rule,
+			   const struct ks_walk *walk)
+{
+	if (walk->outer && (walk->last_slot || !is_in_table(paths, walk->outer)))
+		return false;
+	if ((!walk->outer && walk->nr_walked != walk->stack->nr) ||
+	    !add_frame(draft, rule, walk->trampoline))
+		return false;
+
+	add_op(draft, KS_OP_HOOKED, 0, 0);
+	draft->steps[draft->nr + 1] = draft->steps[draft->nr - 1];
+	draft->steps[draft->nr + 1].op = KS_OP_DONE;
+	draft->steps[draft->nr].bits = walk->outer ? (unsigned long)walk->outer :
+						     KS_HOOKED_BY_PARENT;
+	draft->nr += 2;
+	return true;
+}
+
+static bool add_end(struct draft *draft, union ks_rule rule, const struct ks_walk *walk)
+{
+	unsigned long cs = draft->sp + rule.offset + offsetof(struct pt_regs, cs);
+
+	/* It has missed the return address that it was to end at. */
+	if (walk->last_slot)
+		return false;
+
+	if (rule.kind == KS_RULE_REGS) {
+		if (!user_mode(task_pt_regs(current)) ||
+		    !add_check(draft, cs, *(unsigned long *)&task_pt_regs(current)->cs))
+			return false;
+	} else if (rule.kind != KS_RULE_END) {
+		return false;
+	}
+	add_op(draft, KS_OP_DONE, 0, 0);
+	return true;
+}
+
+static bool write_draft(struct draft *draft, const struct ks_paths *paths,
+			const struct ks_walk *walk)
+{
+	unsigned int nr = walk->trampoline ? walk->nr_walked : walk->stack->nr;
+	union ks_rule rule = KS_RULE_AT_ENTRY;
+
+	draft->nr = 0;
+	draft->sp = 0;
+	draft->saved_bp = 0;
+	for (unsigned int i = 1; i < nr; i++) {
+		if (!add_frame(draft, rule, walk->stack->frames[i]))
+			return false;
+		rule = ks_rules_find(walk->stack->frames[i]);
+	}
+
+	if (walk->trampoline)
+		return add_hooked_end(draft, paths, rule, walk);
+	return add_end(draft, rule, walk);
+}
+
+/* Where a new path is to branch off, and the steps that it needs from there. */
+struct fork {
+	unsigned long from;
+	unsigned long word;
+	const union ks_step *rest;
+};
+
+/*
+ * Follows the paths that begin as the draft does. Gives false if one of them is the draft.
+ * One that takes other steps from the same words is of code that has gone, and gets hidden.
+ */
+static bool find_fork(const struct ks_paths *paths, struct fork *fork)
+{
+	const struct ks_path *path;
+
+	while ((path = ks_paths_branch(paths, fork->from, fork->word))) {
+		const union ks_step *old = path->steps, *new = fork->rest;
+
+		while (old->bits == new->bits && old->op != KS_OP_DONE && old->op != KS_OP_HOOKED) {
+			old++;
+			new++;
+		}
+		if (old->op != new->op || old->offset != new->offset || old->op > KS_OP_HOOKED)
+			break;
+
+		if (old->op == KS_OP_CHECK) {
+			*fork = (struct fork){ (unsigned long)old, (long)new->word, new + 1 };
+		} else if (old->op == KS_OP_HOOKED && old[1].bits != new[1].bits) {
+			*fork = (struct fork){ (unsigned long)(old + 1), new[1].bits, new + 2 };
+		} else {
+			old += old->op == KS_OP_HOOKED ? 3 : 1;
+			return !ks_known_stack_is_current((struct ks_known_stack *)old);
+		}
+	}
+	return true;
+}
+
+static struct ks_known_stack *add_path(struct ks_paths *paths, const struct fork *fork,
+				       size_t nr_steps, const struct ks_stack *stack)
+{
+	struct ks_path **bucket = ks_paths_bucket(paths, fork->from, fork->word), *path;
+	size_t size = struct_size(path, steps, nr_steps) + offsetof(struct ks_known_stack, stack) +
+		      ks_stack_size(stack->nr);
+	size_t end = atomic_long_add_return(size, &paths->used);
+	struct ks_known_stack *known;
+
+	if (end > paths->size)
+		return NULL;
+
+	path = paths->arena + end - size;
+	path->from = fork->from;
+	path->word = fork->word;
+	memcpy(path->steps, fork->rest, nr_steps * sizeof(*path->steps));
+
+	known = (struct ks_known_stack *)(path->steps + nr_steps);
+	*known = (struct ks_known_stack){ .checked = stack->generation, .stack = *stack };
+	memcpy(known->stack.frames, stack->frames, stack->nr * sizeof(long));
+
+	do {
+		path->next = READ_ONCE(*bucket);
+	} while (cmpxchg(bucket, path->next, path) != path->next);
+	return known;
+}
+
+/**
+ * ks_paths_learn() - remember a walk, if rules were enough for it and there is room
+ * @paths: the table
+ * @key: as for ks_paths_find(), which has just failed
+ * @walk: has just ended
+ *
+ * Context: An entry handler. It uses per-CPU scratch space, so calls must not nest on a CPU.
+ * Return: the table's copy of the walk's stack, or NULL.
+ */
+struct ks_known_stack *ks_paths_learn(struct ks_paths *paths, unsigned long key,
+				      const struct ks_walk *walk)
+{
+	struct draft *draft = this_cpu_ptr(drafts);
+	struct fork fork;
+
+	if (walk->kernel_steps || !walk->stack->nr || atomic_long_read(&paths->used) >= paths->size)
+		return NULL;
+	if (!write_draft(draft, paths, walk))
+		return NULL;
+
+	/* The first check is of the word at sp, which finds the path. */
+	fork = (struct fork){ key, (long)draft->steps[0].word, draft->steps + 1 };
+	if (!find_fork(paths, &fork))
+		return NULL;
+	return add_path(paths, &fork, draft->steps + draft->nr - fork.rest, walk->stack);
+}
