@@ -21,6 +21,10 @@
 /* An NMI handler runs few calls deep, and does not sleep. */
 #define NMI_INSTANCES_PER_CPU	32
 
+/* Leaves the top 18 bits of a hash above the 4 of a slot's size. */
+#define HASH_SHIFT		10
+#define HASH_BITS_MAX		18
+
 struct slot {
 	unsigned long ip;		/* 0 if it is free */
 	struct ks_function *function;	/* NULL once its text has gone */
@@ -34,7 +38,7 @@ struct hook {
 	struct ftrace_ops ops;
 	const bool *running;		/* the sink's, while the hook is armed */
 	struct ks_sieve sieve;
-	unsigned int shift;
+	u32 mask;			/* of a slot's offset in bytes */
 	struct ks_pool *pool;
 	struct ks_pool *nmi_pool;	/* a pool breaks if an NMI uses it during a return */
 
@@ -50,7 +54,7 @@ static DEFINE_PER_CPU(const struct ks_arrival *, arriving);
 
 static __always_inline struct slot *find_slot(struct hook *hook, unsigned long ip)
 {
-	struct slot *slot = &hook->slots[ip * GOLDEN_RATIO_64 >> hook->shift];
+	struct slot *slot = (void *)hook->slots + (__hash_32(ip) >> HASH_SHIFT & hook->mask);
 
 	while (unlikely(slot->ip != ip) && slot->ip)
 		slot++;
@@ -72,9 +76,7 @@ static __always_inline void enter(struct hook *hook, struct ks_function *functio
 {
 	struct ks_arrival arrival;
 
-	/* Again, now that a stop waits for us. Pairs with ks_channel_run(). */
-	if (!smp_load_acquire(READ_ONCE(hook->running)) ||
-	    !ks_capture_admit(&arrival, function, regs))
+	if (!ks_capture_admit(&arrival, function, regs))
 		return;
 
 	/*
@@ -99,12 +101,17 @@ static noinline void on_likely_call(struct hook *hook, struct ks_function *funct
 	unsigned long flags;
 
 	preempt_disable_notrace();
+	/* From here on a stop waits for us. Pairs with ks_channel_run(). */
+	if (unlikely(!smp_load_acquire(READ_ONCE(hook->running))))
+		goto out;
+
 	if (likely(ks_guard_enter(&flags))) {
 		enter(hook, function, regs);
 		ks_guard_exit(flags);
 	} else {
 		ks_capture_turn_away(function);
 	}
+out:
 	preempt_enable_notrace();
 }
 
@@ -115,13 +122,14 @@ static void on_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops
 	struct hook *hook = container_of(ops, struct hook, ops);
 	struct ks_function *function = READ_ONCE(find_slot(hook, ip)->function);
 
-	if (unlikely(!function || !READ_ONCE(*READ_ONCE(hook->running))))
+	if (unlikely(!function))
 		return;
 
+	/* Adding the flag counts nothing while the channel is stopped, and needs no branch. */
 	if (ks_sieve_passes_current(&hook->sieve))
 		on_likely_call(hook, function, ks_feed_regs(fregs));
 	else
-		this_cpu_inc(function->counters->rejected);
+		this_cpu_add(function->counters->rejected, READ_ONCE(*READ_ONCE(hook->running)));
 }
 
 /* With the entries of ftrace's filter, and its copy while that is set. */
@@ -154,7 +162,7 @@ static void hook_release(struct ks_retiree *retiree)
 
 static struct hook *hook_alloc(size_t nr, struct ks_error *err)
 {
-	unsigned int bits = order_base_2(nr) + 1;
+	unsigned int bits = min(order_base_2(nr) + 1, HASH_BITS_MAX);
 	/* The search ends at a free slot even if all functions have the last hash. */
 	size_t nr_slots = BIT(bits) + nr + 1;
 	struct hook *hook;
@@ -172,7 +180,8 @@ static struct hook *hook_alloc(size_t nr, struct ks_error *err)
 
 	hook->ops.func = on_call;
 	hook->running = &ks_never_running;
-	hook->shift = BITS_PER_LONG - bits;
+	hook->mask = (BIT(bits) - 1) * sizeof(struct slot);
+	hook->sieve = ks_sieve_closed();
 	hook->nr_slots = nr_slots;
 	hook->nr_functions = nr;
 	hook->retiree = (struct ks_retiree){ .detach = hook_detach, .release = hook_release };
@@ -236,15 +245,14 @@ static int add_hook(struct ks_attachment *attachment, struct ks_function **funct
 		    struct ks_error *err)
 {
 	const struct ks_policy *policy = attachment->policy;
+	/* Task filters do not apply to scope=inner. */
+	struct ks_filter *filter = policy->settings.scope == KS_SCOPE_INNER ? NULL : policy->filter;
 	struct hook *hook = hook_alloc(nr, err);
 	int ret;
 
 	if (IS_ERR(hook))
 		return PTR_ERR(hook);
 
-	/* Task filters do not apply to scope=inner. */
-	hook->sieve = ks_filter_sieve(policy->settings.scope == KS_SCOPE_INNER ? NULL :
-										 policy->filter);
 	hook->pool = list_first_entry(&attachment->pools, struct ks_pool, node);
 	hook->nmi_pool = list_last_entry(&attachment->pools, struct ks_pool, node);
 	ret = hook_register(hook, functions, err);
@@ -258,6 +266,7 @@ static int add_hook(struct ks_attachment *attachment, struct ks_function **funct
 	}
 
 	/* Only now: patching the text makes millions of calls, which nobody asked to see. */
+	ks_sieve_open(&hook->sieve, filter);
 	WRITE_ONCE(hook->running, &policy->sink->running);
 	list_add_tail(&hook->node, &attachment->hooks);
 	return 0;

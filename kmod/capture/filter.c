@@ -229,21 +229,37 @@ void ks_filter_free(struct ks_filter *filter)
 }
 
 /**
- * ks_filter_sieve() - make the quick test for a filter
- * @filter: it must outlive the result; NULL keeps every task
+ * ks_sieve_closed() - make a sieve that no task passes
  *
  * Context: any.
- * Return: a sieve that every task passes which the filter keeps.
+ * Return: the sieve.
  */
-struct ks_sieve ks_filter_sieve(const struct ks_filter *filter)
+struct ks_sieve ks_sieve_closed(void)
 {
+	static const unsigned long none;
+
+	return (struct ks_sieve){ &none, 0 };
+}
+
+/**
+ * ks_sieve_open() - let every task through that a filter keeps
+ * @sieve: a closed one, which handlers may be using
+ * @filter: it must outlive the sieve; NULL keeps every task
+ *
+ * Context: any.
+ */
+void ks_sieve_open(struct ks_sieve *sieve, const struct ks_filter *filter)
+{
+	const struct process_set *set = filter ? filter->processes : NULL;
 	static const unsigned long all = 1;
 
-	if (!filter || !filter->processes)
-		return (struct ks_sieve){ &all, 0 };
-	if (filter->processes->children)
-		return (struct ks_sieve){ filter->processes->children, UINT_MAX };
-	return (struct ks_sieve){ filter->processes->sieve, SIEVE_BITS - 1 };
+	if (!set) {
+		WRITE_ONCE(sieve->bits, &all);
+		return;
+	}
+	WRITE_ONCE(sieve->bits, set->children ? set->children : set->sieve);
+	/* Whoever sees the wide mask sees the bitmap that it fits. */
+	smp_store_release(&sieve->mask, set->children ? UINT_MAX : SIEVE_BITS - 1);
 }
 
 /* Inside the guard. */

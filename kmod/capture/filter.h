@@ -23,11 +23,15 @@ struct ks_sieve {
 	unsigned int mask;
 };
 
-struct ks_sieve ks_filter_sieve(const struct ks_filter *filter);
+struct ks_sieve ks_sieve_closed(void);
+void ks_sieve_open(struct ks_sieve *sieve, const struct ks_filter *filter);
 
 static __always_inline bool ks_sieve_passes_current(const struct ks_sieve *sieve)
 {
-	return test_bit(current->tgid & sieve->mask, sieve->bits);
+	/* Pairs with ks_sieve_open(). */
+	unsigned int bit = smp_load_acquire(&sieve->mask) & current->tgid;
+
+	return test_bit(bit, READ_ONCE(sieve->bits));
 }
 
 #endif /* _KS_FILTER_H */

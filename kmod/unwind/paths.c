@@ -93,7 +93,9 @@ bool ks_known_stack_is_current(struct ks_known_stack *known)
 
 static __always_inline unsigned long stack_word(unsigned long addr)
 {
-	return READ_ONCE_NOCHECK(*(unsigned long *)addr);
+	/* The plain load lets the compiler fold it into the comparison. */
+	return IS_ENABLED(CONFIG_KASAN) ? READ_ONCE_NOCHECK(*(unsigned long *)addr) :
+					  *(unsigned long *)addr;
 }
 
 struct place {
@@ -169,7 +171,7 @@ struct ks_known_stack *ks_paths_find(const struct ks_paths *paths, unsigned long
 	const union ks_step *step;
 	struct ks_known_stack *known;
 	struct ks_path *path;
-	unsigned long word;
+	unsigned long slot, word;
 
 	if (unlikely(!enter_task_stack(&at)) && !enter_irq_stack(&at))
 		return NULL;
@@ -180,13 +182,10 @@ struct ks_known_stack *ks_paths_find(const struct ks_paths *paths, unsigned long
 	for (step = path->steps;; step++) {
 		unsigned long room = at.last - at.base;
 
-		for (;; step++) {
-			if (unlikely(step->offset > room))
-				return NULL;
-			word = stack_word(at.base + step->offset);
-			if (word != (long)step->word)
-				break;
-		}
+		while (step->offset <= room && stack_word(at.base + step->offset) == (long)step->word)
+			step++;
+		if (unlikely(step->offset > room))
+			return NULL;
 
 		if (step->op == KS_OP_DONE)
 			break;
@@ -195,9 +194,12 @@ struct ks_known_stack *ks_paths_find(const struct ks_paths *paths, unsigned long
 				return NULL;
 			continue;
 		}
-		if (step->op == KS_OP_HOOKED) {
-			unsigned long slot = at.base + step->offset;
 
+		slot = at.base + step->offset;
+		if (step->op == KS_OP_CHECK) {
+			barrier(); /* or the loop above would keep each word in a register */
+			word = stack_word(slot);
+		} else {
 			word = slot == last_slot ? KS_HOOKED_BY_PARENT :
 						   (unsigned long)saved_stack(slot);
 			if (word == (++step)->bits)

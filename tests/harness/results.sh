@@ -10,7 +10,7 @@ is_test() { [[ ! $1 =~ /lib([-_][^/]*)?\.sh$ ]]; }
 # read_header FILE: fill header[] from the "# key: value" lines at the top of the test.
 read_header() {
 	local line pattern='^# ([a-z-]+): *(.*)$'
-	local known='smp|slow|own-boot|debian-modules|signing-key|fast|release|packages|CONFIG_[A-Z0-9_]+'
+	local known='smp|slow|own-boot|icount|debian-modules|signing-key|fast|release|packages|CONFIG_[A-Z0-9_]+'
 
 	header=()
 	while read -r line && [[ $line == '#'* ]]; do

@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: every function is probed for all tasks, under all kinds of work
-# needs: smp slow own-boot
+# needs: smp slow own-boot icount
 # arch: x86_64
 # programs: perf
-# timeout: 900
+# timeout: 1800
 
 # shellcheck source=tests/guest/shared/lib-everything.sh
 . "$ROOT/tests/guest/shared/lib-everything.sh"

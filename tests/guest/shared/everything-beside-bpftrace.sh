@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: bpftrace counts right while every function is probed, and a killed client leaves nothing
-# needs: smp slow own-boot debian-modules
+# needs: smp slow own-boot icount debian-modules
 # arch: x86_64
 # programs: bpftrace
-# timeout: 900
+# timeout: 1800
 
 # shellcheck source=tests/guest/shared/lib-everything.sh
 . "$ROOT/tests/guest/shared/lib-everything.sh"
