@@ -125,11 +125,14 @@ static void on_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops
 	if (unlikely(!function))
 		return;
 
-	/* Adding the flag counts nothing while the channel is stopped, and needs no branch. */
-	if (ks_sieve_passes_current(&hook->sieve))
+	if (ks_sieve_passes_current(&hook->sieve)) {
 		on_likely_call(hook, function, ks_feed_regs(fregs));
-	else
-		this_cpu_add(function->counters->rejected, READ_ONCE(*READ_ONCE(hook->running)));
+	} else {
+		/* Adding the flag counts nothing while it is stopped, and needs no branch. */
+		u64 running = READ_ONCE(*READ_ONCE(hook->running));
+
+		this_cpu_add(function->counters->rejected, running);
+	}
 }
 
 /* With the entries of ftrace's filter, and its copy while that is set. */
