@@ -242,7 +242,7 @@ enum ks_node_kind {
 	KS_NODE_CALL,
 	KS_NODE_MESSAGE,	/* value is an enum ks_message_source; a NUL-terminated text follows */
 	KS_NODE_BRANCH,		/* a struct ks_rec_branch follows */
-	KS_NODE_SLEEP,		/* the task was off its CPU from entry_ns to return_ns */
+	KS_NODE_SLEEP,		/* the task was off its CPU; value is 1 if it was preempted */
 };
 
 enum ks_message_source {

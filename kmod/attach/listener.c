@@ -5,6 +5,7 @@
 #include <linux/tracepoint.h>
 
 #include "capture/message.h"
+#include "capture/sleep.h"
 #include "listener.h"
 #include "reaper.h"
 
@@ -15,9 +16,11 @@
 static const struct {
 	const char *name;
 	void *probe;
+	bool timing;			/* only whole trees need it */
 } events[] = {
 	{ "console", ks_message_on_console },
 	{ "netlink_extack", ks_message_on_extack },
+	{ "sched_switch", ks_sleep_on_switch, .timing = true },
 };
 
 struct ks_listener {
@@ -75,7 +78,7 @@ static void find_tracepoint(struct tracepoint *tracepoint, void *data)
 			found[i] = tracepoint;
 }
 
-static int hook_tracepoints(struct ks_listener *listener)
+static int hook_tracepoints(struct ks_listener *listener, bool timing)
 {
 	struct tracepoint *found[ARRAY_SIZE(events)] = {};
 
@@ -83,7 +86,7 @@ static int hook_tracepoints(struct ks_listener *listener)
 	for (size_t i = 0; i < ARRAY_SIZE(events); i++) {
 		int ret;
 
-		if (!found[i])
+		if (!found[i] || events[i].timing != timing)
 			continue;
 		ret = tracepoint_probe_register(found[i], events[i].probe, listener->sink);
 		if (ret)
@@ -91,6 +94,17 @@ static int hook_tracepoints(struct ks_listener *listener)
 		listener->tracepoints[i] = found[i];
 	}
 	return 0;
+}
+
+static void unhook_tracepoints(struct ks_listener *listener, bool timing)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(events); i++) {
+		if (!listener->tracepoints[i] || events[i].timing != timing)
+			continue;
+		tracepoint_probe_unregister(listener->tracepoints[i], events[i].probe,
+					    listener->sink);
+		listener->tracepoints[i] = NULL;
+	}
 }
 
 static void listener_detach(struct ks_retiree *retiree)
@@ -122,7 +136,7 @@ struct ks_listener *ks_listener_create(struct ks_sink *sink, struct ks_error *er
 	listener->sink = sink;
 	listener->retiree.detach = listener_detach;
 	listener->retiree.release = listener_release;
-	ret = hook_tracepoints(listener);
+	ret = hook_tracepoints(listener, false);
 	if (!ret)
 		ret = hook_logfc(listener);
 	if (!ret)
@@ -136,6 +150,22 @@ struct ks_listener *ks_listener_create(struct ks_sink *sink, struct ks_error *er
 }
 
 /**
+ * ks_listener_hear_sleeps() - also hook every switch of tasks, or stop that
+ * @listener: one that does not do so yet, or that does
+ * @hear: which
+ *
+ * Context: under ks_config_lock.
+ * Return: 0 or -ENOMEM; stopping cannot fail.
+ */
+int ks_listener_hear_sleeps(struct ks_listener *listener, bool hear)
+{
+	if (hear)
+		return hook_tracepoints(listener, true);
+	unhook_tracepoints(listener, true);
+	return 0;
+}
+
+/**
  * ks_listener_retire() - stop listening
  * @listener: goes to the reaper
  *
@@ -144,10 +174,8 @@ struct ks_listener *ks_listener_create(struct ks_sink *sink, struct ks_error *er
 void ks_listener_retire(struct ks_listener *listener)
 {
 	/* At once, since the channel's next listener will register the same probes and data. */
-	for (size_t i = 0; i < ARRAY_SIZE(events); i++)
-		if (listener->tracepoints[i])
-			tracepoint_probe_unregister(listener->tracepoints[i], events[i].probe,
-						    listener->sink);
+	unhook_tracepoints(listener, false);
+	unhook_tracepoints(listener, true);
 
 	WRITE_ONCE(listener->sink, NULL);
 	ks_reaper_add(&listener->retiree);

@@ -79,6 +79,8 @@ struct ks_tree {
 	const char *log_end;		/* of its last text in printk's buffer; only compared */
 	u16 flags;			/* KS_TREE_* */
 	bool failures_only;
+	bool preempted;
+	u64 off_cpu_ns;			/* since when its task has been; else 0 */
 };
 
 /* An open call's place in a tree. */

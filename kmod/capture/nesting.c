@@ -103,6 +103,20 @@ struct ks_stash *ks_nesting_in_tree(const struct ks_sink *sink, enum ks_context 
 	return NULL;
 }
 
+/* The same for a task that is being switched in or out, and so is in no interrupt. */
+struct ks_stash *ks_nesting_in_tree_of(struct task_struct *task, const struct ks_sink *sink)
+{
+	struct kretprobe_instance *ri;
+
+	ks_compat_for_each_instance_of(ri, task) {
+		struct ks_stash *stash = own_stash(ri);
+
+		if (belongs_to(stash, sink, KS_CONTEXT_TASK) && stash->branch.tree)
+			return stash;
+	}
+	return NULL;
+}
+
 /* Numbers a call of scope=outer or scope=inner under @parent, which may be NULL. */
 void ks_nesting_place(struct ks_stash *stash, struct ks_stash *parent)
 {

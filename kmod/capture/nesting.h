@@ -12,6 +12,7 @@ const struct ks_stack *ks_nesting_stack_at(unsigned long slot);
 struct ks_stash *ks_nesting_in_outer(const struct ks_sink *sink, enum ks_context context);
 struct ks_stash *ks_nesting_in_tree(const struct ks_sink *sink, enum ks_context context,
 				    unsigned long sp);
+struct ks_stash *ks_nesting_in_tree_of(struct task_struct *task, const struct ks_sink *sink);
 void ks_nesting_place(struct ks_stash *stash, struct ks_stash *parent);
 
 #endif /* _KS_NESTING_H */

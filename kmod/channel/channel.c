@@ -210,7 +210,17 @@ static int check_addition(struct ks_channel *channel, const struct ks_command *c
 	return 0;
 }
 
-static int add_root(struct ks_channel *channel, struct ks_error *err)
+static void del_root(struct ks_channel *channel, bool whole)
+{
+	if (whole && !--channel->nr_whole_roots)
+		ks_listener_hear_sleeps(channel->listener, false);
+	if (!--channel->nr_roots) {
+		ks_listener_retire(channel->listener);
+		channel->listener = NULL;
+	}
+}
+
+static int add_root(struct ks_channel *channel, bool whole, struct ks_error *err)
 {
 	if (!channel->nr_roots) {
 		struct ks_listener *listener = ks_listener_create(&channel->sink, err);
@@ -220,15 +230,11 @@ static int add_root(struct ks_channel *channel, struct ks_error *err)
 		channel->listener = listener;
 	}
 	channel->nr_roots++;
-	return 0;
-}
-
-static void del_root(struct ks_channel *channel)
-{
-	if (!--channel->nr_roots) {
-		ks_listener_retire(channel->listener);
-		channel->listener = NULL;
+	if (whole && !channel->nr_whole_roots++ && ks_listener_hear_sleeps(channel->listener, true)) {
+		del_root(channel, whole);
+		return ks_fail_nomem(err);
 	}
+	return 0;
 }
 
 /**
@@ -260,7 +266,7 @@ struct ks_spec *ks_channel_add(struct ks_channel *channel, const struct ks_comma
 	ks_channel_was_blind(channel);
 	ret = ks_spec_arm(spec, err);
 	if (!ret && cmd->settings.scope == KS_SCOPE_ROOT)
-		ret = add_root(channel, err);
+		ret = add_root(channel, cmd->settings.tree == KS_TREE_WHOLE, err);
 	if (ret) {
 		ks_spec_retire(spec);
 		return ERR_PTR(ret);
@@ -285,7 +291,7 @@ void ks_channel_del(struct ks_channel *channel, struct ks_spec *spec)
 		ks_channel_was_blind(channel);
 
 	if (spec->policy.settings.scope == KS_SCOPE_ROOT)
-		del_root(channel);
+		del_root(channel, spec->policy.settings.tree == KS_TREE_WHOLE);
 
 	list_del(&spec->node);
 	hash_del(&spec->by_name);

@@ -23,6 +23,7 @@ struct ks_channel {
 	struct ks_roster roster;
 	struct ks_listener *listener;	/* while it has roots */
 	unsigned int nr_roots;		/* specs with scope=root */
+	unsigned int nr_whole_roots;	/* those of them with tree=whole */
 	u64 silences;			/* the canary's count when it was last looked at */
 	bool blind;			/* probes have been switched off while it ran */
 	bool holds;			/* the load of the module in @coming waits for it */

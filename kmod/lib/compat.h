@@ -98,8 +98,8 @@ static inline u64 ks_compat_pool_bytes(size_t data_size, u32 maxactive)
 
 #define KS_KRETPROBE_TRAMPOLINE	"arch_rethook_trampoline"
 
-#define ks_compat_for_each_instance(ri) \
-	llist_for_each_entry(ri, current->rethooks.first, node.llist)
+#define ks_compat_for_each_instance_of(ri, task) \
+	llist_for_each_entry(ri, (task)->rethooks.first, node.llist)
 
 static inline unsigned long ks_compat_instance_frame(const struct kretprobe_instance *ri)
 {
@@ -128,8 +128,8 @@ static inline struct kretprobe *ks_compat_instance_owner(struct kretprobe_instan
 
 #define KS_KRETPROBE_TRAMPOLINE	"__kretprobe_trampoline"
 
-#define ks_compat_for_each_instance(ri) \
-	llist_for_each_entry(ri, current->kretprobe_instances.first, llist)
+#define ks_compat_for_each_instance_of(ri, task) \
+	llist_for_each_entry(ri, (task)->kretprobe_instances.first, llist)
 
 static inline unsigned long ks_compat_instance_frame(const struct kretprobe_instance *ri)
 {
@@ -153,6 +153,8 @@ static inline struct kretprobe *ks_compat_instance_owner(struct kretprobe_instan
 }
 
 #endif
+
+#define ks_compat_for_each_instance(ri)	ks_compat_for_each_instance_of(ri, current)
 
 /* What the current function's return address @ip was before any kretprobe hooked it. */
 static inline unsigned long ks_compat_unhook(unsigned long ip, unsigned long trampoline)

@@ -11,6 +11,7 @@ const struct command *const commands[] = {
 	&command_trace,
 	&command_count,
 	&command_why,
+	&command_tree,
 	&command_leaks,
 	&command_inflight,
 	&command_record,

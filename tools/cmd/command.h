@@ -24,7 +24,7 @@ struct command {
 extern const struct command *const commands[];
 
 extern const struct command command_read, command_trace, command_count;
-extern const struct command command_why, command_leaks, command_inflight;
+extern const struct command command_why, command_tree, command_leaks, command_inflight;
 extern const struct command command_record, command_report, command_list, command_doctor;
 
 const struct command *command_find(const char *name);

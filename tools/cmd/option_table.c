@@ -199,7 +199,7 @@ static bool set_format(const struct option_value *value)
 #define FIELD(member) .offset = offsetof(struct options, member)
 
 const struct option_row option_table[] = {
-	{ "inside", 'i', OPTS_INSIDE, "PATTERN", "look for the error's origin in these functions",
+	{ "inside", 'i', OPTS_INSIDE, "PATTERN", "follow only these functions inside a call",
 	  add_string, FIELD(inside), "patterns", .list = true },
 	{ "free", 0, OPTS_LEAKS, "SPEC[,arg=N]", "a function that releases its argument N",
 	  add_string, FIELD(frees) },
@@ -209,6 +209,8 @@ const struct option_row option_table[] = {
 	  set_flag, FIELD(indirect) },
 	{ "view", 0, OPTS_VIEW, "NAME", "trace, count, tree or inflight",
 	  set_enum, FIELD(view), "trace, count, tree or inflight" },
+	{ "tree", 0, OPTS_TREE, NULL, "save each call with all that it called",
+	  set_flag, FIELD(tree) },
 	{ "all", 0, OPTS_ALL, NULL, "fold nothing, and leave nothing out", set_flag, FIELD(all) },
 	{ "max-depth", 0, OPTS_MAX_DEPTH, "N", "show N levels of a tree's callees",
 	  set_u32, FIELD(max_depth), "a number from 1 to 1024", 1, 1024 },
@@ -272,6 +274,8 @@ const struct option_row option_table[] = {
 	  set_depth, FIELD(probe.depth), "full, or a number from 0 to 127", 0, KS_MAX_FRAMES },
 	{ "buffer", 0, OPTS_PROBE, "SIZE", "the kernel's buffer for each CPU: 32M",
 	  set_size, FIELD(session.channel.buffer_kb), "a size from 8K to 1G", 8, 1 << 20 },
+	{ "tree-size", 0, OPTS_TREE_SIZE, "SIZE", "cut a tree here; 40M holds a million calls",
+	  set_size, FIELD(tree_kb), "a size from 4K to 512M", 4, 1 << 19 },
 	{ "stacks", 0, OPTS_PROBE, "N", "distinct stacks in the kernel's table",
 	  set_u32, FIELD(session.channel.stacks), "a number from 1 to 1048576", 1, 1 << 20 },
 	{ "attach", 0, OPTS_PROBE, "HOW", "auto, kretprobe or shared",

@@ -34,6 +34,8 @@ enum option_set {
 	OPTS_ALL	= 1 << 20,	/* --all */
 	OPTS_MAX_DEPTH	= 1 << 21,	/* --max-depth */
 	OPTS_RECORD	= 1 << 22,	/* --record */
+	OPTS_TREE_SIZE	= 1 << 23,	/* --tree-size */
+	OPTS_TREE	= 1 << 24,	/* --tree */
 
 	/* What every command that arms probes takes. */
 	OPTS_LIVE	= OPTS_SELECT | OPTS_PROBE | OPTS_TASK | OPTS_LIVE_TASK | OPTS_COMMAND |
@@ -58,6 +60,7 @@ struct options {
 	bool has_record;
 	uint64_t limit;
 	uint32_t max_depth;
+	uint32_t tree_kb;
 	bool all;
 
 	/* These belong to one command each. */
@@ -65,6 +68,7 @@ struct options {
 	struct strings inside;
 	struct strings frees;
 	const char *module;
+	bool tree;
 	bool indirect;
 	bool names;
 };

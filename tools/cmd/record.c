@@ -1,32 +1,53 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "run.h"
 
+struct record {
+	struct consumer consumer;
+	struct options options;
+};
+
 /* run_session() does the recording. */
 static int ignore(struct consumer *consumer UNUSED, const struct event *event UNUSED)
 {
 	return 0;
 }
 
+static int choose_trees(struct consumer *consumer, struct session *session)
+{
+	return choose_whole_trees(&container_of(consumer, struct record, consumer)->options, session);
+}
+
 static int run(const struct options *options)
 {
-	struct consumer consumer = { .event = ignore };
-	struct options recording = *options;
+	struct record record = { .consumer.event = ignore, .options = *options };
+	bool trees = options->tree || options->inside.count;
 
+	if (!trees && !options->operands.count)
+		return usage_error(options, "record needs a PATTERN, or --tree");
+	if (!trees && options->tree_kb)
+		return usage_error(options, "--tree-size needs --tree or --inside");
 	if (!options->has_output)
 		return usage_error(options, "record needs -o FILE");
-	recording.record = (struct recorder_settings){ .path = options->output.path,
-						       .limit = options->limit };
-	recording.has_record = true;
-	return run_session(&recording, &options->session, NULL, &consumer);
+	record.options.has_record = true;
+	record.options.record = (struct recorder_settings){
+		.path = options->output.path,
+		.limit = options->limit,
+		.trees = trees,
+	};
+	return run_session(&record.options, &options->session, trees ? choose_trees : NULL,
+			   &record.consumer);
 }
 
 const struct command command_record = {
 	.name = "record",
-	.usage = "PATTERN... -o FILE [OPTIONS] [-- COMMAND...]",
+	.usage = "[PATTERN...] [-i PATTERN... | --tree] -o FILE [OPTIONS] [-- COMMAND...]",
 	.summary = "save each call to a file, for 'report' on any machine",
+	.help = "With -i or --tree it saves what 'kretstack tree' would see: each call of PATTERN,\n"
+		"or of any system call, with its callees. Calls that are open at the end are kept.\n",
 	.examples = "  kretstack record do_filp_open -o opens.ks -- make\n"
-		    "  kretstack record 'tcp_*' --errors --duration 1m -o \"$HOSTNAME.ks\"\n",
-	.options = OPTS_LIVE | OPTS_ARGS | OPTS_OUTCOME | OPTS_MIN_TIME | OPTS_LIMIT,
-	.operand = "PATTERN",
+		    "  kretstack record 'tcp_*' --errors --duration 1m -o \"$HOSTNAME.ks\"\n"
+		    "  kretstack record --tree --args -o mount.ks -- mount /dev/sdb1 /mnt\n",
+	.options = OPTS_LIVE | OPTS_ARGS | OPTS_OUTCOME | OPTS_MIN_TIME | OPTS_LIMIT | OPTS_INSIDE |
+		   OPTS_TREE | OPTS_TREE_SIZE,
 	.run = run,
 };

@@ -26,6 +26,9 @@ int run_session(const struct options *options, const struct session_settings *se
 int run_replay(const struct options *options, const struct strings *paths, bool sequential,
 	       struct consumer *consumer);
 
+/* The groups of tree, and of record with trees. Returns -1 on failure. */
+int choose_whole_trees(const struct options *options, struct session *session);
+
 /* report --view inflight */
 int inflight_report(const struct options *options);
 
