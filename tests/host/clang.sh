@@ -14,4 +14,4 @@ cp -r "$ROOT"/{Kbuild,kmod,include} .
 make -s -C "$CACHE/kernels/6.12/build" -j"$(nproc)" M="$TMP" "${as_clang[@]}" W=1 kretstack.o \
 	&>output || fail "$(<output)"
 assert_contains "$(readelf -p .comment kmod/main.o)" clang
-assert_eq "$(grep -A 2 'warning:' output)" '' "clang's warnings"
+assert_eq "$(grep 'warning:' output | grep -vF "$CACHE/")" '' "the warnings outside the kernel's headers"
