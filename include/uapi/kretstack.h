@@ -27,6 +27,7 @@
 #define KS_MESSAGE_MAX		511	/* bytes kept of a message */
 #define KS_COMM_LEN		16
 #define KS_HIST_BUCKETS		40
+#define KS_USER_KB_MAX		256	/* the most that is copied of a user stack */
 
 enum ks_record_type {
 	KS_REC_HELLO	= 1,
@@ -45,6 +46,8 @@ enum ks_record_type {
 	KS_REC_MODULE	= 14,
 	KS_REC_TREE	= 15,
 	KS_REC_CODE	= 16,
+	KS_REC_USER	= 20,
+	KS_REC_USER_MEMORY = 21,
 	/* The module never sends these or higher: they belong to recordings. */
 	KS_REC_FILE_BASE = 0x100,
 };
@@ -103,6 +106,8 @@ struct ks_rec {
 #define KS_FEATURE_TREES	(1 << 2)
 /* The key branches. */
 #define KS_FEATURE_BRANCHES	(1 << 3)
+/* The keys user_kb and user_buffer_kb. */
+#define KS_FEATURE_USER_STACKS	(1 << 6)
 
 /* The first record of every stream. */
 struct ks_rec_hello {
@@ -152,6 +157,11 @@ struct ks_rec_module {
 
 /* The address is that of an instruction, and not a return address. */
 #define KS_FRAME_EXACT		(1 << 0)
+/*
+ * A frame of a program, which only the tool writes. Its module is the path of a file, and
+ * its address is the one that the file's symbols use.
+ */
+#define KS_FRAME_USER		(1 << 1)
 
 struct ks_rec_frame {
 	__u64 address;
@@ -160,8 +170,14 @@ struct ks_rec_frame {
 	__u32 function;		/* a string's offset in the record; 0: unknown */
 	__u32 module;		/* likewise; 0: none */
 	__u32 flags;
-	__u32 reserved;
+	union {
+		__u32 reserved;
+		__u32 build_id;	/* with KS_FRAME_USER: a string's offset, or 0; it is in hex */
+	};
 };
+
+/* The module's ids of stacks are lower. These are for the tool's, which have user frames. */
+#define KS_STACK_ID_JOINED	0xff000000U
 
 #define KS_STACK_TRUNCATED	(1 << 0)
 #define KS_STACK_INCOMPLETE	(1 << 1)
@@ -218,6 +234,10 @@ struct ks_rec_string {
 #define KS_CALL_NESTING		(1 << 0)
 /* It is the root of a tree, whose records have come before it. */
 #define KS_CALL_TREE		(1 << 1)
+/* With user_kb, a call that a program has made has one of the next three. */
+#define KS_CALL_USER		(1 << 4)	/* the last KS_REC_USER is its own */
+#define KS_CALL_USER_LOST	(1 << 5)	/* user_buffer_kb had no room for the copy */
+#define KS_CALL_USER_UNKNOWN	(1 << 6)	/* its caller is gone, as after an exec, or is 32-bit */
 
 /*
  * A call that has returned. Times are CLOCK_MONOTONIC. A call that returned
@@ -236,6 +256,28 @@ struct ks_rec_call {
 	__u32 probe;
 	__u32 stack;
 	struct ks_rec_task task;
+};
+
+/* The task entered the kernel by a system call, whose instruction @ip follows. */
+#define KS_USER_SYSCALL		(1 << 0)
+/* The copy ends because of user_kb, and not at the top of the stack. */
+#define KS_USER_CUT		(1 << 1)
+
+/* The user registers of the next call. Its memory follows, and then that call. */
+struct ks_rec_user {
+	struct ks_rec rec;
+	__u64 ip;
+	__u64 end;		/* of the copy, which starts at the stack pointer rounded down to 8 */
+	__u32 nr_regs;
+	__u32 reserved;
+	__u64 regs[];		/* by their DWARF numbers */
+};
+
+/* The next part of a user stack. Pages that were not in memory are left out. */
+struct ks_rec_user_memory {
+	struct ks_rec rec;
+	__u64 address;
+	__u8 bytes[];		/* to the end of the record */
 };
 
 enum ks_node_kind {

@@ -115,6 +115,7 @@ struct ks_stash {
 	u32 epoch;
 	u32 args_size;
 	pid_t host_pid;
+	unsigned long user_sp;		/* with user_kb: the program's, at entry */
 	struct ks_rec_task who;
 	struct ks_rec_nesting nesting;	/* with scope=outer or inner */
 	struct ks_branch branch;	/* its tree is NULL unless it is in one */

@@ -14,6 +14,7 @@
 #include "nesting.h"
 #include "stack.h"
 #include "tree.h"
+#include "user.h"
 
 DEFINE_PER_CPU(unsigned int, ks_guard_holder);
 static DEFINE_PER_CPU(u64, last_call_id);
@@ -161,6 +162,8 @@ static __always_inline bool enter_call(struct ks_stash *stash, const struct ks_a
 		stash->args_size = ks_args_save(&function->plan, regs, ks_stash_args(stash));
 	if (unlikely(settings->scope == KS_SCOPE_ROOT))
 		ks_tree_open(stash, regs);
+	if (unlikely(settings->user_kb))
+		ks_user_note_caller(stash);
 
 	id = __this_cpu_add_return(last_call_id, nr_cpu_ids) + stash->who.cpu;
 	if (trace_kretstack_entry_enabled() && stash->sink->fires_events)

@@ -4,6 +4,7 @@
 #include "emit.h"
 #include "events.h"
 #include "tree.h"
+#include "user.h"
 
 static __always_inline void wake_reader(struct ks_sink *sink)
 {
@@ -15,16 +16,18 @@ static __always_inline void wake_reader(struct ks_sink *sink)
 	}
 }
 
-/* ring.h describes what an event of the ring holds. */
-static __always_inline bool write_call(struct ks_stash *stash, u64 id, u64 raw, u64 return_ns)
+/* ring.h describes what an event of the ring holds. @user is NULL without user_kb. */
+static __always_inline bool write_call(struct ks_stash *stash, u64 id, u64 raw, u64 return_ns,
+				       const struct ks_user_copy *user)
 {
 	bool nested = ks_scope_nests(stash->function->policy->settings.scope);
 	size_t size = sizeof(struct ks_rec_call) + stash->args_size +
 		      (nested ? sizeof(stash->nesting) : 0);
 	size_t frames = stash->interned ? 0 : ks_stack_size(ks_stash_stack(stash)->nr);
 	size_t tree = stash->branch.tree ? sizeof(struct ks_ring_tree) : 0;
+	size_t extras = frames + tree + (user ? sizeof(user->list) : 0);
 	struct trace_buffer *buffer = stash->sink->store->ring.buffer;
-	struct ring_buffer_event *event = ring_buffer_lock_reserve(buffer, size + frames + tree);
+	struct ring_buffer_event *event = ring_buffer_lock_reserve(buffer, size + extras);
 	struct ks_rec_call *call;
 	void *tail;
 
@@ -55,10 +58,25 @@ static __always_inline bool write_call(struct ks_stash *stash, u64 id, u64 raw, 
 		call->rec.flags = KS_CALL_TREE;
 		ks_tree_hand_over(stash, ks_ring_tree_of(call));
 	}
+	if (user) {
+		call->rec.flags |= user->call_flags;
+		*ks_ring_user_of(call) = user->list;
+	}
 
 	ks_compat_ring_commit(buffer, event);
 	wake_reader(stash->sink);
 	return true;
+}
+
+static noinline bool write_call_with_user(struct ks_stash *stash, u64 id, u64 raw, u64 return_ns)
+{
+	struct ks_user_copy user = {};
+
+	ks_user_copy(&user, stash);
+	if (write_call(stash, id, raw, return_ns, &user))
+		return true;
+	ks_user_discard(&user);
+	return false;
 }
 
 static __always_inline bool record_call(struct ks_stash *stash, u64 raw, u64 return_ns)
@@ -72,7 +90,9 @@ static __always_inline bool record_call(struct ks_stash *stash, u64 raw, u64 ret
 		stash->args_size = ks_args_retry(&stash->function->plan, ks_stash_args(stash),
 						 stash->args_size);
 	}
-	return write_call(stash, id, raw, return_ns);
+	if (unlikely(stash->function->policy->settings.user_kb))
+		return write_call_with_user(stash, id, raw, return_ns);
+	return write_call(stash, id, raw, return_ns, NULL);
 }
 
 /* Counts the call as recorded or as dropped. */

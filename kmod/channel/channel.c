@@ -157,6 +157,8 @@ int ks_channel_set(struct ks_channel *channel, const struct ks_settings *setting
 			       ks_settings_key_name(__ffs(changed)));
 	if (channel->is_default && (settings->tree_kb || settings->hold_ms))
 		return ks_fail(err, -EINVAL, "tree_kb and hold_ms are for " KS_DEVICE);
+	if (channel->is_default && (settings->user_kb || settings->user_buffer_kb))
+		return ks_fail(err, -EINVAL, "user_kb and user_buffer_kb are for " KS_DEVICE);
 
 	filter = ks_filter_derive(channel->default_filter, settings, given, err);
 	if (IS_ERR(filter))
@@ -205,6 +207,10 @@ static int check_addition(struct ks_channel *channel, const struct ks_command *c
 	    (!cmd->settings.tree_kb || cmd->settings.mode != KS_MODE_STREAM))
 		return ks_fail(err, -EINVAL,
 			       "scope=root needs a channel of " KS_DEVICE " with tree_kb and mode=stream");
+	if (cmd->settings.user_kb &&
+	    (!cmd->settings.user_buffer_kb || cmd->settings.mode != KS_MODE_STREAM))
+		return ks_fail(err, -EINVAL,
+			       "user_kb needs a channel of " KS_DEVICE " with user_buffer_kb and mode=stream");
 	if (cmd->settings.branches[0] && !IS_ENABLED(CONFIG_X86_64))
 		return ks_fail(err, -EOPNOTSUPP, "branches works only on x86-64");
 	return 0;

@@ -173,6 +173,22 @@ static int send_chunk(struct ks_stream *stream, u64 id, struct ks_ring_tree *tre
 	return 0;
 }
 
+/* All at once, so that no other call comes between a copy and its own. */
+static int send_call_with_user(struct ks_stream *stream, const struct ks_rec_call *call)
+{
+	const struct ks_ring_user *user = ks_ring_user_of(call);
+	size_t start = stream->out.len;
+
+	for (const struct ks_chunk *chunk = user->first; chunk; chunk = chunk->next)
+		ks_buf_append(&stream->out, chunk->nodes, chunk->used);
+	if (ks_buf_settle(&stream->out, start) || send_call(stream, call))
+		return -ENOMEM;
+
+	ks_chunks_put(&stream->channel->sink.store->user_chunks, user->first, user->last,
+		      user->nr_chunks);
+	return 0;
+}
+
 static int send_next(struct ks_stream *stream, struct ks_ring *ring, struct ks_ring_head *head)
 {
 	const struct ks_rec_call *call = head->call;
@@ -181,7 +197,10 @@ static int send_next(struct ks_stream *stream, struct ks_ring *ring, struct ks_r
 	if (call->rec.flags & KS_CALL_TREE && !ks_ring_tree_of(call)->sent)
 		return send_chunk(stream, call->id, ks_ring_tree_of(call));
 
-	ret = send_call(stream, call);
+	if (call->rec.flags & KS_CALL_USER)
+		ret = send_call_with_user(stream, call);
+	else
+		ret = send_call(stream, call);
 	if (!ret)
 		ks_ring_consume(ring, head);
 	return ret;

@@ -275,12 +275,14 @@ static const struct key_info keys[KS_NR_KEYS] = {
 	[KS_KEY_TREE]	   = KEY(tree, as_word, "whole", 0, KS_TREE_FAILURES, trees),
 	[KS_KEY_TREE_MAX_KB] = KEY(tree_max_kb, as_number, "4096", 4, 1 << 20),
 	[KS_KEY_BRANCHES]  = KEY(branches, as_text, ""),
+	[KS_KEY_USER_KB]   = KEY(user_kb, as_number, "0", 0, KS_USER_KB_MAX),
 	[KS_KEY_MODE]	   = KEY(mode, as_word, "stream", 0, KS_MODE_COUNT, modes),
 	[KS_KEY_BUFFER_KB] = KEY(buffer_kb, as_number, "1024", 8, 1 << 20),
 	[KS_KEY_STACKS]	   = KEY(stacks, as_number, "16384", 1, 1 << 20),
 	[KS_KEY_UNWINDER]  = KEY(unwinder, as_word, "auto", 0, KS_UNWINDER_VERIFY, unwinders),
 	[KS_KEY_TREE_KB]   = KEY(tree_kb, as_number, "0", 0, 1 << 20),
 	[KS_KEY_HOLD_MS]   = KEY(hold_ms, as_number, "0", 0, 10000),
+	[KS_KEY_USER_BUFFER_KB] = KEY(user_buffer_kb, as_number, "0", 0, 1 << 20),
 };
 
 static int set_key(struct ks_settings *settings, const struct key_info *key, char *value,

@@ -30,12 +30,14 @@ enum ks_key {
 	KS_KEY_TREE,
 	KS_KEY_TREE_MAX_KB,
 	KS_KEY_BRANCHES,
+	KS_KEY_USER_KB,
 	KS_KEY_MODE,
 	KS_KEY_BUFFER_KB,
 	KS_KEY_STACKS,
 	KS_KEY_UNWINDER,
 	KS_KEY_TREE_KB,
 	KS_KEY_HOLD_MS,
+	KS_KEY_USER_BUFFER_KB,
 	KS_NR_KEYS
 };
 
@@ -44,7 +46,8 @@ enum ks_key {
 #define KS_KEYS_CHANNEL	(KS_KEYS_ALL & ~KS_KEYS_SPEC)
 /* Those that do nothing in the default channel. */
 #define KS_KEYS_PRIVATE	(1U << KS_KEY_TREE | 1U << KS_KEY_TREE_MAX_KB | 1U << KS_KEY_TREE_KB | \
-			 1U << KS_KEY_HOLD_MS | 1U << KS_KEY_BRANCHES)
+			 1U << KS_KEY_HOLD_MS | 1U << KS_KEY_BRANCHES | 1U << KS_KEY_USER_KB | \
+			 1U << KS_KEY_USER_BUFFER_KB)
 
 enum ks_scope { KS_SCOPE_ANY, KS_SCOPE_OUTER, KS_SCOPE_INNER, KS_SCOPE_ROOT, KS_SCOPE_CALLEE };
 enum ks_attach { KS_ATTACH_AUTO, KS_ATTACH_KRETPROBE, KS_ATTACH_SHARED };
@@ -86,6 +89,8 @@ struct ks_settings {
 	u32 unwinder;		/* enum ks_unwinder */
 	u32 tree_kb;
 	u32 hold_ms;
+	u32 user_kb;
+	u32 user_buffer_kb;
 	struct ks_arg_types args;
 	struct ks_outcomes errors;
 	struct ks_pid_list pid;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The memory of a channel's call trees, which handlers take and give back without a lock. */
+/* Memory for trees or copies of user stacks, which handlers take and give back without a lock. */
 #ifndef _KS_CHUNKS_H
 #define _KS_CHUNKS_H
 

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * Calls in the kernel's ring buffer. Each is a struct ks_rec_call as readers get
- * it. If its stack has no id, a struct ks_stack follows. Last, with KS_CALL_TREE,
- * comes a struct ks_ring_tree: only in a ring that is never overwritten or copied.
+ * it. If its stack has no id, a struct ks_stack follows. With KS_CALL_TREE there
+ * comes a struct ks_ring_tree, and last with KS_CALL_USER a struct ks_ring_user: these
+ * two only in a ring that is never overwritten or copied.
  */
 #ifndef _KS_RING_H
 #define _KS_RING_H
@@ -20,6 +21,13 @@ struct ks_ring_tree {
 	u32 lost;
 	u16 flags;			/* KS_TREE_* */
 	bool sent;
+};
+
+/* Chunks that hold the records of a user stack. */
+struct ks_ring_user {
+	struct ks_chunk *first;
+	struct ks_chunk *last;
+	u32 nr_chunks;
 };
 
 struct ks_ring_head {
@@ -62,6 +70,11 @@ static inline size_t ks_ring_call_size(const struct ks_rec_call *call)
 static inline struct ks_ring_tree *ks_ring_tree_of(const struct ks_rec_call *call)
 {
 	return (void *)call + ks_ring_call_size(call);
+}
+
+static inline struct ks_ring_user *ks_ring_user_of(const struct ks_rec_call *call)
+{
+	return (void *)(ks_ring_tree_of(call) + !!(call->rec.flags & KS_CALL_TREE));
 }
 
 int ks_ring_hotplug_init(void);

@@ -5,6 +5,13 @@
 #include "lib/memory.h"
 #include "store.h"
 
+static const char *remedy_for(const struct ks_settings *settings)
+{
+	if (settings->user_buffer_kb > settings->tree_kb)
+		return "lower stacks or user_buffer_kb";
+	return settings->tree_kb ? "lower stacks or tree_kb" : "lower stacks";
+}
+
 static int store_init(struct ks_store *store, const struct ks_settings *settings, bool overwrite,
 		      u32 first_id, struct ks_error *err)
 {
@@ -14,16 +21,16 @@ static int store_init(struct ks_store *store, const struct ks_settings *settings
 	store->counting = settings->mode == KS_MODE_COUNT;
 	if (store->counting)
 		bytes += ks_counts_bytes(settings->stacks);
-	bytes += ks_chunks_bytes(settings->tree_kb);
-	ret = ks_memory_charge(bytes, settings->tree_kb ? "lower stacks or tree_kb" : "lower stacks",
-			       err);
+	bytes += ks_chunks_bytes(settings->tree_kb) + ks_chunks_bytes(settings->user_buffer_kb);
+	ret = ks_memory_charge(bytes, remedy_for(settings), err);
 	if (ret)
 		return ret;
 	store->bytes = bytes;
 
 	if (ks_stack_table_init(&store->stacks, settings->stacks, first_id) ||
 	    ks_paths_init(&store->paths, settings->stacks) ||
-	    ks_chunks_init(&store->chunks, settings->tree_kb))
+	    ks_chunks_init(&store->chunks, settings->tree_kb) ||
+	    ks_chunks_init(&store->user_chunks, settings->user_buffer_kb))
 		return ks_fail_nomem(err);
 	if (!store->counting)
 		return ks_ring_init(&store->ring, settings->buffer_kb, overwrite, err);
@@ -74,6 +81,7 @@ void ks_store_free(struct ks_store *store)
 	ks_ring_destroy(&store->ring);
 	ks_paths_destroy(&store->paths);
 	ks_chunks_destroy(&store->chunks);
+	ks_chunks_destroy(&store->user_chunks);
 	ks_counts_destroy(&store->counts);
 	ks_stack_table_destroy(&store->stacks);
 	ks_memory_refund(store->bytes);
@@ -94,5 +102,6 @@ void ks_store_clear(struct ks_store *store)
 		ring_buffer_reset(store->ring.buffer);
 	ks_paths_clear(&store->paths);
 	ks_chunks_clear(&store->chunks);
+	ks_chunks_clear(&store->user_chunks);
 	ks_stack_table_clear(&store->stacks);
 }

@@ -17,6 +17,7 @@ struct ks_store {
 	struct ks_paths paths;
 	struct ks_counts counts;	/* if counting */
 	struct ks_chunks chunks;	/* none unless tree_kb is set */
+	struct ks_chunks user_chunks;	/* likewise, for user_buffer_kb */
 	u64 bytes;			/* charged for the tables */
 };
 
