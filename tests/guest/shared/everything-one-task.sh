@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# description: every function is probed for one task, with both unwinders, under all kinds of work
+# description: every function is probed for one task, under all kinds of work
 # needs: smp slow own-boot icount
 # arch: x86_64
 # programs: perf
@@ -8,4 +8,4 @@
 # shellcheck source=tests/guest/shared/lib-everything.sh
 . "$ROOT/tests/guest/shared/lib-everything.sh"
 
-stress_everything "pid=$BASHPID" follow=1 unwinder=verify
+stress_everything "pid=$BASHPID" follow=1

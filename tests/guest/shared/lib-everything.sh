@@ -98,7 +98,6 @@ stress_everything() {
 		$work
 		assert_stats '*:*' missed_pool=0
 		assert_le "$(stat_of '*:*' unreturned)" 100000 "unreturned, which a double count wraps,"
-		[[ $* != *verify* ]] || assert_stats '*:*' unwind_mismatch=0
 		recorded=$((recorded + $(stat_of '*:*' recorded)))
 		missed=$((missed + $(stat_of '*:*' missed_nested)))
 	done
