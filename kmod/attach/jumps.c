@@ -6,6 +6,9 @@
 
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
+#include <linux/uaccess.h>
+#include <linux/vmalloc.h>
+#include <asm/text-patching.h>
 
 #include "capture/guard.h"
 #include "capture/tree.h"
@@ -133,12 +136,48 @@ static int jumps_register(struct jumps *jumps, const struct ks_rec_code *code,
 	return jumps->nr_registered ? 0 : refusal;
 }
 
+/*
+ * register_kprobe() also decodes up to the end of the symbol, to see whether it could
+ * optimize the probe. A module's last symbol ends with its page. In 6.12 the rest of that
+ * page is zeroes, which decode in pairs, so an odd one at the end makes the kernel read the
+ * unmapped page that follows, and oops. An int3 as the last byte ends the decoding either
+ * way. It is put there if that byte is sure to be padding.
+ */
+static int make_end_decodable(unsigned long end)
+{
+	u8 bytes[MAX_INSN_SIZE], *alias;
+	struct page *page;
+
+	if (!copy_from_kernel_nofault(bytes, (void *)end, sizeof(bytes)))
+		return 0;
+	if (copy_from_kernel_nofault(bytes, (void *)end - sizeof(bytes), sizeof(bytes)))
+		return -EFAULT;
+	if (bytes[sizeof(bytes) - 1])
+		return 0;
+	if (memchr_inv(bytes, 0, sizeof(bytes)) || !PAGE_ALIGNED(end) || end <= MODULES_VADDR)
+		return -EFAULT;
+
+	page = vmalloc_to_page((void *)end - 1);
+	alias = page ? vmap(&page, 1, VM_MAP, PAGE_KERNEL) : NULL;
+	if (!alias)
+		return -ENOMEM;
+	alias[PAGE_SIZE - 1] = INT3_INSN_OPCODE;
+	vunmap(alias);
+	return 0;
+}
+
 static int probe_jumps(struct list_head *probed, const struct ks_rec_code *code,
 		       const struct ks_function *function)
 {
-	struct jumps *jumps = jumps_alloc(code);
-	int ret;
+	int ret = make_end_decodable(code->address + code->size);
+	struct jumps *jumps;
 
+	if (!ret && code->cold_size)
+		ret = make_end_decodable(code->cold_address + code->cold_size);
+	if (ret)
+		return ret;
+
+	jumps = jumps_alloc(code);
 	if (!jumps)
 		return -ENOMEM;
 

@@ -14,6 +14,7 @@
 #include <linux/bpf.h>
 #include <linux/hw_breakpoint.h>
 #include <linux/io_uring.h>
+#include <linux/mount.h>
 #include <linux/perf_event.h>
 #include <signal.h>
 #include <stdint.h>
@@ -89,6 +90,13 @@ static long mmap_huge(void)
 static long mprotect_shared(void)
 {
 	return mprotect(must_map(PAGE, PROT_READ, open_file(O_RDONLY), 0), PAGE, PROT_WRITE);
+}
+
+static long fsconfig_unknown(void)
+{
+	long context = must(syscall(SYS_fsopen, "tmpfs", 0));
+
+	return syscall(SYS_fsconfig, context, FSCONFIG_SET_STRING, "bogus", "1", 0);
 }
 
 static long epoll_file(void)
@@ -211,6 +219,7 @@ static const struct failure {
 	{ "epoll-loop", "epoll_ctl", epoll_loop },
 	{ "fallocate-length", "fallocate", fallocate_length },
 	{ "fallocate-offset", "fallocate", fallocate_offset },
+	{ "fsconfig-unknown", "fsconfig", fsconfig_unknown },
 	{ "inotify-watches", "inotify_add_watch", inotify_watches },
 	{ "mmap-growsdown", "mmap", mmap_growsdown },
 	{ "mmap-huge", "mmap", mmap_huge },

@@ -8,7 +8,7 @@ load_fixture ksline
 # said ROOT COMMAND
 said() {
 	ksclient 'set tree_kb=64' "add $1 scope=root tree=failures errors=all ret=void" start \
-		"!$2 2>/dev/null || true" >out
+		"!{ $2; } 2>/dev/null || true" >out
 	grep '^message ' out | cut -d' ' -f2- || true
 }
 
