@@ -25,7 +25,7 @@ seen() {
 ksclient 'set tree_kb=64' 'add ksline:ksline_init scope=root branches=ksline_init' start \
 	"!insmod $FIXTURES/ksline.ko fail_init=2 2>/dev/null || true" >out
 assert_grep '^code .* error=0$' out
-assert_eq "$(seen)" "$(jumps ksline_init)"
+assert_eq "$(seen)" "$(jumps init_module)"
 
 load_fixture ksline
 ksclient 'set tree_kb=64' 'add ksline_tests scope=root branches=other,ksline_tests' start \
