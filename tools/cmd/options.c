@@ -208,6 +208,7 @@ static void link_settings(struct options *options)
 	options->lines.modules = &options->modules;
 	options->lines.enabled |= options->lines.vmlinux &&
 				  (options->command->options & OPTS_LINES);
+	options->lines.enabled |= options->source != NULL;
 	output->lines = options->lines.enabled;
 	output->max_stacks = options->limit;
 	session->probe = &options->probe;

@@ -36,6 +36,7 @@ enum option_set {
 	OPTS_RECORD	= 1 << 22,	/* --record */
 	OPTS_TREE_SIZE	= 1 << 23,	/* --tree-size */
 	OPTS_TREE	= 1 << 24,	/* --tree */
+	OPTS_RERUN	= 1 << 28,	/* --rerun --source */
 
 	/* What every command that arms probes takes. */
 	OPTS_LIVE	= OPTS_SELECT | OPTS_PROBE | OPTS_TASK | OPTS_LIVE_TASK | OPTS_COMMAND |
@@ -66,6 +67,8 @@ struct options {
 	/* These belong to one command each. */
 	enum view view;
 	struct strings inside;
+	bool rerun;
+	const char *source;
 	struct strings frees;
 	const char *module;
 	bool tree;

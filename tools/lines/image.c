@@ -13,6 +13,7 @@
 #include "units.h"
 
 struct place {
+	const char *directory;
 	const char *file;
 	unsigned int line;
 	struct inlined *inlined;
@@ -196,11 +197,17 @@ const struct routine *image_symbols(struct image *image, const char *name, size_
 	return first;
 }
 
+static const char *directory_of(Dwarf_Die *unit)
+{
+	Dwarf_Attribute attribute;
+
+	return dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
+}
+
 /* Leaves out the directory that the compiler ran in. */
 static const char *short_path(Dwarf_Die *unit, const char *path)
 {
-	Dwarf_Attribute attribute;
-	const char *directory = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
+	const char *directory = directory_of(unit);
 	size_t length = directory ? strlen(directory) : 0;
 
 	if (!path)
@@ -279,6 +286,7 @@ static struct place *find_place(struct image *image, uint64_t address)
 
 	if (!entry || dwarf_lineno(entry, &line))
 		return place;
+	place->directory = directory_of(&unit->die);
 	place->line = line;
 	place->file = line ? short_path(&unit->die, dwarf_linesrc(entry, NULL, NULL)) : NULL;
 	find_inlined(place, &unit->die, pc);
@@ -293,6 +301,7 @@ void image_describe(struct image *image, uint64_t address, struct frame *frame)
 		place = find_place(image, address);
 		map_put(&image->places, address, place);
 	}
+	frame->directory = place->directory;
 	frame->file = place->file;
 	frame->line = place->line;
 	frame->inlined = place->inlined;

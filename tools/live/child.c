@@ -15,6 +15,31 @@
 #define SIGNAL_STATUS	128
 #define EXIT_WAIT_NS	(3 * NS_PER_S)
 
+/* Tracing blocks and ignores signals. A second COMMAND must start as the first did. */
+static struct {
+	bool saved;
+	sigset_t mask;
+	struct sigaction pipe;
+	struct sigaction file_size;
+} signals;
+
+static void save_signals(void)
+{
+	if (signals.saved)
+		return;
+	sigprocmask(SIG_SETMASK, NULL, &signals.mask);
+	sigaction(SIGPIPE, NULL, &signals.pipe);
+	sigaction(SIGXFSZ, NULL, &signals.file_size);
+	signals.saved = true;
+}
+
+static void restore_signals(void)
+{
+	sigaction(SIGPIPE, &signals.pipe, NULL);
+	sigaction(SIGXFSZ, &signals.file_size, NULL);
+	sigprocmask(SIG_SETMASK, &signals.mask, NULL);
+}
+
 static int cannot_run(const char *name)
 {
 	int status = errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
@@ -37,6 +62,7 @@ static _Noreturn void exec_when_released(const char *program, const struct child
 {
 	int status;
 
+	restore_signals();
 	/* If the tool dies while it arms, nobody would wake this. */
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	if (getppid() != parent || redirect(settings))
@@ -63,6 +89,7 @@ static int fork_child(struct child *child, const char *program, const struct chi
 		return -1;
 	if (settings->confirm_exec && pipe2(fds, O_CLOEXEC))
 		return -1;
+	save_signals();
 	pid = fork();
 	if (!pid)
 		exec_when_released(program, settings, child->gate, fds[1], parent);

@@ -138,6 +138,9 @@ int session_add_trees(struct session *session, const struct tree_settings *trees
 
 	if (roots <= 0)
 		return roots;
+	if (trees->branches &&
+	    channel_send(&session->live.channel, "set branches=%s", trees->branches))
+		return -1;
 	channel->trees = true;
 	channel->tree_kb = trees->tree_kb;
 	channel->tree_max_kb = trees->tree_max_kb;
@@ -195,6 +198,31 @@ int session_command_status(struct session *session)
 	const struct child *child = &session->live.child;
 
 	return child->gate && !child->pid ? child->status : -1;
+}
+
+bool session_was_interrupted(const struct session *session)
+{
+	return session->live.interrupted_ns;
+}
+
+int session_disarm(struct session *session)
+{
+	struct live *live = &session->live;
+
+	watchdog_stop(&live->watchdog);
+	if (live->child.pid && !child_reap(&live->child)) {
+		child_end(&live->child);
+		live->child.status = 0;
+	}
+	return channel_send(&live->channel, "del *");
+}
+
+void session_add_lines(struct session *session, struct stack *stack)
+{
+	struct live *live = &session->live;
+
+	if (live->lines)
+		lines_annotate(live->lines, &live->builds, &live->source.host, stack);
 }
 
 int session_close(struct session *session, bool failed)

@@ -41,6 +41,7 @@ struct tree_settings {
 	bool callee_args;		/* the roots' arguments follow the session's settings */
 	bool all_calls;			/* roots ignore --errors, --errno and --min-time */
 	const char *root_settings;	/* as in struct group */
+	const char *branches;		/* functions whose jumps to probe, with commas between */
 	uint32_t tree_kb;
 	uint32_t tree_max_kb;
 };
@@ -55,6 +56,14 @@ struct source *session_source(struct session *session);
 
 /* As a shell gives it; or -1 if there is no COMMAND, or while it runs. */
 int session_command_status(struct session *session);
+
+bool session_was_interrupted(const struct session *session);
+
+/* For a source that has been read: removes the probes and ends the COMMAND, but frees nothing. */
+int session_disarm(struct session *session);
+
+/* With --lines, gives its source lines to a stack that did not come from the source. */
+void session_add_lines(struct session *session, struct stack *stack);
 
 /*
  * Removes the probes, and frees the session with its probes and stacks. A COMMAND

@@ -85,6 +85,7 @@ struct frame {
 	/* With --lines. Whoever sets these owns the memory, which must outlive the stack. */
 	unsigned int line;
 	const char *file;		/* the place in @function; NULL if unknown */
+	const char *directory;		/* that the compiler ran in, or NULL */
 	const struct inlined *inlined;	/* what was inlined at that place, innermost first */
 	size_t nr_inlined;
 };

@@ -153,6 +153,10 @@ bool disassemble(struct disassembler *disassembler, uint64_t address, const uint
 		instruction->to = (struct operand){ OPERAND_REGISTER, RAX, .size = 8 };
 		instruction->from = (struct operand){ OPERAND_REGISTER, RAX, .size = 4 };
 	}
+	/* Code that is made small loads -1, which is -EPERM, in this way. */
+	if (decoded->id == X86_INS_OR && instruction->from.kind == OPERAND_NUMBER &&
+	    instruction->to.size >= 4 && (int32_t)instruction->from.number == -1)
+		instruction->operation = OP_MOVE;
 	if (instruction->operation == OP_OTHER)
 		find_condition(x86, instruction);
 	find_writes(disassembler, instruction);
