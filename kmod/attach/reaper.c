@@ -116,13 +116,23 @@ int ks_reaper_wait(u64 ticket)
 	return wait_event_killable(waiters, READ_ONCE(nr_reaped) >= ticket) ? -EINTR : 0;
 }
 
+/**
+ * ks_reaper_init() - start the reaper
+ *
+ * Context: module init.
+ * Return: 0 or -ENOMEM.
+ */
 int ks_reaper_init(void)
 {
 	queue = alloc_ordered_workqueue(KBUILD_MODNAME, 0);
 	return queue ? 0 : -ENOMEM;
 }
 
-/* Finishes the work first. */
+/**
+ * ks_reaper_exit() - wait until the reaper has finished, and stop it
+ *
+ * Context: module exit, without ks_config_lock.
+ */
 void ks_reaper_exit(void)
 {
 	destroy_workqueue(queue);

@@ -18,12 +18,23 @@ struct scratch {
 
 static struct scratch __percpu *scratch;
 
+/**
+ * ks_events_init() - allocate the scratch space of the trace events
+ *
+ * Context: module init.
+ * Return: 0 or -ENOMEM.
+ */
 int ks_events_init(void)
 {
 	scratch = alloc_percpu(struct scratch);
 	return scratch ? 0 : -ENOMEM;
 }
 
+/**
+ * ks_events_exit() - undo ks_events_init()
+ *
+ * Context: module exit, when no handler can run.
+ */
 void ks_events_exit(void)
 {
 	free_percpu(scratch);

@@ -161,7 +161,15 @@ static int try_kprobes(struct ks_buf *targets, struct ks_error *err)
 	return 0;
 }
 
-/* Fills the empty @targets with what arming would arm or skip. Free it even on failure. */
+/**
+ * ks_spec_check() - find what arming would arm or skip
+ * @spec: one that has never been armed
+ * @targets: empty; gets a struct ks_target for each. The caller frees it, even on failure.
+ * @err: why it failed
+ *
+ * Context: under ks_config_lock.
+ * Return: 0 or a negative errno.
+ */
 int ks_spec_check(struct ks_spec *spec, struct ks_buf *targets, struct ks_error *err)
 {
 	const char *obstacle;
@@ -184,7 +192,14 @@ int ks_spec_check(struct ks_spec *spec, struct ks_buf *targets, struct ks_error 
 	return refuse_if_all_unfit(targets, covered, err);
 }
 
-/* The result borrows the strings of @spec and @target. */
+/**
+ * ks_spec_describe() - give a function's name and types
+ * @spec: its spec
+ * @target: the function
+ *
+ * Context: under ks_config_lock.
+ * Return: a site that is in no table, and borrows the strings of both.
+ */
 struct ks_site ks_spec_describe(const struct ks_spec *spec, const struct ks_target *target)
 {
 	const struct ks_policy *policy = &spec->policy;
@@ -345,9 +360,13 @@ static void catch_up(struct ks_spec *spec, u64 then)
 			ks_spec_module_coming(spec, module->mod->name, module);
 }
 
-/*
- * Arms a spec that has no functions armed. Its state changes only on success. It drops
- * ks_config_lock for a while, so the caller must keep other commands off the channel.
+/**
+ * ks_spec_arm() - arm all of a spec's functions, or none
+ * @spec: one that has none armed. Its state changes only on success.
+ * @err: why it failed
+ *
+ * Context: under its channel's command_lock, and ks_config_lock, which it may drop and retake.
+ * Return: 0 or a negative errno.
  */
 int ks_spec_arm(struct ks_spec *spec, struct ks_error *err)
 {
@@ -402,6 +421,12 @@ static void disarm(struct ks_spec *spec, const struct ks_range *text)
 	ks_jumps_drop(&spec->jumps, text);
 }
 
+/**
+ * ks_spec_disable() - give a spec's probes to the reaper
+ * @spec: any. It keeps its counters.
+ *
+ * Context: under ks_config_lock.
+ */
 void ks_spec_disable(struct ks_spec *spec)
 {
 	disarm(spec, &(struct ks_range){ 0, ULONG_MAX });

@@ -100,7 +100,15 @@ void ks_function_clear(struct ks_function *function)
 	atomic64_set(&function->missed_nested, 0);
 }
 
-/* Entries and returns are counted apart, so a count that is lost or doubled shows. */
+/**
+ * ks_function_stats() - sum a function's counters
+ * @function: any
+ * @stats: the result, but for its type and size
+ *
+ * Entries and returns are counted apart, so a count that is lost or doubled shows.
+ *
+ * Context: under ks_config_lock. Handlers may be running.
+ */
 void ks_function_stats(const struct ks_function *function, struct ks_rec_function *stats)
 {
 	u64 entered = 0, rejected = 0;

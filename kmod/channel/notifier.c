@@ -148,6 +148,12 @@ static struct notifier_block notifier = {
 	.priority = -1,
 };
 
+/**
+ * ks_notifier_init() - list the loaded modules, and follow them from now on
+ *
+ * Context: module init.
+ * Return: 0 or a negative errno.
+ */
 int ks_notifier_init(void)
 {
 	int ret = register_module_notifier(&notifier);
@@ -163,7 +169,11 @@ int ks_notifier_init(void)
 	return ret;
 }
 
-/* No probe may be left. */
+/**
+ * ks_notifier_exit() - undo ks_notifier_init()
+ *
+ * Context: module exit, when no probe is left.
+ */
 void ks_notifier_exit(void)
 {
 	unregister_module_notifier(&notifier);

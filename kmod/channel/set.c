@@ -90,6 +90,14 @@ enum ks_match ks_set_match(struct ks_set *set, const struct ks_text *text, const
 	return result;
 }
 
+/**
+ * ks_set_find() - look a set up
+ * @sets: a channel's
+ * @name: with its %
+ *
+ * Context: under ks_config_lock, which keeps the result alive.
+ * Return: the set, or NULL.
+ */
 struct ks_set *ks_set_find(struct list_head *sets, const char *name)
 {
 	struct ks_set *set;
@@ -158,7 +166,15 @@ static int set_insert(struct ks_set *set, const struct ks_member *like, struct k
 	return 0;
 }
 
-/* Runs a "member" or "omit" command. The first one makes the set. */
+/**
+ * ks_set_add() - run a "member" or "omit" command
+ * @sets: a channel's, which owns the set that the first command makes
+ * @cmd: the command
+ * @err: why it failed
+ *
+ * Context: under ks_config_lock.
+ * Return: 0 or a negative errno.
+ */
 int ks_set_add(struct list_head *sets, const struct ks_command *cmd, struct ks_error *err)
 {
 	struct ks_set *set = ks_set_find(sets, cmd->set);
@@ -185,6 +201,12 @@ int ks_set_add(struct list_head *sets, const struct ks_command *cmd, struct ks_e
 	return ret;
 }
 
+/**
+ * ks_set_free() - take a set out of its list, and free it
+ * @set: any; a spec keeps no pointer to it
+ *
+ * Context: under ks_config_lock.
+ */
 void ks_set_free(struct ks_set *set)
 {
 	struct ks_member *member, *next;

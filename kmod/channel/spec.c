@@ -13,7 +13,12 @@ static size_t spec_bytes(void)
 	       sizeof(struct ks_verify_stats) * num_possible_cpus();
 }
 
-/* Only for a spec that has never been armed. Others are retired. */
+/**
+ * ks_spec_free() - free a spec at once
+ * @spec: one that has never been armed; others are retired
+ *
+ * Context: under ks_config_lock.
+ */
 void ks_spec_free(struct ks_spec *spec)
 {
 	struct ks_function *function, *next;
@@ -58,7 +63,17 @@ static int policy_init(struct ks_policy *policy, const struct ks_filter *default
 	return 0;
 }
 
-/* Gives a spec with no functions that is in no list, or an ERR_PTR(). */
+/**
+ * ks_spec_create() - make a spec that has no functions and is in no list
+ * @sink: its channel's, which must outlive it
+ * @roster: likewise
+ * @default_filter: what the keys that @cmd does not give refer to
+ * @cmd: its name and settings
+ * @err: why it failed
+ *
+ * Context: under ks_config_lock.
+ * Return: a spec for ks_spec_free() or ks_spec_retire(), or an ERR_PTR().
+ */
 struct ks_spec *ks_spec_create(struct ks_sink *sink, struct ks_roster *roster,
 			       const struct ks_filter *default_filter, const struct ks_command *cmd,
 			       struct ks_error *err)
@@ -126,7 +141,14 @@ void ks_spec_clear(struct ks_spec *spec)
 		*per_cpu_ptr(spec->policy.verify, cpu) = (struct ks_verify_stats){};
 }
 
-/* Fills in @stats, but for its type, size and strings, and adds to @totals. */
+/**
+ * ks_spec_stats() - sum the counters of a spec's functions
+ * @spec: any
+ * @stats: the result, but for its type, size and strings
+ * @totals: is added to
+ *
+ * Context: under ks_config_lock. Handlers may be running.
+ */
 void ks_spec_stats(struct ks_spec *spec, struct ks_rec_stats *stats, struct ks_verify_stats *totals)
 {
 	const struct ks_function *function;

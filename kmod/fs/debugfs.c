@@ -294,7 +294,14 @@ static int consumer_release(struct inode *inode, struct file *file)
 static const struct file_operations trace_pipe_fops = CONSUMER_FOPS(trace_pipe_open);
 static const struct file_operations trace_raw_fops = CONSUMER_FOPS(trace_raw_open);
 
-/* The private channels work without these, so a failure is not an error. */
+/**
+ * ks_debugfs_init() - create the debugfs files
+ * @channel: the default channel, which must outlive them
+ *
+ * The private channels work without these, so a failure is not an error.
+ *
+ * Context: module init, once nothing else can fail.
+ */
 void ks_debugfs_init(struct ks_channel *channel)
 {
 	static const struct {
@@ -320,6 +327,11 @@ void ks_debugfs_init(struct ks_channel *channel)
 					   directory, channel, files[i].fops);
 }
 
+/**
+ * ks_debugfs_exit() - remove the debugfs files
+ *
+ * Context: module exit.
+ */
 void ks_debugfs_exit(void)
 {
 	debugfs_remove(directory);

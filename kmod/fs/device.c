@@ -115,11 +115,22 @@ static struct miscdevice device = {
 	.mode = 0600,
 };
 
+/**
+ * ks_device_init() - create /dev/kretstack
+ *
+ * Context: module init, once nothing else can fail.
+ * Return: 0 or a negative errno.
+ */
 int ks_device_init(void)
 {
 	return misc_register(&device);
 }
 
+/**
+ * ks_device_exit() - remove /dev/kretstack
+ *
+ * Context: module exit. An open file pins the module, so there is none.
+ */
 void ks_device_exit(void)
 {
 	misc_deregister(&device);

@@ -100,7 +100,13 @@ static int add_probes(struct ks_channel *channel, struct ks_command *cmd, struct
 	return ret;
 }
 
-/* Under ks_config_lock. The reason for a failure goes to the kernel log. */
+/**
+ * ks_params_apply() - give a channel the settings and specs of the module's parameters
+ * @channel: the default channel
+ *
+ * Context: module init, under ks_config_lock.
+ * Return: 0, or a negative errno whose reason is in the kernel log.
+ */
 int ks_params_apply(struct ks_channel *channel)
 {
 	struct ks_command *cmd = kzalloc(sizeof(*cmd), GFP_KERNEL);

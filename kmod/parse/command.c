@@ -86,7 +86,15 @@ static int check_set_name(const char *text, struct ks_error *err)
 	return 0;
 }
 
-/* As ks_pattern_parse(), or the name of a set, which counts as a glob. */
+/**
+ * ks_spec_name_parse() - parse a pattern, or the name of a set, which counts as a glob
+ * @name: the result
+ * @text: what was written
+ * @err: why it failed
+ *
+ * Context: any.
+ * Return: 0, -EINVAL or -E2BIG.
+ */
 int ks_spec_name_parse(struct ks_spec_name *name, const char *text, struct ks_error *err)
 {
 	if (*text != '%')
@@ -100,6 +108,14 @@ int ks_spec_name_parse(struct ks_spec_name *name, const char *text, struct ks_er
 	return 0;
 }
 
+/**
+ * ks_spec_name_equal() - do two names mean the same spec, however they were written?
+ * @a: one
+ * @b: the other
+ *
+ * Context: any.
+ * Return: true if so.
+ */
 bool ks_spec_name_equal(const struct ks_spec_name *a, const struct ks_spec_name *b)
 {
 	return a->address == b->address && !strcmp(a->function, b->function) &&

@@ -296,6 +296,12 @@ static int set_key(struct ks_settings *settings, const struct key_info *key, cha
 	return key->syntax->parse(key, *value ? value : preset, field, err);
 }
 
+/**
+ * ks_settings_init() - give every key its default
+ * @settings: the result
+ *
+ * Context: any.
+ */
 void ks_settings_init(struct ks_settings *settings)
 {
 	struct ks_error err;
@@ -320,9 +326,14 @@ int ks_settings_set(struct ks_settings *settings, const char *name, char *value,
 {
 	struct output out = { err->reason, KS_REASON_LEN };
 
-	for (int i = 0; i < KS_NR_KEYS; i++)
-		if (!strcmp(name, keys[i].name))
-			return set_key(settings, &keys[i], value, err) ?: i;
+	for (int i = 0; i < KS_NR_KEYS; i++) {
+		int ret;
+
+		if (strcmp(name, keys[i].name))
+			continue;
+		ret = set_key(settings, &keys[i], value, err);
+		return ret ? ret : i;
+	}
 
 	put(&out, "unknown key '%.32s'; the keys are", name);
 	for (int i = 0; i < KS_NR_KEYS; i++)
@@ -330,7 +341,14 @@ int ks_settings_set(struct ks_settings *settings, const char *name, char *value,
 	return -EINVAL;
 }
 
-/* Gives a bit for each key whose values differ. */
+/**
+ * ks_settings_diff() - compare two sets of settings
+ * @a: one
+ * @b: the other
+ *
+ * Context: any.
+ * Return: a bit for each key whose values differ.
+ */
 u32 ks_settings_diff(const struct ks_settings *a, const struct ks_settings *b)
 {
 	u32 mask = 0;
@@ -342,12 +360,28 @@ u32 ks_settings_diff(const struct ks_settings *a, const struct ks_settings *b)
 	return mask;
 }
 
+/**
+ * ks_settings_key_name() - name a key
+ * @key: any
+ *
+ * Context: any.
+ * Return: a constant string.
+ */
 const char *ks_settings_key_name(enum ks_key key)
 {
 	return keys[key].name;
 }
 
-/* Writes " key=value" for each key in @mask, as scnprintf() would. */
+/**
+ * ks_settings_format() - write " key=value" for some keys, as scnprintf() would
+ * @settings: the values
+ * @mask: a bit for each key
+ * @dst: the result
+ * @size: its room
+ *
+ * Context: any.
+ * Return: its length.
+ */
 size_t ks_settings_format(const struct ks_settings *settings, u32 mask, char *dst, size_t size)
 {
 	struct output out = { dst, size };

@@ -93,7 +93,7 @@ static noinline struct ks_count_row *add_row(struct ks_counts *counts, struct ks
  * @probe: the site's id
  * @stack: the stack's id
  * @outcome: KS_OUTCOME_* or an errno
- * @duration_ns: outcome_cpu long the call took
+ * @duration_ns: how long the call took
  *
  * Context: A return handler. Only this CPU writes the row, so calls must not nest on a CPU.
  * Return: false if the key is new and the table is full.

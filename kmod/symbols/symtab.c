@@ -10,10 +10,15 @@
 static LIST_HEAD(symtabs);
 static size_t total_bytes;
 
-/*
- * Steps through the symbols of @mod's core or init text. Start with *@pos at 0.
- * The module notifier must not have passed that text's end: the table that has
- * the init symbols is freed with them.
+/**
+ * ks_module_symbol_next() - step through the symbols of a module's text
+ * @mod: the module
+ * @init: its init text, whose symbols are freed with it; or else its core text
+ * @pos: 0 at first
+ * @symbol: the result, but for its size. The name is the module's.
+ *
+ * Context: under ks_config_lock, before the module notifier has seen that text go.
+ * Return: false at the end.
  */
 bool ks_module_symbol_next(const struct module *mod, bool init, unsigned int *pos,
 			   struct ks_symbol *symbol)
@@ -119,7 +124,14 @@ size_t ks_symtab_total_bytes(void)
 	return total_bytes;
 }
 
-/* Did text of @module that has gone have a symbol that matches? */
+/**
+ * ks_symtab_remembers() - did text that has gone have a symbol that matches?
+ * @module: its module's name
+ * @glob: a name or a glob
+ *
+ * Context: under ks_config_lock.
+ * Return: true if so.
+ */
 bool ks_symtab_remembers(const char *module, const char *glob)
 {
 	const struct ks_symtab *symtab;

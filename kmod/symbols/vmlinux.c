@@ -108,6 +108,12 @@ static int keep(const struct listing *listing)
 	return 0;
 }
 
+/**
+ * ks_vmlinux_init() - list the kernel's functions
+ *
+ * Context: module init.
+ * Return: 0 or -ENOMEM.
+ */
 int ks_vmlinux_init(void)
 {
 	struct listing listing = { .functions.exempt = true, .names.exempt = true };
@@ -120,6 +126,11 @@ int ks_vmlinux_init(void)
 	return ret;
 }
 
+/**
+ * ks_vmlinux_exit() - free the list
+ *
+ * Context: module exit, when nothing uses its names.
+ */
 void ks_vmlinux_exit(void)
 {
 	kvfree(chains);
