@@ -154,5 +154,6 @@ section_filters() {
 	for filter in --pid --comm --cgroup; do
 		target "kretstack $filter / floor" "$(least shallow "kretstack $filter")" \
 			"$(least shallow floor)" '<=' 130
+		target "kretstack $filter, instructions" "$(least shallow "kretstack $filter")" 1 '<=' 6000
 	done
 }

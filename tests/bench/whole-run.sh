@@ -145,6 +145,57 @@ section_glob() {
 	[[ $(<"$TRACEFS/README") != *'f[:'* ]] || launch 'tracefs fprobe event' fprobe
 	mapfile -t FUNCTIONS < <(tcp_functions)
 	launch 'tracefs kretprobe events' kprobes
+	glob_target 'first event' first
+	glob_target 'Ctrl-C to exit' removal
+}
+
+# glob_target TEXT COLUMN: a quarter of bpftrace's time will do, or 1.5 times an fprobe event's.
+glob_target() {
+	local ours bpftrace fprobe
+
+	ours=$(least "$2" 'kretstack trace') bpftrace=$(least "$2" bpftrace)
+	fprobe=$(least "$2" 'tracefs fprobe event')
+	if ((${bpftrace:-0} > ${fprobe:-0} * 6)); then
+		target "$1, ours / bpftrace's" "$ours" "$bpftrace" '<=' 25
+	else
+		target "$1, ours / the fprobe event's" "$ours" "$fprobe" '<=' 150
+	fi
+}
+
+# whole NAME ARG...: the time of a run of the tool that ends by itself, after one to warm up.
+whole() {
+	local begin end
+
+	wanted "$1" || return 0
+	kretstack "${@:2}" >out 2>err || fail "$(<err)"
+	now_us begin
+	spawn kretstack "${@:2}"
+	wait "$READER" || fail "$(<err)"
+	now_us end
+	READER=''
+	assert_grep '[0-9]{5} functions' err
+	FIGURES[$1/time]=$((end - begin)) FIGURES[$1/process]=$(<rss)
+}
+
+section_wide() {
+	local count="kretstack count '*' -- true" list="kretstack list '*'" kernel
+
+	heading 'Every function, from launch to exit' 'time, ms' 'process, MB' 'kernel, MB'
+	whole "$count" count '*' -- true
+	if wanted "$count"; then
+		nap 1
+		kernel=$(kernel_kb)
+		FUNCTIONS=('*')
+		start count --pid 1
+		FIGURES[$count/kernel]=$(($(kernel_kb) - kernel))
+		stop
+		row "$count" "$(ms "$count/time")" "$(mb "$count/process")" "$(mb "$count/kernel")"
+	fi
+	whole "$list" list '*'
+	! wanted "$list" || row "$list" "$(ms "$list/time")" "$(mb "$list/process")"
+	target 'G instructions of count' "$(least time "$count")" 1000000 '<=' 400
+	target 'MB in the kernel' "$(least kernel "$count")" $MB '<=' 6400
+	target 'G instructions of list' "$(least time "$list")" 1000000 '<=' 200
 }
 
 grow_calls() { choose shallow; CALLS=$1; }

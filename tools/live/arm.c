@@ -19,9 +19,6 @@
 
 /* Each costs a pass over all of the kernel's ftrace sites. */
 #define KRETPROBES_MOST		2048
-#define KRETPROBES_SLOW		64
-/* From here on, probes on all tasks slow the whole host down. */
-#define WIDE_FUNCTIONS		2000
 #define MAXACTIVE_MOST		65536
 /* How long a module's load may wait for the types of its functions. */
 #define HOLD_MS			10000
@@ -131,6 +128,14 @@ static struct demand demand_of(const struct arming *arming)
 	return demand;
 }
 
+static bool needs_holds(const struct selection *selection)
+{
+	for (const struct set *set = selection->sets; set; set = set->next)
+		if (set->follows_modules)
+			return true;
+	return false;
+}
+
 static int prepare_channel(struct arming *arming)
 {
 	const struct channel_settings *settings = arming->settings;
@@ -146,6 +151,8 @@ static int prepare_channel(struct arming *arming)
 		return fail("only %" PRIu64 " KiB of memory are available, too little for even the smallest buffers of %zu function%s; probe fewer, or free some memory",
 			    demand.available_kb, demand.functions, plural(demand.functions));
 	arming->maxactive = probe->maxactive ?: budget.maxactive;
+	if (needs_holds(arming->selection) && channel_send(channel, "set hold_ms=%d", HOLD_MS))
+		return -1;
 	if (settings->trees &&
 	    send_settings(channel, xasprintf(" tree_max_kb=%u",
 					     settings->tree_max_kb ?: budget.tree_max_kb)))
@@ -213,7 +220,7 @@ static int arm_set(const struct arming *arming, const struct set *set)
 	uint32_t maxactive = arming->maxactive * (arming->shared ? shares_of(set) : 1);
 	char *settings = set_settings(set, min_u64(maxactive, MAXACTIVE_MOST)), *reason;
 	struct channel *channel = arming->selection->catalog.channel;
-	bool slow = !arming->shared && set->functions >= KRETPROBES_SLOW;
+	bool slow = !arming->shared && set->functions >= MANY_KRETPROBES;
 	struct rendering commands;
 	FILE *file = rendering_open(&commands);
 	struct refusal refusal;
@@ -242,7 +249,6 @@ int arm(struct arming *arming, pid_t child)
 {
 	struct selection *selection = arming->selection;
 	struct channel *channel = selection->catalog.channel;
-	bool holds = false;
 
 	if (check_min_time(selection) || check_fallback(arming))
 		return -1;
@@ -253,14 +259,10 @@ int arm(struct arming *arming, pid_t child)
 	lock_sizing(channel);
 	if (prepare_channel(arming))
 		return -1;
-	for (const struct set *set = selection->sets; set; set = set->next) {
+	for (const struct set *set = selection->sets; set; set = set->next)
 		if (set->functions && arm_set(arming, set))
 			return -1;
-		holds |= set->follows_modules;
-	}
 	flock(channel->fd, LOCK_UN);
-	if (holds && channel_send(channel, "set hold_ms=%d", HOLD_MS))
-		return -1;
 	return (int)count_functions(selection);
 }
 

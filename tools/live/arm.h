@@ -7,6 +7,9 @@
 
 #include "select/selection.h"
 
+/* Arming or removing this many can take long enough to look like a hang. */
+#define MANY_KRETPROBES 8
+
 /* What belongs to the whole channel. What was not given is 0 or NULL. */
 struct channel_settings {
 	bool counting;			/* keep totals in the kernel, and send no calls */

@@ -26,6 +26,9 @@
 /* Each call site in a tree is a stack, though a short one. */
 #define TREE_STACKS		65536
 
+/* With every function probed, starting one process makes about 20,000. */
+#define WIDE_STACKS		32768
+
 #define STACK_BYTES		384
 /* When counting, a stack also has a row of totals for each of 2 to 8 CPUs. */
 #define TOTALS_ROW_BYTES	400
@@ -54,6 +57,8 @@ struct budget budget_for(const struct demand *demand)
 	uint64_t trees_kb = 0, stacks_most = DEFAULT_STACKS;
 
 	slots_kb = min_u64(slots_kb, left_kb / 55 * demand->shares);
+	if (demand->functions >= WIDE_FUNCTIONS)
+		stacks_most = WIDE_STACKS;
 	/* The calls of a tree take no room in the buffers. */
 	if (demand->trees) {
 		trees_kb = clamp(buffers_kb, TREES_KB_LEAST, TREES_KB_MOST);

@@ -6,6 +6,8 @@
 #include "lib/util.h"
 
 #define DEFAULT_STACKS 16384
+/* So many functions are a good part of all that the kernel does. */
+#define WIDE_FUNCTIONS 2000
 /* A shared pool has maxactive calls for each of its functions, up to this many. */
 #define SHARES_MOST 4
 

@@ -7,9 +7,6 @@
 #include "session.h"
 #include "tally.h"
 
-/* Removing this many kretprobes can take long enough to look like a hang. */
-#define MANY_PROBES 8
-
 /* A callee's stack ends at its parent in the tree, which is seldom further away. */
 #define CALLEE_DEPTH 16
 
@@ -228,7 +225,7 @@ void session_add_lines(struct session *session, struct stack *stack)
 int session_close(struct session *session, bool failed)
 {
 	struct live *live = &session->live;
-	bool slow = !session->arming.shared && session->armed >= MANY_PROBES;
+	bool slow = !session->arming.shared && session->armed >= MANY_KRETPROBES;
 	bool cut_short;
 	int status;
 

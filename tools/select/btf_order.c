@@ -25,6 +25,8 @@
 #define ADJACENT	4
 /* With more than one function in this many misplaced, BTF has some other order. */
 #define RARITY		50
+/* So many functions show whether they are sorted. */
+#define SORTED_SAMPLE	1000
 
 /* The index's entries, in the order of their symbols. */
 struct sequence {
@@ -60,13 +62,12 @@ static void list_places(struct sequence *sequence, const struct btf_index *index
 	free(uses);
 }
 
-/* Later versions of pahole sort by name, and leave out the names that are in doubt. */
-static bool is_sorted_by_name(const struct btf_index *index)
+bool btf_is_sorted(const struct btf_index *index)
 {
 	size_t functions = 0, in_order = 0;
 	const char *last = "";
 
-	for (size_t i = 0; i < index->count; i++) {
+	for (size_t i = 0; i < index->count && functions < SORTED_SAMPLE; i++) {
 		if (index->entries[i].kind != BTF_KIND_FUNC)
 			continue;
 		functions++;
@@ -141,7 +142,7 @@ bool *btf_find_misplaced(const struct btf_index *index, const struct symbols *sy
 	bool *misplaced = xcalloc(index->count + 1, sizeof(*misplaced));
 	struct sequence sequence;
 
-	if (is_sorted_by_name(index))
+	if (btf_is_sorted(index))
 		return misplaced;
 	list_places(&sequence, index, symbols, module);
 	if (runs_backwards(&sequence) &&

@@ -13,4 +13,7 @@
 bool *btf_find_misplaced(const struct btf_index *index, const struct symbols *symbols,
 			 const char *module);
 
+/* Later versions of pahole sort by name, and leave out the names that are in doubt. */
+bool btf_is_sorted(const struct btf_index *index);
+
 #endif

@@ -31,22 +31,21 @@ static bool has_namesake(const struct search *search, const struct match *match)
 	return here > 1 || all == 1;
 }
 
-static void find_types(struct selection *selection, const struct search *search,
-		       struct choice *choice)
+static void find_types(struct namesakes *namesakes, struct choice *choice)
 {
 	const struct match *match = choice->match;
-	struct types *types = &selection->types;
+	struct types *types = namesakes->types;
 
 	if (match->syscall)
 		choice->prototype = types_lookup_syscall(types, match->function);
 	else if (strchr(match->function, '.'))
 		choice->untyped = "the compiler may have changed this clone's";
-	else if (has_namesake(search, match))
+	else if (has_namesake(namesakes->search, match))
 		choice->untyped = "BTF does not tell functions of one name apart";
 	else if (!types_exist(types, match->module))
 		choice->untyped = match->module ? "there is no BTF for its module" :
 						  "this kernel has no BTF";
-	else if (has_inlined_namesake(&selection->catalog, types, match, search->count))
+	else if (has_inlined_namesake(namesakes, match))
 		choice->untyped = "BTF describes an inlined function of the same name";
 	else
 		choice->prototype = types_lookup(types, match->module, match->function);
@@ -76,6 +75,7 @@ struct choice *choose_matches(struct selection *selection, const struct search *
 			      const struct patterns *excludes)
 {
 	struct choice *choices = xcalloc(search->count, sizeof(*choices));
+	struct namesakes namesakes = { .search = search, .types = &selection->types };
 	struct map best = {};
 
 	for (size_t i = 0; i < search->count; i++) {
@@ -87,7 +87,7 @@ struct choice *choose_matches(struct selection *selection, const struct search *
 		if (map_get(&selection->taken, match->identity))
 			continue;
 		if (!choice->excluded)
-			find_types(selection, search, choice);
+			find_types(&namesakes, choice);
 		alias = match->identity ? map_get(&best, match->identity) : NULL;
 		if (alias && !is_preferred(choice, alias))
 			continue;
@@ -96,6 +96,7 @@ struct choice *choose_matches(struct selection *selection, const struct search *
 		choice->kept = !choice->excluded;
 		map_put(&best, match->identity, choice);
 	}
+	namesakes_free(&namesakes);
 	map_free(&best, NULL);
 	return choices;
 }

@@ -4,12 +4,14 @@
 #include "dwarf_check.h"
 #include "namesakes.h"
 
-/* Reading kallsyms takes as long as the rest of a launch. It pays for more functions than this. */
-#define FEW_FUNCTIONS	4
+/* Reading kallsyms takes several times as long as a launch. It beats more questions than this. */
+#define QUESTIONS_MOST	32
 /* With more than this, DWARF is asked only about those that BTF's order puts in doubt. */
 #define MANY_FUNCTIONS	1000
 
-#define NEIGHBOURS	((size_t)4)	/* on each side */
+/* On each side, in BTF. The near ones clear 97% of the kernel's functions. */
+#define NEAR_NEIGHBOURS	((size_t)4)
+#define NEIGHBOURS	((size_t)32)
 #define NEXT_DOOR	2048		/* bytes */
 #define UNIT_SIZE	(256UL * 1024)
 
@@ -17,61 +19,102 @@
  * A misplaced function lies well above its neighbours in BTF, in a later unit.
  * So one that is next to any of them, or below an earlier one, is in its place.
  */
-static bool vouches_for(const struct check *neighbour, bool earlier, uint64_t address)
+static bool vouches_for(uint64_t other, bool earlier, uint64_t address)
 {
-	uint64_t other;
-
-	if (!neighbour || neighbour->count != 1)
-		return false;
-	other = neighbour->matches->address;
 	if (other > address)
 		return other - address < (earlier ? UNIT_SIZE : NEXT_DOOR);
 	return address - other < NEXT_DOOR;
 }
 
-static struct check *check_function(struct checks *checks, const char *module,
-				    const struct btf_entry *entry)
+static void place_matches(struct namesakes *namesakes)
 {
-	return entry->kind == BTF_KIND_FUNC ? checks_get(checks, module, entry->name, 0) : NULL;
+	const struct search *search = namesakes->search;
+
+	for (const struct match *match = search->matches; match < search->matches + search->count;
+	     match++) {
+		const struct btf_entry *entry = btf_index_find(types_index(namesakes->types,
+									   match->module),
+							       match->function, BTF_KIND_FUNC);
+
+		if (entry && match->address && !match->ambiguous && !match->has_namesake)
+			map_put(&namesakes->placed, (uintptr_t)entry, (void *)match);
+	}
 }
 
-/* The module's answer about a few neighbours clears 97% of the kernel's functions. */
-static bool is_among_neighbours(struct catalog *catalog, const struct btf_index *index,
-				const struct btf_entry *entry, const struct match *match)
+/* The matches of a glob tend to lie together, and their addresses are known. */
+static bool is_among_matches(struct namesakes *namesakes, const struct btf_index *index,
+			     const struct btf_entry *entry, uint64_t address)
 {
-	struct check *before[NEIGHBOURS] = {}, *after[NEIGHBOURS] = {};
 	size_t at = entry - index->entries;
+
+	if (!namesakes->placed.count)
+		place_matches(namesakes);
+	for (size_t i = at - min_u64(at, NEAR_NEIGHBOURS);
+	     i <= at + NEAR_NEIGHBOURS && i < index->count; i++) {
+		const struct match *other = map_get(&namesakes->placed,
+						    (uintptr_t)&index->entries[i]);
+
+		if (i != at && other && vouches_for(other->address, i < at, address))
+			return true;
+	}
+	return false;
+}
+
+/* Asks the module where the functions are that lie within @reach of it in BTF. */
+static bool is_among_neighbours(struct catalog *catalog, const struct btf_index *index,
+				const struct btf_entry *entry, const struct match *match,
+				size_t reach)
+{
+	size_t at = entry - index->entries, first = at - min_u64(at, reach);
+	size_t count = min_u64(at + reach + 1, index->count) - first;
+	struct check *answers[2 * NEIGHBOURS + 1] = {};
 	struct checks checks = {};
 	bool among = false;
 
-	for (size_t i = 0; i < NEIGHBOURS; i++) {
-		if (at > i)
-			before[i] = check_function(&checks, match->module, entry - 1 - i);
-		if (at + 1 + i < index->count)
-			after[i] = check_function(&checks, match->module, entry + 1 + i);
-	}
+	for (size_t i = 0; i < count; i++)
+		if (first + i != at && index->entries[first + i].kind == BTF_KIND_FUNC)
+			answers[i] = checks_get(&checks, match->module ?: VMLINUX,
+						index->entries[first + i].name, 0);
 	if (!checks_run(&checks, catalog->channel))
-		for (size_t i = 0; i < NEIGHBOURS && !among; i++)
-			among = vouches_for(before[i], true, match->address) ||
-				vouches_for(after[i], false, match->address);
+		for (size_t i = 0; i < count && !among; i++)
+			among = answers[i] && answers[i]->count == 1 &&
+				vouches_for(answers[i]->matches->address, first + i < at,
+					    match->address);
 	checks_free(&checks);
 	return among;
 }
 
-static bool is_misplaced(struct catalog *catalog, struct types *types,
-			 const struct btf_entry *entry, const struct match *match, size_t among)
+static bool is_surely_in_place(struct namesakes *namesakes, const struct btf_entry *entry,
+			       const struct match *match)
 {
+	const struct btf_index *index = types_index(namesakes->types, match->module);
+	struct catalog *catalog = namesakes->search->catalog;
+
+	if (catalog->symbols.count || namesakes->search->count > MANY_FUNCTIONS)
+		return false;
+	if (is_among_matches(namesakes, index, entry, match->address))
+		return true;
+	if (++namesakes->questions > QUESTIONS_MOST)
+		return false;
+	return is_among_neighbours(catalog, index, entry, match, NEAR_NEIGHBOURS) ||
+	       is_among_neighbours(catalog, index, entry, match, NEIGHBOURS);
+}
+
+static bool is_misplaced(struct namesakes *namesakes, const struct btf_entry *entry,
+			 const struct match *match)
+{
+	struct catalog *catalog = namesakes->search->catalog;
 	const struct symbols *symbols;
 
-	if (match->module && !match->address) {
+	if (types_are_sorted(namesakes->types, match->module))
+		return false;
+	if (match->module && !match->address)
 		symbols = &module_get(&catalog->modules, match->module, catalog->files)->functions;
-	} else {
-		if (among <= FEW_FUNCTIONS && !catalog->symbols.count &&
-		    is_among_neighbours(catalog, types_index(types, match->module), entry, match))
-			return false;
+	else if (is_surely_in_place(namesakes, entry, match))
+		return false;
+	else
 		symbols = catalog_symbols(catalog);
-	}
-	return symbols && types_misplaced(types, symbols, match->module, match->function);
+	return symbols && types_misplaced(namesakes->types, symbols, match->module, match->function);
 }
 
 /* Debug information is slow to open, so it is used only by those who asked for it. */
@@ -86,18 +129,22 @@ static enum dwarf_verdict ask_dwarf(struct catalog *catalog, const struct btf *b
 	return image ? dwarf_check(image, btf, entry) : DWARF_UNKNOWN;
 }
 
-bool has_inlined_namesake(struct catalog *catalog, struct types *types, const struct match *match,
-			  size_t among)
+bool has_inlined_namesake(struct namesakes *namesakes, const struct match *match)
 {
-	const struct btf_index *index = types_index(types, match->module);
+	const struct btf_index *index = types_index(namesakes->types, match->module);
 	const struct btf_entry *entry = btf_index_find(index, match->function, BTF_KIND_FUNC);
 	enum dwarf_verdict verdict = DWARF_UNKNOWN;
 	bool misplaced;
 
 	if (!entry)
 		return false;
-	misplaced = is_misplaced(catalog, types, entry, match, among);
-	if (misplaced || among <= MANY_FUNCTIONS)
-		verdict = ask_dwarf(catalog, index->btf, entry, match->module);
+	misplaced = is_misplaced(namesakes, entry, match);
+	if (misplaced || namesakes->search->count <= MANY_FUNCTIONS)
+		verdict = ask_dwarf(namesakes->search->catalog, index->btf, entry, match->module);
 	return verdict == DWARF_UNKNOWN ? misplaced : verdict == DWARF_DIFFERS;
+}
+
+void namesakes_free(struct namesakes *namesakes)
+{
+	map_free(&namesakes->placed, NULL);
 }

@@ -6,8 +6,15 @@
 #include "match.h"
 #include "types.h"
 
-/* @among is how many functions will be asked about, which decides what is worth reading. */
-bool has_inlined_namesake(struct catalog *catalog, struct types *types, const struct match *match,
-			  size_t among);
+/* For the matches of one search. It starts with only the first two set. */
+struct namesakes {
+	const struct search *search;
+	struct types *types;
+	struct map placed;		/* the matches, by their entries in BTF's index */
+	size_t questions;		/* how often the module has been asked */
+};
+
+bool has_inlined_namesake(struct namesakes *namesakes, const struct match *match);
+void namesakes_free(struct namesakes *namesakes);
 
 #endif

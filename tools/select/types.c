@@ -16,6 +16,7 @@ struct btf_unit {
 	char *name;
 	struct btf *btf;		/* NULL if it has none */
 	struct btf_index index;
+	bool sorted;
 	bool *misplaced;		/* for each entry of the index; NULL until it is needed */
 };
 
@@ -40,6 +41,7 @@ static struct btf_unit *add_unit(struct types *types, const char *name, const ch
 		unit->btf = btf__parse_split(path ?: shown, base ? base->btf : NULL);
 	if (unit->btf)
 		btf_index_init(&unit->index, unit->btf);
+	unit->sorted = btf_is_sorted(&unit->index);
 	unit->name = xstrdup(name);
 	unit->next = types->units;
 	types->units = unit;
@@ -86,6 +88,11 @@ struct prototype *types_lookup(struct types *types, const char *module, const ch
 		    btf__type_by_id(index->btf, found->id)->type)
 			return NULL;
 	return prototype_from_btf(index->btf, found->id);
+}
+
+bool types_are_sorted(struct types *types, const char *module)
+{
+	return get_unit(types, module, NULL)->sorted;
 }
 
 bool types_misplaced(struct types *types, const struct symbols *symbols, const char *module,

@@ -27,6 +27,9 @@ bool types_exist(struct types *types, const char *module);
 /* Returns NULL if BTF has no such function, or several that differ. */
 struct prototype *types_lookup(struct types *types, const char *module, const char *function);
 
+/* If they are sorted by name, none is misplaced. */
+bool types_are_sorted(struct types *types, const char *module);
+
 /*
  * Whether BTF's order suggests that its prototype is that of an inlined function
  * of the same name. @symbols has all of the module's, in their original order.

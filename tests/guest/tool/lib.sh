@@ -46,7 +46,13 @@ calls() { sed -nE 's/^[^ ].* [0-9]+\.[0-9]{6}: (.*) \([0-9.]+ us\)$/\1/p' out; }
 # assert_calls CALL...
 assert_calls() { assert_eq "$(calls)" "$(printf '%s\n' "$@")" "the calls"; }
 
-no_probes() { [[ -z $(</sys/kernel/debug/kprobes/list) ]]; }
+# disarmed: neither kprobes nor ftrace is hooked into any function but the module's own decoys.
+disarmed() {
+	! grep -hv -e DISABLED -e ks_decoy_ /sys/kernel/debug/kprobes/list "$TRACEFS/enabled_functions" |
+		grep -q .
+}
+
+no_probes() { [[ -z $(</sys/kernel/debug/kprobes/list) ]] && disarmed; }
 
 # hidden DIRECTORY COMMAND...: run it with nothing in the directory.
 hidden() {

@@ -4,7 +4,7 @@
 load
 start trace 'ksnext:ksnext_[fo]*' -x ksnext_open ksnext:ksnext_setup
 said 'module ksnext is not loaded yet'
-said 'its value is read as auto'
+never_said 'read as auto'
 for _ in 1 2; do
 	load_fixture ksnext
 	rmmod ksnext

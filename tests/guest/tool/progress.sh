@@ -1,15 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: slow arming shows its progress on a terminal, and nowhere else
-# programs: script strace
+# programs: script
 
 load
 load_fixture ksfix
-slowly='strace -o /dev/null -P /dev/kretstack -e inject=write:delay_exit=300ms'
-command="$slowly kretstack trace ksfix_leaf ksfix_inner -- true"
+command="kretstack trace --attach kretprobe ksfix:ksfix_[su][1368]* -- true"
 
 TERM=xterm SHELL=/bin/sh script -qec "$command" /dev/null >out
-assert_contains "$(<out)" $'\rkretstack: arming 1 of 2\e[K\rkretstack: arming 2 of 2\e[K\r\e[K'
+assert_match "$(<out)" $'\rkretstack: arming [0-9]+ kretprobes\e\\[K\r\e\\[K'
 
 $command 2>err
-said 'kretstack: tracing 2 functions'
+said 'kretstack: tracing '
 never_said arming

@@ -16,5 +16,5 @@ assert_contains "$(<out)" $'\e[1;31m-2 ENOENT\e[0m'
 NO_COLOR=1 on_terminal ksfix_leaf
 assert_lacks "$(<out)" $'\e'
 assert_eq "$(grep -cE '^(sh|long-name)-[0-9]+ +\[' out) $(grep -cE '^.{16} \[' out)" '2 2'
-on_terminal ksfix_{s,u}{8,16,32,64}
+on_terminal --attach kretprobe ksfix_{s,u}{8,16,32,64}
 assert_match "$(<out)" $'\rkretstack: removing [0-9]+ probes\e\\[K\r\e\\[Kkretstack: '

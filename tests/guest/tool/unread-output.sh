@@ -3,11 +3,11 @@
 
 load
 load_fixture ksfix
-disarmed() { ! grep -v DISABLED /sys/kernel/debug/kprobes/list | grep -q .; }
 mkfifo out
 exec {pipe}<>out
 
 start trace ksfix_leaf -d 2s
+assert_not disarmed
 exec {records}<out {pipe}>&-
 scenario leaf count=2000
 wait_until disarmed
