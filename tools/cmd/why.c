@@ -1,148 +1,234 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "answer/why/origin_print.h"
+#include "answer/why/answer.h"
+#include "answer/why/tee.h"
 #include "run.h"
-
-#define SWALLOWED_SHOWN 3
 
 struct why {
 	struct consumer consumer;
 	const struct options *options;
-	struct origins origins;
-	uint64_t missed;	/* calls of the inner functions */
+	struct session *session;	/* NULL for a recording */
+	struct tee *tee;		/* NULL without a COMMAND */
+	struct flows flows;
+	struct failures failures;
+	struct ending ending;
+	uint64_t entries;		/* calls of the roots */
+	uint64_t missed;		/* calls of the inner functions */
 };
 
-static int add_group(struct session *session, const struct options *options,
-		     const struct strings *patterns, int tag, const char *scope)
+/* What the module's stream lacks comes this way both live and from a recording. */
+static void learn(struct why *why, const char *key, const char *text)
 {
-	char *settings = xasprintf("%s %s", scope, answer_depth(options));
-	const struct group group = { .patterns = patterns, .settings = settings, .tag = tag,
-				     .all_calls = true, .all_tasks = tag == TAG_INSIDE };
-	int count = session_add(session, &group);
+	if (!strcmp(key, "code")) {
+		code_add_text(&why->flows.code, text);
+	} else if (!strcmp(key, "module")) {
+		flows_forget(&why->flows);
+	} else if (!strcmp(key, "entries")) {
+		why->failures.named_entries = true;
+	} else if (!strcmp(key, "inside")) {
+		why->failures.chosen_callees = true;
+	} else if (!strcmp(key, "word")) {
+		strings_add(&why->ending.words, text);
+	} else if (!strcmp(key, "status")) {
+		why->ending.status = (int)strtol(text, NULL, 10);
+	} else if (!strcmp(key, "stderr")) {
+		free(why->ending.output);
+		why->ending.output = xstrdup(text);
+	}
+}
 
+static void tell(struct why *why, const char *key, const char *text)
+{
+	source_fact(why->consumer.source, key, text);
+	learn(why, key, text);
+}
+
+static void save_code(void *owner, const char *text)
+{
+	const struct why *why = owner;
+
+	source_fact(why->consumer.source, "code", text);
+}
+
+/* The roots' filters are applied here, since a failure inside one that succeeds counts too. */
+static int choose(struct consumer *consumer, struct session *session)
+{
+	struct why *why = container_of(consumer, struct why, consumer);
+	const struct options *options = why->options;
+	char *settings = xasprintf("errors=all %s", answer_depth(options));
+	int count = session_add_trees(session, &(struct tree_settings){
+		.entries = &options->operands, .inside = &options->inside, .failures = true,
+		.callee_args = options->probe.args || !options->inside.count, .all_calls = true,
+		.root_settings = settings,
+	});
+
+	why->session = session;
 	free(settings);
 	return count < 0 ? -1 : 0;
 }
 
-/* An entry's successes are wanted too: they tell which failures inside it came to nothing. */
-static int choose(struct consumer *consumer, struct session *session)
+static int begin_live(struct consumer *consumer)
 {
-	const struct options *options = container_of(consumer, struct why, consumer)->options;
+	struct why *why = container_of(consumer, struct why, consumer);
+	const struct options *options = why->options;
 
-	if (add_group(session, options, &options->operands, TAG_ENTRY, "scope=outer"))
-		return -1;
-	if (!options->inside.count)
-		return 0;
-	return add_group(session, options, &options->inside, TAG_INSIDE, "scope=inner errors=all");
+	for (char **word = options->session.command.argv; word && *word; word++)
+		tell(why, "word", *word);
+	if (options->operands.count)
+		tell(why, "entries", "");
+	if (options->inside.count)
+		tell(why, "inside", "");
+
+	why->flows.code.save = save_code;
+	why->flows.code.owner = why;
+	/* Only x86-64's instructions are understood. Without them an answer says that it guessed. */
+	if (!strcmp(consumer->source->host.machine, "x86_64"))
+		code_open_kernel(&why->flows.code);
+	return 0;
+}
+
+static void note_ending(struct why *why)
+{
+	char *text = xasprintf("%d", session_command_status(why->session));
+
+	tell(why, "status", text);
+	free(text);
+	text = tee_finish(why->tee);
+	tell(why, "stderr", text);
+	free(text);
+}
+
+static void count_calls(struct why *why, const struct stats *stats)
+{
+	if (stats->tag == TAG_ROOT)
+		why->entries += stats->calls - min_u64(stats->calls, stats->unreturned);
+	else
+		why->missed += stats->missed_pool + stats->missed_depth;
 }
 
 static int handle_event(struct consumer *consumer, const struct event *event)
 {
 	struct why *why = container_of(consumer, struct why, consumer);
 
-	if (event->type == EVENT_CALL) {
-		origins_add(&why->origins, &event->call);
-		if (why->origins.limit && why->origins.failures >= why->origins.limit)
+	if (event->type == EVENT_CALL && event->call.tree) {
+		failures_add(&why->failures, event->call.tree);
+		if (why->failures.limit && why->failures.count >= why->failures.limit && why->session)
 			source_stop(consumer->source);
-	} else if (event->type == EVENT_STATS && event->stats.tag == TAG_INSIDE) {
-		why->missed += event->stats.nmissed + event->stats.dropped;
+	} else if (event->type == EVENT_FACT) {
+		learn(why, event->fact.key, event->fact.text);
+	} else if (event->type == EVENT_MODULE && why->session) {
+		tell(why, "module", event->module);
+	} else if (event->type == EVENT_STOPPED && why->tee) {
+		note_ending(why);
+	} else if (event->type == EVENT_STATS) {
+		count_calls(why, &event->stats);
 	}
 	return 0;
 }
 
-static void suggest_inside(const struct options *options, const struct probe *entry)
-{
-	char *glob = origin_suggest(entry);
-
-	if (!options->inside.count)
-		note("to see where inside %s it began, add -i '%s'", entry->function, glob);
-	else if (!strings_contain(&options->inside, glob))
-		note("no probed function inside %s explains its error; try adding -i '%s'",
-		     entry->function, glob);
-	else
-		note("no probed function inside %s explains its error; add -i for others that it calls",
-		     entry->function);
-	free(glob);
-}
-
-static void suggest_entry(const struct why *why)
-{
-	struct swallowed **swallowed = origins_swallowed(&why->origins);
-	uint64_t entries = why->origins.entries;
-	char buffer[OUTCOME_NAME_SIZE];
-
-	if (!entries)
-		note("no call of the entry function returned; 'kretstack count PATTERN' shows which functions run");
-	else if (why->origins.filter->nr_outcomes || why->origins.filter->min_ns)
-		note("%" PRIu64 " call%s returned, and none failed as --errno and --min-time ask",
-		     entries, plural(entries));
-	else
-		note("%" PRIu64 " call%s returned, and none failed%s", entries, plural(entries),
-		     *swallowed ? "" : "; 'kretstack count PATTERN --errors' shows which functions do");
-	for (size_t i = 0; i < SWALLOWED_SHOWN && swallowed[i]; i++)
-		note("%s gave %s inside a call that succeeded (%" PRIu64 " time%s); try 'kretstack why %s'",
-		     swallowed[i]->probe->function, outcome_name(swallowed[i]->outcome, buffer),
-		     swallowed[i]->count, plural(swallowed[i]->count),
-		     swallowed[i]->probe->function);
-	free(swallowed);
-}
-
-static int answer(struct consumer *consumer)
+static int print_answer(struct consumer *consumer)
 {
 	struct why *why = container_of(consumer, struct why, consumer);
-	const struct probe *unexplained = NULL;
-	struct output *out = consumer->out;
-	struct origin **origins;
+	const struct answer answer = {
+		.view = { .out = consumer->out, .missed = why->missed,
+			  .args = why->options->probe.args,
+			  .chosen_callees = why->failures.chosen_callees },
+		.failures = &why->failures,
+		.ending = &why->ending,
+		.ranked = failures_ranked(&why->failures, &why->ending),
+		.entries = why->entries,
+		.all = why->options->all,
+	};
 
-	origins_finish(&why->origins);
-	origins = origins_sorted(&why->origins);
-	for (struct origin **origin = origins; *origin; origin++) {
-		if (out->settings.format == &format_json) {
-			origin_print_json(out, *origin, why->missed);
-		} else {
-			fputs(origin == origins ? "" : "\n", out->file);
-			origin_print_text(out, *origin, why->missed);
-		}
-		if ((*origin)->nr_steps == 1 && !unexplained)
-			unexplained = (*origin)->steps[0].call->probe;
-	}
-	output_flush(out);
-	if (unexplained)
-		suggest_inside(why->options, unexplained);
-	if (!*origins)
-		suggest_entry(why);
-	free(origins);
+	answer_print(&answer);
+	free(answer.ranked);
 	return 0;
+}
+
+static void why_init(struct why *why, const struct options *options)
+{
+	*why = (struct why){
+		.consumer = { .event = handle_event, .end = print_answer },
+		.options = options,
+		.failures = { .flows = &why->flows, .filter = &options->filter,
+			      .words = &why->ending.words, .limit = options->limit },
+		.ending.status = NO_STATUS,
+	};
+}
+
+static void why_free(struct why *why)
+{
+	failures_free(&why->failures);
+	flows_free(&why->flows);
+	strings_free(&why->ending.words);
+	free(why->ending.output);
+}
+
+int why_report(const struct options *options)
+{
+	struct options unfiltered = *options;
+	struct why why;
+	int status;
+
+	if (options->operands.count > 1)
+		return usage_error(options, "--view why reads one recording at a time");
+	unfiltered.filter.errors = false;
+	unfiltered.filter.nr_outcomes = 0;
+	why_init(&why, options);
+	status = run_replay(&unfiltered, &options->operands, true, &why.consumer);
+	why_free(&why);
+	return status;
+}
+
+static bool names_tasks(const struct options *options)
+{
+	const struct filter *filter = &options->filter;
+
+	return options->session.command.argv || filter->nr_pids || filter->comm || filter->cgroup ||
+	       options->session.system_wide;
 }
 
 static int run(const struct options *options)
 {
-	struct why why = {
-		.consumer = { .event = handle_event, .end = answer },
-		.options = options,
-		.origins = { .filter = &options->filter, .limit = options->limit },
-	};
-	int status = run_session(options, &options->session, choose, &why.consumer);
+	struct session_settings settings = options->session;
+	struct probe_settings probe = options->probe;
+	struct why why;
+	struct tee tee;
+	int status;
 
-	origins_free(&why.origins);
+	if (!options->operands.count && !names_tasks(options))
+		return usage_error(options, "why needs a COMMAND, --pid, --comm, or a function or system call");
+	why_init(&why, options);
+	why.consumer.begin = begin_live;
+	probe.args |= !options->inside.count;
+	settings.probe = &probe;
+	if (settings.command.argv && !options->inside.count) {
+		if (tee_open(&tee, &settings.command))
+			return -1;
+		why.tee = &tee;
+	}
+	status = run_session(options, &settings, choose, &why.consumer);
+	if (why.tee)
+		tee_close(&tee);
+	why_free(&why);
 	return status;
 }
 
 const struct command command_why = {
 	.name = "why",
-	.usage = "PATTERN... -i PATTERN... [OPTIONS] [-- COMMAND...]",
-	.summary = "show where an error began, and its way back up",
-	.help = "For each failing call of PATTERN, finds the deepest of the -i functions that\n"
-		"its error came from. Equal answers are folded, and printed when tracing ends.\n"
-		"Filters choose among the calls of PATTERN; --limit stops after N failures.\n",
-	.examples =
-		"  kretstack why __x64_sys_mount -i '*mount*,*_parse*' -- mount -t tmpfs -o huge=x x /mnt\n"
-		"  kretstack why do_init_module -i 'nbd:*' -- modprobe nbd max_part=-1\n",
+	.usage = "[ENTRY...] [-i PATTERN...] [OPTIONS] [-- COMMAND...]",
+	.summary = "find the kernel function in which a command's error began",
+	.help = "Watches every kernel function inside the system calls of COMMAND, --pid or\n"
+		"--comm, and explains the failure that mattered when tracing ends. ENTRY names\n"
+		"the system calls or functions to ask about, and -i the only functions to watch\n"
+		"inside them. --limit stops after N failures.\n",
+	.examples = "  kretstack why -- mount -t tmpfs -o huge=bogus none /mnt\n"
+		    "  kretstack why -- ip link add b0 type bridge group_fwd_mask 1\n"
+		    "  kretstack why connect --errno ENETUNREACH -p 812 -n 1\n"
+		    "  kretstack why do_init_module -i 'nbd:*' -- modprobe nbd max_part=-1\n",
 	.options = OPTS_LIVE | OPTS_INSIDE | OPTS_ARGS | OPTS_OUTCOME | OPTS_MIN_TIME |
-		   OPTS_LIMIT | OPTS_FORMAT | OPTS_LINES,
-	.operand = "PATTERN",
+		   OPTS_LIMIT | OPTS_FORMAT | OPTS_LINES | OPTS_ALL | OPTS_RECORD,
 	.run = run,
 };

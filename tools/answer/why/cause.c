@@ -1,206 +1,170 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * Only return values are known, not what a function did with them. So a call's
- * failed children are ranked by how well each explains its own failure.
- */
-#include <errno.h>
-#include <string.h>
-
 #include "cause.h"
-#include "lib/util.h"
+#include "stream/identity.h"
 
-enum rank {
-	RANK_HANDLED,		/* the caller carried on: it is not worth a word */
-	RANK_DOUBTFUL,		/* it is named, but never chosen */
-	RANK_NULL_THEN_MORE,	/* NULL for ENOMEM or NULL, though later calls succeeded */
-	RANK_CHANGED,		/* another error, and nothing succeeded after it */
-	RANK_SAME_IN_CLEANUP,
-	RANK_SAME,
-	RANK_TAIL_CALL,
-};
+/* How many earlier failures are examined for the one that stored an errno. */
+#define MAX_WRITERS 8
 
-/* Whether @inner, from frame @at on, has the callers of @outer, as far as both were kept. */
-static bool callers_match(const struct stack *inner, size_t at, const struct stack *outer)
+static void descend(struct flows *flows, struct cause *cause, bool through_reasons, bool hedges);
+
+static const struct node *origin_of(struct flows *flows, const struct node *failed)
 {
-	for (size_t i = 1; i < outer->nr_frames && at < inner->nr_frames; i++, at++)
-		if (inner->frames[at].address != outer->frames[i].address)
+	struct cause cause = { .origin = failed };
+
+	descend(flows, &cause, false, false);
+	return cause.origin;
+}
+
+static void add_alternative(struct cause *cause, const struct node *origin, const struct node *fork)
+{
+	for (size_t i = 0; i < cause->nr_alternatives; i++)
+		if (cause->alternatives[i].origin == origin)
+			return;
+	if (cause->nr_alternatives < MAX_ALTERNATIVES)
+		cause->alternatives[cause->nr_alternatives++] = (struct alternative){ origin, fork };
+}
+
+static bool runs_in_task(const struct node *node)
+{
+	for (; node->parent; node = node->parent)
+		if (node->interrupt)
 			return false;
 	return true;
 }
 
-static bool is_whole(const struct stack *stack)
+/*
+ * The call that last returned @reader's errno before @reader did, to a caller that did not
+ * return it but may have stored it. Those within a caller that did return it are passed over.
+ */
+static const struct node *find_writer(struct flows *flows, const struct node *reader, enum fate *fate)
 {
-	return stack->nr_frames && !stack->truncated && !stack->incomplete;
-}
+	size_t tries = 0;
 
-static bool frame_is_in(const struct frame *frame, const struct call *call)
-{
-	/* Of several names for one address, the stack has the one that its frames use. */
-	const char *name = call->stack->frames[0].function;
-	size_t length = name ? strlen(name) : 0;
-
-	return name && frame->function && !strncmp(frame->function, name, length) &&
-	       (!frame->function[length] || !strncmp(frame->function + length, ".cold", 5));
-}
-
-/* Where the callers of @call start in @inner, or 0. */
-static size_t find_callers(const struct stack *inner, const struct call *call)
-{
-	const struct stack *outer = call->stack;
-	size_t first = 0;
-
-	if (is_whole(inner) && is_whole(outer) && inner->nr_frames >= outer->nr_frames)
-		return inner->nr_frames - outer->nr_frames + 1;
-	/* Recursion matches in many places. Take the first that follows a frame of @call's. */
-	for (size_t at = 1; outer->nr_frames > 1 && at < inner->nr_frames; at++) {
-		if (!callers_match(inner, at, outer))
+	for (const struct node *node = node_end(reader) - 1; node->parent; node--) {
+		if (node_contains(node, reader) || !node_returns_as(node, reader) ||
+		    (node_returns_as(node->parent, reader) && !node_contains(node->parent, reader)) ||
+		    !runs_in_task(node) || flow_echoes(flows, node))
 			continue;
-		if (at > 1 && frame_is_in(&inner->frames[at - 1], call))
-			return at;
-		first = first ?: at;
+		*fate = flow_fate(flows, node);
+		if (*fate != FATE_DROPPED)
+			return node;
+		if (++tries == MAX_WRITERS)
+			break;
 	}
-	return first;
+	return NULL;
 }
 
-struct link link_between(const struct call *inner, const struct call *outer)
+static bool has_echo(struct flows *flows, const struct node *call)
 {
-	const struct stack *stack = inner->stack;
-	size_t end = find_callers(stack, outer);
-	struct link link = { .unprobed = stack->frames + !!stack->nr_frames, .broken = !end };
-
-	if (link.broken)
-		end = stack->nr_frames;
-	else if (end > 1 && frame_is_in(&stack->frames[end - 1], outer))
-		link.site = &stack->frames[--end];
-	link.nr_unprobed = end ? end - 1 : 0;
-	return link;
-}
-
-static bool is_cleanup_word(const char *word, size_t length)
-{
-	static const char *const words[] = {
-		"abort", "cancel", "clean", "cleanup", "close", "deinit", "del", "destroy",
-		"disable", "drop", "exit", "fini", "free", "release", "remove", "rollback", "stop",
-		"teardown", "undo", "uninit", "unlock", "unmap", "unregister", "unwind",
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(words); i++)
-		if (strlen(words[i]) == length && !strncmp(words[i], word, length))
+	for_each_child(child, call)
+		if (node_is_callee(child) && node_returns_as(child, call) && flow_echoes(flows, child))
 			return true;
 	return false;
 }
 
-static bool is_cleanup_name(const char *name)
+/* For a call that may have found its errno in memory: gives the call to go on with, or NULL. */
+static const struct node *follow_memory(struct flows *flows, struct cause *cause,
+					const struct verdict *verdict, bool hedges)
 {
-	while (name && *name) {
-		size_t length = strcspn(name, "_.");
+	const struct node *reader = cause->origin, *writer;
+	enum fate fate = FATE_UNKNOWN;
+	bool likely;
 
-		if (is_cleanup_word(name, length))
-			return true;
-		name += length + !!name[length];
+	writer = find_writer(flows, reader, &fate);
+	if (!writer)
+		return NULL;
+	if (verdict->guessed)
+		likely = has_echo(flows, reader);
+	else
+		likely = !verdict->own || (fate == FATE_KEPT && !verdict->reason);
+	if (!likely) {
+		if (hedges)
+			add_alternative(cause, origin_of(flows, writer), writer);
+		return NULL;
 	}
-	return false;
+	if (hedges && (fate != FATE_KEPT || verdict->own))
+		add_alternative(cause, reader, NULL);
+	if (!cause->reader)
+		cause->reader = reader;
+	return writer;
 }
 
-/* Names say nothing inside a function whose own job is to take things down. */
-static bool is_cleanup(const struct call *child, const struct call *parent, const struct link *link)
+static void note_doubts(struct flows *flows, struct cause *cause, const struct verdict *verdict)
 {
-	if (is_cleanup_name(parent->probe->function))
-		return false;
-	for (size_t i = 0; !link->broken && i < link->nr_unprobed; i++)
-		if (is_cleanup_name(link->unprobed[i].function))
-			return true;
-	return is_cleanup_name(child->probe->function);
+	const struct node *call = cause->origin, *reason = verdict->reason;
+
+	if (verdict->rival)
+		add_alternative(cause, origin_of(flows, verdict->rival), verdict->rival);
+	if (verdict->passed && verdict->own)
+		add_alternative(cause, call, NULL);
+	if (!verdict->passed && reason && node_has_errno(call) && node_returns_as(reason, call))
+		add_alternative(cause, origin_of(flows, reason), reason);
 }
 
-/* NULL is often no failure at all, so it explains only what it is usually turned into. */
-static bool can_stand_for_null(int32_t outcome)
+/* Each step goes to a call that returned earlier, so this ends. */
+static void descend(struct flows *flows, struct cause *cause, bool through_reasons, bool hedges)
 {
-	static const int32_t outcomes[] = {
-		KS_OUTCOME_NULL, EAFNOSUPPORT, EBADF, EINVAL, EIO, EMSGSIZE, ENOBUFS, ENODATA, ENODEV,
-		ENOENT, ENOMEM, ENOSPC, ENXIO, EOPNOTSUPP, EPROTONOSUPPORT, ESRCH,
-	};
+	struct verdict verdict;
 
-	for (size_t i = 0; i < ARRAY_SIZE(outcomes); i++)
-		if (outcomes[i] == outcome)
-			return true;
-	return false;
-}
+	for (;;) {
+		const struct node *next;
 
-static enum rank rank_child(const struct call *child, const struct call *parent, bool carried_on)
-{
-	int32_t from = child->value.outcome, to = parent->value.outcome;
-	struct link link = link_between(child, parent);
-	bool cleanup = is_cleanup(child, parent, &link);
-
-	if (link_is_tail_call(&link) && !link.nr_unprobed)
-		return RANK_TAIL_CALL;
-	/* Every look-up that finds nothing gives NULL, so two NULLs are no evidence. */
-	if (from == to && to != KS_OUTCOME_NULL)
-		return cleanup ? RANK_SAME_IN_CLEANUP : RANK_SAME;
-	if (cleanup)
-		return RANK_HANDLED;
-	if (!carried_on)
-		return from != KS_OUTCOME_NULL || can_stand_for_null(to) ? RANK_CHANGED :
-									   RANK_DOUBTFUL;
-	if (from != KS_OUTCOME_NULL)
-		return RANK_DOUBTFUL;
-	return to == ENOMEM || to == KS_OUTCOME_NULL ? RANK_NULL_THEN_MORE : RANK_HANDLED;
-}
-
-struct ranking {
-	struct cause cause;
-	enum rank chosen;
-	enum rank rival;
-};
-
-/* Of two that rank alike the one offered first wins. */
-static void offer(struct ranking *ranking, size_t index, enum rank rank)
-{
-	if (rank > RANK_DOUBTFUL && rank > ranking->chosen) {
-		if (ranking->chosen > ranking->rival) {
-			ranking->cause.rival = ranking->cause.chosen;
-			ranking->rival = ranking->chosen;
-		}
-		ranking->cause.chosen = index;
-		ranking->chosen = rank;
-	} else if (rank > ranking->rival) {
-		ranking->cause.rival = index;
-		ranking->rival = rank;
+		verdict = verdict_of(flows, cause->origin);
+		cause->lost += cause->origin->lost;
+		cause->guessed |= verdict.guessed;
+		next = verdict.passed;
+		if (!next && verdict.stored && node_has_errno(cause->origin))
+			next = follow_memory(flows, cause, &verdict, hedges);
+		if (!next && through_reasons && verdict.reason && node_failed(verdict.reason))
+			next = verdict.reason;
+		else if (hedges)
+			note_doubts(flows, cause, &verdict);
+		if (!next)
+			break;
+		cause->origin = next;
 	}
+	cause->reason = verdict.reason;
+	cause->after = verdict.after;
+	cause->placed = verdict.placed;
+	cause->stored = verdict.stored && !verdict.own && !verdict.unseen;
+	cause->unseen = verdict.unseen && !verdict.own;
 }
 
-static struct cause settle(struct ranking *ranking)
+struct cause cause_find(struct flows *flows, struct tree *tree, const struct node *failed,
+			bool through_reasons)
 {
-	bool certain = ranking->chosen == RANK_TAIL_CALL;
-	bool outclassed = ranking->chosen >= RANK_SAME && ranking->rival < RANK_SAME_IN_CLEANUP;
+	struct cause cause = { .tree = tree, .failed = failed, .origin = failed };
+	size_t kept = 0;
 
-	if (certain || outclassed)
-		ranking->cause.rival = NO_FAILURE;
-	return ranking->cause;
+	descend(flows, &cause, through_reasons, true);
+	if (cause.reason && node_has_errno(cause.reason))
+		cause.reason_origin = origin_of(flows, cause.reason);
+	if (cause.reason_origin == cause.reason)
+		cause.reason_origin = NULL;
+
+	/* A function that was called twice is no alternative to itself. */
+	for (size_t i = 0; i < cause.nr_alternatives; i++)
+		if (cause.alternatives[i].origin->probe != cause.origin->probe)
+			cause.alternatives[kept++] = cause.alternatives[i];
+	cause.nr_alternatives = kept;
+	return cause;
 }
 
-struct cause cause_find(struct call *const *failures, size_t at)
+static uint64_t add_node(uint64_t hash, const struct node *node)
 {
-	struct ranking ranking = { .cause = { NO_FAILURE, NO_FAILURE } };
-	const struct call *parent = failures[at];
-	uint32_t later_failures = 0;
+	if (!node)
+		return identity_add(hash, 0);
+	return identity_add(identity_add(hash, path_identity(node->probe, node->stack)),
+			    node_value(node).outcome);
+}
 
-	/* Latest first: after a retry or a fallback, it is the last attempt that counts. */
-	while (at-- && failures[at]->return_ns >= parent->entry_ns) {
-		const struct call *call = failures[at];
+uint64_t cause_identity(const struct cause *cause)
+{
+	uint64_t hash = add_node(add_node(cause->failed->depth, cause->reason), cause->after);
 
-		if (call->nesting.parent_id == parent->id) {
-			bool carried_on = call->nesting.ordinal + later_failures++ <
-					  parent->nesting.children;
-
-			offer(&ranking, at, rank_child(call, parent, carried_on));
-		} else if (ranking.chosen == RANK_HANDLED &&
-			   call->value.outcome == parent->value.outcome &&
-			   call->value.outcome != KS_OUTCOME_NULL) {
-			/* It may have come out of a void or bool function by way of memory. */
-			offer(&ranking, at, RANK_DOUBTFUL);
-		}
-	}
-	return settle(&ranking);
+	for (const struct node *node = cause->origin; node; node = node->parent)
+		hash = add_node(hash, node);
+	for (size_t i = 0; i < cause->nr_alternatives; i++)
+		hash = add_node(hash, cause->alternatives[i].origin);
+	return hash;
 }

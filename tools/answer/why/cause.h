@@ -1,35 +1,49 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Which of the calls that failed inside a failing call made it fail. */
+/* Follows the error of a call in a tree back to where it began. */
 #ifndef KRETSTACK_ANSWER_WHY_CAUSE_H
 #define KRETSTACK_ANSWER_WHY_CAUSE_H
 
-#include "stream/model.h"
+#include "verdict.h"
 
-#define NO_FAILURE SIZE_MAX
+#define MAX_ALTERNATIVES 3
 
-/* Indexes into the failures that were searched, or NO_FAILURE. */
+/* Another origin, which the evidence does not rule out. */
+struct alternative {
+	const struct node *origin;
+	const struct node *fork;	/* the call on the way to it whose parent was in doubt */
+};
+
+/* The error's way up is that of @origin's ancestors. A node that does not apply is NULL. */
 struct cause {
-	size_t chosen;
-	size_t rival;		/* the next best, which return values cannot rule out */
+	struct tree *tree;
+	const struct node *failed;	/* the call that was asked about */
+	const struct node *origin;
+	const struct node *reason;	/* the callee whose result made @origin fail */
+	const struct node *reason_origin;	/* where that one's own errno began */
+	const struct node *after;	/* the last callee before @origin decided to fail */
+	const struct node *reader;	/* it took the errno from where it had been stored */
+	struct alternative alternatives[MAX_ALTERNATIVES];
+	size_t nr_alternatives;
+	uint64_t lost;			/* callees that are missing along the way */
+	bool placed;			/* @after is certain, even if it is NULL */
+	bool stored;			/* @origin found the errno in memory */
+	bool unseen;			/* a callee without a probe may have given it to @origin */
+	bool guessed;			/* some function's code could not be read */
 };
 
-/* @failures holds those before @failures[@at], in the order in which they returned. */
-struct cause cause_find(struct call *const *failures, size_t at);
+/*
+ * With @through_reasons a callee that fails in another way, or returns NULL, is taken for the
+ * origin if it is the reason. The cause does not hold @tree.
+ */
+struct cause cause_find(struct flows *flows, struct tree *tree, const struct node *failed,
+			bool through_reasons);
 
-/* The frames of a call's stack that lie between it and a call around it. */
-struct link {
-	const struct frame *unprobed;	/* innermost first */
-	size_t nr_unprobed;
-	const struct frame *site;	/* in the outer function; NULL if that has no frame */
-	bool broken;			/* the stack ends before it reaches the outer call */
-};
+/* What makes two causes the same answer. */
+uint64_t cause_identity(const struct cause *cause);
 
-struct link link_between(const struct call *inner, const struct call *outer);
-
-/* The outer function jumped away instead of calling, and so left no frame. */
-static inline bool link_is_tail_call(const struct link *link)
+static inline bool node_contains(const struct node *outer, const struct node *node)
 {
-	return !link->site && !link->broken;
+	return node >= outer && node < node_end(outer);
 }
 
 #endif

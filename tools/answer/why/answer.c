@@ -1,0 +1,142 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <inttypes.h>
+#include <string.h>
+
+#include "answer.h"
+
+#define MAX_LINES	12
+#define MAX_HINTS	3
+#define SIGNAL_STATUS	128
+
+/* Inside calls that succeed, errors come and go all the time. */
+static bool is_listed(const struct answer *answer, const struct failure *failure)
+{
+	if (!failure->hidden)
+		return true;
+	return answer->all || (failure->likely && !answer->failures->chosen_callees);
+}
+
+struct failure *answer_best(const struct answer *answer)
+{
+	/* Whoever names a function, or a process, wants its failures whatever they are. */
+	bool any = answer->all || answer->failures->named_entries || !answer->ending->words.count;
+
+	for (struct failure **failure = answer->ranked; *failure; failure++)
+		if (is_listed(answer, *failure) && (any || (*failure)->likely))
+			return *failure;
+	return NULL;
+}
+
+static void print_json(const struct answer *answer)
+{
+	for (struct failure **failure = answer->ranked; *failure; failure++)
+		if (is_listed(answer, *failure))
+			failure_print_json(&answer->view, *failure);
+}
+
+static void print_lines(const struct answer *answer, const struct failure *best)
+{
+	FILE *file = answer->view.out->file;
+	size_t count = 0;
+
+	for (struct failure **failure = answer->ranked; *failure; failure++) {
+		if (*failure == best || !is_listed(answer, *failure))
+			continue;
+		if (!count)
+			fputs(best ? "\nOther failures (--all explains each):\n" :
+				     "Failures that look harmless (--all explains each):\n", file);
+		if (++count <= MAX_LINES)
+			failure_print_line(&answer->view, *failure);
+	}
+	if (count > MAX_LINES)
+		fprintf(file, "%7s  and %zu more\n", "", count - MAX_LINES);
+}
+
+static void print_text(const struct answer *answer, const struct failure *best)
+{
+	bool all = answer->all || answer->failures->chosen_callees;
+
+	for (struct failure **failure = answer->ranked; *failure; failure++) {
+		if (*failure != best && !(all && is_listed(answer, *failure)))
+			continue;
+		fputs(*failure == best ? "" : "\n", answer->view.out->file);
+		failure_print_text(&answer->view, *failure);
+	}
+	if (!all)
+		print_lines(answer, best);
+}
+
+static void explain_ending(const struct ending *ending)
+{
+	const char *signal_name = sigabbrev_np(ending->status - SIGNAL_STATUS);
+
+	if (ending->status > SIGNAL_STATUS && signal_name)
+		note("the command was probably killed by SIG%s; no failure in the kernel explains that",
+		     signal_name);
+	else if (ending->status > 0)
+		note("the command exited with status %d, but nothing failed in the kernel that explains it",
+		     ending->status);
+	else
+		note("nothing failed in the kernel that seems to matter");
+}
+
+static void explain_entries(const struct answer *answer)
+{
+	const struct filter *filter = answer->failures->filter;
+	char buffer[OUTCOME_NAME_SIZE];
+	size_t hints = 0;
+
+	if (!answer->entries)
+		note("no call of the entry function returned; 'kretstack count PATTERN' shows which functions run");
+	else
+		note("%" PRIu64 " call%s returned, and none failed%s", answer->entries,
+		     plural(answer->entries),
+		     filter->nr_outcomes || filter->min_ns ? " as --errno and --min-time ask" : "");
+	for (struct failure **failure = answer->ranked; *failure && hints < MAX_HINTS; failure++) {
+		const struct node *failed = (*failure)->cause.failed;
+
+		if (!answer->failures->chosen_callees)
+			break;
+		note("%s gave %s inside a call that succeeded (%" PRIu64 " time%s); try 'kretstack why %s'",
+		     failed->probe->function, outcome_name(node_value(failed).outcome, buffer),
+		     (*failure)->count, plural((*failure)->count), failed->probe->function);
+		hints++;
+	}
+}
+
+static void advise(const struct answer *answer, const struct failure *best)
+{
+	const struct failures *failures = answer->failures;
+
+	if (!best && (failures->named_entries || !answer->ending->words.count))
+		explain_entries(answer);
+	else if (!best)
+		explain_ending(answer->ending);
+	else if (failures->chosen_callees && best->cause.origin == best->cause.failed)
+		note("no probed function inside %s explains its error; without -i, all are probed",
+		     best->cause.failed->probe->function);
+	else if (!failures->named_entries && !answer->ending->status && !best->hidden)
+		note("the command succeeded, so this failure may be harmless");
+
+	if (best && best->cause.guessed && !failures->chosen_callees)
+		note("the code of a function on the error's way could not be read, so its part was judged by values alone");
+	if (failures->forgotten)
+		note("%" PRIu64 " older failure%s gave way to newer ones of other kinds",
+		     failures->forgotten, plural(failures->forgotten));
+	if (failures->unexplained)
+		warning("%" PRIu64 " failure%s came without the calls inside, as the kernel's memory for trees was short",
+			failures->unexplained, plural(failures->unexplained));
+}
+
+void answer_print(const struct answer *answer)
+{
+	const struct failure *best = answer_best(answer);
+	struct output *out = answer->view.out;
+
+	if (out->settings.format != &format_json)
+		print_text(answer, best);
+	else if (best)
+		print_json(answer);
+	output_flush(out);
+	advise(answer, best);
+}

@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Explains the failures in each tree, and folds those that are alike, in bounded memory. */
+#ifndef KRETSTACK_ANSWER_WHY_FAILURES_H
+#define KRETSTACK_ANSWER_WHY_FAILURES_H
+
+#include "cause.h"
+#include "lib/util.h"
+#include "stream/filter.h"
+
+/* Calls that failed in the same way, and were given the same strings. */
+struct failure {
+	struct cause cause;		/* of the first; its tree is held */
+	struct tree *tree;		/* of the first's root; another if that came without nodes */
+	struct strings messages;	/* what the kernel said */
+	struct strings names;		/* the strings that the calls on the error's way were given */
+	uint64_t identity;		/* of the cause and the messages */
+	uint64_t count;
+	uint64_t last_ns;
+	bool hidden;			/* the root succeeded, and this is no entry function */
+	bool handed_on;			/* the caller of a hidden one kept the errno */
+
+	/* failures_ranked() sets these. */
+	int score;
+	bool likely;			/* it may be what the command failed of */
+	const struct failure *runner_up;	/* another that is about as likely, or NULL */
+
+	/* The rest is private. */
+	uint64_t key;
+	struct failure *older;
+	struct failure *newer;
+};
+
+/* All zeroes, but for the first members, is an empty one. */
+struct failures {
+	struct flows *flows;
+	const struct filter *filter;	/* which outcomes and times are asked about */
+	const struct strings *words;	/* of the command: failures that name one are kept longest */
+	uint64_t limit;			/* of failures, or 0 */
+	bool named_entries;		/* so one that fails inside another is asked about too */
+	bool chosen_callees;		/* only some functions have probes */
+
+	uint64_t count;			/* of calls that were explained, but for hidden ones */
+	uint64_t forgotten;		/* of those, the ones that gave way to newer ones */
+	uint64_t unexplained;		/* calls that came without nodes, and like no other */
+
+	struct map by_key;
+	struct map by_signature;	/* the key of the last failure with that signature */
+	struct map kinds;
+	struct map held;		/* how many failures hold each tree */
+	struct failure *oldest;
+	struct failure *newest;
+	size_t nr_nodes;
+};
+
+void failures_add(struct failures *failures, struct tree *tree);
+
+/* Gives the counts of the failures that gave way to those that are left. Call it last. */
+void failures_finish(struct failures *failures);
+void failures_free(struct failures *failures);
+
+#endif

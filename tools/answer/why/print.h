@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The answers of "why", as text and as JSON. */
+#ifndef KRETSTACK_ANSWER_WHY_PRINT_H
+#define KRETSTACK_ANSWER_WHY_PRINT_H
+
+#include "failures.h"
+#include "format/output.h"
+
+struct why_view {
+	struct output *out;
+	uint64_t missed;	/* calls of the inner functions that were lost */
+	bool args;		/* show those of every call on the way */
+	bool chosen_callees;	/* as in struct failures */
+};
+
+void failure_print_text(const struct why_view *view, const struct failure *failure);
+void failure_print_line(const struct why_view *view, const struct failure *failure);
+void failure_print_json(const struct why_view *view, const struct failure *failure);
+
+/* A node of the failure's cause as a call. The root is the failure's own. */
+static inline struct call failure_call(const struct failure *failure, const struct node *node)
+{
+	const struct tree *tree = node->parent ? failure->cause.tree : failure->tree;
+	struct call call;
+
+	node_call(tree, node->parent ? node : tree_root(tree), &call);
+	return call;
+}
+
+/* Whether @node, on the error's way up, returned something else than @below did. */
+static inline bool outcome_changes(const struct node *below, const struct node *node)
+{
+	return below && node_value(below).outcome != node_value(node).outcome;
+}
+
+#endif

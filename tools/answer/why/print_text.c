@@ -1,0 +1,336 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <inttypes.h>
+#include <string.h>
+
+#include "format/text.h"
+#include "lib/escape.h"
+#include "print.h"
+
+/* The module sends a call that succeeds only so many times for the same failure inside it. */
+#define HIDDEN_COUNTED	8
+#define MAX_MESSAGES	8
+
+static void print_outcome(struct output *out, const char *before, const struct node *node)
+{
+	char buffer[OUTCOME_NAME_SIZE];
+
+	fputs(before, out->file);
+	text_style(out, STYLE_BAD);
+	fputs(outcome_name(node_value(node).outcome, buffer), out->file);
+	text_style(out, STYLE_PLAIN);
+}
+
+static void print_function(struct output *out, const char *before, const struct node *node)
+{
+	fputs(before, out->file);
+	text_function(out, node->probe);
+	if (node->probe->module) {
+		fputs(" [", out->file);
+		text_name(out->file, node->probe->module);
+		putc(']', out->file);
+	}
+}
+
+/* The plain name of a system call, or NULL for any other function. */
+static const char *syscall_name(const struct probe *probe)
+{
+	static const char *const prefixes[] = { "__x64_sys_", "__arm64_sys_" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(prefixes); i++)
+		if (!strncmp(probe->function, prefixes[i], strlen(prefixes[i])))
+			return probe->function + strlen(prefixes[i]);
+	return NULL;
+}
+
+static void print_root(struct output *out, const struct failure *failure, bool args)
+{
+	struct call call = failure_call(failure, tree_root(failure->cause.tree));
+	const char *name = syscall_name(call.probe);
+
+	text_style(out, STYLE_BOLD);
+	text_name(out->file, name ? name : call.probe->function);
+	text_style(out, STYLE_PLAIN);
+	if (args && call.probe->nr_args)
+		text_args(out->file, &call);
+	else if (name)
+		fputs("(2)", out->file);
+}
+
+static void print_call(struct output *out, const struct failure *failure, const struct node *node)
+{
+	struct call call = failure_call(failure, node);
+
+	text_signature(out, &call);
+}
+
+static void print_heading(const struct why_view *view, const struct failure *failure)
+{
+	const struct cause *cause = &failure->cause;
+	struct output *out = view->out;
+
+	if (view->chosen_callees) {
+		print_outcome(out, "", cause->failed);
+		fputs(" from ", out->file);
+		text_function(out, cause->failed->probe);
+		fputs(" began in or below ", out->file);
+		text_function(out, cause->origin->probe);
+	} else {
+		if (cause->failed->parent && !failure->hidden)
+			print_function(out, "", cause->failed);
+		else
+			print_root(out, failure, false);
+		if (failure->hidden)
+			print_function(out, " succeeded, but in it ", cause->failed);
+		print_outcome(out, " failed with ", cause->failed);
+		print_function(out, cause->unseen ? ", which began in or below " : ", which began in ",
+			       cause->origin);
+	}
+	if (node_value(cause->origin).outcome != node_value(cause->failed).outcome)
+		print_outcome(out, ", as ", cause->origin);
+	putc('\n', out->file);
+}
+
+static void print_count(struct output *out, const struct failure *failure)
+{
+	fprintf(out->file, "%" PRIu64 "%s call%s, %sby ", failure->count,
+		failure->hidden && failure->count >= HIDDEN_COUNTED ? " or more" : "",
+		plural(failure->count), failure->count > 1 ? "the first " : "");
+	text_task(out, &failure->tree->task);
+}
+
+static void print_site(struct output *out, const struct node *node)
+{
+	struct link link = link_of(node);
+
+	if (link.site) {
+		fputs(", called at ", out->file);
+		text_frame(out, link.site);
+	}
+}
+
+static void print_place(struct output *out, const struct failure *failure)
+{
+	const struct cause *cause = &failure->cause;
+
+	if (cause->reason) {
+		fputs(cause->placed ? "  because " : "  likely because ", out->file);
+		print_call(out, failure, cause->reason);
+		print_site(out, cause->reason);
+		if (cause->reason_origin) {
+			print_outcome(out, "\n  that ", cause->reason);
+			print_function(out, " began in ", cause->reason_origin);
+		}
+		putc('\n', out->file);
+	} else if (cause->after) {
+		fputs(cause->placed ? "  after the call to " : "  probably after the call to ", out->file);
+		text_function(out, cause->after->probe);
+		print_site(out, cause->after);
+		putc('\n', out->file);
+	} else if (cause->placed) {
+		fputs("  before any call that it made\n", out->file);
+	}
+}
+
+static void print_messages(struct output *out, const struct strings *messages)
+{
+	size_t first = messages->count > MAX_MESSAGES ? messages->count - MAX_MESSAGES : 0;
+
+	if (first)
+		fprintf(out->file, "  the kernel said: (%zu earlier message%s, which -f json has)\n",
+			first, plural(first));
+	for (size_t i = first; i < messages->count; i++) {
+		fputs("  the kernel said: ", out->file);
+		escape_controls(out->file, messages->items[i]);
+		putc('\n', out->file);
+	}
+}
+
+static void print_frames(struct output *out, const struct frame *frames, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		text_frame_lines(out, &frames[i]);
+		putc('\n', out->file);
+	}
+}
+
+static bool has_string(const struct call *call, const struct argument *wanted)
+{
+	for (unsigned int i = 0; i < call->probe->nr_args; i++)
+		if (call->args[i].bytes && call->args[i].length == wanted->length &&
+		    !memcmp(call->args[i].bytes, wanted->bytes, wanted->length))
+			return true;
+	return false;
+}
+
+/* A string is shown where it first appears on the way down, as is the path of an interpreter. */
+static bool has_new_string(const struct failure *failure, const struct node *node)
+{
+	struct call call = failure_call(failure, node);
+
+	for (unsigned int i = 0; i < call.probe->nr_args; i++) {
+		bool is_new = call.args[i].bytes && call.args[i].length;
+
+		for (const struct node *above = node->parent; is_new && above; above = above->parent) {
+			struct call outer = failure_call(failure, above);
+
+			is_new = !has_string(&outer, &call.args[i]);
+		}
+		if (is_new)
+			return true;
+	}
+	return false;
+}
+
+static bool shows_args(const struct why_view *view, const struct failure *failure,
+		       const struct node *node)
+{
+	if (!node->probe->nr_args || view->args || view->chosen_callees)
+		return node->probe->nr_args && view->args;
+	return node == failure->cause.origin || (node->parent && has_new_string(failure, node));
+}
+
+/*
+ * At @site if the function has a frame on the way. Otherwise it gets no source line:
+ * only that of its start is known, which would read as the line that failed.
+ */
+static void print_step(const struct why_view *view, const struct failure *failure,
+		       const struct node *node, const struct frame *site)
+{
+	struct frame start = { .function = node->probe->function, .module = node->probe->module };
+	struct call call = failure_call(failure, node);
+	struct output *out = view->out;
+	char buffer[DURATION_SIZE];
+
+	if (node->stack->nr_frames && node->stack->frames[0].function)
+		start.function = node->stack->frames[0].function;
+	text_frame_lines(out, site ? site : &start);
+	if (shows_args(view, failure, node)) {
+		putc(' ', out->file);
+		text_args(out->file, &call);
+	}
+	if (call.value.form != KS_FORM_NONE) {
+		fputs(" = ", out->file);
+		text_value(out, &call);
+	}
+	if (view->chosen_callees)
+		fprintf(out->file, " (%s)", text_duration(call.duration_ns, buffer));
+}
+
+static void print_path(const struct why_view *view, const struct failure *failure)
+{
+	const struct stack *callers = tree_root(failure->tree)->stack;
+	const struct node *below = NULL;
+	struct output *out = view->out;
+
+	for (const struct node *node = failure->cause.origin; node; below = node, node = node->parent) {
+		struct link link = below ? link_of(below) : (struct link){};
+
+		print_frames(out, link.unprobed, link.nr_unprobed);
+		if (link.broken)
+			fputs(" => <frames missing>\n", out->file);
+		print_step(view, failure, node, link.site);
+		fputs(below && link_is_tail_call(&link) ? ", by a tail call\n" : "\n", out->file);
+	}
+	if (callers->nr_frames)
+		print_frames(out, callers->frames + 1, callers->nr_frames - 1);
+	if (callers->truncated)
+		fputs(" => <truncated>\n", out->file);
+	if (callers->incomplete)
+		fputs(" => <incomplete>\n", out->file);
+}
+
+static void print_changes(struct output *out, const struct cause *cause)
+{
+	for (const struct node *node = cause->origin; node != cause->failed; node = node->parent) {
+		if (!outcome_changes(node, node->parent))
+			continue;
+		print_function(out, "note: ", node->parent);
+		print_outcome(out, " turned ", node);
+		print_outcome(out, " into ", node->parent);
+		fputs(cause->guessed ? ", or else got over it and failed on its own\n" : "\n", out->file);
+	}
+}
+
+static void print_doubts(struct output *out, const struct failure *failure)
+{
+	const struct cause *cause = &failure->cause;
+
+	for (size_t i = 0; i < cause->nr_alternatives; i++) {
+		const struct node *origin = cause->alternatives[i].origin;
+
+		print_function(out, "  or else it began in ", origin);
+		if (origin->parent)
+			print_site(out, origin);
+		putc('\n', out->file);
+	}
+	if (failure->runner_up)
+		fputs("  the next failure below fits what the command did just as well\n", out->file);
+}
+
+static void print_notes(const struct why_view *view, const struct cause *cause)
+{
+	struct output *out = view->out;
+
+	if (cause->reader) {
+		print_function(out, "note: the errno was stored on its way up, and ", cause->reader);
+		fputs(" took it from there\n", out->file);
+	} else {
+		print_changes(out, cause);
+	}
+	if (cause->stored && !cause->reason) {
+		print_function(out, "note: ", cause->origin);
+		fputs(" read the errno from memory, where a callee, an interrupt or another task left it\n",
+		      out->file);
+	}
+	if (cause->lost)
+		fprintf(out->file, "note: the tree was full, and %" PRIu64 " call%s on the error's way %s left out; one may be the origin\n",
+			cause->lost, plural(cause->lost), cause->lost == 1 ? "was" : "were");
+	if (view->missed)
+		fprintf(out->file, "note: %" PRIu64 " missed call%s may hide a deeper origin\n",
+			view->missed, plural(view->missed));
+}
+
+static void print_findings(struct output *out, const struct failure *failure)
+{
+	print_place(out, failure);
+	print_messages(out, &failure->messages);
+	print_doubts(out, failure);
+}
+
+void failure_print_text(const struct why_view *view, const struct failure *failure)
+{
+	struct output *out = view->out;
+
+	print_heading(view, failure);
+	if (view->chosen_callees) {
+		print_count(out, failure);
+		putc('\n', out->file);
+		print_path(view, failure);
+		print_findings(out, failure);
+	} else {
+		print_findings(out, failure);
+		print_count(out, failure);
+		fputs(": ", out->file);
+		print_root(out, failure, true);
+		putc('\n', out->file);
+		print_path(view, failure);
+	}
+	print_notes(view, &failure->cause);
+}
+
+void failure_print_line(const struct why_view *view, const struct failure *failure)
+{
+	struct output *out = view->out;
+
+	fprintf(out->file, "%7" PRIu64 "  ", failure->count);
+	print_root(out, failure, false);
+	if (failure->names.count) {
+		fputs(" \"", out->file);
+		text_name(out->file, failure->names.items[0]);
+		putc('"', out->file);
+	}
+	print_outcome(out, failure->cause.failed->parent ? " had " : " ", failure->cause.failed);
+	print_function(out, failure->cause.failed->parent ? " inside, from " : " from ",
+		       failure->cause.origin);
+	putc('\n', out->file);
+}
