@@ -20,7 +20,7 @@ _kretstack_value() {
 			sed -E 's/,| or| totals as//g')" "$3"
 		;;
 	--color) _kretstack_words 'auto always never' "$3" ;;
-	--view) _kretstack_words 'trace count tree inflight' "$3" ;;
+	--view) _kretstack_words 'trace count tree why inflight' "$3" ;;
 	--weight) _kretstack_words 'calls time' "$3" ;;
 	--attach) _kretstack_words 'auto kretprobe shared' "$3" ;;
 	--unwinder) _kretstack_words 'auto kernel verify' "$3" ;;

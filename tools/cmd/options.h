@@ -43,7 +43,7 @@ enum option_set {
 			  OPTS_DURATION | OPTS_OUTPUT,
 };
 
-enum view { VIEW_TRACE, VIEW_COUNT, VIEW_TREE, VIEW_INFLIGHT, VIEW_DEFAULT };
+enum view { VIEW_TRACE, VIEW_COUNT, VIEW_TREE, VIEW_WHY, VIEW_INFLIGHT, VIEW_DEFAULT };
 
 /* A number that was not given is 0 and a string NULL, unless it says otherwise. */
 struct options {

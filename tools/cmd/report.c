@@ -21,8 +21,11 @@ static int run(const struct options *options)
 	enum view view = options->view;
 
 	if ((view == VIEW_COUNT && !format->totals) ||
-	    (view == VIEW_INFLIGHT && format != &format_text && format != &format_json))
+	    ((view == VIEW_WHY || view == VIEW_INFLIGHT) && format != &format_text &&
+	     format != &format_json))
 		return usage_error(options, "that --view cannot be written as %s", format->name);
+	if (view == VIEW_WHY)
+		return why_report(options);
 	if (view == VIEW_INFLIGHT)
 		return inflight_report(options);
 	if (view == VIEW_COUNT || (view == VIEW_DEFAULT && !format->call))

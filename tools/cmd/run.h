@@ -31,6 +31,8 @@ int choose_whole_trees(const struct options *options, struct session *session);
 
 /* report --view inflight */
 int inflight_report(const struct options *options);
+/* report --view why */
+int why_report(const struct options *options);
 
 /* The consumer that prints each call, for trace, tree, read and report. */
 struct printer {

@@ -12,6 +12,9 @@ WHY_OPTIONS=()
 # The kernel's source, if it is at hand. A line's number is then corrected by its text.
 WHY_SOURCE=
 
+# If set, each run is recorded as $TMP/NAME.ks.
+WHY_RECORDS=
+
 # Prints the verdict on the first answer, the details that it has right, those that it should
 # have, and a remark, with | between them.
 # shellcheck disable=SC2016
@@ -86,9 +89,11 @@ tally() { TALLY[$1]=$((${TALLY[$1]-0} + 1)); }
 # score_case NAME: run it under why, print a line about the answer, and add to TALLY.
 score_case() {
 	local verdict=missing has='' stated='' remark detail result
+	local options=("${WHY_OPTIONS[@]}")
 
 	rm -f "$TMP/$1.json"
-	if ! run_case "$1" kretstack why "${WHY_OPTIONS[@]}" -f json -o "$TMP/$1.json" --; then
+	[[ ! $WHY_RECORDS ]] || options+=(--record "$TMP/$1.ks")
+	if ! run_case "$1" kretstack why "${options[@]}" -f json -o "$TMP/$1.json" --; then
 		remark="its set-up failed: $(tail -n 1 "$TMP/$1.setup")"
 	elif [[ ! -e $TMP/$1.json ]] || ! result=$(judge_case "$1"); then
 		remark="no JSON: $(head -n 1 "$TMP/$1.out")"

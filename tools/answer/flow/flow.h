@@ -19,7 +19,7 @@ struct flows {
 
 /* Nodes are children of the call, or NULL. */
 struct flow {
-	uint32_t sources;		/* enum source: where its result can have come from */
+	uint32_t sources;		/* enum provenance: where its result can have come from */
 	const struct node *passed;	/* the last whose result it can have returned */
 	const struct node *rival;	/* the one before that */
 	const struct node *reason;	/* its result left the call no other way to end */

@@ -8,7 +8,7 @@
 
 #include "instruction.h"
 
-enum source {
+enum provenance {
 	FROM_ITSELF	= 1 << 0,	/* a constant, or arithmetic */
 	FROM_MEMORY	= 1 << 1,
 	FROM_ARGUMENT	= 1 << 2,
@@ -21,7 +21,7 @@ enum source {
 
 struct value {
 	uint64_t bits;
-	uint32_t sources;	/* enum source; 0 if it cannot be the errno */
+	uint32_t sources;	/* enum provenance; 0 if it cannot be the errno */
 	uint8_t known;		/* how many of its low bytes @bits has */
 	bool on_stack;		/* it is an address, @bits from where the stack began */
 };
