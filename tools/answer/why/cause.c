@@ -78,7 +78,7 @@ static const struct node *follow_memory(struct flows *flows, struct cause *cause
 	else
 		likely = !verdict->own || (fate == FATE_KEPT && !verdict->reason);
 	if (!likely) {
-		if (hedges)
+		if (hedges && (!verdict->guessed || cause->reader || node_contains(reader, writer)))
 			add_alternative(cause, origin_of(flows, writer), writer);
 		return NULL;
 	}

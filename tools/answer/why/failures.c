@@ -290,8 +290,10 @@ void failures_add(struct failures *failures, struct tree *tree)
 void failures_finish(struct failures *failures)
 {
 	for (struct failure *failure = failures->oldest; failure; failure = failure->newer) {
-		struct kind *kind = map_remove(&failures->kinds, failure->identity);
+		struct kind *kind = NULL;
 
+		if (!is_on_command_line(failures, failure))
+			kind = map_remove(&failures->kinds, failure->identity);
 		if (kind) {
 			failure->count += kind->forgotten;
 			failures->forgotten -= kind->forgotten;

@@ -134,7 +134,8 @@ static struct verdict guess(struct flows *flows, const struct node *call)
 	verdict.own = !verdict.passed || (verdict.after && verdict.after > verdict.passed &&
 					  !node_returns_as(verdict.after, call));
 	verdict.stored = !verdict.passed && (verdict.stored || node_has_errno(call));
-	if (!verdict.passed && verdict.after && may_be_reason(verdict.after))
+	if (!verdict.passed && verdict.after && may_be_reason(verdict.after) &&
+	    !flow_echoes(flows, verdict.after))
 		verdict.reason = verdict.after;
 	return verdict;
 }

@@ -1,0 +1,174 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The origin of an error in a sketched tree: by values alone, and with the callers' code. */
+#include "answer/why/cause.h"
+#include "sketch.h"
+
+static void add_word(char *text, size_t size, const char *word, const struct node *node)
+{
+	if (node)
+		snprintf(text + strlen(text), size - strlen(text), "%s%s", word, node->probe->function);
+}
+
+static void check(struct sketch *sketch, struct flows *flows, const char *text, const char *expected)
+{
+	struct tree *tree = sketch_tree(sketch, text);
+	struct cause cause = cause_find(flows, tree, tree_root(tree), false);
+	char found[256] = "";
+
+	add_word(found, sizeof(found), "", cause.origin);
+	add_word(found, sizeof(found), " because ", cause.reason);
+	add_word(found, sizeof(found), " after ", cause.reason || !cause.placed ? NULL : cause.after);
+	add_word(found, sizeof(found), " read by ", cause.reader);
+	for (size_t i = 0; i < cause.nr_alternatives; i++)
+		add_word(found, sizeof(found), " or ", cause.alternatives[i].origin);
+	assert_string_equal(found, expected);
+	tree_release(tree);
+	flows_free(flows);
+	sketch_free(sketch);
+}
+
+static void by_values(const char *text, const char *expected)
+{
+	check(&(struct sketch){}, &(struct flows){}, text, expected);
+}
+
+static void test_passed_up(void **state UNUSED)
+{
+	by_values("entry=-5{a=0 b=-5{c=-2 d=-5} free_it=0 unlock=void}", "d");
+	by_values("entry=-5{a=-5 ^b=-5}", "b");
+	by_values("entry=-5{a=-5 !tick=void{b=-5}}", "a");
+}
+
+static void test_doubts(void **state UNUSED)
+{
+	by_values("entry=-5{a=-5 b=-5}", "b or a");
+	by_values("entry=-5{a=-5 undo=-5}", "a or undo");
+	by_values("entry=-22{optional=-22 work=0}", "optional or entry");
+	by_values("entry=-1{capable=false{hook=-1}}", "entry because capable or hook");
+}
+
+static void test_reasons(void **state UNUSED)
+{
+	by_values("entry=-12{allocate=NULL undo=0}", "entry because allocate");
+	by_values("entry=-19{look=-2 log=3{'no device'}}", "entry because look");
+	by_values("entry=-13{look=NULL}", "entry");
+	by_values("entry=-34{optional=-2 work=0}", "entry");
+}
+
+static void test_handed(void **state UNUSED)
+{
+	by_values("entry=-22{get=-22 ^report(-22)=-22}", "get");
+	by_values("entry=-22{start=ptr{check=-22} end=-22{done(-22)=-22}}", "check read by end or end");
+	by_values("entry=-13{set(-3)=-13}", "set");
+	by_values("entry=-1{map(-1)=-1}", "map");
+}
+
+#ifdef __x86_64__
+/* Each starts with the call that ftrace puts there. They are read, and never run. */
+#define FUNCTION(name, body) \
+	asm(".text\n" #name ": call 1f\n" body "\n1: int3\n"); \
+	extern const char name[]
+
+FUNCTION(leaf, "mov $-22, %eax; ret");
+FUNCTION(other, "mov $-22, %eax; ret");
+FUNCTION(echo, "mov %edi, %eax; ret");
+FUNCTION(passes, "push %rbx; call leaf; mov %eax, %ebx; test %eax, %eax; je 2f; call other;"
+		 "2: mov %ebx, %eax; pop %rbx; ret");
+FUNCTION(spills, "sub $16, %rsp; call leaf; mov %eax, 4(%rsp); call other; movslq 4(%rsp), %rax;"
+		 "add $16, %rsp; ret");
+FUNCTION(ignores, "call leaf; cmpl $0, (%rbx); mov $-22, %eax; mov $0, %edx; cmovne %edx, %eax; ret");
+FUNCTION(tests, "push %rbx; mov $-22, %ebx; call leaf; test %al, %al; je 2f; xor %ebx, %ebx;"
+		"2: call other; mov %ebx, %eax; pop %rbx; ret");
+FUNCTION(looks, "call leaf; test %rax, %rax; jne 2f; cmpl $0, (%rbx); je 2f; call other;"
+		"mov $-22, %eax; ret; 2: xor %eax, %eax; ret");
+FUNCTION(either, "call leaf; cmpl $0, (%rbx); je 2f; mov $-22, %eax; 2: ret");
+FUNCTION(compares, "call leaf; cmp $-22, %eax; jne 2f; mov $-22, %eax; ret; 2: xor %eax, %eax; ret");
+FUNCTION(reports, "call leaf; mov %eax, %edi; jmp echo");
+FUNCTION(invents, "call leaf; mov $-22, %edi; jmp echo");
+FUNCTION(stores, "call leaf; mov %eax, (%rbx); xor %eax, %eax; ret");
+FUNCTION(drops, "call leaf; xor %eax, %eax; ret");
+FUNCTION(loads, "call stores; call drops; mov (%rbx), %eax; ret");
+FUNCTION(last, "");
+
+static struct flows with_code(void)
+{
+	struct flows flows = {};
+
+	code_add(&flows.code, (uintptr_t)leaf, leaf, (uintptr_t)last - (uintptr_t)leaf);
+	return flows;
+}
+
+#define NAMED(name) { #name, name }
+
+static uint64_t address_of(const char *function, unsigned int call)
+{
+	static const struct {
+		const char *name;
+		const char *code;
+	} functions[] = {
+		NAMED(leaf), NAMED(other), NAMED(echo), NAMED(passes), NAMED(spills), NAMED(ignores),
+		NAMED(tests), NAMED(looks), NAMED(either), NAMED(compares), NAMED(reports),
+		NAMED(invents), NAMED(stores), NAMED(drops), NAMED(loads),
+	};
+	struct flows flows = with_code();
+	uint64_t address = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(functions); i++)
+		if (!strcmp(functions[i].name, function))
+			address = (uintptr_t)functions[i].code;
+	for (unsigned int seen = 0; call && seen <= call;) {
+		const struct instruction *instruction = code_at(&flows.code, address);
+
+		seen += instruction->operation == OP_CALL;
+		address += instruction->length;
+	}
+	flows_free(&flows);
+	return address;
+}
+
+static void by_code(const char *text, const char *expected)
+{
+	struct flows flows = with_code();
+
+	check(&(struct sketch){ .address_of = address_of }, &flows, text, expected);
+}
+
+static void test_code_passes_up(void **state UNUSED)
+{
+	by_code("passes=-22{leaf@1=-22 other@2=-22}", "leaf");
+	by_code("spills=-22{leaf@1=-22 other@2=-22}", "leaf");
+	by_code("compares=-22{leaf@1=-22}", "leaf");
+	by_code("either=-22{leaf@1=-22}", "leaf or either");
+}
+
+static void test_code_makes_its_own(void **state UNUSED)
+{
+	by_code("ignores=-22{leaf@1=-22}", "ignores after leaf");
+	by_code("tests=-22{leaf@1=false other@2=-22}", "tests because leaf");
+	by_code("looks=-22{leaf@1=NULL other@2=0}", "looks after leaf");
+}
+
+static void test_code_hands_on(void **state UNUSED)
+{
+	by_code("reports=-22{leaf@1=-22 ^echo(-22)=-22}", "leaf");
+	by_code("invents=-22{leaf@1=-22 ^echo(-22)=-22}", "invents");
+	by_code("loads=-22{stores@1=0{leaf@1=-22} drops@2=0{other@1=-22}}", "leaf read by loads");
+}
+#endif
+
+int main(void)
+{
+	const struct CMUnitTest all[] = {
+		cmocka_unit_test(test_passed_up),
+		cmocka_unit_test(test_doubts),
+		cmocka_unit_test(test_reasons),
+		cmocka_unit_test(test_handed),
+#ifdef __x86_64__
+		cmocka_unit_test(test_code_passes_up),
+		cmocka_unit_test(test_code_makes_its_own),
+		cmocka_unit_test(test_code_hands_on),
+#endif
+	};
+
+	return cmocka_run_group_tests(all, NULL, NULL);
+}
