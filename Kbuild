@@ -8,15 +8,16 @@ ks-y += $(addprefix fs/,debugfs device params control verbs error_log stats repo
 ks-y += $(addprefix channel/,channel spec arm function set target deny notifier inflight)
 ks-y += $(addprefix attach/,attach kretprobe shared selftest pool reaper canary traceable decoy listener)
 ks-$(CONFIG_X86_64) += attach/jumps
-ks-y += $(addprefix capture/,capture stack emit tree message sleep args peek user filter nesting events)
-ks-y += $(addprefix store/,store ring snapshot counts chunks stack_table site)
+ks-y += $(addprefix capture/,capture stack emit tree message sleep user filter nesting events)
+ks-y += $(addprefix capture/,args fields where read peek)
+ks-y += $(addprefix store/,store ring snapshot counts chunks stack_table site plan)
 ks-y += $(addprefix unwind/,unwind stack)
 ks-$(CONFIG_X86_64) += unwind/x86
 ks-$(CONFIG_UNWINDER_ORC) += $(addprefix unwind/,rules paths paths_learn)
 ks-$(CONFIG_ARM64) += unwind/arm64
 ks-y += $(addprefix symbols/,resolve names history symtab vmlinux)
 ks-$(CONFIG_X86_64) += symbols/code
-ks-y += $(addprefix parse/,command settings syntax)
+ks-y += $(addprefix parse/,command settings fetch test condition syntax)
 ks-y += $(addprefix lib/,buf memory)
 
 kretstack-y := $(ks-y:%=kmod/%.o)

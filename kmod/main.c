@@ -6,6 +6,7 @@
 
 #include "attach/reaper.h"
 #include "capture/events.h"
+#include "capture/where.h"
 #include "channel/channel.h"
 #include "channel/notifier.h"
 #include "fs/debugfs.h"
@@ -51,6 +52,9 @@ static int __init ks_init(void)
 	ret = ks_events_init();
 	if (ret)
 		goto err_events;
+	ret = ks_where_init();
+	if (ret)
+		goto err_where;
 	ret = ks_notifier_init();
 	if (ret)
 		goto err_notifier;
@@ -80,6 +84,8 @@ err_reaper:
 err_hotplug:
 	ks_notifier_exit();
 err_notifier:
+	ks_where_exit();
+err_where:
 	ks_events_exit();
 err_events:
 	ks_unwind_exit();
@@ -96,6 +102,7 @@ static void __exit ks_exit(void)
 	ks_reaper_exit();
 	ks_ring_hotplug_exit();
 	ks_notifier_exit();
+	ks_where_exit();
 	ks_events_exit();
 	ks_unwind_exit();
 	ks_vmlinux_exit();

@@ -155,6 +155,46 @@ static size_t print_string(const struct ks_rec *rec, size_t offset, __u64 pointe
 	return (offset + string->length + 3) & ~3UL;
 }
 
+/* Prints the field at @offset, and gives the offset of the next. */
+static size_t print_field(const struct ks_rec *rec, size_t offset, __u8 type)
+{
+	const struct ks_rec_string *field = part(rec, offset, sizeof(*field));
+	const __u8 *bytes = part(rec, offset + sizeof(*field), field->length);
+	__u64 raw = 0;
+
+	if (field->flags & KS_STRING_PENDING) {
+		putchar('?');
+	} else if (field->flags & KS_STRING_FAULT || type == KS_TYPE_STR) {
+		print_string(rec, offset, !(field->flags & KS_STRING_NULL));
+	} else if (type > KS_TYPE_LAST || field->length != sizeof(raw)) {
+		for (unsigned int i = 0; i < field->length; i++)
+			printf("%s%02x", i ? ":" : "", bytes[i]);
+	} else {
+		memcpy(&raw, bytes, sizeof(raw));
+		print_value(ks_value_of(type, raw));
+	}
+	return (offset + sizeof(*field) + field->length + 3) & ~3UL;
+}
+
+static void print_fields(const struct ks_rec *rec, size_t offset, const struct ks_rec_probe *probe)
+{
+	size_t at = sizeof(*probe);
+
+	/* Their types and names follow the function, the module and the spec. */
+	for (int i = 0; probe->nr_fields && i < 3; i++)
+		at += strlen(string_at(&probe->rec, at)) + 1;
+
+	for (unsigned int i = 0; i < probe->nr_fields; i++) {
+		const __u8 *type = part(&probe->rec, at++, 1);
+
+		printf("%s", i || probe->nr_args ? ", " : "(");
+		print_name(&probe->rec, at);
+		putchar('=');
+		offset = print_field(rec, offset, *type);
+		at += strlen(string_at(&probe->rec, at)) + 1;
+	}
+}
+
 static void print_args(const struct ks_rec_call *call, const struct ks_rec_probe *probe)
 {
 	size_t offset = sizeof(*call);
@@ -174,7 +214,8 @@ static void print_args(const struct ks_rec_call *call, const struct ks_rec_probe
 		else
 			print_value(ks_value_of_argument(probe->args[i], values[i]));
 	}
-	if (probe->nr_args)
+	print_fields(&call->rec, offset, probe);
+	if (probe->nr_args || probe->nr_fields)
 		putchar(')');
 }
 

@@ -23,6 +23,7 @@
 #define KS_LINE_MAX		4096	/* a command, without its newline */
 #define KS_MAX_FRAMES		127
 #define KS_MAX_ARGS		8
+#define KS_MAX_FIELDS		24
 #define KS_STRING_MAX		255	/* bytes kept of a string argument */
 #define KS_MESSAGE_MAX		511	/* bytes kept of a message */
 #define KS_COMM_LEN		16
@@ -71,6 +72,10 @@ enum ks_type {
 	KS_TYPE_PLAIN64, /* as KS_TYPE_U64, but never an errno */
 };
 
+/* Further types, which only a field can have. */
+#define KS_TYPE_BYTES		0x80
+#define KS_TYPE_SOCKADDR	0x81	/* as much of one as its family uses */
+
 enum ks_context {
 	KS_CONTEXT_TASK,
 	KS_CONTEXT_SOFTIRQ,
@@ -104,6 +109,8 @@ struct ks_rec {
 #define KS_FEATURE_SETS		(1 << 1)
 /* scope=root and scope=callee. */
 #define KS_FEATURE_TREES	(1 << 2)
+/* The keys fetch and where. */
+#define KS_FEATURE_FIELDS	(1 << 4)
 /* The key branches. */
 #define KS_FEATURE_BRANCHES	(1 << 3)
 /* The keys user_kb and user_buffer_kb. */
@@ -128,6 +135,7 @@ struct ks_rec_hello {
 /*
  * A probed function. It comes before the first record that uses its id, and as
  * the answer to "add" and "check". Ids are never reused; one from "check" is 0.
+ * After its three strings each field has a byte with its type, and its name.
  */
 struct ks_rec_probe {
 	struct ks_rec rec;
@@ -135,7 +143,8 @@ struct ks_rec_probe {
 	__u32 id;
 	__u8 ret;		/* enum ks_type */
 	__u8 nr_args;
-	__u16 reserved;
+	__u8 nr_fields;
+	__u8 reserved;
 	__u8 args[KS_MAX_ARGS];	/* enum ks_type */
 	char strings[];		/* function, module or "", spec */
 };
@@ -223,6 +232,9 @@ struct ks_rec_nesting {
 #define KS_STRING_FAULT		(1 << 0)
 #define KS_STRING_TRUNCATED	(1 << 1)
 #define KS_STRING_AT_RETURN	(1 << 2)	/* unreadable at entry, so copied at return */
+/* These two come with KS_STRING_FAULT, and only in a field. */
+#define KS_STRING_NULL		(1 << 3)	/* the string's address is NULL */
+#define KS_STRING_PENDING	(1 << 4)	/* it needs the return value */
 
 /* Padded so that the next one is aligned to 4. No NUL follows the bytes. */
 struct ks_rec_string {
@@ -245,7 +257,9 @@ struct ks_rec_string {
  *
  *  - a struct ks_rec_nesting, with KS_CALL_NESTING;
  *  - a __u64 for each of the probe's arguments;
- *  - a struct ks_rec_string for each of those that is a str or ustr.
+ *  - a struct ks_rec_string for each of those that is a str or ustr;
+ *  - a struct ks_rec_string for each of the probe's fields. A number is 8 bytes,
+ *    which are not aligned. With KS_STRING_FAULT the bytes mean nothing.
  */
 struct ks_rec_call {
 	struct ks_rec rec;
@@ -306,7 +320,7 @@ struct ks_rec_branch {
 
 /*
  * Something that happened inside the root of a tree. A reader skips the kinds that
- * it does not know. A call's arguments follow as they do in a call record.
+ * it does not know. A call's arguments and fields follow as in a call record.
  */
 struct ks_rec_node {
 	__u16 size;		/* with what follows; a multiple of 8 */
@@ -427,6 +441,7 @@ struct ks_rec_channel {
 /*
  * Totals since the channel was cleared. Bucket n counts the durations of n
  * bits, 2^(n-1) to 2^n - 1 ns, and the last one all longer ones too.
+ * The probe's fields follow as in a call record, and are part of the key.
  */
 struct ks_rec_count {
 	struct ks_rec rec;
@@ -440,7 +455,7 @@ struct ks_rec_count {
 	__u64 hist[KS_HIST_BUCKETS];
 };
 
-/* A call that has not returned. Its arguments follow as those of a call do. */
+/* A call that has not returned. Its arguments and fields follow as those of a call do. */
 struct ks_rec_inflight {
 	struct ks_rec rec;
 	__u64 id;

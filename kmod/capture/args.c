@@ -1,37 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 
 #include <linux/mm.h>
-#include <linux/sched/task_stack.h>
-#include <asm/syscall.h>
 
 #include "args.h"
 #include "peek.h"
+#include "where.h"
 
-#define SYSCALL_ARGS	6
-/* A short string should not cost a long copy. It divides a page, so no chunk spans two. */
-#define CHUNK		64
 #define STRING_ROOM	ks_string_size(KS_STRING_MAX + 1)
 
-/* Follows the saved arguments, and is no part of the record. */
+/* Follows the saved arguments and fields, and is no part of the record. */
 struct retry {
-	const struct mm_struct *mm;	/* where a string could not be read, or NULL */
+	const struct mm_struct *mm;	/* where something could not be read, or NULL */
 };
-
-static void fetch_function_args(struct pt_regs *regs, u64 *values, unsigned int nr)
-{
-	for (unsigned int i = 0; i < nr; i++)
-		values[i] = regs_get_kernel_argument(regs, i);
-}
-
-/* A wrapper's only argument is the user's registers. */
-static void fetch_syscall_args(struct pt_regs *regs, u64 *values, unsigned int nr)
-{
-	unsigned long args[SYSCALL_ARGS];
-
-	syscall_get_arguments(current, task_pt_regs(current), args);
-	for (unsigned int i = 0; i < nr; i++)
-		values[i] = i < SYSCALL_ARGS ? args[i] : 0;
-}
 
 /**
  * ks_args_is_syscall() - tell whether a function is a system call's wrapper
@@ -56,72 +36,54 @@ bool ks_args_is_syscall(const char *function)
 /**
  * ks_args_plan() - decide how a probe's arguments are saved
  * @plan: the result
- * @args: their types, which are copied
- * @syscall: what ks_args_is_syscall() gave
+ * @site: the probe's, which must outlive @plan
  *
  * Context: Any, before the probe is enabled.
  */
-void ks_args_plan(struct ks_arg_plan *plan, const struct ks_arg_types *args, bool syscall)
+void ks_args_plan(struct ks_arg_plan *plan, const struct ks_site *site)
 {
-	plan->fetch = syscall ? fetch_syscall_args : fetch_function_args;
-	plan->args = *args;
+	*plan = (struct ks_arg_plan){
+		.fetch = site->plans.fetch,
+		.args = site->args,
+		.syscall = site->flags & KS_PROBE_SYSCALL,
+		.has_condition = site->plans.where,
+	};
 
 	/* The user chooses these pointers, and must not get kernel memory printed. */
-	for (unsigned int i = 0; syscall && i < args->nr; i++)
-		if (args->types[i] == KS_TYPE_STR)
+	for (unsigned int i = 0; plan->syscall && i < plan->args.nr; i++)
+		if (plan->args.types[i] == KS_TYPE_STR)
 			plan->args.types[i] = KS_TYPE_USTR;
 }
 
 /**
- * ks_args_room() - give the most that ks_args_save() and ks_args_retry() write
+ * ks_args_room() - give the most that a call's arguments, fields and condition take
  * @args: the types
+ * @plans: the fields and the condition
  *
  * Context: Any.
  * Return: bytes, a multiple of KS_RECORD_ALIGN.
  */
-size_t ks_args_room(const struct ks_arg_types *args)
+size_t ks_args_room(const struct ks_arg_types *args, const struct ks_plans *plans)
 {
-	size_t size = args->nr * sizeof(u64);
+	size_t size = args->nr * sizeof(u64) + ks_fields_room(plans->fetch);
 
 	for (unsigned int i = 0; i < args->nr; i++)
 		if (ks_type_is_string(args->types[i]))
 			size += STRING_ROOM;
-	return size ? ALIGN(size, KS_RECORD_ALIGN) + sizeof(struct retry) : 0;
+	if (!size && !plans->where)
+		return 0;
+	return ALIGN(size, KS_RECORD_ALIGN) + sizeof(struct retry) + ks_where_room(plans->where);
 }
 
 static size_t save_string(struct ks_rec_string *string, unsigned long src, enum ks_type type)
 {
-	size_t len = 0, size;
+	int len = ks_peek_string(string->bytes, src, KS_STRING_MAX + 1, type == KS_TYPE_USTR);
 
-	string->flags = KS_STRING_TRUNCATED;
-	while (len <= KS_STRING_MAX) {
-		size_t chunk = min_t(size_t, CHUNK - (src + len) % CHUNK, KS_STRING_MAX + 1 - len);
-		const char *nul;
-		int ret;
-
-		if (type == KS_TYPE_USTR)
-			ret = ks_peek_user(string->bytes + len, src + len, chunk);
-		else
-			ret = ks_peek(string->bytes + len, src + len, chunk);
-		if (ret) {
-			string->flags = KS_STRING_FAULT;
-			len = 0;
-			break;
-		}
-
-		nul = memchr(string->bytes + len, '\0', chunk);
-		if (nul) {
-			string->flags = 0;
-			len = nul - string->bytes;
-			break;
-		}
-		len += chunk;
-	}
-
-	string->length = min_t(size_t, len, KS_STRING_MAX);
-	size = ks_string_size(string->length);
-	memset(string->bytes + string->length, 0, size - sizeof(*string) - string->length);
-	return size;
+	if (len < 0)
+		return ks_string_close(string, 0, KS_STRING_FAULT);
+	if (len > KS_STRING_MAX)
+		return ks_string_close(string, KS_STRING_MAX, KS_STRING_TRUNCATED);
+	return ks_string_close(string, len, 0);
 }
 
 /* A kernel string is not tried again: the function may have freed it. */
@@ -137,10 +99,10 @@ static size_t pad(void *args, size_t size)
 }
 
 /**
- * ks_args_save() - save the arguments of a function that is being entered
- * @plan: which ones; at least one
+ * ks_args_save() - save the arguments and fields of a function that is being entered
+ * @plan: which ones
  * @regs: the registers at the entry
- * @dst: ks_args_room() bytes of the caller's
+ * @dst: ks_args_room() bytes of the caller's, which must not be 0
  *
  * Context: An entry handler.
  * Return: the bytes at @dst that belong in a record, a multiple of KS_RECORD_ALIGN.
@@ -148,23 +110,51 @@ static size_t pad(void *args, size_t size)
 size_t ks_args_save(const struct ks_arg_plan *plan, struct pt_regs *regs, void *dst)
 {
 	size_t size = plan->args.nr * sizeof(u64);
-	struct retry retry = {};
 	u64 *values = dst;
+	bool retry = false;
 
-	plan->fetch(regs, values, plan->args.nr);
 	for (unsigned int i = 0; i < plan->args.nr; i++) {
 		struct ks_rec_string *string = dst + size;
 
+		values[i] = plan->syscall ? ks_read_syscall_argument(i) :
+					    regs_get_kernel_argument(regs, i);
 		if (!ks_type_is_string(plan->args.types[i]))
 			continue;
 		size += save_string(string, values[i], plan->args.types[i]);
-		if (is_worth_retrying(string, values[i]))
-			retry.mm = current->mm;
+		retry |= is_worth_retrying(string, values[i]);
+	}
+
+	if (plan->fetch) {
+		const struct ks_origin origin = {
+			.regs = regs,
+			.syscall = plan->syscall,
+			.pid_ns = plan->fetch->pid_ns,
+		};
+
+		size += ks_fields_save(plan->fetch, &origin, dst + size, &retry);
 	}
 
 	size = pad(dst, size);
-	*(struct retry *)(dst + size) = retry;
+	((struct retry *)(dst + size))->mm = retry ? current->mm : NULL;
 	return size;
+}
+
+/**
+ * ks_args_skip() - find the fields that follow saved arguments
+ * @types: of the arguments
+ * @args: what ks_args_save() wrote
+ *
+ * Context: Any.
+ * Return: the offset of the fields.
+ */
+size_t ks_args_skip(const struct ks_arg_types *types, const void *args)
+{
+	size_t pos = types->nr * sizeof(u64);
+
+	for (unsigned int i = 0; i < types->nr; i++)
+		if (ks_type_is_string(types->types[i]))
+			pos += ks_string_size(((const struct ks_rec_string *)(args + pos))->length);
+	return pos;
 }
 
 /* Copies @string again, moving the @tail bytes that follow it. Gives how much it grew. */
@@ -182,35 +172,50 @@ static size_t retry_string(struct ks_rec_string *string, unsigned long src, size
 	return size - ks_string_size(0);
 }
 
-/**
- * ks_args_retry() - copy the user strings that could not be read at entry
- * @plan: as for ks_args_save()
- * @args: what ks_args_save() wrote. It is rewritten, so nobody else may be reading it.
- * @size: what ks_args_save() gave
- *
- * A handler cannot fault a page in, but by its return the function has usually done so.
- *
- * Context: The return handler of the same call, once.
- * Return: the new size.
- */
-size_t ks_args_retry(const struct ks_arg_plan *plan, void *args, size_t size)
+static void retry_strings(const struct ks_arg_types *types, void *args, size_t size)
 {
-	const struct retry *retry = args + size;
-	size_t pos = plan->args.nr * sizeof(u64);
+	size_t pos = types->nr * sizeof(u64);
 	const u64 *values = args;
 
-	/* After an exec the same address holds something else. */
-	if (likely(!retry->mm) || retry->mm != current->mm)
-		return size;
-
-	for (unsigned int i = 0; i < plan->args.nr; i++) {
+	for (unsigned int i = 0; i < types->nr; i++) {
 		struct ks_rec_string *string = args + pos;
 
-		if (!ks_type_is_string(plan->args.types[i]))
+		if (!ks_type_is_string(types->types[i]))
 			continue;
 		if (is_worth_retrying(string, values[i]))
 			size += retry_string(string, values[i], size - pos - ks_string_size(0));
 		pos += ks_string_size(string->length);
 	}
-	return pad(args, pos);
+}
+
+/**
+ * ks_args_finish() - add what could not be had at entry
+ * @stash: has arguments or fields. They are rewritten, so nobody else may be reading them.
+ * @retval: the raw register
+ *
+ * A handler cannot fault a page in, but by its return the function has usually done so.
+ *
+ * Context: The return handler of the call, once.
+ */
+void ks_args_finish(struct ks_stash *stash, u64 retval)
+{
+	const struct ks_arg_plan *plan = &stash->function->plan;
+	const struct ks_origin origin = { .ret = stash->function->ret, .retval = retval };
+	void *args = ks_stash_args(stash);
+	const struct mm_struct *mm = ((struct retry *)(args + stash->args_size))->mm;
+	/* After an exec the same address holds something else. */
+	bool retry = mm && mm == current->mm;
+	size_t size;
+
+	if (likely(!retry && !plan->fetch))
+		return;
+	if (retry)
+		retry_strings(&plan->args, args, stash->args_size);
+
+	/* In totals the flag would part equal values. */
+	size = ks_args_skip(&plan->args, args);
+	if (plan->fetch)
+		size += ks_fields_finish(plan->fetch, &origin, args + size, retry,
+					 stash->sink->store->counting ? 0 : KS_STRING_AT_RETURN);
+	stash->args_size = pad(args, size);
 }

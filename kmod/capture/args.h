@@ -1,34 +1,26 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Saves arguments at entry, laid out as in a call record. */
+/* Saves arguments and fields at entry, laid out as in a call record. */
 #ifndef _KS_ARGS_H
 #define _KS_ARGS_H
 
-#include <linux/ptrace.h>
+#include "fields.h"
+#include "store/site.h"
 
-#include "parse/settings.h"
-
-/* How to get a probe's arguments, chosen when it is armed. */
+/* What the handlers need of a function's site on every call. */
 struct ks_arg_plan {
-	void (*fetch)(struct pt_regs *regs, u64 *values, unsigned int nr);
+	const struct ks_plan *fetch;	/* or NULL */
 	struct ks_arg_types args;
+	bool syscall;			/* the arguments are the system call's */
+	bool has_condition;
 };
 
-bool ks_args_is_syscall(const char *function);
-void ks_args_plan(struct ks_arg_plan *plan, const struct ks_arg_types *args, bool syscall);
-size_t ks_args_room(const struct ks_arg_types *args);
-size_t ks_args_save(const struct ks_arg_plan *plan, struct pt_regs *regs, void *dst);
-size_t ks_args_retry(const struct ks_arg_plan *plan, void *args, size_t size);
+struct ks_stash;
 
-/**
- * ks_string_size() - give the size of a struct ks_rec_string
- * @length: its bytes of text
- *
- * Context: Any.
- * Return: bytes, with the padding.
- */
-static inline size_t ks_string_size(size_t length)
-{
-	return ALIGN(sizeof(struct ks_rec_string) + length, sizeof(u32));
-}
+bool ks_args_is_syscall(const char *function);
+void ks_args_plan(struct ks_arg_plan *plan, const struct ks_site *site);
+size_t ks_args_room(const struct ks_arg_types *args, const struct ks_plans *plans);
+size_t ks_args_save(const struct ks_arg_plan *plan, struct pt_regs *regs, void *dst);
+void ks_args_finish(struct ks_stash *stash, u64 retval);
+size_t ks_args_skip(const struct ks_arg_types *types, const void *args);
 
 #endif /* _KS_ARGS_H */

@@ -15,6 +15,7 @@
 #include "stack.h"
 #include "tree.h"
 #include "user.h"
+#include "where.h"
 
 DEFINE_PER_CPU(unsigned int, ks_guard_holder);
 static DEFINE_PER_CPU(u64, last_call_id);
@@ -65,6 +66,18 @@ static __always_inline bool is_wanted(struct ks_arrival *arrival, struct pt_regs
 	return task_is_wanted(policy, arrival->context);
 }
 
+static __always_inline bool joins_tree(const struct ks_arrival *arrival)
+{
+	return arrival->parent && arrival->parent->branch.tree;
+}
+
+/* A root that is called inside another is a callee, and those have no conditions. */
+static __always_inline bool may_meet_condition(const struct ks_arrival *arrival, struct pt_regs *regs)
+{
+	return likely(!arrival->function->plan.has_condition) || joins_tree(arrival) ||
+	       ks_where_admit(arrival->function, regs);
+}
+
 /**
  * ks_capture_admit() - apply the filters that need no instance
  * @arrival: the result, for ks_capture_entry() or ks_capture_no_instance()
@@ -78,16 +91,11 @@ bool ks_capture_admit(struct ks_arrival *arrival, struct ks_function *function,
 		      struct pt_regs *regs)
 {
 	*arrival = (struct ks_arrival){ .function = function, .context = ks_current_context() };
-	if (is_wanted(arrival, regs))
+	if (is_wanted(arrival, regs) && may_meet_condition(arrival, regs))
 		return true;
 
 	this_cpu_inc(function->counters->rejected);
 	return false;
-}
-
-static __always_inline bool joins_tree(const struct ks_arrival *arrival)
-{
-	return arrival->parent && arrival->parent->branch.tree;
 }
 
 /**
@@ -158,8 +166,11 @@ static __always_inline bool enter_call(struct ks_stash *stash, const struct ks_a
 	stash->interned = NULL;
 	stash->args_size = 0;
 	save_task(&stash->who, stash->sink->pid_ns);
-	if (function->plan.args.nr)
+	if (function->args_room) {
 		stash->args_size = ks_args_save(&function->plan, regs, ks_stash_args(stash));
+		if (function->plan.has_condition)
+			ks_where_save(stash);
+	}
 	if (unlikely(settings->scope == KS_SCOPE_ROOT))
 		ks_tree_open(stash, regs);
 	if (unlikely(settings->user_kb))
@@ -215,6 +226,8 @@ static __always_inline bool return_call(struct ks_stash *stash, u64 raw)
 	bool wanted = ks_outcomes_have(&policy->settings.errors, value.outcome);
 	u64 return_ns;
 
+	if (unlikely(stash->function->plan.has_condition) && !ks_where_keeps(stash, raw))
+		return false;
 	if (unlikely(stash->branch.tree))
 		wanted = ks_tree_close(stash, value.outcome, wanted);
 	if (!wanted)

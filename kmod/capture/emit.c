@@ -79,17 +79,36 @@ static noinline bool write_call_with_user(struct ks_stash *stash, u64 id, u64 ra
 	return false;
 }
 
+/* The arguments may change now, so a reader of open calls must not take them. */
+static __always_inline void finish_args(struct ks_stash *stash, u64 raw)
+{
+	WRITE_ONCE(stash->id, 0);
+	smp_wmb(); /* pairs with copy_open_call() */
+	ks_args_finish(stash, raw);
+}
+
+static __always_inline bool count_call(struct ks_stash *stash, u64 raw, s32 outcome, u64 duration_ns)
+{
+	const struct ks_function *function = stash->function;
+	struct ks_count_key key = { function->site->id, stash->interned->id, outcome };
+
+	if (unlikely(function->plan.fetch)) {
+		size_t start;
+
+		finish_args(stash, raw);
+		start = ks_args_skip(&function->plan.args, ks_stash_args(stash));
+		key.fields = ks_stash_args(stash) + start;
+		key.fields_size = ks_fields_size(function->plan.fetch, key.fields);
+	}
+	return ks_counts_add(&stash->sink->store->counts, &key, duration_ns);
+}
+
 static __always_inline bool record_call(struct ks_stash *stash, u64 raw, u64 return_ns)
 {
 	u64 id = stash->id;
 
-	/* The arguments may change now, so a reader of open calls must not take them. */
-	if (stash->args_size) {
-		WRITE_ONCE(stash->id, 0);
-		smp_wmb(); /* pairs with copy_open_call() */
-		stash->args_size = ks_args_retry(&stash->function->plan, ks_stash_args(stash),
-						 stash->args_size);
-	}
+	if (stash->args_size)
+		finish_args(stash, raw);
 	if (unlikely(stash->function->policy->settings.user_kb))
 		return write_call_with_user(stash, id, raw, return_ns);
 	return write_call(stash, id, raw, return_ns, NULL);
@@ -110,9 +129,7 @@ void ks_emit(struct ks_stash *stash, u64 raw, struct ks_value value, u64 return_
 		ks_events_return(stash, value.bits, duration_ns);
 
 	if (store->counting)
-		kept = stash->interned && ks_counts_add(&store->counts, function->site->id,
-							stash->interned->id, value.outcome,
-							duration_ns);
+		kept = stash->interned && count_call(stash, raw, value.outcome, duration_ns);
 	else
 		kept = record_call(stash, raw, return_ns);
 

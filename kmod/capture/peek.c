@@ -9,6 +9,9 @@
 
 #include "peek.h"
 
+/* A short string should not cost a long copy. It divides a page, so no chunk spans two. */
+#define CHUNK	64
+
 /*
  * Nothing marks a pointer as __user at run time. A process that passes a kernel
  * address to a system call gets EFAULT, but the functions on the way have the
@@ -96,4 +99,45 @@ int ks_peek(void *dst, unsigned long addr, size_t len)
 	if (offset_in_page(addr) + len > PAGE_SIZE && !is_ram(addr + len - 1))
 		return -EFAULT;
 	return copy_from_kernel_nofault(dst, (const void *)addr, len) ? -EFAULT : 0;
+}
+
+/**
+ * ks_peek_string() - copy a string
+ * @dst: where to; all of it may be written, and no NUL is promised
+ * @addr: any value
+ * @room: the size of @dst
+ * @user: read as ks_peek_user() does, and not as ks_peek()
+ *
+ * Context: Any.
+ * Return: its length, @room if it has not ended by then, or -EFAULT.
+ */
+int ks_peek_string(char *dst, unsigned long addr, size_t room, bool user)
+{
+	size_t len = 0;
+
+	while (len < room) {
+		size_t chunk = min_t(size_t, CHUNK - (addr + len) % CHUNK, room - len);
+		const char *nul;
+
+		if (user ? ks_peek_user(dst + len, addr + len, chunk) :
+			   ks_peek(dst + len, addr + len, chunk))
+			return -EFAULT;
+		nul = memchr(dst + len, '\0', chunk);
+		if (nul)
+			return nul - dst;
+		len += chunk;
+	}
+	return len;
+}
+
+/**
+ * ks_is_user_pointer() - tell whether a pointer is known to be the current process's choice
+ * @addr: any value
+ *
+ * Context: Any.
+ * Return: true if nothing that it leads to may be read as kernel memory.
+ */
+bool ks_is_user_pointer(unsigned long addr)
+{
+	return addr < TASK_SIZE_MAX || is_from_user(addr);
 }

@@ -7,5 +7,7 @@
 
 int ks_peek(void *dst, unsigned long addr, size_t len);
 int ks_peek_user(void *dst, unsigned long addr, size_t len);
+int ks_peek_string(char *dst, unsigned long addr, size_t room, bool user);
+bool ks_is_user_pointer(unsigned long addr);
 
 #endif /* _KS_PEEK_H */

@@ -202,23 +202,19 @@ int ks_spec_check(struct ks_spec *spec, struct ks_buf *targets, struct ks_error 
  */
 struct ks_site ks_spec_describe(const struct ks_spec *spec, const struct ks_target *target)
 {
-	const struct ks_policy *policy = &spec->policy;
-	u32 given = target->member ? target->member->given : 0;
 	struct ks_site site = {
 		.flags = target->flags,
 		.addr = target->addr,
-		.ret = given & BIT(KS_KEY_RET) ? target->member->ret : policy->settings.ret,
-		.args = given & BIT(KS_KEY_ARGS) ? target->member->args : policy->settings.args,
 		.function = target->function,
 		.module = target->module,
 		.spec = spec->name.text,
 	};
 
+	ks_spec_choose_types(spec, target->member, &site);
 	if (ks_args_is_syscall(target->function))
 		site.flags |= KS_PROBE_SYSCALL;
 	/* A member that came after the spec was made may have more than a stash holds. */
-	while (policy->settings.scope != KS_SCOPE_CALLEE &&
-	       ks_args_room(&site.args) > policy->stash_size - policy->args_offset)
+	while (site.args.nr && ks_args_room(&site.args, &site.plans) > spec->args_room)
 		site.args.types[--site.args.nr] = 0;
 	return site;
 }
@@ -234,6 +230,10 @@ static int get_functions(struct ks_spec *spec, const struct ks_buf *targets,
 		if (target->unfit)
 			continue;
 		site = ks_spec_describe(spec, target);
+		if (ks_args_room(&site.args, &site.plans) > spec->args_room)
+			return ks_fail(err, -E2BIG,
+				       "the fetch and where of %s need more room than any member had at 'add'",
+				       site.function);
 		functions[*nr] = ks_function_get(&spec->functions, &spec->policy,
 						 &spec->roster->sites, &site, err);
 		if (IS_ERR(functions[*nr]))

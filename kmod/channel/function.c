@@ -69,8 +69,8 @@ struct ks_function *ks_function_get(struct list_head *functions, const struct ks
 	function->addr = like->addr;
 	function->serial = ++last_serial;
 	function->ret = site->ret;
-	function->args_room = ks_args_room(&site->args);
-	ks_args_plan(&function->plan, &site->args, site->flags & KS_PROBE_SYSCALL);
+	function->args_room = ks_args_room(&site->args, &site->plans);
+	ks_args_plan(&function->plan, site);
 	list_add_tail(&function->node, functions);
 	return function;
 }

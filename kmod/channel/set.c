@@ -5,7 +5,6 @@
 #include <linux/slab.h>
 #include <linux/vmalloc.h>
 
-#include "capture/args.h"
 #include "lib/memory.h"
 #include "set.h"
 #include "symbols/history.h"
@@ -162,7 +161,7 @@ static int set_insert(struct ks_set *set, const struct ks_member *like, struct k
 	set->nr_members++;
 	set->nr_globs += like->glob;
 	set->bytes += bytes;
-	set->args_room = max(set->args_room, ks_args_room(&like->args));
+	ks_plans_hold(&member->plans);
 	return 0;
 }
 
@@ -170,12 +169,14 @@ static int set_insert(struct ks_set *set, const struct ks_member *like, struct k
  * ks_set_add() - run a "member" or "omit" command
  * @sets: a channel's, which owns the set that the first command makes
  * @cmd: the command
+ * @pid_ns: the channel's, or NULL for the initial one
  * @err: why it failed
  *
  * Context: under ks_config_lock.
  * Return: 0 or a negative errno.
  */
-int ks_set_add(struct list_head *sets, const struct ks_command *cmd, struct ks_error *err)
+int ks_set_add(struct list_head *sets, const struct ks_command *cmd, struct pid_namespace *pid_ns,
+	       struct ks_error *err)
 {
 	struct ks_set *set = ks_set_find(sets, cmd->set);
 	struct ks_member member;
@@ -189,15 +190,22 @@ int ks_set_add(struct list_head *sets, const struct ks_command *cmd, struct ks_e
 	member.ret = cmd->settings.ret;
 	if (cmd->given & BIT(KS_KEY_ARGS))
 		member.args = cmd->settings.args;
+	ret = ks_plans_get(&member.plans, &cmd->settings, cmd->given, pid_ns, err);
+	if (ret)
+		return ret;
 
 	if (!set)
 		set = set_create(sets, cmd->set, err);
-	if (IS_ERR(set))
-		return PTR_ERR(set);
+	if (IS_ERR(set)) {
+		ret = PTR_ERR(set);
+		goto out;
+	}
 
 	ret = set_insert(set, &member, err);
 	if (!set->nr_members)
 		ks_set_free(set);
+out:
+	ks_plans_put(&member.plans);
 	return ret;
 }
 
@@ -211,8 +219,10 @@ void ks_set_free(struct ks_set *set)
 {
 	struct ks_member *member, *next;
 
-	list_for_each_entry_safe(member, next, &set->members, node)
+	list_for_each_entry_safe(member, next, &set->members, node) {
+		ks_plans_put(&member->plans);
 		kfree(member);
+	}
 	list_del(&set->node);
 	ks_memory_refund(set->bytes);
 	vfree(set);

@@ -9,6 +9,7 @@
 #include <linux/hashtable.h>
 
 #include "parse/command.h"
+#include "store/plan.h"
 
 /* One "member" or "omit" line, or the name of a spec that is no set. */
 struct ks_member {
@@ -17,7 +18,8 @@ struct ks_member {
 	const char *module;
 	const char *function;
 	u64 address;
-	u32 given;			/* a bit for each of the next two that was set */
+	struct ks_plans plans;
+	u32 given;			/* a bit for each of KS_KEYS_MEMBER that was set */
 	enum ks_type ret;
 	struct ks_arg_types args;
 	bool glob;			/* its function is one */
@@ -32,7 +34,6 @@ struct ks_set {
 	struct list_head members;	/* in the order of their adding */
 	u32 nr_members;
 	u32 nr_globs;
-	size_t args_room;		/* the most that a member's arguments take */
 	u64 bytes;
 	struct hlist_head globs;
 	DECLARE_HASHTABLE(by_function, 14);
@@ -60,7 +61,8 @@ enum ks_match ks_member_match(const struct ks_member *member, const struct ks_te
 			      const char *function, unsigned long addr);
 
 struct ks_set *ks_set_find(struct list_head *sets, const char *name);
-int ks_set_add(struct list_head *sets, const struct ks_command *cmd, struct ks_error *err);
+int ks_set_add(struct list_head *sets, const struct ks_command *cmd, struct pid_namespace *pid_ns,
+	       struct ks_error *err);
 void ks_set_free(struct ks_set *set);
 enum ks_match ks_set_match(struct ks_set *set, const struct ks_text *text, const char *function,
 			   unsigned long addr, const struct ks_member **best);

@@ -27,22 +27,61 @@ void ks_spec_free(struct ks_spec *spec)
 		ks_function_free(function);
 		cond_resched();
 	}
+	ks_plans_put(&spec->plans);
 	ks_filter_free(spec->policy.filter);
 	free_percpu(spec->policy.verify);
 	kfree(spec);
 	ks_memory_refund(spec_bytes());
 }
 
-/* A callee's arguments go straight into its tree. */
-static size_t args_room(const struct ks_settings *settings, const struct ks_set *set)
+/* Gives @site the types and plans of @member, which may be NULL, or else those of @spec. */
+void ks_spec_choose_types(const struct ks_spec *spec, const struct ks_member *member,
+			  struct ks_site *site)
 {
+	const struct ks_settings *settings = &spec->policy.settings;
+	u32 given = member ? member->given : 0;
+
+	site->ret = given & BIT(KS_KEY_RET) ? member->ret : settings->ret;
+	site->args = given & BIT(KS_KEY_ARGS) ? member->args : settings->args;
+	site->plans.fetch = given & BIT(KS_KEY_FETCH) ? member->plans.fetch : spec->plans.fetch;
+	site->plans.where = given & BIT(KS_KEY_WHERE) ? member->plans.where : spec->plans.where;
 	if (settings->scope == KS_SCOPE_CALLEE)
-		return 0;
-	return max(ks_args_room(&settings->args), set ? set->args_room : 0);
+		site->plans.where = NULL;
+}
+
+static size_t room_of(const struct ks_spec *spec, const struct ks_member *member)
+{
+	struct ks_site site;
+
+	ks_spec_choose_types(spec, member, &site);
+	return ks_args_room(&site.args, &site.plans);
+}
+
+static int make_args_room(struct ks_spec *spec, const struct ks_set *set, struct ks_error *err)
+{
+	const struct ks_member *member;
+	size_t room = room_of(spec, NULL);
+
+	if (set)
+		list_for_each_entry(member, &set->members, node)
+			room = max(room, room_of(spec, member));
+	if (room > KS_MAX_ROOM)
+		return ks_fail(err, -E2BIG,
+			       "args, fetch and where take %zu bytes of a call, which has %d: save fewer strings",
+			       room, KS_MAX_ROOM);
+
+	/* A callee's arguments go straight into its tree. */
+	if (spec->policy.settings.scope == KS_SCOPE_CALLEE) {
+		spec->args_room = KS_MAX_ROOM;
+	} else {
+		spec->args_room = room;
+		spec->policy.stash_size += room;
+	}
+	return 0;
 }
 
 static int policy_init(struct ks_policy *policy, const struct ks_filter *default_filter,
-		       const struct ks_command *cmd, const struct ks_set *set, struct ks_error *err)
+		       const struct ks_command *cmd, struct ks_error *err)
 {
 	const struct ks_settings *settings = &cmd->settings;
 	struct ks_filter *filter;
@@ -51,7 +90,7 @@ static int policy_init(struct ks_policy *policy, const struct ks_filter *default
 	policy->min_ns = (u64)settings->min_us * NSEC_PER_USEC;
 	policy->max_frames = min_t(u32, settings->depth, KS_MAX_FRAMES);
 	policy->args_offset = offsetof(struct ks_stash, walked) + ks_stack_size(policy->max_frames);
-	policy->stash_size = policy->args_offset + args_room(settings, set);
+	policy->stash_size = policy->args_offset;
 
 	policy->verify = alloc_percpu(struct ks_verify_stats);
 	if (!policy->verify)
@@ -101,7 +140,11 @@ struct ks_spec *ks_spec_create(struct ks_sink *sink, struct ks_roster *roster,
 	INIT_LIST_HEAD(&spec->functions);
 	INIT_LIST_HEAD(&spec->jumps);
 	ks_attach_init(&spec->attachment, &spec->policy);
-	ret = policy_init(&spec->policy, default_filter, cmd, set, err);
+	ret = policy_init(&spec->policy, default_filter, cmd, err);
+	if (!ret)
+		ret = ks_plans_get(&spec->plans, &cmd->settings, KS_KEYS_ALL, sink->pid_ns, err);
+	if (!ret)
+		ret = make_args_room(spec, set, err);
 	if (ret) {
 		ks_spec_free(spec);
 		return ERR_PTR(ret);

@@ -21,6 +21,8 @@ struct ks_roster {
 struct ks_spec {
 	struct ks_policy policy;
 	struct ks_attachment attachment;
+	struct ks_plans plans;
+	size_t args_room;		/* the most that a function of it can have */
 	struct ks_roster *roster;
 	struct list_head functions;	/* all that it has armed since the last clear */
 	struct list_head jumps;		/* the probes of the key branches */
@@ -40,6 +42,8 @@ struct ks_spec *ks_spec_create(struct ks_sink *sink, struct ks_roster *roster,
 			       struct ks_error *err);
 void ks_spec_free(struct ks_spec *spec);
 void ks_spec_retire(struct ks_spec *spec);
+void ks_spec_choose_types(const struct ks_spec *spec, const struct ks_member *member,
+			  struct ks_site *site);
 void ks_spec_clear(struct ks_spec *spec);
 void ks_spec_stats(struct ks_spec *spec, struct ks_rec_stats *stats, struct ks_verify_stats *totals);
 

@@ -18,6 +18,8 @@ SETTING(maxactive, KS_KEY_MAXACTIVE, "calls of one function that can be open at 
 SETTING(depth, KS_KEY_DEPTH, "0 to 127 cuts deeper stacks; full skips calls of over 127 frames");
 SETTING(ret, KS_KEY_RET, "return type: auto void bool s8 u8 s16 u16 s32 u32 s64 u64 plain64 ptr");
 SETTING(args, KS_KEY_ARGS, "types of the arguments to save: those of ret, str and ustr");
+SETTING(fetch, KS_KEY_FETCH, "values to save, or to count by: NAME=+8($arg1):u32,...");
+SETTING(where, KS_KEY_WHERE, "keep only calls that meet this condition: $arg2 > 8 && $retval < 0");
 SETTING(errors, KS_KEY_ERRORS, "keep only these failures: all, or errnos and NULL");
 SETTING(min_us, KS_KEY_MIN_US, "keep only calls that took at least this long");
 SETTING(pid, KS_KEY_PID, "keep only these processes");

@@ -56,32 +56,72 @@ static void print_value(struct ks_buf *out, struct ks_value value)
 	}
 }
 
-static void print_string(struct ks_buf *out, const struct ks_rec_string *string, u64 pointer)
+/* In folded stacks a semicolon would end the frame. */
+static void print_text(struct ks_buf *out, const struct ks_rec_string *string, bool folded)
 {
-	if (string->flags & KS_STRING_FAULT) {
-		ks_buf_printf(out, "%s", pointer ? "<fault>" : "NULL");
-		return;
-	}
+	const char *at = string->bytes, *end = at + string->length, *semicolon;
 
 	ks_buf_printf(out, "\"");
-	ks_buf_escape(out, string->bytes, string->length);
+	for (; folded && (semicolon = memchr(at, ';', end - at)); at = semicolon + 1) {
+		ks_buf_escape(out, at, semicolon - at);
+		ks_buf_printf(out, "\\x3b");
+	}
+	ks_buf_escape(out, at, end - at);
 	ks_buf_printf(out, "\"%s", string->flags & KS_STRING_TRUNCATED ? "..." : "");
 }
 
-static void print_args(struct ks_buf *out, const struct ks_arg_types *args, const u64 *values)
+/* Gives the next field. */
+static const void *print_field(struct ks_buf *out, const struct ks_site *site, unsigned int index,
+			       const struct ks_rec_string *saved, bool folded)
 {
+	const struct ks_field *field = &site->plans.fetch->fields[index];
+	unsigned int type = ks_fetch_type(&field->fetch, site->ret);
+	u64 raw;
+
+	ks_buf_printf(out, "%.*s=", field->name_len, field->name);
+	if (saved->flags & KS_STRING_PENDING) {
+		ks_buf_printf(out, "?");
+	} else if (saved->flags & KS_STRING_FAULT) {
+		ks_buf_printf(out, "%s", saved->flags & KS_STRING_NULL ? "NULL" : "<fault>");
+	} else if (type == KS_TYPE_STR) {
+		print_text(out, saved, folded);
+	} else if (type >= KS_TYPE_BYTES) {
+		for (unsigned int i = 0; i < saved->length; i++)
+			ks_buf_printf(out, "%s%02x", i ? ":" : "", (u8)saved->bytes[i]);
+	} else {
+		memcpy(&raw, saved->bytes, sizeof(raw));
+		print_value(out, ks_value_of(type, raw));
+	}
+	return (const void *)saved + ks_string_size(saved->length);
+}
+
+static unsigned int nr_fields(const struct ks_site *site)
+{
+	return site->plans.fetch ? site->plans.fetch->nr : 0;
+}
+
+static void print_args(struct ks_buf *out, const struct ks_site *site, const u64 *values)
+{
+	const struct ks_arg_types *args = &site->args;
 	const struct ks_rec_string *string = (const void *)(values + args->nr);
 
 	for (unsigned int i = 0; i < args->nr; i++) {
 		ks_buf_printf(out, "%s", i ? ", " : "(");
-		if (ks_type_is_string(args->types[i])) {
-			print_string(out, string, values[i]);
-			string = (const void *)string + ks_string_size(string->length);
-		} else {
+		if (!ks_type_is_string(args->types[i])) {
 			print_value(out, ks_value_of_argument(args->types[i], values[i]));
+			continue;
 		}
+		if (string->flags & KS_STRING_FAULT)
+			ks_buf_printf(out, "%s", values[i] ? "<fault>" : "NULL");
+		else
+			print_text(out, string, false);
+		string = (const void *)string + ks_string_size(string->length);
 	}
-	if (args->nr)
+	for (unsigned int i = 0; i < nr_fields(site); i++) {
+		ks_buf_printf(out, "%s", i || args->nr ? ", " : "(");
+		string = print_field(out, site, i, string, false);
+	}
+	if (args->nr || nr_fields(site))
 		ks_buf_printf(out, ")");
 }
 
@@ -104,7 +144,7 @@ static void print_head(struct ks_buf *out, const struct ks_rec_task *task, u64 t
 	ks_buf_printf(out, "-%u [%03u] %llu.%06llu: ", task->tid, task->cpu,
 		      time_ns / NSEC_PER_SEC, time_ns % NSEC_PER_SEC / NSEC_PER_USEC);
 	ks_print_function(out, site);
-	print_args(out, &site->args, args);
+	print_args(out, site, args);
 }
 
 static void print_duration(struct ks_buf *out, u64 ns)
@@ -143,12 +183,18 @@ void ks_print_open_call(struct ks_buf *out, const struct ks_rec_inflight *call, 
 	print_stack(out, stack);
 }
 
-/* A line of folded stacks, root first. */
-void ks_print_total(struct ks_buf *out, const struct ks_rec_count *total,
+/* A line of folded stacks, root first. The fields come before the root. */
+void ks_print_total(struct ks_buf *out, const struct ks_total *sum,
 		    const struct ks_site *site, const struct ks_stack *stack)
 {
+	const struct ks_rec_count *total = &sum->rec;
+	const void *field = sum->fields;
 	struct ks_name name;
 
+	for (unsigned int i = 0; i < nr_fields(site); i++) {
+		field = print_field(out, site, i, field, true);
+		ks_buf_printf(out, ";");
+	}
 	if (stack->flags && stack->nr)
 		ks_buf_printf(out, "%s;", ks_stack_end_text(stack) + strlen(KS_FRAME_PREFIX));
 

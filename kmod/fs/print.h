@@ -4,6 +4,7 @@
 #define _KS_PRINT_H
 
 #include "lib/buf.h"
+#include "store/counts.h"
 #include "store/site.h"
 #include "unwind/stack.h"
 
@@ -12,7 +13,7 @@ void ks_print_call(struct ks_buf *out, const struct ks_rec_call *call, const str
 		   const struct ks_stack *stack);
 void ks_print_open_call(struct ks_buf *out, const struct ks_rec_inflight *call, const void *args,
 			const struct ks_site *site, const struct ks_stack *stack);
-void ks_print_total(struct ks_buf *out, const struct ks_rec_count *total,
+void ks_print_total(struct ks_buf *out, const struct ks_total *sum,
 		    const struct ks_site *site, const struct ks_stack *stack);
 
 #endif /* _KS_PRINT_H */

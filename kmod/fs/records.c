@@ -45,7 +45,8 @@ int ks_record_hello(struct ks_buf *out)
 {
 	struct ks_rec_hello hello = {
 		.version = KS_STREAM_VERSION,
-		.features = KS_FEATURE_SETS | KS_FEATURE_TREES | KS_FEATURE_USER_STACKS |
+		.features = KS_FEATURE_SETS | KS_FEATURE_TREES | KS_FEATURE_FIELDS |
+			    KS_FEATURE_USER_STACKS |
 			    (IS_ENABLED(CONFIG_X86_64) ? KS_FEATURE_BRANCHES : 0) |
 			    (IS_ENABLED(CONFIG_UNWINDER_ORC) ? KS_FEATURE_FAST_UNWIND : 0),
 		.module_version = KS_VERSION,
@@ -53,6 +54,15 @@ int ks_record_hello(struct ks_buf *out)
 
 	memcpy(hello.magic, KS_MAGIC, sizeof(hello.magic));
 	return ks_record_add(out, KS_REC_HELLO, &hello.rec, sizeof(hello), NULL, 0);
+}
+
+static void add_field(struct ks_buf *out, const struct ks_field *field, enum ks_type ret)
+{
+	u8 type = ks_fetch_type(&field->fetch, ret);
+
+	ks_buf_append(out, &type, sizeof(type));
+	ks_buf_append(out, field->name, field->name_len);
+	add_string(out, "");
 }
 
 int ks_record_probe(struct ks_buf *out, const struct ks_site *site, u32 id)
@@ -63,6 +73,7 @@ int ks_record_probe(struct ks_buf *out, const struct ks_site *site, u32 id)
 		.id = id,
 		.ret = site->ret,
 		.nr_args = site->args.nr,
+		.nr_fields = site->plans.fetch ? site->plans.fetch->nr : 0,
 	};
 	size_t start = out->len;
 
@@ -71,6 +82,8 @@ int ks_record_probe(struct ks_buf *out, const struct ks_site *site, u32 id)
 	add_string(out, site->function);
 	add_string(out, site->module);
 	add_string(out, site->spec);
+	for (unsigned int i = 0; i < probe.nr_fields; i++)
+		add_field(out, &site->plans.fetch->fields[i], site->ret);
 	return finish(out, start, KS_REC_PROBE);
 }
 

@@ -10,30 +10,33 @@
 
 /* These report as records if there is a @stream, and as text if not. */
 
-static int report_total(struct ks_channel *channel, const struct ks_rec_count *total,
+static int report_total(struct ks_channel *channel, const struct ks_total *sum,
 			struct ks_buf *out, struct ks_stream *stream)
 {
+	const struct ks_rec_count *total = &sum->rec;
+
 	if (!stream) {
-		ks_print_total(out, total, ks_sites_find(&channel->roster.sites, total->probe),
+		ks_print_total(out, sum, ks_sites_find(&channel->roster.sites, total->probe),
 			       &ks_stack_table_find(&channel->sink.store->stacks, total->stack)->stack);
 		return ks_buf_settle(out, 0);
 	}
 	if (ks_stream_send_ids(stream, total->probe, total->stack))
 		return -ENOMEM;
-	return ks_record_add(out, KS_REC_COUNT, &total->rec, sizeof(*total), NULL, 0);
+	return ks_record_add(out, KS_REC_COUNT, &total->rec, sizeof(*total), sum->fields,
+			     sum->fields_size);
 }
 
 static int report_counts(struct ks_channel *channel, struct ks_buf *out, struct ks_stream *stream)
 {
 	struct ks_store *store = channel->sink.store;
-	const struct ks_rec_count *total;
+	const struct ks_total *total;
 	struct ks_buf totals = {};
 	int ret;
 
 	ret = store && store->counting ? ks_counts_snapshot(&store->counts, &totals) : 0;
 	ks_buf_for_each(total, &totals) {
 		/* A row that a handler has added and is yet to count in. */
-		if (ret || !total->count)
+		if (ret || !total->rec.count)
 			break;
 		ret = report_total(channel, total, out, stream);
 		cond_resched();
@@ -103,6 +106,11 @@ static void print_settings(struct ks_buf *out, const struct ks_settings *setting
 	ks_buf_printf(out, "\n");
 }
 
+static void print_plan(struct ks_buf *out, const char *key, const struct ks_plan *plan)
+{
+	ks_buf_printf(out, " %s=\"%s\"", key, plan ? plan->text : "");
+}
+
 static void print_member(struct ks_buf *out, const struct ks_set *set,
 			 const struct ks_member *member)
 {
@@ -118,6 +126,10 @@ static void print_member(struct ks_buf *out, const struct ks_set *set,
 		ks_buf_printf(out, " args=");
 	for (unsigned int i = 0; i < member->args.nr; i++)
 		ks_buf_printf(out, "%s%s", i ? "," : "", types[member->args.types[i]]);
+	if (member->given & BIT(KS_KEY_FETCH))
+		print_plan(out, "fetch", member->plans.fetch);
+	if (member->given & BIT(KS_KEY_WHERE))
+		print_plan(out, "where", member->plans.where);
 	ks_buf_printf(out, "\n");
 }
 

@@ -163,7 +163,7 @@ int ks_verbs_run(struct ks_channel *channel, const struct ks_command *cmd,
 		return run_switch(channel, cmd, err);
 	case KS_VERB_MEMBER:
 	case KS_VERB_OMIT:
-		return ks_set_add(&channel->roster.sets, cmd, err);
+		return ks_set_add(&channel->roster.sets, cmd, channel->sink.pid_ns, err);
 	case KS_VERB_RESUME:
 		ks_notifier_resume(channel, cmd->spec.text);
 		return 0;

@@ -140,9 +140,9 @@ static int parse_setting(struct ks_command *cmd, char *word, struct ks_error *er
 		return key;
 	if (cmd->verb != KS_VERB_SET && (KS_KEYS_CHANNEL & 1U << key))
 		return ks_fail(err, -EINVAL, "%s belongs to the whole channel: use 'set'", word);
-	if (cmd->verb == KS_VERB_MEMBER && key != KS_KEY_RET && key != KS_KEY_ARGS)
-		return ks_fail(err, -EINVAL, "a member takes only ret and args: give %s to 'add'",
-			       word);
+	if (cmd->verb == KS_VERB_MEMBER && !(KS_KEYS_MEMBER & 1U << key))
+		return ks_fail(err, -EINVAL,
+			       "a member takes only ret, args, fetch and where: give %s to 'add'", word);
 
 	cmd->given |= 1U << key;
 	cmd->bare = false;

@@ -7,6 +7,7 @@
 
 #include "settings.h"
 #include "syntax.h"
+#include "test.h"
 
 struct output {
 	char *dst;
@@ -227,6 +228,20 @@ static int parse_text(const struct key_info *key, char *text, void *field, struc
 	return 0;
 }
 
+static int parse_fetch(const struct key_info *key, char *text, void *field, struct ks_error *err)
+{
+	int ret = ks_fields_parse(NULL, text, err);
+
+	return ret < 0 ? ret : parse_text(key, text, field, err);
+}
+
+static int parse_where(const struct key_info *key, char *text, void *field, struct ks_error *err)
+{
+	int ret = *text ? ks_tests_parse(NULL, NULL, text, err) : 0;
+
+	return ret < 0 ? ret : parse_text(key, text, field, err);
+}
+
 static void print_text(const struct key_info *key, const void *field, struct output *out)
 {
 	const char *text = field;
@@ -245,6 +260,8 @@ static const struct syntax as_args = { parse_args, print_args };
 static const struct syntax as_errors = { parse_errors, print_errors };
 static const struct syntax as_pids = { parse_pids, print_pids };
 static const struct syntax as_text = { parse_text, print_text };
+static const struct syntax as_fetch = { parse_fetch, print_text };
+static const struct syntax as_where = { parse_where, print_text };
 
 static const char *const scopes[] = { "any", "outer", "inner", "root", "callee" };
 static const char *const attachments[] = { "auto", "kretprobe", "shared" };
@@ -261,6 +278,8 @@ static const struct key_info keys[KS_NR_KEYS] = {
 	[KS_KEY_DEPTH]	   = KEY(depth, as_depth, "full", 0, KS_MAX_FRAMES),
 	[KS_KEY_RET]	   = KEY(ret, as_word, "auto", 0, KS_TYPE_LAST, type_names),
 	[KS_KEY_ARGS]	   = KEY(args, as_args, "", 0, KS_TYPE_LAST, type_names),
+	[KS_KEY_FETCH]	   = KEY(fetch, as_fetch, ""),
+	[KS_KEY_WHERE]	   = KEY(where, as_where, ""),
 	[KS_KEY_ERRORS]	   = KEY(errors, as_errors, "off"),
 	[KS_KEY_MIN_US]	   = KEY(min_us, as_number, "0", 0, UINT_MAX),
 	[KS_KEY_PID]	   = KEY(pid, as_pids, "", 1, INT_MAX),

@@ -6,6 +6,8 @@
 #include <linux/kernel.h>
 #include <uapi/kretstack_value.h>
 
+#include "condition.h"
+#include "fetch.h"
 #include "lib/error.h"
 
 #define KS_DEPTH_FULL	(KS_MAX_FRAMES + 1)
@@ -16,6 +18,8 @@ enum ks_key {
 	KS_KEY_DEPTH,
 	KS_KEY_RET,
 	KS_KEY_ARGS,
+	KS_KEY_FETCH,
+	KS_KEY_WHERE,
 	KS_KEY_ERRORS,
 	KS_KEY_MIN_US,
 	KS_KEY_PID,
@@ -44,6 +48,7 @@ enum ks_key {
 #define KS_KEYS_ALL	((1U << KS_NR_KEYS) - 1)
 #define KS_KEYS_SPEC	((1U << KS_KEY_MODE) - 1)
 #define KS_KEYS_CHANNEL	(KS_KEYS_ALL & ~KS_KEYS_SPEC)
+#define KS_KEYS_MEMBER	(1U << KS_KEY_RET | 1U << KS_KEY_ARGS | 1U << KS_KEY_FETCH | 1U << KS_KEY_WHERE)
 /* Those that do nothing in the default channel. */
 #define KS_KEYS_PRIVATE	(1U << KS_KEY_TREE | 1U << KS_KEY_TREE_MAX_KB | 1U << KS_KEY_TREE_KB | \
 			 1U << KS_KEY_HOLD_MS | 1U << KS_KEY_BRANCHES | 1U << KS_KEY_USER_KB | \
@@ -98,6 +103,8 @@ struct ks_settings {
 	char cgroup[1024];
 	char exclude[1024];
 	char branches[512];
+	char fetch[KS_FIELDS_LEN];
+	char where[KS_CONDITION_LEN];
 };
 
 static inline bool ks_outcomes_have(const struct ks_outcomes *set, u32 outcome)

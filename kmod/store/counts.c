@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 
 #include <linux/hash.h>
+#include <linux/jhash.h>
 #include <linux/log2.h>
 #include <linux/sched.h>
 #include <linux/smp.h>
@@ -18,6 +19,8 @@ struct ks_count_row {
 	u64 total_ns;
 	u64 max_ns;
 	u64 hist[KS_HIST_BUCKETS];
+	u32 fields_size;
+	char fields[];		/* the rest of the key */
 } ____cacheline_aligned;
 
 /* A stack needs a row on each CPU that sees it, but few are seen on all of many CPUs. */
@@ -49,7 +52,7 @@ int ks_counts_init(struct ks_counts *counts, u32 stacks)
 	if (!counts->buckets)
 		return -ENOMEM;
 
-	counts->capacity = rows;
+	counts->capacity = rows * (sizeof(struct ks_count_row) / SMP_CACHE_BYTES);
 	counts->bits = ilog2(bucket_bytes(rows) / sizeof(*counts->buckets));
 	counts->rows = (void *)counts->buckets + bucket_bytes(rows);
 	ks_counts_clear(counts);
@@ -64,55 +67,79 @@ void ks_counts_destroy(struct ks_counts *counts)
 /* No handler may be using the table. */
 void ks_counts_clear(struct ks_counts *counts)
 {
-	memset(counts->buckets, 0, bucket_bytes(counts->capacity));
-	atomic_set(&counts->nr, 0);
+	memset(counts->buckets, 0, sizeof(*counts->buckets) << counts->bits);
+	atomic_set(&counts->used, 0);
+}
+
+static struct ks_count_row *take_row(struct ks_counts *counts, size_t fields_size)
+{
+	u32 lines = DIV_ROUND_UP(offsetof(struct ks_count_row, fields) + fields_size,
+				 SMP_CACHE_BYTES);
+	int used = atomic_read(&counts->used);
+
+	do {
+		if (used + lines > counts->capacity)
+			return NULL;
+	} while (!atomic_try_cmpxchg(&counts->used, &used, used + lines));
+	return counts->rows + (size_t)used * SMP_CACHE_BYTES;
 }
 
 /* The key includes the CPU, so another CPU can race for the bucket but not for the key. */
 static noinline struct ks_count_row *add_row(struct ks_counts *counts, struct ks_count_row **bucket,
-					     u64 probe_stack, u64 outcome_cpu)
+					     u64 probe_stack, u64 outcome_cpu,
+					     const struct ks_count_key *key)
 {
-	u32 index = atomic_fetch_add_unless(&counts->nr, 1, counts->capacity);
-	struct ks_count_row *row = &counts->rows[index];
+	struct ks_count_row *row = take_row(counts, key->fields_size);
 
-	if (index == counts->capacity)
+	if (!row)
 		return NULL;
 
 	memset(row, 0, sizeof(*row));
 	row->probe_stack = probe_stack;
 	row->outcome_cpu = outcome_cpu;
+	row->fields_size = key->fields_size;
+	if (key->fields_size)
+		memcpy(row->fields, key->fields, key->fields_size);
 	do {
 		row->next = READ_ONCE(*bucket);
 	} while (cmpxchg(bucket, row->next, row) != row->next);
 	return row;
 }
 
+static __always_inline bool has_fields(const struct ks_count_row *row, const struct ks_count_key *key)
+{
+	/* All rows of a probe have fields, or none has. */
+	return likely(!key->fields_size) || (row->fields_size == key->fields_size &&
+					     !memcmp(row->fields, key->fields, key->fields_size));
+}
+
 /**
  * ks_counts_add() - add a call to the totals
  * @counts: the table
- * @probe: the site's id
- * @stack: the stack's id
- * @outcome: KS_OUTCOME_* or an errno
+ * @key: the call's, which is copied if it is new
  * @duration_ns: how long the call took
  *
  * Context: A return handler. Only this CPU writes the row, so calls must not nest on a CPU.
  * Return: false if the key is new and the table is full.
  */
-bool ks_counts_add(struct ks_counts *counts, u32 probe, u32 stack, s32 outcome, u64 duration_ns)
+bool ks_counts_add(struct ks_counts *counts, const struct ks_count_key *key, u64 duration_ns)
 {
-	u64 probe_stack = (u64)probe << 32 | stack;
-	u64 outcome_cpu = (u64)outcome << 32 | smp_processor_id();
+	u64 probe_stack = (u64)key->probe << 32 | key->stack;
+	u64 outcome_cpu = (u64)key->outcome << 32 | smp_processor_id();
+	u64 hash = probe_stack * GOLDEN_RATIO_64 + outcome_cpu;
 	struct ks_count_row **bucket, *row;
 	u64 *bin;
 
-	bucket = counts->buckets;
-	bucket += hash_64(probe_stack * GOLDEN_RATIO_64 + outcome_cpu, counts->bits);
+	if (unlikely(key->fields_size))
+		hash += jhash2(key->fields, key->fields_size / sizeof(u32), 0);
+	bucket = &counts->buckets[hash_64(hash, counts->bits)];
 	/* Pairs with the cmpxchg in add_row(). */
 	row = smp_load_acquire(bucket);
-	while (row && (row->probe_stack != probe_stack || row->outcome_cpu != outcome_cpu))
+	while (row && (row->probe_stack != probe_stack || row->outcome_cpu != outcome_cpu ||
+		       !has_fields(row, key)))
 		row = row->next;
 	if (unlikely(!row)) {
-		row = add_row(counts, bucket, probe_stack, outcome_cpu);
+		row = add_row(counts, bucket, probe_stack, outcome_cpu, key);
 		if (!row)
 			return false;
 	}
@@ -132,12 +159,17 @@ static int compare_keys(const void *left, const void *right)
 	cond_resched();
 	if (a->probe_stack != b->probe_stack)
 		return a->probe_stack < b->probe_stack ? -1 : 1;
-	return (int)(a->outcome_cpu >> 32) - (int)(b->outcome_cpu >> 32);
+	if (a->outcome_cpu >> 32 != b->outcome_cpu >> 32)
+		return a->outcome_cpu < b->outcome_cpu ? -1 : 1;
+	if (a->fields_size != b->fields_size)
+		return a->fields_size < b->fields_size ? -1 : 1;
+	return memcmp(a->fields, b->fields, a->fields_size);
 }
 
 static int commonest_first(const void *left, const void *right)
 {
-	const struct ks_rec_count *a = left, *b = right;
+	const struct ks_rec_count *a = &((const struct ks_total *)left)->rec;
+	const struct ks_rec_count *b = &((const struct ks_total *)right)->rec;
 
 	cond_resched();
 	if (a->count != b->count)
@@ -147,8 +179,12 @@ static int commonest_first(const void *left, const void *right)
 	return a->outcome - b->outcome;
 }
 
-static void add_to_total(struct ks_rec_count *total, const struct ks_count_row *row)
+static void add_to_total(struct ks_total *sum, const struct ks_count_row *row)
 {
+	struct ks_rec_count *total = &sum->rec;
+
+	sum->fields = row->fields;
+	sum->fields_size = row->fields_size;
 	total->rec = (struct ks_rec){ .type = KS_REC_COUNT, .size = sizeof(*total) };
 	total->probe = row->probe_stack >> 32;
 	total->stack = (u32)row->probe_stack;
@@ -166,7 +202,7 @@ static void add_to_total(struct ks_rec_count *total, const struct ks_count_row *
 /**
  * ks_counts_snapshot() - sum the rows of all CPUs
  * @counts: the table
- * @totals: an empty buffer, for a struct ks_rec_count for each key, commonest first
+ * @totals: an empty buffer, for a struct ks_total for each key, commonest first
  *
  * Context: Process context, under ks_config_lock. Handlers may be running.
  * Return: 0 or -ENOMEM. Either way the caller frees @totals.
@@ -174,7 +210,7 @@ static void add_to_total(struct ks_rec_count *total, const struct ks_count_row *
 int ks_counts_snapshot(const struct ks_counts *counts, struct ks_buf *totals)
 {
 	const struct ks_count_row **rows, *row;
-	struct ks_rec_count *total = NULL;
+	struct ks_total *total = NULL;
 	struct ks_buf list = {};
 	size_t nr;
 

@@ -24,6 +24,7 @@ void ks_sites_init(struct ks_sites *sites)
 static bool site_equal(const struct ks_site *a, const struct ks_site *b)
 {
 	return a->flags == b->flags && a->ret == b->ret &&
+	       a->plans.fetch == b->plans.fetch && a->plans.where == b->plans.where &&
 	       (!(a->flags & KS_PROBE_AMBIGUOUS) || a->addr == b->addr) &&
 	       !memcmp(&a->args, &b->args, sizeof(a->args)) && !strcmp(a->function, b->function) &&
 	       !strcmp(a->module, b->module) && !strcmp(a->spec, b->spec);
@@ -89,6 +90,7 @@ struct ks_site *ks_sites_get(struct ks_sites *sites, const struct ks_site *like,
 	}
 
 	site->users = 1;
+	ks_plans_hold(&site->plans);
 	hash_add(sites->by_name, &site->node, hash);
 	sites->nr++;
 	return site;
@@ -158,6 +160,7 @@ void ks_sites_prune(struct ks_sites *sites)
 		hash_del(&site->node);
 		sites->nr--;
 		code_free(site->code);
+		ks_plans_put(&site->plans);
 		ks_memory_refund(site_bytes(site));
 		kfree(site);
 	}

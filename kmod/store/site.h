@@ -11,7 +11,7 @@
 #include <linux/xarray.h>
 
 #include "lib/buf.h"
-#include "parse/settings.h"
+#include "plan.h"
 
 struct ks_site {
 	struct hlist_node node;
@@ -24,6 +24,7 @@ struct ks_site {
 	unsigned long addr;
 	enum ks_type ret;
 	struct ks_arg_types args;
+	struct ks_plans plans;
 	const char *function;
 	const char *module;
 	const char *spec;
