@@ -145,6 +145,13 @@ int session_add_trees(struct session *session, const struct tree_settings *trees
 	return callees < 0 ? -1 : roots + callees;
 }
 
+void session_watch_modules(struct session *session,
+			   void (*watch)(void *watcher, const struct symbols *symbols), void *watcher)
+{
+	session->selection.watch = watch;
+	session->selection.watcher = watcher;
+}
+
 static int report_nothing(const struct strings *skipped)
 {
 	if (!skipped->count)

@@ -49,6 +49,10 @@ struct tree_settings {
 /* Adds a group of roots and one of callees, with those tags. Returns how many functions. */
 int session_add_trees(struct session *session, const struct tree_settings *trees);
 
+/* Has @watch called for each module with chosen functions, before its init runs. */
+void session_watch_modules(struct session *session,
+			   void (*watch)(void *watcher, const struct symbols *symbols), void *watcher);
+
 /* Arms all groups, says "tracing N functions", and lets the COMMAND run. */
 int session_start(struct session *session);
 

@@ -100,12 +100,18 @@ void selection_module_coming(struct selection *selection, const char *module,
 {
 	const struct set *set = selection->sets;
 	struct symbols symbols = {};
+	bool typed;
 
 	while (set && !wants_module(set, module))
 		set = set->next;
 	/* Without BTF, what its file said stays. */
-	if (set && types_exist(&selection->types, module) && !symbols_read_module(&symbols, module))
-		retype_all(selection, &symbols, update, data);
+	typed = set && types_exist(&selection->types, module);
+	if (set && (typed || selection->watch) && !symbols_read_module(&symbols, module)) {
+		if (typed)
+			retype_all(selection, &symbols, update, data);
+		if (selection->watch)
+			selection->watch(selection->watcher, &symbols);
+	}
 	symbols_free(&symbols);
 	types_free(&selection->types);
 }

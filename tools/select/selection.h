@@ -75,6 +75,9 @@ struct selection {
 	struct map taken;		/* the targets, by the identities of their functions */
 	struct map by_spec;		/* the same, by a hash of their specs */
 	struct map replaced;		/* prototypes that probes may still point to */
+	/* If set, it is given the functions of each chosen module while that waits to load. */
+	void (*watch)(void *watcher, const struct symbols *symbols);
+	void *watcher;
 };
 
 /* Returns how many functions the group adds, a glob of unknown size being one; or -1. */

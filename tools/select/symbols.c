@@ -18,13 +18,14 @@ void symbols_add(struct symbols *symbols, const char *name, const char *module, 
 		return;
 	symbols->items = xgrow(symbols->items, symbols->count, sizeof(*symbols->items));
 	symbols->items[symbols->count++] =
-		(struct symbol){ xstrdup(name), module ? xstrdup(module) : NULL, place, local };
+		(struct symbol){ xstrdup(name), module ? xstrdup(module) : NULL, place, local, 0 };
 }
 
 /* "ADDRESS TYPE NAME", and in a module "\t[MODULE]". */
 static void add_line(struct symbols *symbols, char *line)
 {
 	char *type = strchr(line, ' '), *name, *module;
+	size_t count = symbols->count;
 
 	if (!type || !type[1] || !strchr("tTwW", type[1]) || type[2] != ' ')
 		return;
@@ -39,6 +40,8 @@ static void add_line(struct symbols *symbols, char *line)
 			return;
 	}
 	symbols_add(symbols, name, module, 0, type[1] == 't');
+	if (module && symbols->count > count)
+		symbols->items[count].address = strtoull(line, NULL, 16);
 }
 
 /* Takes the lines that contain @wanted, or all if it is NULL. */

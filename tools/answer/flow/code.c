@@ -11,6 +11,7 @@
 #include "lib/util.h"
 
 #define LONGEST_INSTRUCTION	15
+#define LONGEST_FUNCTION	((size_t)32 * 1024)
 #define ADDRESS_DIGITS		16
 #define TEXT_LENGTH		(ADDRESS_DIGITS + 1 + 2 * CODE_BLOCK)
 
@@ -32,7 +33,7 @@ int code_open_kernel(struct code *code)
 	return 0;
 }
 
-static bool kcore_read(const struct kcore *kcore, uint64_t address, uint8_t *block)
+static bool kcore_read(const struct kcore *kcore, uint64_t address, uint8_t *bytes, size_t size)
 {
 	GElf_Phdr segment;
 
@@ -40,10 +41,48 @@ static bool kcore_read(const struct kcore *kcore, uint64_t address, uint8_t *blo
 		uint64_t offset = address - segment.p_vaddr;
 
 		if (segment.p_type == PT_LOAD && offset < segment.p_filesz)
-			return pread(kcore->fd, block, CODE_BLOCK,
-				     (off_t)(segment.p_offset + offset)) == CODE_BLOCK;
+			return pread(kcore->fd, bytes, size,
+				     (off_t)(segment.p_offset + offset)) == (ssize_t)size;
 	}
 	return false;
+}
+
+static void keep_range(struct code *code, uint64_t first, uint64_t last)
+{
+	struct copy copy = { .address = first - first % CODE_BLOCK };
+
+	copy.size = last - last % CODE_BLOCK + LONGEST_FUNCTION - copy.address;
+	copy.bytes = xcalloc(1, copy.size);
+	kcore_read(code->kcore, copy.address, copy.bytes, copy.size);
+	free(code->copies[MAX_COPIES - 1].bytes);
+	memmove(code->copies + 1, code->copies, (MAX_COPIES - 1) * sizeof(copy));
+	code->copies[0] = copy;
+}
+
+static int by_address(const void *left, const void *right)
+{
+	return compare_numbers(*(const uint64_t *)left, *(const uint64_t *)right);
+}
+
+void code_keep(struct code *code, uint64_t *addresses, size_t count)
+{
+	if (!code->kcore || !count)
+		return;
+	qsort(addresses, count, sizeof(*addresses), by_address);
+	for (size_t first = 0, at = 0; at < count; at++) {
+		if (at + 1 < count && addresses[at + 1] - addresses[at] < LONGEST_FUNCTION)
+			continue;
+		keep_range(code, addresses[first], addresses[at]);
+		first = at + 1;
+	}
+}
+
+static bool read_block(const struct code *code, uint64_t address, uint8_t *block)
+{
+	for (const struct copy *copy = code->copies; copy < code->copies + MAX_COPIES; copy++)
+		if (address - copy->address < copy->size)
+			return memcpy(block, copy->bytes + (address - copy->address), CODE_BLOCK);
+	return code->kcore && kcore_read(code->kcore, address, block, CODE_BLOCK);
 }
 
 static void save_block(const struct code *code, uint64_t address, const uint8_t *block)
@@ -69,7 +108,7 @@ static uint8_t *block_at(struct code *code, uint64_t address)
 		return block;
 	block = xcalloc(1, CODE_BLOCK);
 	map_put(&code->blocks, address, block);
-	if (code->kcore && kcore_read(code->kcore, address, block) && code->save)
+	if (read_block(code, address, block) && code->save)
 		save_block(code, address, block);
 	return block;
 }
@@ -125,6 +164,8 @@ void code_free(struct code *code)
 {
 	code_forget(code);
 	disassembler_close(code->disassembler);
+	for (size_t i = 0; i < MAX_COPIES; i++)
+		free(code->copies[i].bytes);
 	if (code->kcore) {
 		elf_end(code->kcore->elf);
 		close(code->kcore->fd);

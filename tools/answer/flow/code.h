@@ -8,9 +8,19 @@
 
 #define CODE_BLOCK 128
 
+#define MAX_COPIES 16
+
+/* Kernel memory as it was at some time. */
+struct copy {
+	uint64_t address;
+	size_t size;
+	uint8_t *bytes;
+};
+
 /* All zeroes is one that has no code. */
 struct code {
 	struct kcore *kcore;
+	struct copy copies[MAX_COPIES];	/* the newest first */
 	/* Is given each block that is read from the kernel, as code_add_text() takes it. */
 	void (*save)(void *owner, const char *text);
 	void *owner;
@@ -21,6 +31,12 @@ struct code {
 
 /* Returns 0, or -1 with errno set. */
 int code_open_kernel(struct code *code);
+
+/*
+ * Copies the functions that start at @addresses, which it sorts. A module whose init fails
+ * is gone by the time that its calls are looked at.
+ */
+void code_keep(struct code *code, uint64_t *addresses, size_t count);
 
 /* Text that is not a block is ignored. */
 void code_add_text(struct code *code, const char *text);
