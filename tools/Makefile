@@ -27,7 +27,7 @@ TOOL_CFLAGS = $(COMMON_CFLAGS) -I$(CURDIR) $(shell $(PKG_CONFIG) --cflags $(PACK
 TOOL_LIBS = -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm -pthread
 
 SOURCES := $(sort $(wildcard main.c */*.c */*/*.c))
-OBJECTS := $(SOURCES:%.c=$(O)/tools/%.o) $(O)/tools/syntax.o
+OBJECTS := $(SOURCES:%.c=$(O)/tools/%.o) $(O)/tools/parse/syntax.o $(O)/tools/parse/condition.o
 
 all: $(O)/kretstack $(O)/kretcat
 
@@ -52,7 +52,7 @@ $(O)/tools/%.o: %.c Makefile
 	$(CC) $(TOOL_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 # The module's parsers. include/ stands in for the kernel's headers.
-$(O)/tools/syntax.o: ../kmod/parse/syntax.c Makefile
+$(O)/tools/parse/%.o: ../kmod/parse/%.c Makefile
 	@mkdir -p $(@D)
 	$(CC) -I$(CURDIR)/include $(TOOL_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 

@@ -121,7 +121,7 @@ const struct command command_count = {
 	.examples = "  kretstack count do_filp_open --errors --interval 1s\n"
 		    "  kretstack count vfs_read -d 10s --weight time -f svg -o reads.svg\n",
 	.options = OPTS_LIVE | OPTS_OUTCOME | OPTS_MIN_TIME | OPTS_LIMIT | OPTS_FORMAT |
-		   OPTS_LINES | OPTS_TOTALS | OPTS_INTERVAL,
+		   OPTS_LINES | OPTS_TOTALS | OPTS_INTERVAL | OPTS_WHERE | OPTS_BY,
 	.operand = "PATTERN",
 	.run = run,
 };

@@ -36,7 +36,7 @@ static void print_text(struct output *out, const struct call *call)
 	fprintf(out->file, " %llu.%06llu: ", call->entry_ns / NS_PER_S,
 		call->entry_ns % NS_PER_S / NS_PER_US);
 	text_function(out, call->probe);
-	if (call->probe->nr_args)
+	if (probe_has_args(call->probe))
 		text_args(out->file, call);
 	fprintf(out->file, " in flight (%s)\n", text_duration(call->duration_ns, buffer));
 	text_stack(out, call->stack);
@@ -121,7 +121,7 @@ const struct command command_inflight = {
 	.examples = "  kretstack inflight 'nfs:nfs_file_*' --min-time 5s --interval 10s\n"
 		    "  kretstack inflight pipe_read -d 2s -- sh -c 'sleep 9 | cat'\n",
 	.options = OPTS_LIVE | OPTS_ARGS | OPTS_MIN_TIME | OPTS_LIMIT | OPTS_INTERVAL |
-		   OPTS_FORMAT | OPTS_LINES,
+		   OPTS_FORMAT | OPTS_LINES | OPTS_WHERE,
 	.operand = "PATTERN",
 	.run = run,
 };

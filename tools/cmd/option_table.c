@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "option_table.h"
+#include "stream/where.h"
 
 #include <parse/syntax.h>
 
@@ -134,6 +136,37 @@ static bool set_arg_types(const struct option_value *value)
 	return valid && set_string(value);
 }
 
+static bool add_expression(const struct option_value *value)
+{
+	struct mistake mistake = {};
+
+	if (expression_check(value->text, strlen(value->text), &mistake))
+		return !mistake_report(&mistake, value->row->name, value->text);
+	return strings_contain(value->field, value->text) || add_string(value);
+}
+
+/* Like the other filters, several must all be met. */
+static bool add_condition(const struct option_value *value)
+{
+	struct where **where = value->field, *earlier = *where;
+	struct mistake mistake = {};
+	char *both;
+
+	*where = where_parse(value->text, &mistake);
+	if (!*where)
+		mistake_report(&mistake, value->row->name, value->text);
+	if (*where && earlier) {
+		both = xasprintf("(%s) && (%s)", earlier->text, value->text);
+		where_free(*where);
+		*where = where_parse(both, &mistake);
+		if (!*where)
+			mistake_report(&mistake, value->row->name, both);
+		free(both);
+	}
+	where_free(earlier);
+	return *where;
+}
+
 static bool set_ret(const struct option_value *value)
 {
 	int type = ks_type_parse(value->text);
@@ -233,6 +266,8 @@ const struct option_row option_table[] = {
 	  .list = true },
 	{ "min-time", 0, OPTS_MIN_TIME, "TIME", "keep only calls this long: 5ms",
 	  set_time, FIELD(filter.min_ns), "a time with its unit, such as 5ms or 200us" },
+	{ "where", 0, OPTS_WHERE, "CONDITION", "keep only calls that meet it: 'count > 8'",
+	  add_condition, FIELD(probe.where) },
 	{ "pid", 'p', OPTS_TASK, "LIST", "keep only these processes",
 	  add_pid, FIELD(filter), "at most 64 ids of processes", .list = true },
 	{ "follow", 0, OPTS_LIVE_TASK, NULL, "and the children that they fork",
@@ -245,6 +280,8 @@ const struct option_row option_table[] = {
 	  set_flag, FIELD(session.system_wide) },
 	{ "args", 'a', OPTS_ARGS, NULL, "save arguments and strings at entry",
 	  set_flag, FIELD(probe.args) },
+	{ "arg", 0, OPTS_ARGS, "EXPR", "save this too: 'file->f_inode->i_ino'",
+	  add_expression, FIELD(probe.expressions), .list = true },
 	{ "arg-types", 0, OPTS_ARGS, "LIST", "the same, with these types: int,ustr",
 	  set_arg_types, FIELD(probe.arg_types), "at most 8 types such as int,ustr,ptr,u64" },
 	{ "ret", 0, OPTS_PROBE, "TYPE", "read the value as int, long, ptr, bool, u32...",
@@ -266,6 +303,8 @@ const struct option_row option_table[] = {
 	  set_format, FIELD(output.format), "text or json" },
 	{ "color", 0, OPTS_FORMAT, "WHEN", "auto, always or never",
 	  set_enum, FIELD(output.color), "auto, always or never" },
+	{ "by", 0, OPTS_BY, "EXPR", "split the totals by it, or by comm, pid or ret",
+	  add_expression, FIELD(probe.by), .list = true },
 	{ "weight", 0, OPTS_TOTALS, "calls|time", "what a stack is weighed by",
 	  set_weight, FIELD(output.weight), "calls or time" },
 	{ "lines", 'l', OPTS_LINES, NULL, "add file:line and inlined functions",

@@ -7,6 +7,7 @@
 
 #include "command.h"
 #include "option_table.h"
+#include "stream/where.h"
 
 #define MAX_OPTIONS 128
 
@@ -210,6 +211,7 @@ static void link_settings(struct options *options)
 				  (options->command->options & OPTS_LINES);
 	options->lines.enabled |= options->source != NULL;
 	output->lines = options->lines.enabled;
+	output->by = &options->probe.by;
 	output->max_stacks = options->limit;
 	session->probe = &options->probe;
 	session->modules = &options->modules;
@@ -249,6 +251,9 @@ void options_free(struct options *options)
 {
 	strings_free(&options->operands);
 	strings_free(&options->probe.excludes);
+	strings_free(&options->probe.expressions);
+	strings_free(&options->probe.by);
+	where_free(options->probe.where);
 	strings_free(&options->modules.paths);
 	strings_free(&options->inside);
 	strings_free(&options->frees);

@@ -13,7 +13,7 @@ struct command;
 enum option_set {
 	OPTS_SELECT	= 1 << 0,	/* --exclude --from --module-file */
 	OPTS_PROBE	= 1 << 1,	/* --maxactive --depth --ret --buffer --stacks --unwinder */
-	OPTS_ARGS	= 1 << 2,	/* --args --arg-types */
+	OPTS_ARGS	= 1 << 2,	/* --args --arg --arg-types */
 	OPTS_OUTCOME	= 1 << 3,	/* --errors --errno */
 	OPTS_MIN_TIME	= 1 << 4,	/* --min-time */
 	OPTS_TASK	= 1 << 5,	/* --pid --comm */
@@ -36,6 +36,8 @@ enum option_set {
 	OPTS_RECORD	= 1 << 22,	/* --record */
 	OPTS_TREE_SIZE	= 1 << 23,	/* --tree-size */
 	OPTS_TREE	= 1 << 24,	/* --tree */
+	OPTS_WHERE	= 1 << 26,	/* --where */
+	OPTS_BY		= 1 << 27,	/* --by */
 	OPTS_RERUN	= 1 << 28,	/* --rerun --source */
 
 	/* What every command that arms probes takes. */

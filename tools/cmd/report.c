@@ -20,6 +20,10 @@ static int run(const struct options *options)
 	struct printer printer = printer_new(options);
 	enum view view = options->view;
 
+	if (options->probe.by.count && view != VIEW_DEFAULT && view != VIEW_COUNT)
+		return usage_error(options, "--by is for --view count");
+	if (options->probe.by.count)
+		view = VIEW_COUNT;
 	if ((view == VIEW_COUNT && !format->totals) ||
 	    ((view == VIEW_WHY || view == VIEW_INFLIGHT) && format != &format_text &&
 	     format != &format_json))
@@ -48,7 +52,8 @@ const struct command command_report = {
 		    "  kretstack report fsync.ks --view tree --min-time 100ms\n"
 		    "  kretstack report *.ks -f svg -o opens.svg\n",
 	.options = OPTS_VIEW | OPTS_OUTCOME | OPTS_MIN_TIME | OPTS_TASK | OPTS_LIMIT | OPTS_OUTPUT |
-		   OPTS_FORMAT | OPTS_TOTALS | OPTS_TIMELINE | OPTS_LINES | OPTS_ALL | OPTS_MAX_DEPTH,
+		   OPTS_FORMAT | OPTS_TOTALS | OPTS_TIMELINE | OPTS_LINES | OPTS_ALL | OPTS_MAX_DEPTH |
+		   OPTS_WHERE | OPTS_BY,
 	.operand = "FILE",
 	.run = run,
 };

@@ -6,6 +6,7 @@
 
 #include "recording/replay.h"
 #include "run.h"
+#include "stream/where.h"
 
 static int consume_session(struct consumer *consumer, struct session *session,
 			   struct recorder *recorder, struct output *out)
@@ -95,6 +96,7 @@ static int check_overwrite(const char *path, const struct strings *inputs)
 int run_replay(const struct options *options, const struct strings *paths, bool sequential,
 	       struct consumer *consumer)
 {
+	struct filter filter = options->filter;
 	struct replay *replay;
 	struct output out;
 	int ret = -1;
@@ -102,7 +104,8 @@ int run_replay(const struct options *options, const struct strings *paths, bool 
 	if (check_overwrite(options->output.path, paths))
 		return -1;
 	signal(SIGPIPE, SIG_IGN);
-	replay = replay_open(&(struct replay_settings){ paths, &options->filter, &options->lines,
+	filter.where = options->probe.where;
+	replay = replay_open(&(struct replay_settings){ paths, &filter, &options->lines,
 							sequential });
 	if (!replay)
 		return -1;
@@ -110,7 +113,7 @@ int run_replay(const struct options *options, const struct strings *paths, bool 
 		goto close;
 	out.settings.name_hosts = paths->count > 1;
 	ret = consume(consumer, replay_source(replay), &out);
-	if (output_close(&out))
+	if (output_close(&out) || where_finish(filter.where))
 		ret = -1;
 	if (!ret && !out.closed)
 		summary_print(&consumer->summary);

@@ -47,6 +47,10 @@ static char *fold_text(const struct path *path, int32_t outcome)
 	struct rendering text;
 	FILE *file = rendering_open(&text);
 
+	for (size_t i = 0; i < split_size(path->split); i++) {
+		put_name(file, "", path->split->labels[i].name, "=");
+		put_name(file, "", path->split->labels[i].plain, ";");
+	}
 	if (stack->truncated)
 		fputs("<truncated>;", file);
 	if (stack->incomplete)

@@ -6,6 +6,7 @@
 #include "lib/escape.h"
 #include "output.h"
 #include "print.h"
+#include "stream/datum.h"
 
 /* Returns false if a byte had to be replaced. */
 static bool print_quoted(FILE *file, const char *bytes, size_t length)
@@ -112,9 +113,9 @@ static void print_value(FILE *file, struct ks_value value, const char *enumerato
 		json_string_member(file, "enum", enumerator);
 }
 
-static void print_text(FILE *file, const struct argument *argument)
+static void print_text(FILE *file, const char *key, const struct argument *argument)
 {
-	print_key(file, "value");
+	print_key(file, key);
 	if (!argument->raw || argument->fault) {
 		print_string(file, argument->raw ? "null,\"fault\":true" : "null");
 		return;
@@ -131,11 +132,47 @@ static void print_text(FILE *file, const struct argument *argument)
 		print_string(file, ",\"truncated\":true");
 }
 
+static void print_datum(FILE *file, const char *key, const struct datum *datum)
+{
+	if (datum->kind == DATUM_NUMBER)
+		print_value(file, datum->number, datum_enumerator(datum));
+	else if (datum->kind == DATUM_STRING)
+		print_text(file, key, &datum->saved);
+	else if (datum->kind == DATUM_TEXT)
+		json_string_member(file, key, datum->text);
+	else
+		fprintf(file, ",\"%s\":null,\"%s\":true", key,
+			datum->kind == DATUM_FAULT ? "fault" : "pending");
+}
+
+void json_datum(FILE *file, const struct datum *datum)
+{
+	print_datum(file, "value", datum);
+}
+
+static void print_fields(FILE *file, const struct call *call, const char *separator)
+{
+	struct datum datum;
+
+	for (unsigned int i = 0; i < call->probe->nr_fields; i++) {
+		if (call->probe->fields[i].argument >= 0)
+			continue;
+		print_string(file, separator);
+		separator = ",";
+		print_string(file, "{\"name\":");
+		json_string(file, call->probe->fields[i].name);
+		call_field(call, i, &datum);
+		json_datum(file, &datum);
+		putc_unlocked('}', file);
+	}
+}
+
 void json_args(FILE *file, const struct call *call)
 {
 	const char *separator = "";
+	struct datum meaning;
 
-	if (!call->probe->nr_args)
+	if (!probe_has_args(call->probe))
 		return;
 	print_string(file, ",\"args\":[");
 	for (unsigned int i = 0; i < call->probe->nr_args; i++) {
@@ -153,12 +190,15 @@ void json_args(FILE *file, const struct call *call)
 		else
 			fprintf(file, "\"arg%u\"", i + 1);
 		if (argument->bytes)
-			print_text(file, argument);
+			print_text(file, "value", argument);
 		else
 			print_value(file, argument_value(type, argument->raw),
 				    enumerator_name(parameter, type, argument->raw));
+		if (!argument->bytes && call_meaning(call, i, &meaning))
+			print_datum(file, "text", &meaning);
 		putc_unlocked('}', file);
 	}
+	print_fields(file, call, separator);
 	putc_unlocked(']', file);
 }
 
@@ -271,7 +311,7 @@ static void print_histogram(FILE *file, const struct count *count)
 	putc_unlocked(']', file);
 }
 
-static void write_count(struct output *out, const struct count *count)
+static void write_count(struct output *out, const struct count *count, const struct split *split)
 {
 	char buffer[OUTCOME_NAME_SIZE];
 	FILE *file = out->file;
@@ -280,6 +320,9 @@ static void write_count(struct output *out, const struct count *count)
 	if (out->snapshot_ns)
 		json_number_member(file, "time_ns", out->snapshot_ns);
 	json_function(file, count->probe);
+	for (size_t i = 0; i < split_size(split); i++)
+		fprintf(file, "%s%s%s", i ? "," : ",\"by\":[", split->labels[i].json,
+			i + 1 == split->count ? "]" : "");
 	json_string_member(file, "outcome", outcome_name(count->outcome, buffer));
 	json_number_member(file, "count", count->count);
 	json_number_member(file, "total_ns", count->total_ns);
@@ -294,7 +337,7 @@ static void write_totals(struct output *out, const struct totals *totals)
 {
 	for (size_t i = 0; i < totals->nr_paths; i++)
 		for (size_t at = 0; at < totals->paths[i]->nr_tallies; at++)
-			write_count(out, &totals->paths[i]->tallies[at].sum);
+			write_count(out, &totals->paths[i]->tallies[at].sum, totals->paths[i]->split);
 }
 
 static void write_stats(struct output *out, const struct stats *stats, const struct host *host)

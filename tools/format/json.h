@@ -7,6 +7,8 @@
 
 #include "stream/model.h"
 
+struct datum;
+
 /* With its quotes. Bytes that are not UTF-8 become U+FFFD. */
 void json_string(FILE *file, const char *string);
 /* An element of "stack". */
@@ -30,6 +32,8 @@ void json_task(FILE *file, const struct task *task);
 void json_function(FILE *file, const struct probe *probe);
 /* args, if any were saved */
 void json_args(FILE *file, const struct call *call);
+/* "value" and whatever goes with it. */
+void json_datum(FILE *file, const struct datum *datum);
 /* value, raw, outcome; enum where the value has a name */
 void json_value(FILE *file, const struct call *call);
 /* stack; truncated or incomplete for such a one */

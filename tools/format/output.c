@@ -61,6 +61,7 @@ int output_open(struct output *out, const struct output_settings *settings)
 	setvbuf(out->file, out->buffer, _IOFBF, BUFFER_SIZE);
 	out->terminal = isatty(fileno(out->file));
 	out->color = wants_color(out);
+	out->totals.by = settings->by;
 	out->totals.by_host = out->settings.format->by_host;
 
 	if (!out->settings.format->binary || !out->terminal)

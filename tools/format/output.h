@@ -17,6 +17,7 @@ struct output_settings {
 	enum weight weight;
 	bool has_weight;		/* if not, trees are weighed by time */
 	uint64_t max_stacks;		/* in totals; 0 for all */
+	const struct strings *by;	/* what splits the totals; may be NULL */
 	bool lines;			/* source lines were asked for */
 	bool name_hosts;		/* calls come from several hosts */
 };

@@ -156,7 +156,7 @@ static void put_call(struct output *out, const struct track *track, const struct
 	print_string(file, call->returned ? ",\"args\":{\"returned\":true" :
 					    ",\"args\":{\"returned\":false");
 	json_function(file, call->probe);
-	if (call->probe->nr_args)
+	if (probe_has_args(call->probe))
 		put_arguments(file, call);
 	if (call->returned)
 		json_value(file, call);

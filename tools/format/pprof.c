@@ -202,6 +202,9 @@ static void put_samples(struct profile *profile, const struct path *path)
 		put_strings(profile, &sample, SAMPLE_LABEL, "outcome",
 			    outcome_name(tally->sum.outcome, name));
 		put_strings(profile, &sample, SAMPLE_LABEL, "host", tally->host);
+		for (size_t at = 0; at < split_size(path->split); at++)
+			put_strings(profile, &sample, SAMPLE_LABEL, path->split->labels[at].name,
+				    path->split->labels[at].plain);
 		put_message(&profile->message, PROFILE_SAMPLE, &sample);
 	}
 	free(sample.bytes);

@@ -5,6 +5,7 @@
 
 #include "lib/escape.h"
 #include "print.h"
+#include "stream/datum.h"
 #include "text.h"
 
 /* Room for a name and id of the usual length; a longer one widens the column. */
@@ -118,9 +119,40 @@ static void print_text(FILE *file, const struct argument *argument)
 	}
 }
 
+void text_datum(FILE *file, const struct datum *datum)
+{
+	if (datum->kind == DATUM_NUMBER && datum->number.form == KS_FORM_NONE)
+		print_string(file, "void");
+	else if (datum->kind == DATUM_NUMBER)
+		print_value(file, datum->number, datum_enumerator(datum));
+	else if (datum->kind == DATUM_STRING)
+		print_text(file, &datum->saved);
+	else if (datum->kind == DATUM_TEXT)
+		text_name(file, datum->text);
+	else
+		print_string(file, datum->kind == DATUM_FAULT ? "<fault>" : "?");
+}
+
+static void print_fields(FILE *file, const struct call *call, const char *separator)
+{
+	struct datum datum;
+
+	for (unsigned int i = 0; i < call->probe->nr_fields; i++) {
+		if (call->probe->fields[i].argument >= 0)
+			continue;
+		print_string(file, separator);
+		separator = ", ";
+		text_name(file, call->probe->fields[i].name);
+		putc_unlocked('=', file);
+		call_field(call, i, &datum);
+		text_datum(file, &datum);
+	}
+}
+
 void text_args(FILE *file, const struct call *call)
 {
 	const char *separator = "";
+	struct datum meaning;
 
 	putc_unlocked('(', file);
 	for (unsigned int i = 0; i < call->probe->nr_args; i++) {
@@ -138,19 +170,24 @@ void text_args(FILE *file, const struct call *call)
 		}
 		if (argument->bytes)
 			print_text(file, argument);
+		else if (call_meaning(call, i, &meaning))
+			text_datum(file, &meaning);
 		else
 			print_value(file, argument_value(type, argument->raw),
 				    enumerator_name(parameter, type, argument->raw));
 	}
-	if (call->probe->prototype && call->probe->prototype->more_args)
+	if (call->probe->nr_args && call->probe->prototype && call->probe->prototype->more_args) {
 		print_string(file, *separator ? ", ..." : "...");
+		separator = ", ";
+	}
+	print_fields(file, call, separator);
 	putc_unlocked(')', file);
 }
 
 void text_signature(struct output *out, const struct call *call)
 {
 	text_function(out, call->probe);
-	if (call->probe->nr_args)
+	if (probe_has_args(call->probe))
 		text_args(out->file, call);
 	if (call->value.form != KS_FORM_NONE) {
 		print_string(out->file, " = ");

@@ -5,6 +5,8 @@
 
 #include "output.h"
 
+struct datum;
+
 enum style {
 	STYLE_PLAIN,
 	STYLE_BOLD,
@@ -33,6 +35,7 @@ void text_function(struct output *out, const struct probe *probe);
 void text_value(struct output *out, const struct call *call);
 /* "(name=value, ...)" */
 void text_args(FILE *file, const struct call *call);
+void text_datum(FILE *file, const struct datum *datum);
 /* "name(arguments) = value", leaving out what the call does not have */
 void text_signature(struct output *out, const struct call *call);
 /* "name+0xab/0xe0 [module]", then " at file:line" if that is known */

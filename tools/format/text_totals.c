@@ -88,6 +88,8 @@ static void print_path(struct output *out, const struct path *path, const struct
 	text_style(out, STYLE_BOLD);
 	fprintf(out->file, "%5.1f%%  ", percent(path->weight, totals->weight));
 	text_function(out, &path->probe);
+	for (size_t i = 0; i < split_size(path->split); i++)
+		fprintf(out->file, " %s=%s", path->split->labels[i].name, path->split->labels[i].text);
 	fprintf(out->file, ": %" PRIu64 " call%s", path->count, plural(path->count));
 	if (out->settings.weight == WEIGHT_TIME)
 		fprintf(out->file, " in %s", text_duration(path->weight, time));

@@ -29,7 +29,7 @@ static int compare_probes(const struct probe *a, const struct probe *b)
 /* Puts paths of equal weight in an order that is the same on every run. */
 static int compare_paths(const struct path *a, const struct path *b)
 {
-	int order = compare_probes(&a->probe, &b->probe);
+	int order = split_compare(a->split, b->split) ?: compare_probes(&a->probe, &b->probe);
 
 	for (size_t i = 0; !order && i < a->stack->nr_frames && i < b->stack->nr_frames; i++)
 		order = compare_frames(&a->stack->frames[i], &b->stack->frames[i]);
@@ -38,9 +38,10 @@ static int compare_paths(const struct path *a, const struct path *b)
 	       compare_numbers(a->stack->incomplete, b->stack->incomplete);
 }
 
-static struct path *path_of(struct totals *totals, const struct probe *probe, struct stack *stack)
+static struct path *path_of(struct totals *totals, const struct probe *probe, struct stack *stack,
+			    const struct split *split)
 {
-	uint64_t identity = path_identity(probe, stack);
+	uint64_t identity = path_identity(probe, stack) + (split ? split->identity : 0);
 	struct path *path = map_get(&totals->by_identity, identity);
 
 	if (path)
@@ -51,6 +52,7 @@ static struct path *path_of(struct totals *totals, const struct probe *probe, st
 	path->probe.ambiguous = probe->ambiguous;
 	path->probe.address = probe->address;
 	path->stack = stack_copy(stack);
+	path->split = split;
 	map_put(&totals->by_identity, identity, path);
 	totals->paths = xgrow(totals->paths, totals->nr_paths, sizeof(struct path *));
 	totals->paths[totals->nr_paths++] = path;
@@ -91,9 +93,10 @@ static struct count *sum_of(struct path *path, int32_t outcome, const char *host
 	return &tally->sum;
 }
 
-static void add_count(struct totals *totals, const struct count *count, const char *host)
+static void add_count(struct totals *totals, const struct count *count, const char *host,
+		      const struct split *split)
 {
-	struct path *path = path_of(totals, count->probe, count->stack);
+	struct path *path = path_of(totals, count->probe, count->stack, split);
 	struct count *sum = sum_of(path, count->outcome, host);
 
 	sum->count += count->count;
@@ -108,9 +111,11 @@ static void add_count(struct totals *totals, const struct count *count, const ch
 
 void totals_add_count(struct totals *totals, const struct count *count, const struct host *host)
 {
+	const struct call key = { .probe = count->probe, .fields = count->fields };
+
 	if (!count->count)
 		return;
-	add_count(totals, count, note_host(totals, host));
+	add_count(totals, count, note_host(totals, host), split_of(&totals->splits, totals->by, &key));
 	totals->count += count->count;
 }
 
@@ -127,7 +132,8 @@ static void add_duration(struct path *path, struct count *sum, uint64_t ns)
 }
 
 /* A sleep is shown as a function that its call has called. */
-static struct path *path_of_node(struct totals *totals, const struct node *node)
+static struct path *path_of_node(struct totals *totals, const struct node *node,
+				 const struct split *split)
 {
 	struct probe sleep = { .function = (char *)sleep_name(node) };
 	struct stack *top = xcalloc(1, sizeof(*top) + sizeof(struct frame)), *stack;
@@ -142,7 +148,7 @@ static struct path *path_of_node(struct totals *totals, const struct node *node)
 								.module = shown.probe->module };
 	}
 	stack = node_logical_stack(&shown);
-	path = path_of(totals, shown.probe, stack);
+	path = path_of(totals, shown.probe, stack, split);
 	stack_free(stack);
 	free(top);
 	return path;
@@ -151,6 +157,7 @@ static struct path *path_of_node(struct totals *totals, const struct node *node)
 struct tree_walk {
 	struct totals *totals;
 	const char *host;
+	const struct split *split;	/* the root's */
 	struct map paths;		/* by step_key(), to spare most nodes a whole stack */
 };
 
@@ -169,7 +176,7 @@ static void add_node(struct tree_walk *walk, const struct node *node, const stru
 	struct count *sum;
 
 	if (!path) {
-		path = path_of_node(walk->totals, node);
+		path = path_of_node(walk->totals, node, walk->split);
 		map_put(&walk->paths, key, path);
 	}
 	path->is_root |= !parent;
@@ -182,9 +189,10 @@ static void add_node(struct tree_walk *walk, const struct node *node, const stru
 			add_node(walk, child, path);
 }
 
-static void add_tree(struct totals *totals, const struct tree *tree, const char *host)
+static void add_tree(struct totals *totals, const struct tree *tree, const char *host,
+		     const struct split *split)
 {
-	struct tree_walk walk = { .totals = totals, .host = host };
+	struct tree_walk walk = { .totals = totals, .host = host, .split = split };
 
 	totals->has_trees = true;
 	add_node(&walk, tree_root(tree), NULL);
@@ -194,6 +202,7 @@ static void add_tree(struct totals *totals, const struct tree *tree, const char 
 void totals_add_call(struct totals *totals, const struct call *call, const struct host *host)
 {
 	uint64_t ns = call->duration_ns, entry_ns = call->entry_ns + host->realtime_offset_ns;
+	const struct split *split = split_of(&totals->splits, totals->by, call);
 	struct path *path;
 	struct count *sum;
 
@@ -202,10 +211,10 @@ void totals_add_call(struct totals *totals, const struct call *call, const struc
 	if (entry_ns + ns > totals->last_ns)
 		totals->last_ns = entry_ns + ns;
 	if (call->tree) {
-		add_tree(totals, call->tree, note_host(totals, host));
+		add_tree(totals, call->tree, note_host(totals, host), split);
 		return;
 	}
-	path = path_of(totals, call->probe, call->stack);
+	path = path_of(totals, call->probe, call->stack, split);
 	sum = sum_of(path, call->value.outcome, note_host(totals, host));
 	add_duration(path, sum, ns);
 	sum->self_ns += self_times_add(&totals->self_times, call, host);
@@ -239,8 +248,8 @@ static void merge_by_function(struct totals *totals)
 						 .module = frame->module, .anywhere = true };
 		}
 		for (size_t at = 0; at < path->nr_tallies; at++)
-			add_count(&merged, &path->tallies[at].sum, path->tallies[at].host);
-		path_of(&merged, &path->probe, path->stack)->is_root |= path->is_root;
+			add_count(&merged, &path->tallies[at].sum, path->tallies[at].host, path->split);
+		path_of(&merged, &path->probe, path->stack, path->split)->is_root |= path->is_root;
 	}
 	map_free(&totals->by_identity, free_path);
 	free(totals->paths);
@@ -289,8 +298,9 @@ void totals_free(struct totals *totals)
 {
 	map_free(&totals->by_identity, free_path);
 	free(totals->paths);
+	splits_free(&totals->splits);
 	self_times_free(&totals->self_times);
 	strings_free(&totals->hosts);
 	strings_free(&totals->kernels);
-	*totals = (struct totals){ .by_host = totals->by_host };
+	*totals = (struct totals){ .by_host = totals->by_host, .by = totals->by };
 }

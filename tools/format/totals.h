@@ -6,6 +6,7 @@
 #include "lib/map.h"
 #include "lib/util.h"
 #include "self_time.h"
+#include "split.h"
 #include "stream/model.h"
 
 /* Where stacks are drawn on top of one another, time must be self time. */
@@ -21,6 +22,7 @@ struct tally {
 struct path {
 	struct probe probe;		/* only its names and address */
 	struct stack *stack;
+	const struct split *split;	/* NULL without --by */
 	struct tally *tallies;
 	size_t nr_tallies;
 	uint64_t count;
@@ -31,6 +33,7 @@ struct path {
 /* All zeroes is an empty one. */
 struct totals {
 	bool by_host;			/* set it before adding anything */
+	const struct strings *by;	/* likewise; may be NULL */
 	bool has_trees;
 	struct path **paths;
 	size_t nr_paths;
@@ -41,6 +44,7 @@ struct totals {
 	struct strings hosts;
 	struct strings kernels;
 	struct map by_identity;		/* owns the paths */
+	struct map splits;
 	struct self_times self_times;
 };
 

@@ -11,6 +11,7 @@
 #include "arm.h"
 #include "budget.h"
 #include "commands.h"
+#include "expr/plan.h"
 #include "format/print.h"
 #include "lib/parse.h"
 
@@ -98,6 +99,8 @@ static size_t count_strings(const struct target *target)
 	const struct prototype *prototype = target->prototype;
 	size_t count = 0;
 
+	if (target->plan)
+		return target->strings;
 	for (const char *at = target->set->probe.arg_types; at && (at = strstr(at, "str")); at++)
 		count++;
 	for (size_t i = 0; prototype && set_has_typed_args(target->set) && i < prototype->nr_args; i++)
@@ -116,6 +119,8 @@ static struct demand demand_of(const struct arming *arming)
 		const struct target *target = selection->targets[i];
 		size_t strings = count_strings(target);
 
+		if (target->left_out && target->function)
+			continue;
 		demand.functions += target->untyped && !target->function ? GLOB_FUNCTIONS :
 									   target->functions;
 		if (strings > demand.strings)
@@ -266,10 +271,19 @@ int arm(struct arming *arming, pid_t child)
 	return (int)count_functions(selection);
 }
 
-static void add_update(const struct target *target, void *file)
+struct update {
+	struct selection *selection;
+	FILE *file;
+};
+
+static void add_update(struct target *target, void *data)
 {
-	if (target->set->functions)
-		print_member(file, target);
+	const struct update *update = data;
+
+	if (!target->set->functions)
+		return;
+	plan_late(update->selection, target);
+	print_member(update->file, target);
 }
 
 int arm_module(struct selection *selection, const char *module)
@@ -279,7 +293,7 @@ int arm_module(struct selection *selection, const char *module)
 	struct refusal refusal;
 	int ret = 0;
 
-	selection_module_coming(selection, module, add_update, file);
+	selection_module_coming(selection, module, add_update, &(struct update){ selection, file });
 	fprintf(file, "resume %s", module);
 	rendering_close(file);
 	if (channel_try(selection->catalog.channel, commands.bytes, &refusal)) {

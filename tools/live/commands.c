@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "commands.h"
+#include "expr/plan.h"
 #include "format/print.h"
 
 /* As many arguments as a function of a module that loads later can have saved. */
@@ -74,17 +75,18 @@ char *set_settings(const struct set *set, uint32_t maxactive)
 	return text.bytes;
 }
 
-bool set_has_typed_args(const struct set *set)
-{
-	return set->probe.args && !set->probe.arg_types && !strstr(set->group.settings, "args=");
-}
-
 void print_member(FILE *file, const struct target *target)
 {
 	const struct prototype *prototype = target->prototype;
 	const struct set *set = target->set;
 	unsigned int nr_args = prototype && set_has_typed_args(set) ? prototype->nr_args : 0;
 
+	if (target->left_out) {
+		if (target->function && set->follows_modules)
+			fprintf(file, "omit %s %s:%s\n", set->name, target->module ?: VMLINUX,
+				target->function);
+		return;
+	}
 	print_string(file, "member ");
 	print_string(file, set->name);
 	/* A bare name would also mean its namesakes in modules. */
@@ -98,6 +100,8 @@ void print_member(FILE *file, const struct target *target)
 		print_string(file, i ? "," : " args=");
 		print_string(file, type_name(prototype->args[i].type));
 	}
+	if (target->plan)
+		print_string(file, target->plan);
 	putc_unlocked('\n', file);
 }
 
@@ -114,6 +118,16 @@ static void print_omit(FILE *file, const struct set *set, const struct pattern *
 	if (clones && !exclude->address)
 		fprintf(file, "omit %s %s:%s\n", set->name, module, clones);
 	free(clones);
+}
+
+/* A stash has room for the largest arguments among the first members. This matches none. */
+static void print_room(FILE *file, const struct set *set)
+{
+	char *plan = plan_late_room(set);
+
+	fprintf(file, "member %s kretstack:room%s%s\n", set->name,
+		set_has_typed_args(set) ? " args=" LATE_ARGS : "", plan);
+	free(plan);
 }
 
 void print_members(FILE *file, struct selection *selection, const struct set *set)
@@ -134,7 +148,6 @@ void print_members(FILE *file, struct selection *selection, const struct set *se
 		    follows_modules(&selection->catalog, exclude))
 			print_omit(file, set, exclude);
 	}
-	/* A stash has room for the largest arguments among the first members. This matches none. */
-	if (set->follows_modules && set_has_typed_args(set))
-		fprintf(file, "member %s kretstack:room args=" LATE_ARGS "\n", set->name);
+	if (set->follows_modules && (set_has_typed_args(set) || set_has_expressions(set)))
+		print_room(file, set);
 }

@@ -14,9 +14,6 @@ char *task_settings(const struct filter *filter, pid_t child);
 /* The settings of a set's "add", to be freed. */
 char *set_settings(const struct set *set, uint32_t maxactive);
 
-/* Whether its functions' arguments are saved with the types of their prototypes. */
-bool set_has_typed_args(const struct set *set);
-
 /* Each of these prints whole lines. */
 void print_member(FILE *file, const struct target *target);
 void print_members(FILE *file, struct selection *selection, const struct set *set);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "diagnose.h"
+#include "expr/plan.h"
 #include "select/syscalls.h"
 #include "session.h"
 #include "tally.h"
@@ -74,7 +75,12 @@ struct session *session_open(const struct session_settings *settings)
 int session_add(struct session *session, const struct group *group)
 {
 	int added = selection_add(&session->selection, group);
+	struct set *set = session->selection.sets;
 
+	while (set->next)
+		set = set->next;
+	if (added > 0)
+		added = plan_set(&session->selection, set, session->live.channel.hello.features);
 	if (added > 0)
 		session->chosen += added;
 	return added;

@@ -16,11 +16,11 @@ static struct set *find_set(const struct tally *tally, const char *name)
 	return set;
 }
 
-/* Makes a record of the @size bytes at @head and of @strings, which ends with NULL. */
+/* Makes a record of the @size bytes at @head, of @strings, which ends with NULL, and of @tail. */
 static struct ks_rec *rewrite(struct tally *tally, const void *head, size_t size,
-			      const char *const *strings)
+			      const char *const *strings, struct bytes tail)
 {
-	size_t total = size;
+	size_t total = size + tail.size;
 	char *end;
 
 	for (size_t i = 0; strings[i]; i++)
@@ -31,6 +31,8 @@ static struct ks_rec *rewrite(struct tally *tally, const void *head, size_t size
 	end = mempcpy(tally->record, head, size);
 	for (size_t i = 0; strings[i]; i++)
 		end = stpcpy(end, strings[i]) + 1;
+	if (tail.size)
+		memcpy(end, tail.start, tail.size);
 	tally->record->size = total;
 	return tally->record;
 }
@@ -52,7 +54,7 @@ static void take_probe(struct tally *tally, struct event *event)
 	}
 	event->record = rewrite(tally, event->record, sizeof(struct ks_rec_probe),
 				(const char *[]){ probe->function, probe->module ?: "",
-						  probe->spec, NULL });
+						  probe->spec, NULL }, probe->field_names);
 }
 
 static void take_function(struct tally *tally, const struct ks_rec_function *part)
@@ -107,6 +109,8 @@ static bool is_listed(const struct target *target)
 {
 	const struct set *set = target->set;
 
+	if (target->left_out && !target->stats)
+		return false;
 	if (target->stats || target->exact)
 		return true;
 	if (!target->function)
@@ -141,7 +145,8 @@ static void give(struct tally *tally, struct ks_rec_stats stats, const char *spe
 	stats.rec.type = KS_REC_STATS;
 	stats.rec.flags = tally->set->functions > 1 ? tally->whole.rec.flags : 0;
 	stats.maxactive = tally->whole.maxactive;
-	record = rewrite(tally, &stats, sizeof(stats), (const char *[]){ spec, reason, NULL });
+	record = rewrite(tally, &stats, sizeof(stats), (const char *[]){ spec, reason, NULL },
+			 (struct bytes){});
 	decoder_next(&decoder, record, record->size, event);
 	event->stats.tag = tally->set->group.tag;
 }

@@ -41,6 +41,7 @@ enum note_type {
 	NOTE_PLACE,
 	NOTE_TAG,
 	NOTE_FACT,
+	NOTE_MEMBER,
 	NOTE_UNKNOWN,		/* and all after it */
 };
 

@@ -80,6 +80,20 @@ static int take_parameter(struct reader *reader, uint64_t type, const char *cons
 	return 0;
 }
 
+static int take_member(struct reader *reader, uint64_t type, const char *name)
+{
+	struct prototype *prototype = reader->pending;
+
+	if (!prototype)
+		return malformed(reader, "a member without a prototype");
+	prototype->members = xgrow(prototype->members, prototype->nr_members,
+				   sizeof(*prototype->members));
+	reader->parameter = &prototype->members[prototype->nr_members++];
+	*reader->parameter = (struct parameter){ .name = xstrdup(name),
+						 .type = type <= KS_TYPE_LAST ? type : KS_TYPE_AUTO };
+	return 0;
+}
+
 static int take_enumerator(struct reader *reader, uint64_t value, const char *name)
 {
 	struct parameter *parameter = reader->parameter;
@@ -116,6 +130,8 @@ static int take_note(struct reader *reader, const struct ks_rec *record, struct 
 		return 0;
 	case NOTE_PARAMETER:
 		return take_parameter(reader, note->number, strings);
+	case NOTE_MEMBER:
+		return take_member(reader, note->number, strings[0]);
 	case NOTE_ENUMERATOR:
 		return take_enumerator(reader, note->number, strings[0]);
 	case NOTE_TAG:

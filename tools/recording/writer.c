@@ -131,9 +131,9 @@ static void put_note(struct writer *writer, enum note_type type, uint64_t number
 
 #define STRINGS(...) ((const char *const []){ __VA_ARGS__, NULL })
 
-static void put_parameter(struct writer *writer, const struct parameter *parameter)
+static void put_parameter(struct writer *writer, enum note_type type, const struct parameter *parameter)
 {
-	put_note(writer, NOTE_PARAMETER, parameter->type,
+	put_note(writer, type, parameter->type,
 		 STRINGS(parameter->name ?: "", parameter->declared ?: ""));
 	for (size_t i = 0; i < parameter->nr_enumerators; i++)
 		put_note(writer, NOTE_ENUMERATOR, parameter->enumerators[i].value,
@@ -144,9 +144,11 @@ static void put_prototype(struct writer *writer, const struct prototype *prototy
 {
 	put_note(writer, NOTE_PROTOTYPE, (prototype->more_args ? PROTOTYPE_MORE_ARGS : 0) |
 		 (prototype->syscall ? PROTOTYPE_SYSCALL : 0), STRINGS(NULL));
-	put_parameter(writer, &prototype->ret);
+	put_parameter(writer, NOTE_PARAMETER, &prototype->ret);
 	for (unsigned int i = 0; i < prototype->nr_args; i++)
-		put_parameter(writer, &prototype->args[i]);
+		put_parameter(writer, NOTE_PARAMETER, &prototype->args[i]);
+	for (size_t i = 0; i < prototype->nr_members; i++)
+		put_parameter(writer, NOTE_MEMBER, &prototype->members[i]);
 }
 
 static void put_builds(struct writer *writer, const struct stack *stack)

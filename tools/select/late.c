@@ -63,7 +63,8 @@ static struct target *retype(struct selection *selection, const struct symbols *
 		return NULL;
 	target = selection_get(selection, set, symbol->module, symbol->name);
 	old = target->prototype;
-	if (read_alike(old, prototype)) {
+	/* A module that was built anew may have its members elsewhere. */
+	if (read_alike(old, prototype) && !set_has_expressions(set)) {
 		prototype_free(prototype);
 		return NULL;
 	}
@@ -74,7 +75,7 @@ static struct target *retype(struct selection *selection, const struct symbols *
 }
 
 static void retype_all(struct selection *selection, const struct symbols *symbols,
-		       void (*update)(const struct target *target, void *data), void *data)
+		       void (*update)(struct target *target, void *data), void *data)
 {
 	const struct symbol **sorted = xcalloc(symbols->count + 1, sizeof(*sorted));
 	size_t end;
@@ -83,7 +84,7 @@ static void retype_all(struct selection *selection, const struct symbols *symbol
 		sorted[i] = &symbols->items[i];
 	qsort(sorted, symbols->count, sizeof(*sorted), by_name);
 	for (size_t first = 0; first < symbols->count; first = end) {
-		const struct target *target;
+		struct target *target;
 
 		end = first + 1;
 		while (end < symbols->count && !by_name(&sorted[first], &sorted[end]))
@@ -96,7 +97,7 @@ static void retype_all(struct selection *selection, const struct symbols *symbol
 }
 
 void selection_module_coming(struct selection *selection, const char *module,
-			     void (*update)(const struct target *target, void *data), void *data)
+			     void (*update)(struct target *target, void *data), void *data)
 {
 	const struct set *set = selection->sets;
 	struct symbols symbols = {};

@@ -18,12 +18,12 @@ static const struct btf_type *type_at(const struct btf *btf, uint32_t id)
 	return btf__type_by_id(btf, id) ?: btf__type_by_id(btf, 0);
 }
 
-static const char *name_at(const struct btf *btf, uint32_t offset)
+const char *btf_name(const struct btf *btf, uint32_t offset)
 {
 	return btf__name_by_offset(btf, offset) ?: "";
 }
 
-static const struct btf_type *underlying(const struct btf *btf, uint32_t id)
+const struct btf_type *btf_underlying(const struct btf *btf, uint32_t id)
 {
 	const struct btf_type *type = type_at(btf, id);
 
@@ -55,7 +55,7 @@ static char *spell(bool constant, const char *keyword, const char *name, int sta
 }
 
 /* Only the innermost const is shown, and a function or an array only as such. */
-static char *declare(const struct btf *btf, uint32_t id)
+char *btf_declare(const struct btf *btf, uint32_t id)
 {
 	const struct btf_type *type = type_at(btf, id);
 	bool constant = false;
@@ -67,7 +67,7 @@ static char *declare(const struct btf *btf, uint32_t id)
 		constant = btf_is_const(type) || (constant && !btf_is_ptr(type));
 		type = type_at(btf, type->type);
 	}
-	name = name_at(btf, type->name_off);
+	name = btf_name(btf, type->name_off);
 	if (btf_is_void(type))
 		name = "void";
 	else if (btf_is_func_proto(type))
@@ -107,7 +107,7 @@ static void describe_enum(struct parameter *parameter, const struct btf *btf,
 
 		if (!btf_kflag(type) && (int64_t)value < 0)
 			is_signed = false;
-		parameter->enumerators[i] = (struct enumerator){ xstrdup(name_at(btf, name)),
+		parameter->enumerators[i] = (struct enumerator){ xstrdup(btf_name(btf, name)),
 								 value };
 	}
 	parameter->type = integer(type->size, is_signed);
@@ -118,17 +118,17 @@ static void describe_enum(struct parameter *parameter, const struct btf *btf,
 
 static bool is_char(const struct btf *btf, uint32_t id)
 {
-	return !strcmp(name_at(btf, underlying(btf, id)->name_off), "char");
+	return !strcmp(btf_name(btf, btf_underlying(btf, id)->name_off), "char");
 }
 
 /* Returns false for what does not fill one register, and so moves the arguments after it. */
-static bool describe(struct parameter *parameter, const struct btf *btf, uint32_t id)
+bool parameter_describe(struct parameter *parameter, const struct btf *btf, uint32_t id)
 {
-	const struct btf_type *type = underlying(btf, id);
+	const struct btf_type *type = btf_underlying(btf, id);
 
 	/* kuid_t, pte_t and their like only wrap a number. */
 	for (int i = 0; i < NESTING_MOST && btf_is_composite(type) && btf_vlen(type) == 1; i++) {
-		const struct btf_type *member = underlying(btf, btf_members(type)->type);
+		const struct btf_type *member = btf_underlying(btf, btf_members(type)->type);
 
 		if (btf_is_array(member) || btf_member_bitfield_size(type, 0))
 			break;
@@ -182,12 +182,12 @@ struct prototype *prototype_from_btf(const struct btf *btf, uint32_t id)
 	if (!btf_is_func_proto(function))
 		return NULL;
 	prototype = xcalloc(1, sizeof(*prototype));
-	prototype->ret.declared = declare(btf, function->type);
-	describe(&prototype->ret, btf, function->type);
+	prototype->ret.declared = btf_declare(btf, function->type);
+	parameter_describe(&prototype->ret, btf, function->type);
 	if (prototype->ret.type == KS_TYPE_STR)
 		prototype->ret.type = KS_TYPE_PTR;
 	/* A large struct is returned through a hidden argument, and not in the register. */
-	ret = underlying(btf, function->type);
+	ret = btf_underlying(btf, function->type);
 	if (btf_is_composite(ret) && ret->size > 2 * REGISTER_SIZE) {
 		prototype->ret.type = KS_TYPE_VOID;
 		prototype->more_args = btf_vlen(function);
@@ -196,16 +196,16 @@ struct prototype *prototype_from_btf(const struct btf *btf, uint32_t id)
 		const struct btf_param *param = &btf_params(function)[i];
 
 		prototype->more_args = i == KS_MAX_ARGS || !param->type ||
-				       !describe(&prototype->args[i], btf, param->type);
+				       !parameter_describe(&prototype->args[i], btf, param->type);
 		if (prototype->more_args)
 			break;
 		if (param->name_off)
-			prototype->args[i].name = xstrdup(name_at(btf, param->name_off));
-		prototype->args[i].declared = declare(btf, param->type);
+			prototype->args[i].name = xstrdup(btf_name(btf, param->name_off));
+		prototype->args[i].declared = btf_declare(btf, param->type);
 		prototype->nr_args++;
 	}
 	demote_buffers(prototype);
-	mark_sentinels(prototype, name_at(btf, type_at(btf, id)->name_off));
+	mark_sentinels(prototype, btf_name(btf, type_at(btf, id)->name_off));
 	return prototype;
 }
 
@@ -232,7 +232,7 @@ static void describe_declared(struct parameter *parameter, const struct btf_inde
 	else
 		entry = btf_index_find(index, text, BTF_KIND_TYPEDEF);
 	if (entry)
-		describe(parameter, index->btf, entry->id);
+		parameter_describe(parameter, index->btf, entry->id);
 }
 
 /* "\tfield:const char * filename;\toffset:24;..." */

@@ -9,6 +9,16 @@
 
 struct btf;
 struct btf_index;
+struct btf_type;
+
+/* These take any number: a bad one is "" or void. */
+const char *btf_name(const struct btf *btf, uint32_t offset);
+/* Without its typedefs and qualifiers. */
+const struct btf_type *btf_underlying(const struct btf *btf, uint32_t id);
+/* Such as "const char *", to be freed. */
+char *btf_declare(const struct btf *btf, uint32_t id);
+/* Sets its type and enumerators. */
+bool parameter_describe(struct parameter *parameter, const struct btf *btf, uint32_t id);
 
 /* @id is that of a BTF_KIND_FUNC. */
 struct prototype *prototype_from_btf(const struct btf *btf, uint32_t id);

@@ -188,6 +188,9 @@ static struct set *add_set(struct selection *selection, const struct group *grou
 		set->probe.args = false;
 		set->probe.arg_types = NULL;
 		set->probe.ret = NULL;
+		set->probe.expressions = (struct strings){};
+		set->probe.by = (struct strings){};
+		set->probe.where = NULL;
 	}
 	for (size_t i = 0; i < group->patterns->count; i++)
 		strings_add(&set->texts, group->patterns->items[i]);
@@ -221,6 +224,7 @@ static void target_free(struct target *target)
 {
 	prototype_free(target->prototype);
 	free(target->stats);
+	free(target->plan);
 	free(target->module);
 	free(target->function);
 	free(target->spec);

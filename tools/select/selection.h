@@ -3,6 +3,8 @@
 #ifndef KRETSTACK_SELECT_SELECTION_H
 #define KRETSTACK_SELECT_SELECTION_H
 
+#include <string.h>
+
 #include "match.h"
 #include "stream/filter.h"
 #include "types.h"
@@ -16,6 +18,9 @@ struct probe_settings {
 	bool args;
 	const char *arg_types;
 	const char *ret;
+	struct strings expressions;	/* of --arg */
+	struct strings by;
+	struct where *where;
 	uint32_t maxactive;
 	int depth;			/* DEPTH_FULL if not given */
 };
@@ -44,8 +49,20 @@ struct set {
 	struct strings texts;		/* what the user wrote */
 	struct patterns patterns;
 	size_t functions;
+	bool can_fetch;			/* the module knows the keys fetch and where */
 	bool follows_modules;		/* a module that loads later can add to it */
 };
+
+/* Whether its functions' arguments are saved with the types of their prototypes. */
+static inline bool set_has_typed_args(const struct set *set)
+{
+	return set->probe.args && !set->probe.arg_types && !strstr(set->group.settings, "args=");
+}
+
+static inline bool set_has_expressions(const struct set *set)
+{
+	return set->probe.expressions.count || set->probe.by.count || set->probe.where;
+}
 
 /* The functions of one name in a set. Each has a line in a list, and stats of its own. */
 struct target {
@@ -57,6 +74,9 @@ struct target {
 	const char *untyped;		/* why it has none */
 	struct set *set;
 	struct ks_rec_stats *stats;	/* for the caller; from malloc() */
+	char *plan;			/* its fetch and where keys, or NULL: see expr/plan.h */
+	size_t strings;			/* about how many that makes it save */
+	bool left_out;			/* it lacks what an expression needs */
 	bool exact;
 	bool waiting;
 	bool cloned;
@@ -101,7 +121,7 @@ bool follows_modules(struct catalog *catalog, const struct pattern *pattern);
  * is new or whose types are not what the module was told.
  */
 void selection_module_coming(struct selection *selection, const char *module,
-			     void (*update)(const struct target *target, void *data), void *data);
+			     void (*update)(struct target *target, void *data), void *data);
 
 /* Says what a user should know about the targets before trusting the output. */
 void selection_advise(struct selection *selection);

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#include "model.h"
+#include "datum.h"
 
 /* The part of a record that has not been read yet. */
 struct cursor {
@@ -52,7 +52,7 @@ static inline bool take_text(struct cursor *cursor, struct argument *argument)
 
 /* Returns NULL, or the name of what is missing. */
 static inline const char *take_args(struct cursor *cursor, const struct probe *probe,
-				    struct argument args[KS_MAX_ARGS])
+				    struct argument args[KS_MAX_ARGS], struct bytes *fields)
 {
 	const __u64 *raw = take(cursor, probe->nr_args * sizeof(*raw));
 
@@ -63,7 +63,8 @@ static inline const char *take_args(struct cursor *cursor, const struct probe *p
 		if (ks_type_is_string(probe->args[i]) && !take_text(cursor, &args[i]))
 			return "a string";
 	}
-	return NULL;
+	*fields = (struct bytes){};
+	return !probe->nr_fields || take_fields(cursor, probe, fields) ? NULL : "a field";
 }
 
 #endif

@@ -44,6 +44,7 @@ static void probe_free(void *value)
 	free(probe->function);
 	free(probe->module);
 	free(probe->spec);
+	free(probe->fields);
 	free(probe->code);
 	free(probe);
 }
@@ -73,6 +74,10 @@ static int decode_probe(struct decoder *decoder, struct event *event)
 		return 0;
 
 	probe = xcalloc(1, sizeof(*probe));
+	if (!take_field_names(&cursor, probe, rec->nr_fields)) {
+		free(probe);
+		return refuse(decoder, "the fields of probe %u have no end", rec->id);
+	}
 	probe->id = rec->id;
 	probe->address = rec->address;
 	probe->function = xstrdup(function);
@@ -184,7 +189,7 @@ static void decode_task(struct task *task, const struct ks_rec_task *rec)
 
 static int decode_args(struct decoder *decoder, struct cursor *cursor, struct call *call)
 {
-	const char *missing = take_args(cursor, call->probe, call->args);
+	const char *missing = take_args(cursor, call->probe, call->args, &call->fields);
 
 	return missing ? refuse(decoder, "a call of probe %u lacks %s", call->probe->id, missing) : 0;
 }
@@ -272,6 +277,7 @@ static int decode_inflight(struct decoder *decoder, struct event *event)
 static int decode_count(struct decoder *decoder, struct event *event)
 {
 	const struct ks_rec_count *rec = (const void *)event->record;
+	struct cursor cursor = cursor_at(rec, sizeof(*rec));
 	struct count *count = &event->count;
 
 	if (rec->outcome < 0 || rec->outcome > KS_OUTCOME_NULL)
@@ -282,7 +288,11 @@ static int decode_count(struct decoder *decoder, struct event *event)
 	count->self_ns = rec->total_ns;
 	count->max_ns = rec->max_ns;
 	memcpy(count->hist, rec->hist, sizeof(count->hist));
-	return resolve(decoder, rec->probe, &count->probe, rec->stack, &count->stack);
+	if (resolve(decoder, rec->probe, &count->probe, rec->stack, &count->stack))
+		return -1;
+	if (!take_fields(&cursor, count->probe, &count->fields))
+		return refuse(decoder, "a total of probe %u lacks a field", rec->probe);
+	return 0;
 }
 
 static int decode_refusal(struct decoder *decoder, struct event *event)

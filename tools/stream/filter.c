@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include "filter.h"
+#include "where.h"
 
 bool filter_keeps_outcome(const struct filter *filter, int32_t outcome)
 {
@@ -24,5 +25,6 @@ bool filter_keeps(const struct filter *filter, const struct call *call)
 {
 	return call->duration_ns >= filter->min_ns && keeps_pid(filter, call->task.pid) &&
 	       (!call->returned || filter_keeps_outcome(filter, call->value.outcome)) &&
-	       (!filter->comm || !fnmatch(filter->comm, call->task.comm, 0));
+	       (!filter->comm || !fnmatch(filter->comm, call->task.comm, 0)) &&
+	       (!filter->where || where_keeps(filter->where, call));
 }

@@ -19,6 +19,7 @@ struct filter {
 	const char *cgroup;		/* only the kernel can apply this and @follow */
 	bool follow;
 	uint64_t min_ns;
+	struct where *where;		/* for a replay; a live one is in struct probe_settings */
 };
 
 bool filter_keeps_outcome(const struct filter *filter, int32_t outcome);

@@ -9,7 +9,7 @@
 
 #include <uapi/kretstack_errno.h>
 
-static void parameter_free(struct parameter *parameter)
+void parameter_free(struct parameter *parameter)
 {
 	for (size_t i = 0; i < parameter->nr_enumerators; i++)
 		free(parameter->enumerators[i].name);
@@ -25,6 +25,9 @@ void prototype_free(struct prototype *prototype)
 	parameter_free(&prototype->ret);
 	for (size_t i = 0; i < KS_MAX_ARGS; i++)
 		parameter_free(&prototype->args[i]);
+	for (size_t i = 0; i < prototype->nr_members; i++)
+		parameter_free(&prototype->members[i]);
+	free(prototype->members);
 	free(prototype);
 }
 
@@ -116,7 +119,7 @@ struct kept_call {
 
 struct call *call_copy(const struct call *call)
 {
-	size_t size = sizeof(struct kept_call);
+	size_t size = sizeof(struct kept_call) + call->fields.size;
 	struct kept_call *kept;
 	char *end;
 
@@ -126,6 +129,9 @@ struct call *call_copy(const struct call *call)
 	kept->call = *call;
 	tree_hold(call->tree);
 	end = kept->strings;
+	kept->call.fields.start = end;
+	if (call->fields.size)
+		end = mempcpy(end, call->fields.start, call->fields.size);
 	for (size_t i = 0; i < call->probe->nr_args; i++) {
 		if (!call->args[i].bytes)
 			continue;

@@ -37,11 +37,28 @@ struct prototype {
 	struct parameter ret;
 	struct parameter args[KS_MAX_ARGS];
 	unsigned int nr_args;
+	struct parameter *members;	/* the fields that are enums, by their names */
+	size_t nr_members;
 	bool more_args;			/* it has some that cannot be saved */
 	bool syscall;			/* the arguments are the system call's */
 };
 
+void parameter_free(struct parameter *parameter);
 void prototype_free(struct prototype *prototype);
+
+/* A part of a record. */
+struct bytes {
+	const char *start;
+	size_t size;
+};
+
+/* A value that a probe saves besides its arguments. datum.h reads them. */
+struct field {
+	const char *name;
+	unsigned int type;		/* as in a probe record */
+	int argument;			/* the one whose meaning it is a part of, or -1 */
+	const struct meaning *meaning;	/* NULL unless that is known here */
+};
 
 /* A probed function. It lives as long as its source. */
 struct probe {
@@ -55,10 +72,18 @@ struct probe {
 	enum ks_type ret;
 	enum ks_type args[KS_MAX_ARGS];
 	unsigned int nr_args;
+	struct field *fields;
+	unsigned int nr_fields;
+	struct bytes field_names;	/* as in its record */
 	const struct prototype *prototype;	/* set by the source; NULL without BTF */
 	struct ks_rec_code *code;	/* with the key branches, as last armed; or NULL */
 	int tag;			/* of the session's group that asked for it */
 };
+
+static inline bool probe_has_args(const struct probe *probe)
+{
+	return probe->nr_args || probe->nr_fields;
+}
 
 /* What is known of a probe's argument, or NULL. */
 const struct parameter *probe_parameter(const struct probe *probe, unsigned int index);
@@ -150,6 +175,7 @@ struct call {
 	struct ks_rec_nesting nesting;	/* all zeroes for scope=any */
 	struct tree *tree;		/* NULL unless it is a root; see tree.h */
 	struct argument args[KS_MAX_ARGS];	/* probe->nr_args of them */
+	struct bytes fields;
 };
 
 /* A call that outlives its event: it has its own strings and, if the id is 0, stack. */
@@ -160,6 +186,7 @@ struct count {
 	const struct probe *probe;
 	struct stack *stack;
 	int32_t outcome;
+	struct bytes fields;		/* only in EVENT_COUNT */
 	uint64_t count;
 	uint64_t total_ns;
 	uint64_t self_ns;		/* less the time of the recorded calls inside them */

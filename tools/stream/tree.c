@@ -71,7 +71,9 @@ static const char *check_node(const struct tree *tree, const struct node *node)
 		return NULL;
 	if (!node->probe || !node->stack)
 		return "uses a probe or a stack before it is described";
-	return take_args(&cursor, node->probe, args) ? "has a call without its arguments" : NULL;
+	if (take_args(&cursor, node->probe, args, &(struct bytes){}))
+		return "has a call without its arguments";
+	return NULL;
 }
 
 const char *tree_add(struct tree *tree, const struct ks_rec_tree *rec, const struct map *probes,
@@ -212,7 +214,7 @@ void node_call(const struct tree *tree, const struct node *node, struct call *ca
 		.returned = node->returned,
 		.task = tree->task,
 	};
-	take_args(&cursor, node->probe, call->args);
+	take_args(&cursor, node->probe, call->args, &call->fields);
 }
 
 static struct stack *join_stacks(const struct node *node, bool tail_callers)

@@ -68,9 +68,9 @@ static void print_call(struct output *out, const struct tree *tree, const struct
 
 	node_call(tree, repeat->nodes[0], &call);
 	text_function(out, call.probe);
-	if (call.probe->nr_args && have_same_args(repeat))
+	if (probe_has_args(call.probe) && have_same_args(repeat))
 		text_args(out->file, &call);
-	else if (call.probe->nr_args)
+	else if (probe_has_args(call.probe))
 		print_string(out->file, "(...)");
 	if (!call.returned)
 		print_string(out->file, " <return not seen>");
