@@ -107,6 +107,7 @@ struct ks_branch {
 struct ks_stash {
 	u64 id;				/* 0 while it is closed or being filled */
 	u64 entry_ns;
+	u64 counted_ns;			/* with mode=count: how much of its time is in the totals */
 	struct ks_sink *sink;
 	struct ks_function *function;
 	const struct task_struct *task;	/* only compared: the task may have died */

@@ -165,6 +165,7 @@ static __always_inline bool enter_call(struct ks_stash *stash, const struct ks_a
 	stash->host_pid = current->tgid;
 	stash->interned = NULL;
 	stash->args_size = 0;
+	stash->counted_ns = 0;
 	save_task(&stash->who, stash->sink->pid_ns);
 	if (function->args_room) {
 		stash->args_size = ks_args_save(&function->plan, regs, ks_stash_args(stash));
@@ -264,8 +265,11 @@ static __always_inline void handle_return(struct ks_stash *stash, u64 raw)
 		if (ks_stash_is_callee(stash)) {
 			ks_tree_leave(stash, raw);
 			__this_cpu_inc(stash->function->counters->recorded);
-		} else if (!return_call(stash, raw)) {
-			__this_cpu_inc(stash->function->counters->filtered);
+		} else {
+			if (!return_call(stash, raw))
+				__this_cpu_inc(stash->function->counters->filtered);
+			if (stash->counted_ns)
+				ks_nesting_charge_caller(stash);
 		}
 		if (unlikely(stash->tree.first))
 			ks_tree_discard(stash);

@@ -100,7 +100,11 @@ static __always_inline bool count_call(struct ks_stash *stash, u64 raw, s32 outc
 		key.fields = ks_stash_args(stash) + start;
 		key.fields_size = ks_fields_size(function->plan.fetch, key.fields);
 	}
-	return ks_counts_add(&stash->sink->store->counts, &key, duration_ns);
+	if (!ks_counts_add(&stash->sink->store->counts, &key, duration_ns,
+			   duration_ns - min(stash->counted_ns, duration_ns)))
+		return false;
+	stash->counted_ns = duration_ns;
+	return true;
 }
 
 static __always_inline bool record_call(struct ks_stash *stash, u64 raw, u64 return_ns)

@@ -117,6 +117,21 @@ struct ks_stash *ks_nesting_in_tree_of(struct task_struct *task, const struct ks
 	return NULL;
 }
 
+/* Takes the counted time of @returning out of the self time of the call that it ran in. */
+void ks_nesting_charge_caller(const struct ks_stash *returning)
+{
+	struct kretprobe_instance *ri;
+
+	ks_compat_for_each_instance(ri) {
+		struct ks_stash *stash = ks_stash_of(ri) == returning ? NULL : own_stash(ri);
+
+		if (stash && stash->sink == returning->sink && stash->id) {
+			stash->counted_ns += returning->counted_ns;
+			return;
+		}
+	}
+}
+
 /* Numbers a call of scope=outer or scope=inner under @parent, which may be NULL. */
 void ks_nesting_place(struct ks_stash *stash, struct ks_stash *parent)
 {

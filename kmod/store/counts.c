@@ -17,6 +17,7 @@ struct ks_count_row {
 	u64 probe_stack;	/* the key: two pairs of 32-bit numbers */
 	u64 outcome_cpu;
 	u64 total_ns;
+	u64 self_ns;
 	u64 max_ns;
 	u64 hist[KS_HIST_BUCKETS];
 	u32 fields_size;
@@ -118,11 +119,13 @@ static __always_inline bool has_fields(const struct ks_count_row *row, const str
  * @counts: the table
  * @key: the call's, which is copied if it is new
  * @duration_ns: how long the call took
+ * @self_ns: how much of that no other call in the totals took
  *
  * Context: A return handler. Only this CPU writes the row, so calls must not nest on a CPU.
  * Return: false if the key is new and the table is full.
  */
-bool ks_counts_add(struct ks_counts *counts, const struct ks_count_key *key, u64 duration_ns)
+bool ks_counts_add(struct ks_counts *counts, const struct ks_count_key *key, u64 duration_ns,
+		   u64 self_ns)
 {
 	u64 probe_stack = (u64)key->probe << 32 | key->stack;
 	u64 outcome_cpu = (u64)key->outcome << 32 | smp_processor_id();
@@ -147,6 +150,7 @@ bool ks_counts_add(struct ks_counts *counts, const struct ks_count_key *key, u64
 	bin = &row->hist[min(fls64(duration_ns), KS_HIST_BUCKETS - 1)];
 	WRITE_ONCE(*bin, *bin + 1);
 	WRITE_ONCE(row->total_ns, row->total_ns + duration_ns);
+	WRITE_ONCE(row->self_ns, row->self_ns + self_ns);
 	if (duration_ns > row->max_ns)
 		WRITE_ONCE(row->max_ns, duration_ns);
 	return true;
@@ -190,6 +194,7 @@ static void add_to_total(struct ks_total *sum, const struct ks_count_row *row)
 	total->stack = (u32)row->probe_stack;
 	total->outcome = row->outcome_cpu >> 32;
 	total->total_ns += READ_ONCE(row->total_ns);
+	total->self_ns += READ_ONCE(row->self_ns);
 	total->max_ns = max_t(u64, total->max_ns, READ_ONCE(row->max_ns));
 	for (int i = 0; i < KS_HIST_BUCKETS; i++) {
 		u64 count = READ_ONCE(row->hist[i]);

@@ -40,6 +40,7 @@ int ks_counts_init(struct ks_counts *counts, u32 stacks);
 void ks_counts_destroy(struct ks_counts *counts);
 void ks_counts_clear(struct ks_counts *counts);
 int ks_counts_snapshot(const struct ks_counts *counts, struct ks_buf *totals);
-bool ks_counts_add(struct ks_counts *counts, const struct ks_count_key *key, u64 duration_ns);
+bool ks_counts_add(struct ks_counts *counts, const struct ks_count_key *key, u64 duration_ns,
+		   u64 self_ns);
 
 #endif /* _KS_COUNTS_H */

@@ -17,6 +17,8 @@ static inline struct cursor cursor_at(const void *record, size_t offset)
 {
 	const struct ks_rec *rec = record;
 
+	if (offset > rec->size)
+		offset = rec->size;
 	return (struct cursor){ (const char *)record + offset, (const char *)record + rec->size };
 }
 
