@@ -5,6 +5,7 @@
 #include "answer/why/answer.h"
 #include "answer/why/tee.h"
 #include "run.h"
+#include "why_rerun.h"
 
 struct why {
 	struct consumer consumer;
@@ -141,8 +142,15 @@ static int print_answer(struct consumer *consumer)
 		.entries = why->entries,
 		.all = why->options->all,
 	};
+	struct failure *best = answer_best(&answer);
+	struct finding finding = {};
 
+	if (best && why->options->rerun && !rerun(why->options, why->session, &best->cause, &finding))
+		best->finding = &finding;
 	answer_print(&answer);
+	if (best && why->session && !why->options->rerun)
+		rerun_suggest(why->options);
+	finding_free(&finding);
 	free(answer.ranked);
 	return 0;
 }
@@ -200,6 +208,8 @@ static int run(const struct options *options)
 
 	if (!options->operands.count && !names_tasks(options))
 		return usage_error(options, "why needs a COMMAND, --pid, --comm, or a function or system call");
+	if (rerun_check_options(options))
+		return -1;
 	why_init(&why, options);
 	why.consumer.begin = begin_live;
 	probe.args |= !options->inside.count;
@@ -225,10 +235,10 @@ const struct command command_why = {
 		"the system calls or functions to ask about, and -i the only functions to watch\n"
 		"inside them. --limit stops after N failures.\n",
 	.examples = "  kretstack why -- mount -t tmpfs -o huge=bogus none /mnt\n"
-		    "  kretstack why -- ip link add b0 type bridge group_fwd_mask 1\n"
+		    "  kretstack why --rerun --lines -- ip link add b0 type bridge group_fwd_mask 1\n"
 		    "  kretstack why connect --errno ENETUNREACH -p 812 -n 1\n"
 		    "  kretstack why do_init_module -i 'nbd:*' -- modprobe nbd max_part=-1\n",
 	.options = OPTS_LIVE | OPTS_INSIDE | OPTS_ARGS | OPTS_OUTCOME | OPTS_MIN_TIME |
-		   OPTS_LIMIT | OPTS_FORMAT | OPTS_LINES | OPTS_ALL | OPTS_RECORD | OPTS_WHERE,
+		   OPTS_LIMIT | OPTS_FORMAT | OPTS_LINES | OPTS_ALL | OPTS_RECORD | OPTS_RERUN | OPTS_WHERE,
 	.run = run,
 };

@@ -30,9 +30,9 @@ assert_eq "$(seen)" "$(jumps init_module)"
 load_fixture ksline
 ksclient 'set tree_kb=64' 'add ksline_tests scope=root branches=other,ksline_tests' start \
 	'!echo 3 2>/dev/null >/sys/module/ksline/parameters/tests || true' \
-	'!grep -c ksline_tests /sys/kernel/debug/kprobes/list >probes' >out
+	'!grep -c " k  *ksline_tests" /sys/kernel/debug/kprobes/list >probes' >out
 assert_grep '^code .* cold_size=[1-9].* error=0$' out
 assert_eq "$(seen | head -n 3)" "$(jumps ksline_tests | head -n 3)"
-# One for each jump and no other, beside the kretprobe.
-assert_eq "$(<probes)" $(($({ jumps ksline_tests; jumps ksline_tests.cold; } | wc -l) + 1))
+# One kprobe for each jump, and no other.
+assert_eq "$(<probes)" "$({ jumps ksline_tests; jumps ksline_tests.cold; } | wc -l)"
 assert_no_grep ksline /sys/kernel/debug/kprobes/list

@@ -15,7 +15,7 @@
 
 struct search {
 	const struct node *call;
-	struct check *check;
+	struct check_result *check;
 	struct program program;
 	struct exploration anywhere;
 	struct path path;
@@ -140,13 +140,13 @@ static void find(struct search *search)
 	}
 }
 
-void check_find(const struct node *call, struct check *check)
+void check_find(const struct node *call, struct check_result *check)
 {
 	const struct ks_rec_code *code = call->probe->code;
 	struct search search = { .call = call, .check = check };
 	struct machine entry;
 
-	*check = (struct check){ .kind = CHECK_UNPROBED };
+	*check = (struct check_result){ .kind = CHECK_UNPROBED };
 	if (!code || code->error || !code->size)
 		return;
 
@@ -164,7 +164,7 @@ void check_find(const struct node *call, struct check *check)
 	program_free(&search.program);
 }
 
-struct stack *check_stack(const struct node *call, const struct check *check)
+struct stack *check_stack(const struct node *call, const struct check_result *check)
 {
 	const struct ks_rec_code *code = call->probe->code;
 	struct stack *callers, *joined, *stack;

@@ -25,7 +25,7 @@ enum check_source {
 	SOURCE_MEMORY,		/* or an argument */
 };
 
-struct check {
+struct check_result {
 	enum check_kind kind;
 	enum check_source source;
 	uint64_t address;
@@ -33,9 +33,9 @@ struct check {
 	const struct node *tested;	/* the traced call whose result the test looked at */
 };
 
-void check_find(const struct node *call, struct check *check);
+void check_find(const struct node *call, struct check_result *check);
 
 /* @call's whole stack, with the check's place as frame 0, for stack_free(); or NULL. */
-struct stack *check_stack(const struct node *call, const struct check *check);
+struct stack *check_stack(const struct node *call, const struct check_result *check);
 
 #endif

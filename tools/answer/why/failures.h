@@ -24,6 +24,8 @@ struct failure {
 	bool likely;			/* it may be what the command failed of */
 	const struct failure *runner_up;	/* another that is about as likely, or NULL */
 
+	const struct finding *finding;	/* of a second run, or NULL */
+
 	/* The rest is private. */
 	uint64_t key;
 	struct failure *older;

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "answer/check/finding.h"
 #include "format/text.h"
 #include "lib/escape.h"
 #include "print.h"
@@ -292,6 +293,8 @@ static void print_notes(const struct why_view *view, const struct cause *cause)
 
 static void print_findings(struct output *out, const struct failure *failure)
 {
+	if (failure->finding)
+		finding_print_text(out, failure->finding);
 	print_place(out, failure);
 	print_messages(out, &failure->messages);
 	print_doubts(out, failure);
