@@ -47,6 +47,7 @@ enum ks_record_type {
 	KS_REC_MODULE	= 14,
 	KS_REC_TREE	= 15,
 	KS_REC_CODE	= 16,
+	KS_REC_ADDRESS	= 18,
 	KS_REC_USER	= 20,
 	KS_REC_USER_MEMORY = 21,
 	/* The module never sends these or higher: they belong to recordings. */
@@ -113,6 +114,8 @@ struct ks_rec {
 #define KS_FEATURE_FIELDS	(1 << 4)
 /* The key branches. */
 #define KS_FEATURE_BRANCHES	(1 << 3)
+/* scope=allocate and scope=release. */
+#define KS_FEATURE_WATCH	(1 << 5)
 /* The keys user_kb and user_buffer_kb. */
 #define KS_FEATURE_USER_STACKS	(1 << 6)
 
@@ -226,7 +229,11 @@ struct ks_rec_nesting {
 	__u64 parent_id;	/* the nearest enclosing call of either scope, or 0 */
 	/* These count the children whose type can fail, sent or not. */
 	__u32 ordinal;		/* 1 for the parent's first; 0 if this one cannot fail */
-	__u32 children;
+	union {
+		__u32 children;
+		/* With scope=allocate: how many frames, from frame 0, lie inside the outer call. */
+		__u32 inner_frames;
+	};
 };
 
 #define KS_STRING_FAULT		(1 << 0)
@@ -370,6 +377,19 @@ struct ks_rec_code {
 	__u32 probe;
 	__u32 error;		/* a positive errno if no jump could be probed */
 	__u8 bytes[];
+};
+
+#define KS_ADDRESS_RELEASED	(1 << 0)
+
+/*
+ * A watched address is being released. Without that flag, it is one of those that a
+ * bulk allocator has put in an array, and the record of that call follows.
+ */
+struct ks_rec_address {
+	struct ks_rec rec;
+	__u64 call;		/* the id of the bulk call, or 0 */
+	__u64 address;
+	__u64 time_ns;
 };
 
 /* Calls lost since the last such record. The stats count them as well. */

@@ -58,6 +58,7 @@ struct ks_function {
 	enum ks_type ret;
 	unsigned int args_room;		/* the most that its arguments take */
 	struct ks_arg_plan plan;
+	const struct ks_watch_rule *watch_rule;
 
 	/* Too rare to be worth a copy for each CPU. */
 	atomic64_t dropped;
@@ -140,6 +141,11 @@ static inline struct ks_stash *ks_stash_of(struct kretprobe_instance *ri)
 static inline void *ks_stash_args(const struct ks_stash *stash)
 {
 	return (void *)stash + stash->function->policy->args_offset;
+}
+
+static inline bool ks_stash_is_outer(const struct ks_stash *stash)
+{
+	return stash->function->policy->settings.scope == KS_SCOPE_OUTER;
 }
 
 static inline bool ks_stash_is_callee(const struct ks_stash *stash)

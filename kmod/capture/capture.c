@@ -15,6 +15,7 @@
 #include "stack.h"
 #include "tree.h"
 #include "user.h"
+#include "watch.h"
 #include "where.h"
 
 DEFINE_PER_CPU(unsigned int, ks_guard_holder);
@@ -55,6 +56,11 @@ static __always_inline bool is_wanted(struct ks_arrival *arrival, struct pt_regs
 	if (likely(scope == KS_SCOPE_ANY))
 		return task_is_wanted(policy, arrival->context);
 
+	if (scope == KS_SCOPE_RELEASE) {
+		ks_watch_release(arrival->function, regs);
+		return false;
+	}
+
 	if (scope == KS_SCOPE_ROOT || scope == KS_SCOPE_CALLEE)
 		arrival->parent = ks_nesting_in_tree(policy->sink, arrival->context,
 						     kernel_stack_pointer(regs));
@@ -63,6 +69,9 @@ static __always_inline bool is_wanted(struct ks_arrival *arrival, struct pt_regs
 
 	if (scope == KS_SCOPE_INNER || scope == KS_SCOPE_CALLEE)
 		return arrival->parent;
+	/* What one allocator asks of another is its own business. */
+	if (scope == KS_SCOPE_ALLOCATE)
+		return arrival->parent && ks_stash_is_outer(arrival->parent);
 	return task_is_wanted(policy, arrival->context);
 }
 
@@ -172,6 +181,8 @@ static __always_inline bool enter_call(struct ks_stash *stash, const struct ks_a
 		if (function->plan.has_condition)
 			ks_where_save(stash);
 	}
+	if (unlikely(settings->scope == KS_SCOPE_ALLOCATE))
+		ks_nesting_measure(stash, arrival->parent);
 	if (unlikely(settings->scope == KS_SCOPE_ROOT))
 		ks_tree_open(stash, regs);
 	if (unlikely(settings->user_kb))
@@ -239,6 +250,8 @@ static __always_inline bool return_call(struct ks_stash *stash, u64 raw)
 	if (return_ns - stash->entry_ns < policy->min_ns)
 		return false;
 
+	if (unlikely(policy->settings.scope == KS_SCOPE_ALLOCATE))
+		ks_watch_allocation(stash, raw, return_ns);
 	ks_emit(stash, raw, value, return_ns);
 	return true;
 }

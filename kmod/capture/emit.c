@@ -144,3 +144,16 @@ void ks_emit(struct ks_stash *stash, u64 raw, struct ks_value value, u64 return_
 		atomic64_inc(&stash->sink->dropped);
 	}
 }
+
+static_assert(offsetof(struct ks_rec_address, time_ns) == offsetof(struct ks_rec_call, return_ns));
+
+/* Fills in the type and size. If the ring is full, only the channel counts it as dropped. */
+void ks_emit_address(struct ks_sink *sink, struct ks_rec_address *record)
+{
+	record->rec.type = KS_REC_ADDRESS;
+	record->rec.size = sizeof(*record);
+	if (ring_buffer_write(sink->store->ring.buffer, sizeof(*record), record))
+		atomic64_inc(&sink->dropped);
+	else
+		wake_reader(sink);
+}

@@ -5,5 +5,6 @@
 #include "call.h"
 
 void ks_emit(struct ks_stash *stash, u64 raw, struct ks_value value, u64 return_ns);
+void ks_emit_address(struct ks_sink *sink, struct ks_rec_address *record);
 
 #endif /* _KS_EMIT_H */

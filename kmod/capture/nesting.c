@@ -142,10 +142,21 @@ void ks_nesting_place(struct ks_stash *stash, struct ks_stash *parent)
 		return;
 
 	nesting->parent_id = parent->id;
-	if (parent->function->policy->settings.scope == KS_SCOPE_OUTER)
+	if (ks_stash_is_outer(parent))
 		nesting->outer_id = parent->id;
 	else
 		nesting->outer_id = parent->nesting.outer_id;
-	if (ks_type_can_fail(stash->function->ret))
+	if (ks_type_can_fail(stash->function->ret) &&
+	    parent->function->policy->settings.scope != KS_SCOPE_ALLOCATE)
 		nesting->ordinal = ++parent->nesting.children;
+}
+
+/* An outer call that ends in a jump leaves no frame, so the stack alone cannot show where it is. */
+void ks_nesting_measure(struct ks_stash *stash, const struct ks_stash *outer)
+{
+	const struct ks_stack *own = ks_stash_stack(stash), *outside = ks_stash_stack(outer);
+
+	stash->nesting.inner_frames = own->nr;
+	if (!own->flags && !outside->flags && outside->nr && own->nr >= outside->nr)
+		stash->nesting.inner_frames -= outside->nr - 1;
 }

@@ -14,6 +14,7 @@ struct ks_stash *ks_nesting_in_tree(const struct ks_sink *sink, enum ks_context 
 				    unsigned long sp);
 struct ks_stash *ks_nesting_in_tree_of(struct task_struct *task, const struct ks_sink *sink);
 void ks_nesting_charge_caller(const struct ks_stash *returning);
+void ks_nesting_measure(struct ks_stash *stash, const struct ks_stash *outer);
 void ks_nesting_place(struct ks_stash *stash, struct ks_stash *parent);
 
 #endif /* _KS_NESTING_H */

@@ -6,6 +6,7 @@
 #include <linux/vmalloc.h>
 
 #include "attach/canary.h"
+#include "attach/frees.h"
 #include "attach/listener.h"
 #include "capture/filter.h"
 #include "channel.h"
@@ -243,6 +244,24 @@ static int add_root(struct ks_channel *channel, bool whole, struct ks_error *err
 	return 0;
 }
 
+static int prepare_watch(struct ks_channel *channel, struct ks_error *err)
+{
+	struct ks_store *store = channel->sink.store;
+	struct ks_addresses *watched;
+
+	if (channel->is_default || store->counting)
+		return ks_fail(err, -EINVAL,
+			       "scope=allocate and scope=release need a channel of " KS_DEVICE " with mode=stream");
+	if (store->watched)
+		return 0;
+
+	watched = ks_addresses_create(err);
+	if (IS_ERR(watched))
+		return PTR_ERR(watched);
+	store->watched = watched;
+	return 0;
+}
+
 /**
  * ks_channel_add() - add a spec and arm it
  * @channel: owns the spec
@@ -261,6 +280,9 @@ struct ks_spec *ks_channel_add(struct ks_channel *channel, const struct ks_comma
 	ret = check_addition(channel, cmd, err);
 	if (!ret && !channel->sink.store)
 		ret = replace_store(channel, &channel->defaults, err);
+	if (!ret && (cmd->settings.scope == KS_SCOPE_ALLOCATE ||
+		     cmd->settings.scope == KS_SCOPE_RELEASE))
+		ret = prepare_watch(channel, err);
 	if (ret)
 		return ERR_PTR(ret);
 
@@ -273,6 +295,8 @@ struct ks_spec *ks_channel_add(struct ks_channel *channel, const struct ks_comma
 	ret = ks_spec_arm(spec, err);
 	if (!ret && cmd->settings.scope == KS_SCOPE_ROOT)
 		ret = add_root(channel, cmd->settings.tree == KS_TREE_WHOLE, err);
+	if (!ret && cmd->settings.scope == KS_SCOPE_ALLOCATE)
+		ret = ks_frees_hook(&spec->policy, err);
 	if (ret) {
 		ks_spec_retire(spec);
 		return ERR_PTR(ret);
@@ -298,6 +322,8 @@ void ks_channel_del(struct ks_channel *channel, struct ks_spec *spec)
 
 	if (spec->policy.settings.scope == KS_SCOPE_ROOT)
 		del_root(channel, spec->policy.settings.tree == KS_TREE_WHOLE);
+	if (spec->policy.settings.scope == KS_SCOPE_ALLOCATE)
+		ks_frees_unhook(&spec->policy);
 
 	list_del(&spec->node);
 	hash_del(&spec->by_name);
@@ -354,6 +380,10 @@ void ks_channel_run(struct ks_channel *channel, bool running)
 
 	if (channel->sink.running == running)
 		return;
+
+	/* What waits for a grace period is as good as freed, however lazy RCU is. */
+	if (!running && channel->sink.store && channel->sink.store->watched)
+		rcu_barrier();
 
 	ks_channel_was_blind(channel);
 	list_for_each_entry(spec, &channel->specs, node)

@@ -2,6 +2,7 @@
 
 #include <linux/slab.h>
 
+#include "capture/watch.h"
 #include "function.h"
 #include "lib/memory.h"
 
@@ -71,6 +72,7 @@ struct ks_function *ks_function_get(struct list_head *functions, const struct ks
 	function->ret = site->ret;
 	function->args_room = ks_args_room(&site->args, &site->plans);
 	ks_args_plan(&function->plan, site);
+	function->watch_rule = ks_watch_rule(site);
 	list_add_tail(&function->node, functions);
 	return function;
 }

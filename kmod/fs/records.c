@@ -45,7 +45,8 @@ int ks_record_hello(struct ks_buf *out)
 {
 	struct ks_rec_hello hello = {
 		.version = KS_STREAM_VERSION,
-		.features = KS_FEATURE_SETS | KS_FEATURE_TREES | KS_FEATURE_FIELDS |
+		.features = KS_FEATURE_SETS | KS_FEATURE_WATCH |
+			    KS_FEATURE_TREES | KS_FEATURE_FIELDS |
 			    KS_FEATURE_USER_STACKS |
 			    (IS_ENABLED(CONFIG_X86_64) ? KS_FEATURE_BRANCHES : 0) |
 			    (IS_ENABLED(CONFIG_UNWINDER_ORC) ? KS_FEATURE_FAST_UNWIND : 0),

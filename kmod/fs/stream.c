@@ -189,11 +189,23 @@ static int send_call_with_user(struct ks_stream *stream, const struct ks_rec_cal
 	return 0;
 }
 
+static int send_address(struct ks_stream *stream, struct ks_ring *ring, struct ks_ring_head *head)
+{
+	if (ks_record_add(&stream->out, KS_REC_ADDRESS, &head->call->rec,
+			  sizeof(struct ks_rec_address), NULL, 0))
+		return -ENOMEM;
+
+	ks_ring_consume(ring, head);
+	return 0;
+}
+
 static int send_next(struct ks_stream *stream, struct ks_ring *ring, struct ks_ring_head *head)
 {
 	const struct ks_rec_call *call = head->call;
 	int ret;
 
+	if (unlikely(call->rec.type == KS_REC_ADDRESS))
+		return send_address(stream, ring, head);
 	if (call->rec.flags & KS_CALL_TREE && !ks_ring_tree_of(call)->sent)
 		return send_chunk(stream, call->id, ks_ring_tree_of(call));
 

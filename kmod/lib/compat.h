@@ -3,6 +3,7 @@
 #ifndef _KS_COMPAT_H
 #define _KS_COMPAT_H
 
+#include <linux/gfp.h>
 #include <linux/kprobes.h>
 #include <linux/log2.h>
 #include <linux/module.h>
@@ -168,5 +169,12 @@ static inline unsigned long ks_compat_unhook(unsigned long ip, unsigned long tra
 	}
 	return ip;
 }
+
+/* Which argument of alloc_pages_bulk_noprof() is the array, from 0. A list once came before it. */
+#ifdef alloc_pages_bulk_list
+#define KS_COMPAT_BULK_PAGES_ARG	5
+#else
+#define KS_COMPAT_BULK_PAGES_ARG	4
+#endif
 
 #endif /* _KS_COMPAT_H */

@@ -263,7 +263,9 @@ static const struct syntax as_text = { parse_text, print_text };
 static const struct syntax as_fetch = { parse_fetch, print_text };
 static const struct syntax as_where = { parse_where, print_text };
 
-static const char *const scopes[] = { "any", "outer", "inner", "root", "callee" };
+static const char *const scopes[] = {
+	"any", "outer", "inner", "allocate", "release", "root", "callee",
+};
 static const char *const attachments[] = { "auto", "kretprobe", "shared" };
 static const char *const trees[] = { "whole", "failures" };
 static const char *const modes[] = { "stream", "count" };

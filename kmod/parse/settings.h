@@ -54,7 +54,16 @@ enum ks_key {
 			 1U << KS_KEY_HOLD_MS | 1U << KS_KEY_BRANCHES | 1U << KS_KEY_USER_KB | \
 			 1U << KS_KEY_USER_BUFFER_KB)
 
-enum ks_scope { KS_SCOPE_ANY, KS_SCOPE_OUTER, KS_SCOPE_INNER, KS_SCOPE_ROOT, KS_SCOPE_CALLEE };
+enum ks_scope {
+	KS_SCOPE_ANY,
+	KS_SCOPE_OUTER,
+	KS_SCOPE_INNER,
+	KS_SCOPE_ALLOCATE,
+	KS_SCOPE_RELEASE,
+	KS_SCOPE_ROOT,
+	KS_SCOPE_CALLEE,
+};
+
 enum ks_attach { KS_ATTACH_AUTO, KS_ATTACH_KRETPROBE, KS_ATTACH_SHARED };
 enum ks_tree_kind { KS_TREE_WHOLE, KS_TREE_FAILURES };
 enum ks_mode { KS_MODE_STREAM, KS_MODE_COUNT };
@@ -115,7 +124,7 @@ static inline bool ks_outcomes_have(const struct ks_outcomes *set, u32 outcome)
 /* Do its calls have a struct ks_rec_nesting? */
 static inline bool ks_scope_nests(enum ks_scope scope)
 {
-	return scope == KS_SCOPE_OUTER || scope == KS_SCOPE_INNER;
+	return scope == KS_SCOPE_OUTER || scope == KS_SCOPE_INNER || scope == KS_SCOPE_ALLOCATE;
 }
 
 void ks_settings_init(struct ks_settings *settings);

@@ -82,6 +82,7 @@ void ks_store_free(struct ks_store *store)
 	ks_paths_destroy(&store->paths);
 	ks_chunks_destroy(&store->chunks);
 	ks_chunks_destroy(&store->user_chunks);
+	ks_addresses_free(store->watched);
 	ks_counts_destroy(&store->counts);
 	ks_stack_table_destroy(&store->stacks);
 	ks_memory_refund(store->bytes);
@@ -103,5 +104,6 @@ void ks_store_clear(struct ks_store *store)
 	ks_paths_clear(&store->paths);
 	ks_chunks_clear(&store->chunks);
 	ks_chunks_clear(&store->user_chunks);
+	ks_addresses_clear(store->watched);
 	ks_stack_table_clear(&store->stacks);
 }

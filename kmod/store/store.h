@@ -3,6 +3,7 @@
 #ifndef _KS_STORE_H
 #define _KS_STORE_H
 
+#include "addresses.h"
 #include "chunks.h"
 #include "counts.h"
 #include "parse/settings.h"
@@ -18,6 +19,7 @@ struct ks_store {
 	struct ks_counts counts;	/* if counting */
 	struct ks_chunks chunks;	/* none unless tree_kb is set */
 	struct ks_chunks user_chunks;	/* likewise, for user_buffer_kb */
+	struct ks_addresses *watched;	/* NULL until a spec allocates or releases */
 	u64 bytes;			/* charged for the tables */
 };
 

@@ -397,6 +397,7 @@ static const struct kind {
 	[KS_REC_FUNCTION] = { EVENT_FUNCTION, sizeof(struct ks_rec_function), decode_plain },
 	[KS_REC_MODULE] = { EVENT_MODULE, sizeof(struct ks_rec_module), decode_module },
 	[KS_REC_TREE] = { EVENT_TREE, sizeof(struct ks_rec_tree), decode_tree },
+	[KS_REC_ADDRESS] = { EVENT_ADDRESS, sizeof(struct ks_rec_address), decode_plain },
 	[KS_REC_CODE] = { EVENT_OTHER, sizeof(struct ks_rec_code), decode_code },
 };
 

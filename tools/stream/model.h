@@ -250,6 +250,7 @@ enum event_type {
 	EVENT_CHANNEL,
 	EVENT_COUNT,
 	EVENT_INFLIGHT,
+	EVENT_ADDRESS,
 	EVENT_END,		/* of a dump */
 
 	/* A session deals with these itself. */
@@ -276,6 +277,7 @@ struct event {
 		struct stack *stack;
 		struct call call;	/* EVENT_CALL and EVENT_INFLIGHT */
 		const struct ks_rec_loss *loss;
+		const struct ks_rec_address *address;
 		struct refusal refusal;
 		struct fact fact;
 		struct skipped skipped;
