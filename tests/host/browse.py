@@ -3,6 +3,7 @@
 
 usage: browse.py GRAPH FOLDED
 """
+import contextlib
 import http.client
 import json
 import os
@@ -94,19 +95,26 @@ def check(browser, folded):
     assert not browser.ask("/se/log", type="browser")
 
 
-def main(graph, folded):
-    lines = [line.rsplit(" ", 1) for line in pathlib.Path(folded).read_text("utf-8").splitlines()]
+@contextlib.contextmanager
+def open_browser():
     with subprocess.Popen(["chromedriver", "--port=0"], stdout=subprocess.PIPE, text=True) as driver:
         try:
             started = (re.search(r"successfully on port (\d+)", line) for line in driver.stdout)
             browser = Browser(int(next(filter(None, started))[1]))
             try:
-                browser.ask("/url", url=pathlib.Path(graph).resolve().as_uri())
-                check(browser, [(stack.split(";"), int(count)) for stack, count in lines])
+                yield browser
             finally:
                 browser.ask("", method="DELETE")
         finally:
             driver.terminate()
 
 
-main(*sys.argv[1:])
+def main(graph, folded):
+    lines = [line.rsplit(" ", 1) for line in pathlib.Path(folded).read_text("utf-8").splitlines()]
+    with open_browser() as browser:
+        browser.ask("/url", url=pathlib.Path(graph).resolve().as_uri())
+        check(browser, [(stack.split(";"), int(count)) for stack, count in lines])
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

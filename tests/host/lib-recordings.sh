@@ -6,6 +6,7 @@ V1=$RECORDINGS/v1.ks
 unset DEBUGINFOD_URLS
 
 synthesize() { python3 "$ROOT/tests/host/synthesize.py" "$@"; }
+sketch() { python3 -B "$ROOT/tests/host/sketch.py" "$@"; }
 flamegraph() { perl /usr/share/perl5/Devel/NYTProf/flamegraph.pl "$@"; }
 pprof() { go tool pprof "$@"; }
 

@@ -71,4 +71,5 @@ def main(host, function, caller, thousands=None):
     write(block(record(END, bytes(8))))
 
 
-main(*map(os.fsencode, sys.argv[1:]))
+if __name__ == "__main__":
+    main(*map(os.fsencode, sys.argv[1:]))

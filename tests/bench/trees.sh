@@ -1,0 +1,56 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034,SC2153
+# What a call inside a tree costs, with every function of the kernel armed.
+
+declare -A FIGURES
+
+# tree_row NAME NODES BARE: from the rounds that have just run.
+tree_row() {
+	FIGURES[$1/call]=$(((LEAST - $3) / (CALLS * $2)))
+	row "$1" "$2" "${FIGURES[$1/call]}"
+}
+
+cost_in_tree() {
+	local ALONE=1 bare nodes
+
+	choose shallow
+	CALLS=50 FUNCTIONS=(__x64_sys_openat)
+	work $ROUNDS
+	bare=$LEAST
+	heading 'Added to each call inside a failing open' 'calls inside' 'each'
+
+	run_kretstack record --tree --comm rounds --errors -o data
+	work 1
+	settle
+	work $ROUNDS
+	interrupt
+	nodes=$(kretstack report data -f json 2>/dev/null |
+		jq -s 'map(select(.type == "tree").calls) | sort | .[length / 2 | floor]')
+	tree_row 'kretstack tree' "$nodes" "$bare"
+
+	echo "${FUNCTIONS[0]}" >"$TRACEFS/set_graph_function"
+	echo function_graph >"$TRACEFS/current_tracer"
+	work $ROUNDS
+	echo nop >"$TRACEFS/current_tracer"
+	tree_row function_graph "$nodes" "$bare"
+	target 'instructions for a call' "$(least call 'kretstack tree')" 1 '<=' 76000
+}
+
+million_calls() {
+	local lines
+
+	heading 'One tree of a million calls, each on its own line' lines 'process, MB'
+	spawn kretstack tree ksfix_repeat --all --tree-size 48M -- \
+		sh -c 'echo chain count=200000 >/sys/kernel/debug/ksfix/run'
+	wait "$READER" || fail "$(<err)"
+	READER=''
+	lines=$(grep -c ' = ' out)
+	((lines >= 1000000)) || fail "only $lines calls were printed: $(<err)"
+	row 'kretstack tree --all' "$lines" "$(quotient "$(<rss)" $MB)"
+	target 'MB of the process' "$(<rss)" $MB '<=' 20000
+}
+
+section_trees() {
+	! wanted 'kretstack tree, cost' || cost_in_tree
+	! wanted 'kretstack tree, memory' || million_calls
+}
