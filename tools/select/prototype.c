@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "btf_index.h"
-#include "format/print.h"
 #include "lib/util.h"
 #include "prototype.h"
 #include "stream/sentinels.h"
@@ -270,28 +269,31 @@ struct prototype *prototype_from_format(FILE *format, const struct btf_index *in
 	return prototype;
 }
 
-static void print_declaration(FILE *file, const char *declared, const char *name)
+static char *append_declaration(char *end, const struct parameter *parameter, const char *name)
 {
-	fprintf(file, "%s%s%s", declared, *name && declared[strlen(declared) - 1] != '*' ? " " : "",
-		name);
+	end = stpcpy(end, parameter->declared);
+	if (*name && end[-1] != '*')
+		*end++ = ' ';
+	return stpcpy(end, name);
 }
 
+/* Not through a stream, which would be much of the cost of listing the whole kernel. */
 char *prototype_declare(const struct prototype *prototype, const char *function)
 {
-	struct rendering text;
-	FILE *file = rendering_open(&text);
+	size_t size = strlen(prototype->ret.declared) + strlen(function) + sizeof(" (, ...)");
+	const struct parameter *args = prototype->args;
+	char *text, *end;
 
-	print_declaration(file, prototype->ret.declared, function);
-	fputc('(', file);
-	for (unsigned int i = 0; i < prototype->nr_args; i++) {
-		fputs(i ? ", " : "", file);
-		print_declaration(file, prototype->args[i].declared, prototype->args[i].name ?: "");
-	}
+	for (unsigned int i = 0; i < prototype->nr_args; i++)
+		size += strlen(args[i].declared) + strlen(args[i].name ?: "") + strlen(",  ");
+	text = xcalloc(1, size);
+	end = stpcpy(append_declaration(text, &prototype->ret, function), "(");
+	for (unsigned int i = 0; i < prototype->nr_args; i++)
+		end = append_declaration(stpcpy(end, i ? ", " : ""), &args[i], args[i].name ?: "");
 	if (prototype->more_args)
-		fputs(prototype->nr_args ? ", ..." : "...", file);
+		end = stpcpy(end, prototype->nr_args ? ", ..." : "...");
 	else if (!prototype->nr_args)
-		fputs("void", file);
-	fputc(')', file);
-	rendering_close(file);
-	return text.bytes;
+		end = stpcpy(end, "void");
+	stpcpy(end, ")");
+	return text;
 }

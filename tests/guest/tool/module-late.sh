@@ -6,7 +6,7 @@ excludes=()
 for i in {1..200}; do
 	excludes+=(-x "no_such_function_$i")
 done
-start record 'ksf?x:ksfix_[il][ne][na]*' ksfix:no_such -x ksfix_inner "${excludes[@]}" --args -o calls.ks
+start record 'ksfix:ksfix_[il][ne][na]*' ksfix:no_such -x ksfix_inner "${excludes[@]}" --args -o calls.ks
 load_fixture ksfix
 scenario chain value=-2
 stop

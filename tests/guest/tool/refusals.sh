@@ -15,6 +15,6 @@ tool 1 trace do_idle
 said 'do_idle is unsafe to probe: '
 echo 64 >/sys/module/kretstack/parameters/memory_mb
 tool 1 trace vfs_read vfs_write --maxactive 65536
-said 'cannot probe vfs_read: '
+said 'cannot probe vfs_read and the rest: '
 said memory_mb
 assert no_probes
