@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -7,9 +8,9 @@
 #include "reader.h"
 #include "replay.h"
 
-/* How many calls of one probe are in a file and pass the filter. */
+/* How many calls of one spec are in a file and pass the filter. */
 struct kept {
-	const struct probe *probe;
+	const char *spec;
 	uint64_t count;
 	uint64_t rejected;
 };
@@ -20,6 +21,7 @@ struct input {
 	struct ks_rec_channel channel;	/* these two outlive the file */
 	struct ks_rec_end end;
 	struct map kept;		/* by the probe's id */
+	void *by_spec;			/* a tree that owns them */
 	struct event next;		/* while @has_next */
 	bool has_next;
 };
@@ -52,18 +54,23 @@ static const char *keep_string(struct replay *replay, const char *string)
 	return replay->strings.items[replay->strings.count - 1];
 }
 
+static int compare_specs(const void *a, const void *b)
+{
+	return strcmp(((const struct kept *)a)->spec, ((const struct kept *)b)->spec);
+}
+
+static struct kept *find_kept(const struct input *input, const char *spec)
+{
+	struct kept **found = tfind(&(struct kept){ .spec = spec }, &input->by_spec, compare_specs);
+
+	return found ? *found : NULL;
+}
+
 static void keep_stats(struct replay *replay, const struct input *input, struct stats stats)
 {
-	uint64_t count = 0, rejected = 0;
+	const struct kept *kept = find_kept(input, stats.spec);
+	uint64_t count = kept ? kept->count : 0, rejected = kept ? kept->rejected : 0;
 
-	for (size_t i = 0; i < input->kept.capacity; i++) {
-		const struct kept *kept = input->kept.slots[i].value;
-
-		if (kept && !strcmp(kept->probe->spec, stats.spec)) {
-			count += kept->count;
-			rejected += kept->rejected;
-		}
-	}
 	/* Unless they are nodes of trees, the rest were turned down by the recorder's --limit. */
 	if (!reader_may_have_trees(input->reader) && count < stats.recorded)
 		rejected = stats.recorded - count;
@@ -113,7 +120,11 @@ static bool filter_call(const struct replay *replay, struct input *input, const 
 	bool passes = filter_keeps(replay->settings.filter, call);
 
 	if (!kept) {
-		kept = xmemdup(&(struct kept){ .probe = call->probe }, sizeof(*kept));
+		kept = find_kept(input, call->probe->spec);
+		if (!kept) {
+			kept = xmemdup(&(struct kept){ .spec = call->probe->spec }, sizeof(*kept));
+			xtsearch(kept, &input->by_spec, compare_specs);
+		}
 		map_put(&input->kept, call->probe->id, kept);
 	}
 	kept->count += passes;
@@ -185,7 +196,9 @@ static void close_input(struct input *input)
 	if (input->reader)
 		reader_close(input->reader);
 	input->reader = NULL;
-	map_free(&input->kept, free);
+	map_free(&input->kept, NULL);
+	tdestroy(input->by_spec, free);
+	input->by_spec = NULL;
 }
 
 static uint64_t wall_time(const struct input *input)
