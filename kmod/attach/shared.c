@@ -50,7 +50,8 @@ struct hook {
 };
 
 /* How the entry handler, which kprobes calls, learns what the callback has found. */
-static DEFINE_PER_CPU(const struct ks_arrival *, arriving);
+static DEFINE_PER_CPU(struct ks_arrival, arriving);
+static DEFINE_PER_CPU(bool, got_instance);
 
 static __always_inline struct slot *find_slot(struct hook *hook, unsigned long ip)
 {
@@ -63,10 +64,10 @@ static __always_inline struct slot *find_slot(struct hook *hook, unsigned long i
 
 static int on_entry(struct kretprobe_instance *ri, struct pt_regs *regs)
 {
-	const struct ks_arrival *arrival = __this_cpu_read(arriving);
+	struct ks_pool *pool = container_of(get_kretprobe(ri), struct ks_pool, rp);
 
-	__this_cpu_write(arriving, NULL);
-	if (ks_capture_entry(arrival, ks_pool_stash(ks_pool_of(ri), ri), regs))
+	__this_cpu_write(got_instance, true);
+	if (ks_capture_entry(this_cpu_ptr(&arriving), ks_pool_stash(pool, ri), regs))
 		return KS_HOOK_RETURN;
 	return KS_SKIP_RETURN;
 }
@@ -74,24 +75,28 @@ static int on_entry(struct kretprobe_instance *ri, struct pt_regs *regs)
 static __always_inline void enter(struct hook *hook, struct ks_function *function,
 				  struct pt_regs *regs)
 {
-	struct ks_arrival arrival;
+	struct ks_arrival *arrival = this_cpu_ptr(&arriving);
+	struct ks_pool *pool = hook->pool;
 
-	if (!ks_capture_admit(&arrival, function, regs))
+	if (!ks_capture_admit(arrival, function, regs))
 		return;
 
 	/*
 	 * The calls that put the machine to sleep never return, and would stay on the
 	 * task's list. An NMI on top of a breakpoint handler could break the NMI pool.
 	 */
-	if (unlikely(system_state == SYSTEM_SUSPEND || nmi_count() > NMI_OFFSET)) {
-		atomic64_inc(&function->missed_nested);
-		return;
+	if (unlikely(system_state == SYSTEM_SUSPEND || in_nmi())) {
+		if (system_state == SYSTEM_SUSPEND || nmi_count() > NMI_OFFSET) {
+			atomic64_inc(&function->missed_nested);
+			return;
+		}
+		pool = hook->nmi_pool;
 	}
 
-	__this_cpu_write(arriving, &arrival);
-	ks_feed(unlikely(in_nmi()) ? &hook->nmi_pool->rp : &hook->pool->rp, regs);
-	if (unlikely(__this_cpu_read(arriving)))
-		ks_capture_no_instance(&arrival);
+	__this_cpu_write(got_instance, false);
+	ks_feed(&pool->rp, regs);
+	if (unlikely(!__this_cpu_read(got_instance)))
+		ks_capture_no_instance(this_cpu_ptr(&arriving));
 }
 
 /* Out of line, so that the callback saves no registers for a task that it turns away. */

@@ -42,6 +42,7 @@ struct ks_counters {
 	u64 entered;			/* each ends as recorded, filtered or dropped */
 	u64 recorded;
 	u64 filtered;			/* at return */
+	struct ks_count_row *last_row;	/* cleared whenever the totals are */
 };
 
 /*
@@ -55,6 +56,7 @@ struct ks_function {
 	struct ks_site *site;
 	unsigned long addr;		/* of its start, which its ftrace site may follow */
 	unsigned long serial;		/* no other has ever had it */
+	bool plain;			/* its calls can take the short way of plain.h */
 	enum ks_type ret;
 	unsigned int args_room;		/* the most that its arguments take */
 	struct ks_arg_plan plan;
@@ -130,7 +132,6 @@ struct ks_stash {
 struct ks_arrival {
 	struct ks_function *function;
 	struct ks_stash *parent;	/* the open call that its scope puts it under */
-	enum ks_context context;
 };
 
 static inline struct ks_stash *ks_stash_of(struct kretprobe_instance *ri)

@@ -4,7 +4,6 @@
  * holds. So they never sleep, allocate, lock or wake a task.
  */
 
-#include <linux/ktime.h>
 #include <linux/sched/signal.h>
 
 #include "capture.h"
@@ -12,14 +11,14 @@
 #include "events.h"
 #include "filter.h"
 #include "nesting.h"
-#include "stack.h"
+#include "plain.h"
 #include "tree.h"
 #include "user.h"
 #include "watch.h"
 #include "where.h"
 
 DEFINE_PER_CPU(unsigned int, ks_guard_holder);
-static DEFINE_PER_CPU(u64, last_call_id);
+DEFINE_PER_CPU(u64, ks_last_call_id);
 
 /**
  * ks_capture_turn_away() - count a call that could not enter the guard
@@ -37,24 +36,13 @@ void ks_capture_turn_away(struct ks_function *function)
 		atomic64_inc(&function->missed_nested);
 }
 
-static __always_inline bool task_is_wanted(const struct ks_policy *policy, enum ks_context context)
-{
-	const struct pid *reader = READ_ONCE(policy->sink->reader);
-
-	/* At the end of its exit a task has no tgid either. */
-	if (task_tgid(current) == reader && reader && context == KS_CONTEXT_TASK &&
-	    !policy->settings.self)
-		return false;
-	return !policy->filter || ks_filter_keeps_current(policy->filter);
-}
-
 static __always_inline bool is_wanted(struct ks_arrival *arrival, struct pt_regs *regs)
 {
 	const struct ks_policy *policy = arrival->function->policy;
 	enum ks_scope scope = policy->settings.scope;
 
 	if (likely(scope == KS_SCOPE_ANY))
-		return task_is_wanted(policy, arrival->context);
+		return ks_task_is_wanted(policy);
 
 	if (scope == KS_SCOPE_RELEASE) {
 		ks_watch_release(arrival->function, regs);
@@ -62,17 +50,17 @@ static __always_inline bool is_wanted(struct ks_arrival *arrival, struct pt_regs
 	}
 
 	if (scope == KS_SCOPE_ROOT || scope == KS_SCOPE_CALLEE)
-		arrival->parent = ks_nesting_in_tree(policy->sink, arrival->context,
+		arrival->parent = ks_nesting_in_tree(policy->sink, ks_current_context(),
 						     kernel_stack_pointer(regs));
 	else
-		arrival->parent = ks_nesting_in_outer(policy->sink, arrival->context);
+		arrival->parent = ks_nesting_in_outer(policy->sink, ks_current_context());
 
 	if (scope == KS_SCOPE_INNER || scope == KS_SCOPE_CALLEE)
 		return arrival->parent;
 	/* What one allocator asks of another is its own business. */
 	if (scope == KS_SCOPE_ALLOCATE)
 		return arrival->parent && ks_stash_is_outer(arrival->parent);
-	return task_is_wanted(policy, arrival->context);
+	return ks_task_is_wanted(policy);
 }
 
 static __always_inline bool joins_tree(const struct ks_arrival *arrival)
@@ -87,24 +75,10 @@ static __always_inline bool may_meet_condition(const struct ks_arrival *arrival,
 	       ks_where_admit(arrival->function, regs);
 }
 
-/**
- * ks_capture_admit() - apply the filters that need no instance
- * @arrival: the result, for ks_capture_entry() or ks_capture_no_instance()
- * @function: what is being called; its sink is running
- * @regs: at its entry
- *
- * Context: inside the guard.
- * Return: false if the call is rejected, and then it has been counted.
- */
-bool ks_capture_admit(struct ks_arrival *arrival, struct ks_function *function,
-		      struct pt_regs *regs)
+/* ks_capture_admit() for a function that is not plain. It counts nothing. */
+bool ks_capture_admit_any(struct ks_arrival *arrival, struct pt_regs *regs)
 {
-	*arrival = (struct ks_arrival){ .function = function, .context = ks_current_context() };
-	if (is_wanted(arrival, regs) && may_meet_condition(arrival, regs))
-		return true;
-
-	this_cpu_inc(function->counters->rejected);
-	return false;
+	return is_wanted(arrival, regs) && may_meet_condition(arrival, regs);
 }
 
 /**
@@ -118,21 +92,6 @@ void ks_capture_no_instance(const struct ks_arrival *arrival)
 	atomic64_inc(&arrival->function->missed_pool);
 	if (joins_tree(arrival))
 		arrival->parent->branch.lost++;
-}
-
-static __always_inline void save_task(struct ks_rec_task *who, struct pid_namespace *ns)
-{
-	who->pid = current->tgid;
-	who->tid = current->pid;
-	who->host_tid = current->pid;
-	who->cpu = smp_processor_id();
-	who->reserved = 0;
-	memcpy(who->comm, current->comm, KS_COMM_LEN);
-
-	if (unlikely(ns)) {
-		who->pid = pid_nr_ns(task_tgid(current), ns);
-		who->tid = pid_nr_ns(task_pid(current), ns);
-	}
 }
 
 /* A callee needs no id or task, and only the frames up to its parent's. */
@@ -170,12 +129,11 @@ static __always_inline bool enter_call(struct ks_stash *stash, const struct ks_a
 	}
 
 	__this_cpu_inc(function->counters->entered);
-	stash->task = current;
-	stash->host_pid = current->tgid;
-	stash->interned = NULL;
-	stash->args_size = 0;
-	stash->counted_ns = 0;
-	save_task(&stash->who, stash->sink->pid_ns);
+	id = ks_stash_start_call(stash);
+	if (stash->sink->pid_ns) {
+		stash->who.pid = pid_nr_ns(task_tgid(current), stash->sink->pid_ns);
+		stash->who.tid = pid_nr_ns(task_pid(current), stash->sink->pid_ns);
+	}
 	if (function->args_room) {
 		stash->args_size = ks_args_save(&function->plan, regs, ks_stash_args(stash));
 		if (function->plan.has_condition)
@@ -188,14 +146,24 @@ static __always_inline bool enter_call(struct ks_stash *stash, const struct ks_a
 	if (unlikely(settings->user_kb))
 		ks_user_note_caller(stash);
 
-	id = __this_cpu_add_return(last_call_id, nr_cpu_ids) + stash->who.cpu;
 	if (trace_kretstack_entry_enabled() && stash->sink->fires_events)
 		ks_events_entry(stash, id);
 
-	/* Last, so that the duration has little of this handler in it. */
-	stash->entry_ns = ktime_get_mono_fast_ns();
-	smp_store_release(&stash->id, id); /* pairs with copy_open_call() */
+	ks_stash_open(stash, id);
 	return true;
+}
+
+static noinline bool enter_any(const struct ks_arrival *arrival, struct ks_stash *stash,
+			       struct pt_regs *regs)
+{
+	/* The last call may have been a root whose task died. */
+	if (unlikely(stash->tree.first))
+		ks_tree_discard(stash);
+
+	ks_stash_claim(stash, arrival->function, ks_current_context());
+	if (joins_tree(arrival))
+		return enter_callee(stash, &arrival->parent->branch, regs);
+	return enter_call(stash, arrival, regs);
 }
 
 /**
@@ -210,24 +178,9 @@ static __always_inline bool enter_call(struct ks_stash *stash, const struct ks_a
 bool ks_capture_entry(const struct ks_arrival *arrival, struct ks_stash *stash,
 		      struct pt_regs *regs)
 {
-	struct ks_sink *sink = arrival->function->policy->sink;
-
-	/*
-	 * A task that died inside a call has left the stash open. Closing it also tells
-	 * a reader of open calls, which may be copying it, to throw its copy away.
-	 */
-	WRITE_ONCE(stash->id, 0);
-	smp_wmb(); /* pairs with copy_open_call() */
-	if (unlikely(stash->tree.first))
-		ks_tree_discard(stash);
-
-	stash->sink = sink;
-	stash->function = arrival->function;
-	stash->epoch = sink->epoch;
-	stash->who.context = arrival->context;
-	if (joins_tree(arrival))
-		return enter_callee(stash, &arrival->parent->branch, regs);
-	return enter_call(stash, arrival, regs);
+	if (likely(arrival->function->plain) && ks_plain_entry(arrival->function, stash, regs))
+		return true;
+	return enter_any(arrival, stash, regs);
 }
 
 /* Gives false if a filter rejects the call. */
@@ -245,49 +198,55 @@ static __always_inline bool return_call(struct ks_stash *stash, u64 raw)
 	if (!wanted)
 		return false;
 
-	/* This clock can step back a little. */
-	return_ns = max(ktime_get_mono_fast_ns(), stash->entry_ns);
+	return_ns = ks_stash_return_time(stash);
 	if (return_ns - stash->entry_ns < policy->min_ns)
 		return false;
 
 	if (unlikely(policy->settings.scope == KS_SCOPE_ALLOCATE))
 		ks_watch_allocation(stash, raw, return_ns);
-	ks_emit(stash, raw, value, return_ns);
+	ks_emit(stash, raw, return_ns);
 	return true;
 }
 
-/* The instance stays on the task's list for a moment, where it must not pass for a parent. */
-static __always_inline void close_stash(struct ks_stash *stash)
+static noinline void return_any(struct ks_stash *stash, u64 raw)
 {
-	WRITE_ONCE(stash->id, 0);
-	stash->branch.tree = NULL;
+	if (!return_call(stash, raw))
+		__this_cpu_inc(stash->function->counters->filtered);
+	if (stash->tree.first)
+		ks_tree_discard(stash);
 }
 
-static __always_inline void handle_return(struct ks_stash *stash, u64 raw)
+static __always_inline void settle(struct kretprobe_instance *ri, u64 raw)
 {
-	struct ks_sink *sink = stash->sink;
+	struct ks_stash *stash = ks_stash_of(ri);
+
+	if (likely(stash->function->plain)) {
+		ks_plain_return(stash, raw);
+	} else if (ks_stash_is_callee(stash)) {
+		ks_tree_leave(stash, raw);
+		__this_cpu_inc(stash->function->counters->recorded);
+		return;
+	} else {
+		return_any(stash, raw);
+	}
+	if (!ks_compat_is_outermost(ri) && stash->counted_ns)
+		ks_nesting_charge_caller(stash);
+}
+
+static __always_inline void handle_return(struct kretprobe_instance *ri, u64 raw)
+{
+	struct ks_stash *stash = ks_stash_of(ri);
 	unsigned long flags;
 
 	if (unlikely(!ks_guard_enter(&flags))) {
-		close_stash(stash);
+		ks_stash_close(stash);
 		return;
 	}
 
 	/* Pairs with ks_channel_run(). */
-	if (likely(smp_load_acquire(&sink->running) && stash->epoch == sink->epoch)) {
-		if (ks_stash_is_callee(stash)) {
-			ks_tree_leave(stash, raw);
-			__this_cpu_inc(stash->function->counters->recorded);
-		} else {
-			if (!return_call(stash, raw))
-				__this_cpu_inc(stash->function->counters->filtered);
-			if (stash->counted_ns)
-				ks_nesting_charge_caller(stash);
-		}
-		if (unlikely(stash->tree.first))
-			ks_tree_discard(stash);
-	}
-	close_stash(stash);
+	if (likely(smp_load_acquire(&stash->sink->running) && stash->epoch == stash->sink->epoch))
+		settle(ri, raw);
+	ks_stash_close(stash);
 	ks_guard_exit(flags);
 }
 
@@ -301,7 +260,7 @@ static __always_inline void handle_return(struct ks_stash *stash, u64 raw)
  */
 int ks_capture_return(struct kretprobe_instance *ri, struct pt_regs *regs)
 {
-	handle_return(ks_stash_of(ri), regs_return_value(regs));
+	handle_return(ri, regs_return_value(regs));
 	return 0;
 }
 
@@ -309,6 +268,6 @@ int ks_capture_return(struct kretprobe_instance *ri, struct pt_regs *regs)
 /* The same, for a pool whose returns do not pass through kprobes: see feed.h. */
 void ks_capture_rethook(KS_RETHOOK_PARAMETERS)
 {
-	ks_capture_return(container_of(node, struct kretprobe_instance, node), regs);
+	handle_return(container_of(node, struct kretprobe_instance, node), regs_return_value(regs));
 }
 #endif

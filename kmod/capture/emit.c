@@ -6,16 +6,6 @@
 #include "tree.h"
 #include "user.h"
 
-static __always_inline void wake_reader(struct ks_sink *sink)
-{
-	/* Either the reader sees the record, or this sees it wait: see stream_ready(). */
-	smp_mb();
-	if (unlikely(READ_ONCE(sink->reader_waits))) {
-		WRITE_ONCE(sink->reader_waits, false);
-		irq_work_queue(&sink->wake);
-	}
-}
-
 /* ring.h describes what an event of the ring holds. @user is NULL without user_kb. */
 static __always_inline bool write_call(struct ks_stash *stash, u64 id, u64 raw, u64 return_ns,
 				       const struct ks_user_copy *user)
@@ -64,7 +54,7 @@ static __always_inline bool write_call(struct ks_stash *stash, u64 id, u64 raw, 
 	}
 
 	ks_compat_ring_commit(buffer, event);
-	wake_reader(stash->sink);
+	ks_wake_reader(stash->sink);
 	return true;
 }
 
@@ -91,6 +81,7 @@ static __always_inline bool count_call(struct ks_stash *stash, u64 raw, s32 outc
 {
 	const struct ks_function *function = stash->function;
 	struct ks_count_key key = { function->site->id, stash->interned->id, outcome };
+	struct ks_count_row *row;
 
 	if (unlikely(function->plan.fetch)) {
 		size_t start;
@@ -100,9 +91,12 @@ static __always_inline bool count_call(struct ks_stash *stash, u64 raw, s32 outc
 		key.fields = ks_stash_args(stash) + start;
 		key.fields_size = ks_fields_size(function->plan.fetch, key.fields);
 	}
-	if (!ks_counts_add(&stash->sink->store->counts, &key, duration_ns,
-			   duration_ns - min(stash->counted_ns, duration_ns)))
+	row = ks_counts_row(&stash->sink->store->counts, &key);
+	if (!row)
 		return false;
+
+	__this_cpu_write(function->counters->last_row, row);
+	ks_count_row_add(row, duration_ns, duration_ns - min(stash->counted_ns, duration_ns));
 	stash->counted_ns = duration_ns;
 	return true;
 }
@@ -119,9 +113,10 @@ static __always_inline bool record_call(struct ks_stash *stash, u64 raw, u64 ret
 }
 
 /* Counts the call as recorded or as dropped. */
-void ks_emit(struct ks_stash *stash, u64 raw, struct ks_value value, u64 return_ns)
+void ks_emit(struct ks_stash *stash, u64 raw, u64 return_ns)
 {
 	struct ks_function *function = stash->function;
+	struct ks_value value = ks_value_of(function->ret, raw);
 	struct ks_store *store = stash->sink->store;
 	u64 duration_ns = return_ns - stash->entry_ns;
 	bool kept;
@@ -155,5 +150,5 @@ void ks_emit_address(struct ks_sink *sink, struct ks_rec_address *record)
 	if (ring_buffer_write(sink->store->ring.buffer, sizeof(*record), record))
 		atomic64_inc(&sink->dropped);
 	else
-		wake_reader(sink);
+		ks_wake_reader(sink);
 }

@@ -19,7 +19,7 @@ DECLARE_PER_CPU(unsigned int, ks_guard_holder);
 
 static __always_inline unsigned int ks_guard_level(void)
 {
-	return nmi_count() | 1;
+	return preempt_count() | 1;
 }
 
 /* The idle loop and CPU hotplug run as process 0. */
@@ -63,7 +63,9 @@ static __always_inline void ks_guard_exit(unsigned long flags)
 /* After ks_guard_enter() has failed: was it a handler that made this call? */
 static __always_inline bool ks_guard_is_own_call(void)
 {
-	return raw_cpu_read(ks_guard_holder) == ks_guard_level();
+	unsigned int holder = raw_cpu_read(ks_guard_holder);
+
+	return holder && !((holder ^ ks_guard_level()) & NMI_MASK);
 }
 
 #endif /* _KS_GUARD_H */

@@ -37,6 +37,15 @@ err:
 	return ERR_PTR(ks_fail_nomem(err));
 }
 
+static bool is_plain(const struct ks_function *function)
+{
+	const struct ks_policy *policy = function->policy;
+
+	return policy->settings.scope == KS_SCOPE_ANY && !function->args_room &&
+	       !function->plan.has_condition && !policy->settings.user_kb && !policy->sink->pid_ns &&
+	       policy->settings.unwinder == KS_UNWINDER_AUTO;
+}
+
 /*
  * Gives the one of a spec's @functions that @like describes, at @like's address, or an
  * ERR_PTR(). It is added to them unless the spec has had it before.
@@ -73,6 +82,7 @@ struct ks_function *ks_function_get(struct list_head *functions, const struct ks
 	function->args_room = ks_args_room(&site->args, &site->plans);
 	ks_args_plan(&function->plan, site);
 	function->watch_rule = ks_watch_rule(site);
+	function->plain = is_plain(function);
 	list_add_tail(&function->node, functions);
 	return function;
 }

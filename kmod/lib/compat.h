@@ -107,6 +107,11 @@ static inline unsigned long ks_compat_instance_frame(const struct kretprobe_inst
 	return ri->node.frame;
 }
 
+static inline bool ks_compat_is_outermost(const struct kretprobe_instance *ri)
+{
+	return !ri->node.llist.next;
+}
+
 static inline unsigned long ks_compat_instance_caller(const struct kretprobe_instance *ri)
 {
 	return ri->node.ret_addr;
@@ -135,6 +140,12 @@ static inline struct kretprobe *ks_compat_instance_owner(struct kretprobe_instan
 static inline unsigned long ks_compat_instance_frame(const struct kretprobe_instance *ri)
 {
 	return (unsigned long)ri->fp;
+}
+
+/* The kernel may have taken it off the task's list already. */
+static inline bool ks_compat_is_outermost(const struct kretprobe_instance *ri)
+{
+	return false;
 }
 
 static inline unsigned long ks_compat_instance_caller(const struct kretprobe_instance *ri)

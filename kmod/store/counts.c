@@ -11,19 +11,6 @@
 #include "counts.h"
 #include "lib/memory.h"
 
-/* A row has no count: it is the sum of the histogram, so a reader sees the two agree. */
-struct ks_count_row {
-	struct ks_count_row *next;
-	u64 probe_stack;	/* the key: two pairs of 32-bit numbers */
-	u64 outcome_cpu;
-	u64 total_ns;
-	u64 self_ns;
-	u64 max_ns;
-	u64 hist[KS_HIST_BUCKETS];
-	u32 fields_size;
-	char fields[];		/* the rest of the key */
-} ____cacheline_aligned;
-
 /* A stack needs a row on each CPU that sees it, but few are seen on all of many CPUs. */
 static u32 nr_rows(u32 stacks)
 {
@@ -115,23 +102,19 @@ static __always_inline bool has_fields(const struct ks_count_row *row, const str
 }
 
 /**
- * ks_counts_add() - add a call to the totals
+ * ks_counts_row() - find this CPU's row for a key, or add one
  * @counts: the table
- * @key: the call's, which is copied if it is new
- * @duration_ns: how long the call took
- * @self_ns: how much of that no other call in the totals took
+ * @key: is copied
  *
  * Context: A return handler. Only this CPU writes the row, so calls must not nest on a CPU.
- * Return: false if the key is new and the table is full.
+ * Return: the row, which lasts until the table is cleared; or NULL if the table is full.
  */
-bool ks_counts_add(struct ks_counts *counts, const struct ks_count_key *key, u64 duration_ns,
-		   u64 self_ns)
+struct ks_count_row *ks_counts_row(struct ks_counts *counts, const struct ks_count_key *key)
 {
 	u64 probe_stack = (u64)key->probe << 32 | key->stack;
 	u64 outcome_cpu = (u64)key->outcome << 32 | smp_processor_id();
 	u64 hash = probe_stack * GOLDEN_RATIO_64 + outcome_cpu;
 	struct ks_count_row **bucket, *row;
-	u64 *bin;
 
 	if (unlikely(key->fields_size))
 		hash += jhash2(key->fields, key->fields_size / sizeof(u32), 0);
@@ -141,19 +124,7 @@ bool ks_counts_add(struct ks_counts *counts, const struct ks_count_key *key, u64
 	while (row && (row->probe_stack != probe_stack || row->outcome_cpu != outcome_cpu ||
 		       !has_fields(row, key)))
 		row = row->next;
-	if (unlikely(!row)) {
-		row = add_row(counts, bucket, probe_stack, outcome_cpu, key);
-		if (!row)
-			return false;
-	}
-
-	bin = &row->hist[min(fls64(duration_ns), KS_HIST_BUCKETS - 1)];
-	WRITE_ONCE(*bin, *bin + 1);
-	WRITE_ONCE(row->total_ns, row->total_ns + duration_ns);
-	WRITE_ONCE(row->self_ns, row->self_ns + self_ns);
-	if (duration_ns > row->max_ns)
-		WRITE_ONCE(row->max_ns, duration_ns);
-	return true;
+	return row ? row : add_row(counts, bucket, probe_stack, outcome_cpu, key);
 }
 
 static int compare_keys(const void *left, const void *right)

@@ -8,7 +8,18 @@
 
 #include "lib/buf.h"
 
-struct ks_count_row;
+/* A row has no count: it is the sum of the histogram, so a reader sees the two agree. */
+struct ks_count_row {
+	struct ks_count_row *next;
+	u64 probe_stack;	/* the key: two pairs of 32-bit numbers */
+	u64 outcome_cpu;
+	u64 total_ns;
+	u64 self_ns;
+	u64 max_ns;
+	u64 hist[KS_HIST_BUCKETS];
+	u32 fields_size;
+	char fields[];		/* the rest of the key */
+} ____cacheline_aligned;
 
 /* Each CPU has rows of its own, so only adding a row needs atomic operations. */
 struct ks_counts {
@@ -40,7 +51,24 @@ int ks_counts_init(struct ks_counts *counts, u32 stacks);
 void ks_counts_destroy(struct ks_counts *counts);
 void ks_counts_clear(struct ks_counts *counts);
 int ks_counts_snapshot(const struct ks_counts *counts, struct ks_buf *totals);
-bool ks_counts_add(struct ks_counts *counts, const struct ks_count_key *key, u64 duration_ns,
-		   u64 self_ns);
+struct ks_count_row *ks_counts_row(struct ks_counts *counts, const struct ks_count_key *key);
+
+/* For a row of the right probe and CPU that has no fields, or NULL. */
+static __always_inline bool ks_count_row_is(const struct ks_count_row *row, u32 stack, s32 outcome)
+{
+	return row && (u32)row->probe_stack == stack && row->outcome_cpu >> 32 == outcome;
+}
+
+/* From a return handler on the row's CPU. */
+static __always_inline void ks_count_row_add(struct ks_count_row *row, u64 duration_ns, u64 self_ns)
+{
+	u64 *bin = &row->hist[min(fls64(duration_ns), KS_HIST_BUCKETS - 1)];
+
+	WRITE_ONCE(*bin, *bin + 1);
+	WRITE_ONCE(row->total_ns, row->total_ns + duration_ns);
+	WRITE_ONCE(row->self_ns, row->self_ns + self_ns);
+	if (duration_ns > row->max_ns)
+		WRITE_ONCE(row->max_ns, duration_ns);
+}
 
 #endif /* _KS_COUNTS_H */

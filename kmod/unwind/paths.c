@@ -151,6 +151,32 @@ static __always_inline bool move_base(struct place *at, const union ks_step *ste
 	return true;
 }
 
+static noinline struct ks_known_stack *recheck(struct ks_known_stack *known)
+{
+	return ks_known_stack_is_current(known) ? known : NULL;
+}
+
+static __always_inline struct ks_known_stack *stack_after(const union ks_step *done)
+{
+	struct ks_known_stack *known = (struct ks_known_stack *)(done + 1);
+
+	return likely(READ_ONCE(known->checked) == ks_history_generation()) ? known : recheck(known);
+}
+
+/* Out of line and last, so that the loop over the steps has no call to save registers for. */
+static noinline struct ks_known_stack *end_in_outer(const struct ks_paths *paths,
+						    const union ks_step *hooker, unsigned long slot,
+						    ks_saved_stack_fn saved_stack)
+{
+	unsigned long word = saved_stack ? (unsigned long)saved_stack(slot) : KS_HOOKED_BY_PARENT;
+	const struct ks_path *path;
+
+	if (word == hooker->bits)
+		return stack_after(hooker + 1);
+	path = ks_paths_branch(paths, (unsigned long)hooker, word);
+	return path ? stack_after(path->steps) : NULL;
+}
+
 /**
  * ks_paths_find() - recognise the stack of a function that is being entered
  * @paths: the table
@@ -169,9 +195,8 @@ struct ks_known_stack *ks_paths_find(const struct ks_paths *paths, unsigned long
 {
 	struct place at = { .base = regs->sp, .bp = regs->bp };
 	const union ks_step *step;
-	struct ks_known_stack *known;
 	struct ks_path *path;
-	unsigned long slot, word;
+	unsigned long slot;
 
 	if (unlikely(!enter_task_stack(&at)) && !enter_irq_stack(&at))
 		return NULL;
@@ -188,7 +213,7 @@ struct ks_known_stack *ks_paths_find(const struct ks_paths *paths, unsigned long
 			return NULL;
 
 		if (step->op == KS_OP_DONE)
-			break;
+			return stack_after(step);
 		if (step->op > KS_OP_HOOKED) {
 			if (unlikely(!move_base(&at, step)))
 				return NULL;
@@ -196,25 +221,14 @@ struct ks_known_stack *ks_paths_find(const struct ks_paths *paths, unsigned long
 		}
 
 		slot = at.base + step->offset;
-		if (step->op == KS_OP_CHECK) {
-			barrier(); /* or the loop above would keep each word in a register */
-			word = stack_word(slot);
-		} else {
-			word = slot == last_slot ? KS_HOOKED_BY_PARENT :
-						   (unsigned long)saved_stack(slot);
-			if (word == (++step)->bits)
-				continue;
-		}
+		if (step->op == KS_OP_HOOKED)
+			return end_in_outer(paths, step + 1, slot,
+					    slot == last_slot ? NULL : saved_stack);
 
-		path = ks_paths_branch(paths, (unsigned long)step, word);
+		barrier(); /* or the loop above would keep each word in a register */
+		path = ks_paths_branch(paths, (unsigned long)step, stack_word(slot));
 		if (unlikely(!path))
 			return NULL;
 		step = path->steps - 1;
 	}
-
-	known = (struct ks_known_stack *)(step + 1);
-	if (unlikely(READ_ONCE(known->checked) != ks_history_generation()) &&
-	    !ks_known_stack_is_current(known))
-		return NULL;
-	return known;
 }

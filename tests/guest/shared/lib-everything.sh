@@ -70,6 +70,7 @@ beside_other_tracers() {
 	assert_grep '^ *leaf +20 +0$' "$TRACEFS/kprobe_profile"
 
 	echo 0 >"$TRACEFS/events/kprobes/enable"
+	: >"$TRACEFS/kprobe_events"
 	echo nop >"$TRACEFS/current_tracer"
 	control 'del ksfix_leaf'
 }

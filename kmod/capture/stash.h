@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The steps of a stash's life that all calls have in common. Inside the guard. */
+#ifndef _KS_STASH_H
+#define _KS_STASH_H
+
+#include <linux/ktime.h>
+
+#include "call.h"
+
+DECLARE_PER_CPU(u64, ks_last_call_id);
+
+/*
+ * A task that died inside a call has left the stash open. Closing it also tells a reader
+ * of open calls, which may be copying it, to throw its copy away.
+ */
+static __always_inline void ks_stash_claim(struct ks_stash *stash, struct ks_function *function,
+					   enum ks_context context)
+{
+	struct ks_sink *sink = function->policy->sink;
+
+	WRITE_ONCE(stash->id, 0);
+	smp_wmb(); /* pairs with copy_open_call() */
+	stash->sink = sink;
+	stash->function = function;
+	stash->epoch = sink->epoch;
+	stash->who.context = context;
+}
+
+/* Saves the task, with the ids of the initial namespace. Gives the id for the call. */
+static __always_inline u64 ks_stash_start_call(struct ks_stash *stash)
+{
+	const struct task_struct *task = current;
+	unsigned int cpu = smp_processor_id();
+	pid_t pid = task->tgid, tid = task->pid;
+
+	stash->task = task;
+	stash->host_pid = pid;
+	stash->who.pid = pid;
+	stash->who.tid = tid;
+	stash->who.host_tid = tid;
+	stash->who.cpu = cpu;
+	memcpy(stash->who.comm, task->comm, KS_COMM_LEN);
+
+	stash->interned = NULL;
+	stash->args_size = 0;
+	stash->counted_ns = 0;
+	return __this_cpu_add_return(ks_last_call_id, nr_cpu_ids) + cpu;
+}
+
+/* Last, so that the duration has little of the entry handler in it. */
+static __always_inline void ks_stash_open(struct ks_stash *stash, u64 id)
+{
+	stash->entry_ns = ktime_get_mono_fast_ns();
+	smp_store_release(&stash->id, id); /* pairs with copy_open_call() */
+}
+
+/* This clock can step back a little. */
+static __always_inline u64 ks_stash_return_time(const struct ks_stash *stash)
+{
+	return max(ktime_get_mono_fast_ns(), stash->entry_ns);
+}
+
+/* The instance stays on the task's list for a moment, where it must not pass for a parent. */
+static __always_inline void ks_stash_close(struct ks_stash *stash)
+{
+	WRITE_ONCE(stash->id, 0);
+	stash->branch.tree = NULL;
+}
+
+#endif /* _KS_STASH_H */
