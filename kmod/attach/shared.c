@@ -25,9 +25,11 @@
 #define HASH_SHIFT		10
 #define HASH_BITS_MAX		18
 
+#define GONE			1
+
 struct slot {
-	unsigned long ip;		/* 0 if it is free */
-	struct ks_function *function;	/* NULL once its text has gone */
+	unsigned long ip;		/* 0 if it is free, and GONE once its text has gone */
+	struct ks_function *function;
 };
 
 /*
@@ -53,13 +55,9 @@ struct hook {
 static DEFINE_PER_CPU(struct ks_arrival, arriving);
 static DEFINE_PER_CPU(bool, got_instance);
 
-static __always_inline struct slot *find_slot(struct hook *hook, unsigned long ip)
+static __always_inline struct slot *first_slot(struct hook *hook, unsigned long ip)
 {
-	struct slot *slot = (void *)hook->slots + (__hash_32(ip) >> HASH_SHIFT & hook->mask);
-
-	while (unlikely(slot->ip != ip) && slot->ip)
-		slot++;
-	return slot;
+	return (void *)hook->slots + (__hash_32(ip) >> HASH_SHIFT & hook->mask);
 }
 
 static int on_entry(struct kretprobe_instance *ri, struct pt_regs *regs)
@@ -100,8 +98,8 @@ static __always_inline void enter(struct hook *hook, struct ks_function *functio
 }
 
 /* Out of line, so that the callback saves no registers for a task that it turns away. */
-static noinline void on_likely_call(struct hook *hook, struct ks_function *function,
-				    struct pt_regs *regs)
+static noinline void on_likely_call(struct ks_function *function, struct pt_regs *regs,
+				    struct hook *hook)
 {
 	unsigned long flags;
 
@@ -125,18 +123,20 @@ static void on_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops
 		    struct ftrace_regs *fregs)
 {
 	struct hook *hook = container_of(ops, struct hook, ops);
-	struct ks_function *function = READ_ONCE(find_slot(hook, ip)->function);
+	const struct slot *slot;
 
-	if (unlikely(!function))
-		return;
+	/* Either value of a slot that is being marked GONE will do. */
+	for (slot = first_slot(hook, ip); unlikely(data_race(slot->ip) != ip); slot++)
+		if (!READ_ONCE(slot->ip))
+			return;
 
 	if (ks_sieve_passes_current(&hook->sieve)) {
-		on_likely_call(hook, function, ks_feed_regs(fregs));
+		on_likely_call(slot->function, ks_feed_regs(fregs), hook);
 	} else {
 		/* Adding the flag counts nothing while it is stopped, and needs no branch. */
 		u64 running = READ_ONCE(*READ_ONCE(hook->running));
 
-		this_cpu_add(function->counters->rejected, running);
+		this_cpu_add(slot->function->counters->rejected, running);
 	}
 }
 
@@ -170,7 +170,7 @@ static void hook_release(struct ks_retiree *retiree)
 
 static struct hook *hook_alloc(size_t nr, struct ks_error *err)
 {
-	unsigned int bits = min(order_base_2(nr) + 1, HASH_BITS_MAX);
+	unsigned int bits = min(order_base_2(nr) + 2, HASH_BITS_MAX);
 	/* The search ends at a free slot even if all functions have the last hash. */
 	size_t nr_slots = BIT(bits) + nr + 1;
 	struct hook *hook;
@@ -205,8 +205,12 @@ static int hook_register(struct hook *hook, struct ks_function **functions, stru
 		return ks_fail_nomem(err);
 
 	for (size_t i = 0; i < hook->nr_functions; i++) {
+		struct slot *slot;
+
 		ips[i] = ks_traceable_site(functions[i]->addr);
-		*find_slot(hook, ips[i]) = (struct slot){ ips[i], functions[i] };
+		for (slot = first_slot(hook, ips[i]); slot->ip; slot++)
+			;
+		*slot = (struct slot){ ips[i], functions[i] };
 	}
 	ret = ftrace_set_filter_ips(&hook->ops, ips, hook->nr_functions, 0, 0);
 	kvfree(ips);
@@ -304,8 +308,8 @@ static int add(struct ks_attachment *attachment, struct ks_function **functions,
 static void hook_drop(struct hook *hook, const struct ks_range *text)
 {
 	for (struct slot *slot = hook->slots; slot < hook->slots + hook->nr_slots; slot++) {
-		if (slot->function && ks_range_has(text, slot->ip)) {
-			WRITE_ONCE(slot->function, NULL);
+		if (slot->ip > GONE && ks_range_has(text, slot->ip)) {
+			WRITE_ONCE(slot->ip, GONE);
 			hook->nr_functions--;
 		}
 	}
