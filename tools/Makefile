@@ -24,7 +24,8 @@ COMMON_CFLAGS = -std=gnu11 -D_GNU_SOURCE -I$(abspath ../include) \
 	-idirafter $(abspath ../kmod) \
 	-Wall -Wextra -Wshadow -Wmissing-prototypes -Wformat=2 $(if $(filter 1,$(WERROR)),-Werror)
 TOOL_CFLAGS = $(COMMON_CFLAGS) -I$(CURDIR) $(shell $(PKG_CONFIG) --cflags $(PACKAGES))
-TOOL_LIBS = -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm -pthread
+# The C++ runtime has the demangler, in a static part that does not bring the rest along.
+TOOL_LIBS = -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lsupc++ -lm -pthread
 
 SOURCES := $(sort $(wildcard main.c */*.c */*/*.c))
 OBJECTS := $(SOURCES:%.c=$(O)/tools/%.o) $(O)/tools/parse/syntax.o $(O)/tools/parse/condition.o

@@ -29,7 +29,8 @@ _kretstack_value() {
 		compopt -o default
 		;;
 	-[dnp] | --errno | --min-time | --pid | --comm | --arg-types | --duration | --limit | \
-		--interval | --max-depth | --tree-size | --maxactive | --depth | --buffer | --stacks | --module) ;;
+		--interval | --max-depth | --tree-size | --maxactive | --depth | --buffer | --stacks | --module | \
+		--user-copy | --user-buffer) ;;
 	*) return 1 ;;
 	esac
 }

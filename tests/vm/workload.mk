@@ -7,3 +7,21 @@ $(O)/%: tests/workload/%.c $(wildcard tests/workload/*.h tests/fixture/*.h inclu
 	@mkdir -p $(O)
 	$(CC) -O2 -g -Wall -Wextra -Werror -D_GNU_SOURCE= -Iinclude -Iinclude/uapi \
 		-static -pthread -o $@ $<
+
+# These are linked and optimised as Debian's programs are, but keep a frame for each call.
+USER_CC = $(CC) -O2 -g -Wall -Wextra -Werror -D_GNU_SOURCE= -fomit-frame-pointer \
+	-fno-optimize-sibling-calls -fno-ipa-cp -fno-ipa-sra -fno-ipa-icf -pthread
+
+all: $(O)/caller $(O)/caller-fixed $(O)/libone.so $(O)/libtwo.so
+
+$(O)/caller: tests/workload/user/caller.c
+	@mkdir -p $(O)
+	$(USER_CC) -fPIE -pie -Wl,--build-id -o $@ $<
+
+$(O)/caller-fixed: tests/workload/user/caller.c
+	@mkdir -p $(O)
+	$(USER_CC) -no-pie -Wl,--build-id=none -Dload_config=load_fixed -o $@ $<
+
+$(O)/lib%.so: tests/workload/user/plugin.c
+	@mkdir -p $(O)
+	$(USER_CC) -fPIC -shared -Wl,--build-id -DNAME=in_$* -o $@ $<

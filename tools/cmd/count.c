@@ -20,6 +20,7 @@ struct counter {
 	unsigned int dumps;		/* asked for, and not yet ended */
 	bool stopped;
 	bool redraw;
+	struct totals own;		/* with --user-stack, calls are added up here */
 };
 
 /* Shows what fits the terminal: the heaviest stacks come first. */
@@ -76,6 +77,7 @@ static int begin(struct consumer *consumer)
 
 	counter->redraw = counter->periodic && out->terminal && out->settings.format == &format_text;
 	counter->start_ns = monotonic_ns();
+	counter->own.by = out->totals.by;
 	out->totals_due = false;
 	return 0;
 }
@@ -92,8 +94,11 @@ static int handle_event(struct consumer *consumer, const struct event *event)
 	}
 	if (event->type == EVENT_COUNT) {
 		output_event(consumer->out, event);
+	} else if (event->type == EVENT_CALL) {
+		totals_add_call(&counter->own, &event->call, event->host);
 	} else if (event->type == EVENT_END && event->end->dump == KS_DUMP_COUNTS) {
 		counter->dumps--;
+		totals_add_totals(&consumer->out->totals, &counter->own, event->host);
 		show(counter, event->end);
 	}
 	return 0;
@@ -104,12 +109,16 @@ static int run(const struct options *options)
 	struct session_settings settings = options->session;
 	struct counter counter = { .consumer = { .begin = begin, .event = handle_event },
 				   .periodic = settings.live.tick_ns };
+	int status;
 
 	if (counter.periodic && !options->output.format->call)
 		return usage_error(options, "--interval is for text and json, not for %s",
 				   options->output.format->name);
-	settings.channel.counting = true;
-	return run_session(options, &settings, NULL, &counter.consumer);
+	/* The kernel cannot tell user stacks apart. */
+	settings.channel.counting = !settings.channel.user_stacks;
+	status = run_session(options, &settings, NULL, &counter.consumer);
+	totals_free(&counter.own);
+	return status;
 }
 
 const struct command command_count = {
@@ -121,7 +130,7 @@ const struct command command_count = {
 	.examples = "  kretstack count do_filp_open --errors --interval 1s\n"
 		    "  kretstack count vfs_read -d 10s --weight time -f svg -o reads.svg\n",
 	.options = OPTS_LIVE | OPTS_OUTCOME | OPTS_MIN_TIME | OPTS_LIMIT | OPTS_FORMAT |
-		   OPTS_LINES | OPTS_TOTALS | OPTS_INTERVAL | OPTS_WHERE | OPTS_BY,
+		   OPTS_LINES | OPTS_TOTALS | OPTS_INTERVAL | OPTS_WHERE | OPTS_BY | OPTS_USER,
 	.operand = "PATTERN",
 	.run = run,
 };

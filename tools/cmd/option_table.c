@@ -46,6 +46,12 @@ static bool set_size(const struct option_value *value)
 	return true;
 }
 
+static bool set_user_size(const struct option_value *value)
+{
+	value->options->session.channel.user_stacks = true;
+	return set_size(value);
+}
+
 static bool set_period(const struct option_value *value)
 {
 	return parse_duration(value->text, NS_PER_S, value->field) && *(uint64_t *)value->field;
@@ -284,6 +290,12 @@ const struct option_row option_table[] = {
 	  add_expression, FIELD(probe.expressions), .list = true },
 	{ "arg-types", 0, OPTS_ARGS, "LIST", "the same, with these types: int,ustr",
 	  set_arg_types, FIELD(probe.arg_types), "at most 8 types such as int,ustr,ptr,u64" },
+	{ "user-stack", 'u', OPTS_USER, NULL, "continue each stack into the program",
+	  set_flag, FIELD(session.channel.user_stacks) },
+	{ "user-copy", 0, OPTS_USER, "SIZE", "the same, copying this much of it: 64K",
+	  set_user_size, FIELD(session.channel.user_kb), "a size from 1K to 256K", 1, KS_USER_KB_MAX },
+	{ "user-buffer", 0, OPTS_USER, "SIZE", "the same, with this buffer for copies: 64M",
+	  set_user_size, FIELD(session.channel.user_buffer_kb), "a size from 8K to 1G", 8, 1 << 20 },
 	{ "ret", 0, OPTS_PROBE, "TYPE", "read the value as int, long, ptr, bool, u32...",
 	  set_ret, FIELD(probe.ret), "auto, void, bool, ptr, int, long, or s8 to u64" },
 	{ "duration", 'd', OPTS_DURATION, "TIME", "stop after this long: 10s",

@@ -36,6 +36,7 @@ enum option_set {
 	OPTS_RECORD	= 1 << 22,	/* --record */
 	OPTS_TREE_SIZE	= 1 << 23,	/* --tree-size */
 	OPTS_TREE	= 1 << 24,	/* --tree */
+	OPTS_USER	= 1 << 25,	/* --user-stack --user-copy --user-buffer */
 	OPTS_WHERE	= 1 << 26,	/* --where */
 	OPTS_BY		= 1 << 27,	/* --by */
 	OPTS_RERUN	= 1 << 28,	/* --rerun --source */

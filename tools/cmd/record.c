@@ -48,6 +48,6 @@ const struct command command_record = {
 		    "  kretstack record 'tcp_*' --errors --duration 1m -o \"$HOSTNAME.ks\"\n"
 		    "  kretstack record --tree --args -o mount.ks -- mount /dev/sdb1 /mnt\n",
 	.options = OPTS_LIVE | OPTS_ARGS | OPTS_OUTCOME | OPTS_MIN_TIME | OPTS_LIMIT | OPTS_INSIDE |
-		   OPTS_TREE | OPTS_TREE_SIZE | OPTS_WHERE,
+		   OPTS_TREE | OPTS_TREE_SIZE | OPTS_WHERE | OPTS_USER,
 	.run = run,
 };

@@ -19,7 +19,7 @@ const struct command command_trace = {
 		    "  kretstack trace 'tcp_v4_*' -x tcp_v4_rcv --min-time 1ms -d 10s -f json\n"
 		    "  kretstack trace 'dummy:*' -- modprobe dummy\n",
 	.options = OPTS_LIVE | OPTS_ARGS | OPTS_OUTCOME | OPTS_MIN_TIME | OPTS_LIMIT | OPTS_FORMAT |
-		   OPTS_LINES | OPTS_TOTALS | OPTS_TIMELINE | OPTS_WHERE,
+		   OPTS_LINES | OPTS_TOTALS | OPTS_TIMELINE | OPTS_WHERE | OPTS_USER,
 	.operand = "PATTERN",
 	.run = run,
 };

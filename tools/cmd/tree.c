@@ -51,6 +51,6 @@ const struct command command_tree = {
 		    "  kretstack tree vfs_write -i 'ext4:*' -f perfetto -o writes.json -d 5s\n",
 	.options = OPTS_LIVE | OPTS_INSIDE | OPTS_ARGS | OPTS_OUTCOME | OPTS_MIN_TIME | OPTS_LIMIT |
 		   OPTS_FORMAT | OPTS_LINES | OPTS_TOTALS | OPTS_TIMELINE | OPTS_ALL |
-		   OPTS_MAX_DEPTH | OPTS_TREE_SIZE | OPTS_RECORD | OPTS_WHERE,
+		   OPTS_MAX_DEPTH | OPTS_TREE_SIZE | OPTS_RECORD | OPTS_WHERE | OPTS_USER,
 	.run = run,
 };

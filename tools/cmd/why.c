@@ -239,6 +239,7 @@ const struct command command_why = {
 		    "  kretstack why connect --errno ENETUNREACH -p 812 -n 1\n"
 		    "  kretstack why do_init_module -i 'nbd:*' -- modprobe nbd max_part=-1\n",
 	.options = OPTS_LIVE | OPTS_INSIDE | OPTS_ARGS | OPTS_OUTCOME | OPTS_MIN_TIME |
-		   OPTS_LIMIT | OPTS_FORMAT | OPTS_LINES | OPTS_ALL | OPTS_RECORD | OPTS_RERUN | OPTS_WHERE,
+		   OPTS_LIMIT | OPTS_FORMAT | OPTS_LINES | OPTS_ALL | OPTS_RECORD | OPTS_RERUN |
+		   OPTS_WHERE | OPTS_USER,
 	.run = run,
 };

@@ -31,7 +31,8 @@ static void put_frame(FILE *file, const struct frame *frame)
 		put_name(file, "", frame->function, "");
 	else
 		print_hex(file, frame->address);
-	if (frame->module)
+	/* A path is long, and is needed only to make sense of an address. */
+	if (frame->module && !(frame->user && frame->function))
 		put_name(file, " [", frame->module, "]");
 	end_frame(file, frame->file, frame->line);
 	for (size_t i = frame->nr_inlined; i--;) {

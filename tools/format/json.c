@@ -234,6 +234,12 @@ void json_frame(FILE *file, const struct frame *frame)
 	}
 	if (frame->module)
 		json_string_member(file, "module", frame->module);
+	if (frame->user)
+		print_string(file, ",\"user\":true");
+	if (frame->user && frame->function && !frame->anywhere)
+		json_hex_member(file, "address", frame->address);
+	if (frame->build_id)
+		json_string_member(file, "build_id", frame->build_id);
 	print_place(file, frame->file, frame->line);
 	for (size_t i = 0; i < frame->nr_inlined; i++) {
 		print_string(file, i ? ",{\"function\":" : ",\"inlined\":[{\"function\":");

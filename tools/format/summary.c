@@ -61,7 +61,9 @@ static void add_stats(struct summary *summary, const struct stats *stats)
 
 void summary_add(struct summary *summary, const struct event *event)
 {
-	if (event->type == EVENT_STATS) {
+	if (event->type == EVENT_CALL) {
+		summary->user_lost += event->record && event->record->flags & KS_CALL_USER_LOST;
+	} else if (event->type == EVENT_STATS) {
 		summary->has_stats = true;
 		add_stats(summary, &event->stats);
 	} else if (event->type == EVENT_INFLIGHT) {
@@ -114,6 +116,9 @@ static void print_drops(const struct summary *summary)
 	if (summary->overwritten)
 		warning("%" PRIu64 " overwritten before they were read; raise %s, or filter more",
 			summary->overwritten, buffer);
+	if (summary->user_lost)
+		warning("%" PRIu64 " recorded without user frames: the buffer for copies of stacks was full; raise --user-buffer, lower --user-copy, or filter more",
+			summary->user_lost);
 }
 
 static void print_remarks(const struct summary *summary)

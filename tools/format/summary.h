@@ -18,6 +18,7 @@ struct worst {
 struct summary {
 	struct stats total;		/* only its counters are set */
 	uint64_t overwritten;
+	uint64_t user_lost;		/* calls whose user stack found no room */
 	uint64_t in_flight;
 	uint64_t steps_fast;
 	uint64_t steps_kernel;

@@ -109,6 +109,17 @@ static void add_count(struct totals *totals, const struct count *count, const ch
 	path->count += count->count;
 }
 
+void totals_add_totals(struct totals *totals, const struct totals *more, const struct host *host)
+{
+	for (size_t i = 0; i < more->nr_paths; i++) {
+		const struct path *path = more->paths[i];
+
+		for (size_t at = 0; at < path->nr_tallies; at++)
+			add_count(totals, &path->tallies[at].sum, note_host(totals, host), path->split);
+	}
+	totals->count += more->count;
+}
+
 void totals_add_count(struct totals *totals, const struct count *count, const struct host *host)
 {
 	const struct call key = { .probe = count->probe, .fields = count->fields };
@@ -245,7 +256,8 @@ static void merge_by_function(struct totals *totals)
 
 			*frame = (struct frame){ .address = frame->address,
 						 .function = frame->function,
-						 .module = frame->module, .anywhere = true };
+						 .module = frame->module, .user = frame->user,
+						 .anywhere = true };
 		}
 		for (size_t at = 0; at < path->nr_tallies; at++)
 			add_count(&merged, &path->tallies[at].sum, path->tallies[at].host, path->split);

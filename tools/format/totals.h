@@ -51,6 +51,8 @@ struct totals {
 /* A root brings all the calls and sleeps of its tree. */
 void totals_add_call(struct totals *totals, const struct call *call, const struct host *host);
 void totals_add_count(struct totals *totals, const struct count *count, const struct host *host);
+/* @more is of one host, and must outlive @totals. */
+void totals_add_totals(struct totals *totals, const struct totals *more, const struct host *host);
 
 /*
  * Puts the heaviest path, and its heaviest outcome, first. It keeps @limit paths

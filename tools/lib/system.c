@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,6 +31,21 @@ char *read_line(const char *path)
 bool path_exists(const char *path)
 {
 	return !access(path, F_OK);
+}
+
+int open_regular(const char *path)
+{
+	int handle = open(path, O_PATH | O_CLOEXEC), fd = -1;
+	struct stat status;
+	char link[32];
+
+	if (handle < 0)
+		return -1;
+	snprintf(link, sizeof(link), "/proc/self/fd/%d", handle);
+	if (!fstat(handle, &status) && S_ISREG(status.st_mode))
+		fd = open(link, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	close(handle);
+	return fd;
 }
 
 const char *tracefs_events(void)

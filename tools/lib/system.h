@@ -8,6 +8,8 @@
 /* The first line of a file, to be freed; or NULL. */
 char *read_line(const char *path);
 bool path_exists(const char *path);
+/* For reading, and only if it is a regular file: opening a device or pipe has effects. Or -1. */
+int open_regular(const char *path);
 
 /* The directory of the trace events; or NULL, if tracefs is not mounted. */
 const char *tracefs_events(void);

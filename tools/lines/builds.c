@@ -139,7 +139,8 @@ const char *builds_get(struct builds *builds, const char *module)
 {
 	struct build *build = build_of(builds, module);
 
-	if (builds->live)
+	/* A user frame has its own build id, and a path or [vdso] in place of a module. */
+	if (builds->live && *module != '/' && *module != '[')
 		refresh(builds->live, build);
 	return build->id;
 }

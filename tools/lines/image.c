@@ -45,8 +45,7 @@ void build_id_format(char id[BUILD_ID_SIZE], const unsigned char *bits, size_t s
 		snprintf(id + 2 * i, 3, "%02x", bits[i]);
 }
 
-/* Takes @fd over. */
-static struct image *open_descriptor(const char *path, int fd, const char **reason)
+struct image *image_adopt(const char *path, int fd, const char **reason)
 {
 	struct image *image = xcalloc(1, sizeof(*image));
 	const unsigned char *bits;
@@ -74,7 +73,7 @@ struct image *image_open(const char *path, const char **reason)
 	int fd = open(path, O_RDONLY | O_CLOEXEC);
 
 	if (fd >= 0)
-		return open_descriptor(path, fd, reason);
+		return image_adopt(path, fd, reason);
 	if (reason)
 		*reason = strerror(errno);
 	return NULL;
@@ -95,7 +94,7 @@ struct image *image_find(const char *build_id)
 	if (size && !dwfl_module_report_build_id(wanted, bits, size, 0))
 		fd = dwfl_standard_find_debuginfo(wanted, NULL, "", 0, NULL, NULL, 0, &path);
 	if (fd >= 0)
-		image = open_descriptor(path ?: build_id, fd, NULL);
+		image = image_adopt(path ?: build_id, fd, NULL);
 	free(path);
 	dwfl_end(dwfl);
 	return image;
@@ -128,6 +127,14 @@ bool image_has_lines(struct image *image)
 	Dwarf_Addr bias;
 
 	return dwfl_module_getdwarf(image->module, &bias);
+}
+
+uint64_t image_bias(struct image *image)
+{
+	GElf_Addr bias = 0;
+
+	dwfl_module_getelf(image->module, &bias);
+	return bias;
 }
 
 const struct units *image_units(struct image *image)
@@ -230,13 +237,19 @@ static Dwarf_Word number_of(Dwarf_Die *die, unsigned int name)
 /* Moves @scope to its child that holds @pc, if it has one. */
 static bool enter_scope(Dwarf_Die *scope, Dwarf_Addr pc)
 {
-	Dwarf_Die child;
+	Dwarf_Die child, inner;
 
 	if (dwarf_child(scope, &child))
 		return false;
 	do {
 		if (dwarf_haspc(&child, pc) > 0) {
 			*scope = child;
+			return true;
+		}
+		/* clang and rustc put functions inside their namespaces, which have no addresses. */
+		inner = child;
+		if (dwarf_tag(&child) == DW_TAG_namespace && enter_scope(&inner, pc)) {
+			*scope = inner;
 			return true;
 		}
 	} while (!dwarf_siblingof(&child, &child));

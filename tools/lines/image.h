@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A vmlinux or a module's file, read through libdw. */
+/* A vmlinux, a module's file or a program's, read through libdw. */
 #ifndef KRETSTACK_LINES_IMAGE_H
 #define KRETSTACK_LINES_IMAGE_H
 
@@ -23,6 +23,8 @@ void build_id_format(char id[BUILD_ID_SIZE], const unsigned char *bits, size_t s
 
 /* Returns NULL, and the reason unless @reason is NULL, for what is no ELF file. */
 struct image *image_open(const char *path, const char **reason);
+/* The same, for a file that is open. It takes @fd over. */
+struct image *image_adopt(const char *path, int fd, const char **reason);
 /* Looks in /usr/lib/debug/.build-id, then asks the servers in $DEBUGINFOD_URLS. */
 struct image *image_find(const char *build_id);
 void image_close(struct image *image);
@@ -30,6 +32,9 @@ void image_close(struct image *image);
 /* "" if it has none. */
 const char *image_build_id(const struct image *image);
 bool image_has_lines(struct image *image);
+
+/* Added to an address of a program or library, it gives that in the image. */
+uint64_t image_bias(struct image *image);
 
 /* There are none without debug information. */
 const struct units *image_units(struct image *image);

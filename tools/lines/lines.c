@@ -7,6 +7,7 @@
 
 #include "image.h"
 #include "lines.h"
+#include "programs.h"
 
 /* The kernel or a module, in one build. */
 struct object {
@@ -20,6 +21,7 @@ struct lines {
 	const struct module_files *modules;
 	struct strings paths;		/* the files and directories that the user gave */
 	void *objects;
+	struct programs programs;
 };
 
 /* Keeps @image if it is the build wanted, with lines. */
@@ -250,6 +252,10 @@ void lines_annotate(struct lines *lines, struct builds *builds, const struct hos
 		const char *module = frame->module ?: BUILD_KERNEL;
 		struct image *image;
 
+		if (frame->user) {
+			programs_annotate(&lines->programs, frame);
+			continue;
+		}
 		/* Code that the kernel generates has these in place of a module, and no file. */
 		if (!frame->function || !strcmp(module, "bpf") || !strncmp(module, "__builtin", 9))
 			continue;
@@ -257,6 +263,11 @@ void lines_annotate(struct lines *lines, struct builds *builds, const struct hos
 		if (image)
 			annotate_frame(image, stack, frame);
 	}
+}
+
+void lines_offer(struct lines *lines, const char *path, const char *build_id, int fd)
+{
+	programs_offer(&lines->programs, path, build_id, fd);
 }
 
 void lines_prepare(struct lines *lines, struct builds *builds, const struct host *host)
@@ -287,6 +298,7 @@ struct lines *lines_open(const struct lines_settings *settings)
 	int err = settings->vmlinux ? add_path(lines, settings->vmlinux) : 0;
 
 	lines->modules = settings->modules;
+	lines->programs.given = &lines->paths;
 	for (size_t i = 0; i < lines->modules->paths.count && !err; i++)
 		err = add_path(lines, lines->modules->paths.items[i]);
 	if (!err)
@@ -310,6 +322,7 @@ void lines_close(struct lines *lines)
 	if (!lines)
 		return;
 	tdestroy(lines->objects, free_object);
+	programs_free(&lines->programs);
 	strings_free(&lines->paths);
 	free(lines);
 }

@@ -25,6 +25,9 @@ void lines_prepare(struct lines *lines, struct builds *builds, const struct host
 struct image *lines_image(struct lines *lines, struct builds *builds, const struct host *host,
 			  const char *module);
 
+/* Lets it read a program from @fd, which stays the caller's, as @path may not lead to it. */
+void lines_offer(struct lines *lines, const char *path, const char *build_id, int fd);
+
 /* Says once for each build that it has no debug information. */
 void lines_annotate(struct lines *lines, struct builds *builds, const struct host *host,
 		    struct stack *stack);

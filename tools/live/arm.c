@@ -33,7 +33,7 @@ static char *with_option_names(const char *reason)
 	static const char *const names[][2] = {
 		{ "buffer_kb", "--buffer" }, { "maxactive", "--maxactive" }, { "depth", "--depth" },
 		{ "stacks", "--stacks" }, { "comm", "--comm" }, { "cgroup", "--cgroup" },
-		{ "pid", "--pid" },
+		{ "pid", "--pid" }, { "user_buffer_kb", "--user-buffer" },
 	};
 	struct rendering text;
 	FILE *file = rendering_open(&text);
@@ -113,6 +113,7 @@ static struct demand demand_of(const struct arming *arming)
 	const struct selection *selection = arming->selection;
 	struct demand demand = { .available_kb = available_memory_kb(), .cpus = get_nprocs_conf(),
 				 .counting = arming->settings->counting,
+				 .user_stacks = arming->settings->user_stacks,
 				 .trees = arming->settings->trees };
 
 	for (size_t i = 0; i < selection->count; i++) {
@@ -148,6 +149,7 @@ static int prepare_channel(struct arming *arming)
 	struct channel *channel = arming->selection->catalog.channel;
 	struct demand demand = demand_of(arming);
 	struct budget budget;
+	char user[64] = "";
 
 	if (ask_free_memory(channel, &demand.cap_left_kb))
 		return -1;
@@ -162,13 +164,17 @@ static int prepare_channel(struct arming *arming)
 	    send_settings(channel, xasprintf(" tree_max_kb=%u",
 					     settings->tree_max_kb ?: budget.tree_max_kb)))
 		return -1;
+	if (settings->user_stacks)
+		snprintf(user, sizeof(user), " user_kb=%u user_buffer_kb=%u",
+			 settings->user_kb ?: DEFAULT_USER_KB,
+			 settings->user_buffer_kb ?: budget.user_buffer_kb);
 	return send_settings(channel,
-			     xasprintf(" mode=%s buffer_kb=%u stacks=%u tree_kb=%u unwinder=%s",
+			     xasprintf(" mode=%s buffer_kb=%u stacks=%u tree_kb=%u unwinder=%s%s",
 				       settings->counting ? "count" : "stream",
 				       settings->buffer_kb ?: budget.buffer_kb,
 				       settings->stacks ?: budget.stacks,
 				       settings->tree_kb ?: budget.tree_kb,
-				       settings->unwinder ?: "auto"));
+				       settings->unwinder ?: "auto", user));
 }
 
 /* Tools that start together size their buffers in turn, each from what the others left. */

@@ -16,6 +16,9 @@ struct channel_settings {
 	bool trees;
 	uint32_t tree_kb;
 	uint32_t tree_max_kb;
+	bool user_stacks;
+	uint32_t user_kb;
+	uint32_t user_buffer_kb;
 	uint32_t buffer_kb;
 	uint32_t stacks;
 	const char *unwinder;

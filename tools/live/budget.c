@@ -29,6 +29,9 @@
 /* With every function probed, starting one process makes about 20,000. */
 #define WIDE_STACKS		32768
 
+#define USER_KB_MOST		(64ULL * 1024)
+#define USER_KB_LEAST		512
+
 #define STACK_BYTES		384
 /* When counting, a stack also has a row of totals for each of 2 to 8 CPUs. */
 #define TOTALS_ROW_BYTES	400
@@ -54,11 +57,16 @@ struct budget budget_for(const struct demand *demand)
 	uint64_t row_bytes = demand->shares * (SLOT_BYTES + demand->strings * SLOT_STRING_BYTES +
 					       2 * sizeof(void *) * demand->cpus);
 	uint64_t fixed_bytes = demand->functions * (FUNCTION_BYTES + COUNTER_BYTES * demand->cpus);
-	uint64_t trees_kb = 0, stacks_most = DEFAULT_STACKS;
+	uint64_t trees_kb = 0, user_kb = 0, stacks_most = DEFAULT_STACKS;
 
 	slots_kb = min_u64(slots_kb, left_kb / 55 * demand->shares);
 	if (demand->functions >= WIDE_FUNCTIONS)
 		stacks_most = WIDE_STACKS;
+	/* The copy of a stack is far larger than its call. */
+	if (demand->user_stacks) {
+		user_kb = clamp(buffers_kb - buffers_kb / 4, USER_KB_LEAST, USER_KB_MOST);
+		buffers_kb /= demand->trees ? 1 : 4;
+	}
 	/* The calls of a tree take no room in the buffers. */
 	if (demand->trees) {
 		trees_kb = clamp(buffers_kb, TREES_KB_LEAST, TREES_KB_MOST);
@@ -77,6 +85,7 @@ struct budget budget_for(const struct demand *demand)
 				   MAXACTIVE_MOST),
 		.stacks = clamp(stacks_kb * 1024 / stack_bytes, STACKS_LEAST, stacks_most),
 		.tree_kb = trees_kb,
+		.user_buffer_kb = user_kb,
 		.tree_max_kb = trees_kb / 4,
 		.least_kb = (uint64_t)BUFFER_KB_LEAST * demand->cpus + fixed_bytes / 1024 +
 			    (row_bytes * MAXACTIVE_LEAST + stack_bytes * STACKS_LEAST) / 1024,

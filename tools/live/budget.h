@@ -8,6 +8,7 @@
 #define DEFAULT_STACKS 16384
 /* So many functions are a good part of all that the kernel does. */
 #define WIDE_FUNCTIONS 2000
+#define DEFAULT_USER_KB 64
 /* A shared pool has maxactive calls for each of its functions, up to this many. */
 #define SHARES_MOST 4
 
@@ -20,6 +21,7 @@ struct demand {
 	size_t strings;			/* the most string arguments that a function has */
 	bool counting;
 	bool trees;
+	bool user_stacks;
 };
 
 struct budget {
@@ -28,6 +30,7 @@ struct budget {
 	uint32_t stacks;
 	uint32_t tree_kb;
 	uint32_t tree_max_kb;
+	uint32_t user_buffer_kb;
 	uint64_t least_kb;		/* what the smallest sizes would take */
 };
 

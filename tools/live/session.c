@@ -7,12 +7,16 @@
 #include "select/syscalls.h"
 #include "session.h"
 #include "tally.h"
+#include "user/source.h"
+
+#include <uapi/kretstack_version.h>
 
 /* A callee's stack ends at its parent in the tree, which is seldom further away. */
 #define CALLEE_DEPTH 16
 
 struct session {
 	struct live live;
+	struct source *user;		/* with --user-stack, it reads @live */
 	struct selection selection;
 	struct session_settings settings;
 	struct arming arming;
@@ -65,6 +69,13 @@ struct session *session_open(const struct session_settings *settings)
 	shared = choose_attachment(&session->live.channel, settings->channel.attach,
 				   &session->arming.obstacle);
 	if (shared < 0) {
+		session_close(session, true);
+		return NULL;
+	}
+	if (settings->channel.user_stacks &&
+	    !(session->live.channel.hello.features & KS_FEATURE_USER_STACKS)) {
+		fail("the loaded module, version %s, cannot copy user stacks; install version " KS_VERSION ", then run 'rmmod kretstack'",
+		     session->live.channel.hello.module_version);
 		session_close(session, true);
 		return NULL;
 	}
@@ -165,6 +176,21 @@ static int report_nothing(const struct strings *skipped)
 	return fail("none of the functions that match can be probed: %s", skipped->items[0]);
 }
 
+static int open_user_source(struct session *session)
+{
+	struct live *live = &session->live;
+
+	session->user = user_source_open(&(struct user_source_settings){
+		.live = &live->source, .lines = live->lines, .builds = &live->builds,
+		.filter = session->settings.probe->filter,
+		.child = session->settings.system_wide ? 0 : live->child.pid,
+		.pass_ticks = live->settings.tick_ns,
+	});
+	if (!live->settings.tick_ns)
+		live->settings.tick_ns = USER_TICK_NS;
+	return session->user ? 0 : -1;
+}
+
 int session_start(struct session *session)
 {
 	const struct session_settings *settings = &session->settings;
@@ -188,6 +214,8 @@ int session_start(struct session *session)
 	for (const struct set *set = session->selection.sets; set; set = set->next)
 		if (set->functions)
 			strings_add(&live->specs, set->name);
+	if (settings->channel.user_stacks && open_user_source(session))
+		return -1;
 	if (live_begin(live) || channel_send(&live->channel, "start"))
 		return -1;
 	note("tracing %d function%s", session->armed, plural(session->armed));
@@ -200,7 +228,7 @@ int session_start(struct session *session)
 
 struct source *session_source(struct session *session)
 {
-	return &session->live.source;
+	return session->user ?: &session->live.source;
 }
 
 int session_command_status(struct session *session)
@@ -258,6 +286,7 @@ int session_close(struct session *session, bool failed)
 	if (slow)
 		progress_end();
 	child_end(&live->child);
+	user_source_close(session->user);
 	live_close(live);
 
 	status = cut_short ? 0 : live->child.status;

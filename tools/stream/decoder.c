@@ -111,6 +111,11 @@ static bool is_name(const struct ks_rec_stack *rec, size_t names, uint32_t offse
 	return take_string(&cursor);
 }
 
+static uint32_t build_id_of(const struct ks_rec_frame *frame)
+{
+	return frame->flags & KS_FRAME_USER ? frame->build_id : 0;
+}
+
 /* @names is the offset of the strings, which have been checked. */
 static struct stack *stack_from(const struct ks_rec_stack *rec, size_t names)
 {
@@ -130,9 +135,11 @@ static struct stack *stack_from(const struct ks_rec_stack *rec, size_t names)
 			.address = frame->address,
 			.function = frame->function ? copy + (frame->function - names) : NULL,
 			.module = frame->module ? copy + (frame->module - names) : NULL,
+			.build_id = build_id_of(frame) ? copy + (frame->build_id - names) : NULL,
 			.offset = frame->offset,
 			.size = frame->size,
 			.exact = frame->flags & KS_FRAME_EXACT,
+			.user = frame->flags & KS_FRAME_USER,
 		};
 	}
 	stack->enters_interrupt = stack->relative && stack_enters_interrupt(stack);
@@ -148,7 +155,8 @@ static int decode_stack(struct decoder *decoder, struct event *event)
 		return refuse(decoder, "stack %u cannot hold %u frames", rec->id, rec->nr_frames);
 	for (size_t i = 0; i < rec->nr_frames; i++)
 		if (!is_name(rec, names, rec->frames[i].function) ||
-		    !is_name(rec, names, rec->frames[i].module))
+		    !is_name(rec, names, rec->frames[i].module) ||
+		    !is_name(rec, names, build_id_of(&rec->frames[i])))
 			return refuse(decoder, "a name lies outside stack %u", rec->id);
 	event->stack = map_get(&decoder->stacks, rec->id);
 	if (event->stack)
@@ -398,6 +406,8 @@ static const struct kind {
 	[KS_REC_MODULE] = { EVENT_MODULE, sizeof(struct ks_rec_module), decode_module },
 	[KS_REC_TREE] = { EVENT_TREE, sizeof(struct ks_rec_tree), decode_tree },
 	[KS_REC_ADDRESS] = { EVENT_ADDRESS, sizeof(struct ks_rec_address), decode_plain },
+	[KS_REC_USER] = { EVENT_USER, sizeof(struct ks_rec_user), decode_plain },
+	[KS_REC_USER_MEMORY] = { EVENT_USER, sizeof(struct ks_rec_user_memory), decode_plain },
 	[KS_REC_CODE] = { EVENT_OTHER, sizeof(struct ks_rec_code), decode_code },
 };
 

@@ -8,8 +8,7 @@
 #include "lib/system.h"
 #include "lib/util.h"
 
-/* How far a time namespace has moved this process's monotonic clock from the kernel's. */
-static int64_t monotonic_shift_ns(void)
+int64_t monotonic_shift_ns(void)
 {
 	char *line = read_line("/proc/self/timens_offsets"), *rest;
 	int64_t seconds, shift = 0;

@@ -7,4 +7,7 @@
 
 void host_describe(struct host *host);
 
+/* How far a time namespace has moved this process's monotonic clock from the kernel's. */
+int64_t monotonic_shift_ns(void);
+
 #endif

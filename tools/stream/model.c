@@ -85,7 +85,8 @@ struct stack *stack_copy(const struct stack *stack)
 
 	for (size_t i = 0; i < stack->nr_frames; i++)
 		size += string_size(stack->frames[i].function) +
-			string_size(stack->frames[i].module);
+			string_size(stack->frames[i].module) +
+			string_size(stack->frames[i].build_id);
 	copy = xcalloc(1, size);
 	copy->id = stack->id;
 	copy->truncated = stack->truncated;
@@ -97,6 +98,7 @@ struct stack *stack_copy(const struct stack *stack)
 		copy->frames[i] = stack->frames[i];
 		copy->frames[i].function = append(&end, stack->frames[i].function);
 		copy->frames[i].module = append(&end, stack->frames[i].module);
+		copy->frames[i].build_id = append(&end, stack->frames[i].build_id);
 	}
 	return copy;
 }

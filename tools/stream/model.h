@@ -101,10 +101,12 @@ struct inlined {
 struct frame {
 	uint64_t address;
 	const char *function;		/* NULL if unknown */
-	const char *module;		/* NULL in the kernel proper */
+	const char *module;		/* NULL in the kernel proper; with @user, a file's path */
+	const char *build_id;		/* of that file, in hex; otherwise NULL */
 	uint32_t offset;
 	uint32_t size;
 	bool exact;			/* not a return address */
+	bool user;			/* in a program: see KS_FRAME_USER */
 	bool anywhere;			/* merged across kernels, so it has no offset */
 
 	/* With --lines. Whoever sets these owns the memory, which must outlive the stack. */
@@ -257,6 +259,7 @@ enum event_type {
 	EVENT_SKIPPED,
 	EVENT_FUNCTION,
 	EVENT_MODULE,
+	EVENT_USER,		/* a part of the copy of a user stack */
 	EVENT_TREE,		/* a part of one; the whole comes with its root's EVENT_CALL */
 
 	/* These have no record. Only a live source gives the first two. */

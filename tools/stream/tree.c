@@ -144,16 +144,21 @@ static struct node *link_children(struct node *parent, const struct node *end, u
 	return node;
 }
 
+void tree_set_stack(struct tree *tree, struct stack *stack)
+{
+	stack_free(tree->root_stack);
+	tree->root_stack = stack->id ? NULL : stack_copy(stack);
+	tree->nodes->stack = tree->root_stack ?: stack;
+}
+
 void tree_finish(struct tree *tree, const struct call *root, const void *args, uint16_t size)
 {
 	struct node *first = tree->nodes;
 	const char *bytes;
 
-	if (!root->stack->id)
-		tree->root_stack = stack_copy(root->stack);
+	tree_set_stack(tree, root->stack);
 	tree->task = root->task;
 	first->probe = root->probe;
-	first->stack = tree->root_stack ?: root->stack;
 	first->entry_ns = root->entry_ns;
 	first->return_ns = root->return_ns;
 	first->raw = root->raw;

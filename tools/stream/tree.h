@@ -134,6 +134,8 @@ const char *tree_add(struct tree *tree, const struct ks_rec_tree *rec, const str
 		     const struct map *stacks);
 /* @args are the @size bytes from which @root's arguments were read. */
 void tree_finish(struct tree *tree, const struct call *root, const void *args, uint16_t size);
+/* Replaces the root's stack. */
+void tree_set_stack(struct tree *tree, struct stack *stack);
 bool stack_enters_interrupt(const struct stack *stack);
 
 #endif
