@@ -192,6 +192,13 @@ static bool set_quotable(const struct option_value *value)
 	return !strpbrk(value->text, "\"\r\n") && set_string(value);
 }
 
+static bool set_states(const struct option_value *value)
+{
+	const char *text = value->text;
+
+	return text[strspn(text, ",")] && !text[strspn(text, "DSITtP,")] && set_string(value);
+}
+
 static bool set_comm(const struct option_value *value)
 {
 	struct options *options = value->options;
@@ -246,6 +253,12 @@ const struct option_row option_table[] = {
 	  set_string, FIELD(module) },
 	{ "indirect", 0, OPTS_LEAKS, NULL, "and what the kernel allocates for it",
 	  set_flag, FIELD(indirect) },
+	{ "fail-on-leak", 0, OPTS_LEAKS, NULL, "exit with 3 for a leak, or 4 if unsure",
+	  set_flag, FIELD(fail_on_leak) },
+	{ "existing", 0, OPTS_EXISTING, NULL, "add the tasks that are inside already",
+	  set_flag, FIELD(existing) },
+	{ "state", 0, OPTS_EXISTING, "LETTERS", "with no PATTERN: tasks in these states, not D",
+	  set_states, FIELD(states), "letters of task states, such as D or D,S: any of D S I T t P" },
 	{ "view", 0, OPTS_VIEW, "NAME", "trace, count, tree, why or inflight",
 	  set_enum, FIELD(view), "trace, count, tree, why or inflight" },
 	{ "tree", 0, OPTS_TREE, NULL, "save each call with all that it called",

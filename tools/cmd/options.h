@@ -28,7 +28,7 @@ enum option_set {
 	OPTS_INTERVAL	= 1 << 14,	/* --interval */
 	OPTS_VIEW	= 1 << 15,	/* --view */
 	OPTS_INSIDE	= 1 << 16,	/* --inside */
-	OPTS_LEAKS	= 1 << 17,	/* --free --module --indirect */
+	OPTS_LEAKS	= 1 << 17,	/* --free --module --indirect --fail-on-leak */
 	OPTS_LIST	= 1 << 18,	/* --names */
 	OPTS_TIMELINE	= 1 << 19,	/* --format perfetto */
 	OPTS_ALL	= 1 << 20,	/* --all */
@@ -40,6 +40,7 @@ enum option_set {
 	OPTS_WHERE	= 1 << 26,	/* --where */
 	OPTS_BY		= 1 << 27,	/* --by */
 	OPTS_RERUN	= 1 << 28,	/* --rerun --source */
+	OPTS_EXISTING	= 1 << 30,	/* --existing --state */
 
 	/* What every command that arms probes takes. */
 	OPTS_LIVE	= OPTS_SELECT | OPTS_PROBE | OPTS_TASK | OPTS_LIVE_TASK | OPTS_COMMAND |
@@ -76,6 +77,9 @@ struct options {
 	const char *module;
 	bool tree;
 	bool indirect;
+	bool fail_on_leak;
+	bool existing;
+	const char *states;
 	bool names;
 };
 
