@@ -30,6 +30,7 @@ _kretstack_value() {
 		compopt -o default
 		;;
 	-[dnp] | --errno | --min-time | --pid | --comm | --arg-types | --duration | --limit | \
+		--arg | --where | --by | \
 		--interval | --max-depth | --tree-size | --maxactive | --depth | --buffer | --stacks | --module | \
 		--user-copy | --user-buffer) ;;
 	*) return 1 ;;

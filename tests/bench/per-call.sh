@@ -148,6 +148,7 @@ section_filters() {
 	per_call 'kretstack --pid' rejecting --pid 1
 	per_call 'kretstack --comm' rejecting --comm other
 	per_call 'kretstack --cgroup' rejecting --cgroup "$METER"
+	per_call 'kretstack --where, on an argument' rejecting --where 'arg1 == 12345'
 	per_call 'bpftrace, by pid' bpfrejecting 'pid == 1'
 	per_call 'kretstack --errno, at return' rejecting --errno EXDEV
 	per_call 'bpftrace, at return' bpfrejecting 'retval == -18'
@@ -156,4 +157,6 @@ section_filters() {
 			"$(least shallow floor)" '<=' 130
 		target "kretstack $filter, instructions" "$(least shallow "kretstack $filter")" 1 '<=' 6000
 	done
+	[[ $CLOCK == wall ]] || target 'kretstack --where / 650 instructions' \
+		"$(least shallow 'kretstack --where, on an argument')" 650 '<=' 100
 }

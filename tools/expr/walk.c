@@ -104,6 +104,7 @@ static int enter_member(struct walk *walk, const struct step *step)
 	if (member_find(walk->btf, type_here(walk), step->member, step->length, &member)) {
 		member.bit += walk->place.bit;
 		walk->place = member;
+		walk->is_name = memmem(step->member, step->length, "name", 4);
 		return 0;
 	}
 	what = xasprintf("has no member %.*s; it has ", (int)step->length, step->member);
@@ -185,17 +186,19 @@ static bool is_byte(const struct btf *btf, uint32_t id)
 	return btf_is_int(type) && type->size == 1 && !(btf_int_encoding(type) & BTF_INT_BOOL);
 }
 
-/* The kernel spells its strings with char or unsigned char, and other bytes with u8. */
-static bool is_text(const struct btf *btf, uint32_t id, enum wish wish)
+/* An unsigned char is a byte of a packet or an address more often than of a name. */
+static bool is_text(const struct walk *walk, uint32_t id, enum wish wish)
 {
-	return is_byte(btf, id) && (wish == WISH_STRING || !is_marked(btf, id, "__u8"));
+	const char *type = btf_name(walk->btf, btf_underlying(walk->btf, id)->name_off);
+
+	return is_byte(walk->btf, id) && (wish == WISH_STRING || walk->is_name || !strcmp(type, "char"));
 }
 
 static int end_in_array(struct walk *walk, enum wish wish, const char *expression)
 {
 	const struct btf_array *array = btf_array(type_here(walk));
 	struct access *access = walk->access;
-	bool text = is_text(walk->btf, array->type, wish);
+	bool text = is_text(walk, array->type, wish);
 
 	if (wish == WISH_NUMBER || !access->nr_hops || !is_byte(walk->btf, array->type) ||
 	    (!text && (!array->nelems || array->nelems > BYTES_MOST)))
@@ -284,7 +287,7 @@ int walk_end(struct walk *walk, enum wish wish, const char *expression)
 		unwrap(walk);
 
 	if (at_pointer(walk)) {
-		if (wish == WISH_NUMBER || walk->pointers > 1 || !is_text(walk->btf, pointee(walk), wish))
+		if (wish == WISH_NUMBER || walk->pointers > 1 || !is_text(walk, pointee(walk), wish))
 			return end_in_number(walk, expression);
 		if (walk_end_as(walk, "str", KS_STRING_MAX, expression))
 			return -1;

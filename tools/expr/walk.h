@@ -11,6 +11,7 @@ struct walk {
 	struct access *access;		/* its last offset is not set until the walk has ended */
 	struct member place;		/* after the last hop; with none, in the register */
 	unsigned int pointers;		/* further levels above its type, for which BTF has none */
+	bool is_name;			/* the last member is called so */
 	struct mistake *mistake;
 	const char *blame;		/* for steps that the user did not write; or NULL */
 };
