@@ -15,4 +15,5 @@ tool 0 report calls.ks -f json
 assert_jq 'map(select(.type == "return") | [.function, .outcome, .args]) ==
 		[["ksfix_leaf", "ENOENT", [{name: "value", value: -2}]]] and
 	map(select(.type == "stats") | [.function, .recorded, .state]) ==
-		[["ksfix:no_such", 0, "failed"], ["ksfix:ksfix_leaf", 1, "armed"]]' out
+		[["ksfix:no_such", 0, "failed"], ["ksfix:ksfix_[il][ne][na]*", 0, "armed"],
+		 ["ksfix:ksfix_leaf", 1, "armed"]]' out
