@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "lib/map.h"
 #include "recorder.h"
 #include "writer.h"
 
@@ -11,11 +12,81 @@ struct recorder {
 	struct recorder_settings settings;
 	struct writer *writer;
 	struct builds builds;
+	struct map unused;		/* the events of probes that are not written yet, by id */
 	uint64_t calls;
 	struct event last;		/* while @last_is_due */
 	bool last_is_due;
 	bool complete;			/* the source was read to its end */
 };
+
+/* Of tens of thousands of probes few are ever called, so each waits for its first use. */
+struct unused_probe {
+	struct probe *probe;
+	struct ks_rec *record;
+};
+
+static void free_unused(void *value)
+{
+	struct unused_probe *unused = value;
+
+	if (unused)
+		free(unused->record);
+	free(unused);
+}
+
+static void defer_probe(struct recorder *recorder, const struct event *event)
+{
+	struct unused_probe unused = { event->probe, xmemdup(event->record, event->record->size) };
+
+	free_unused(map_put(&recorder->unused, event->probe->id, xmemdup(&unused, sizeof(unused))));
+}
+
+/* A failure to write shows at the next record. */
+static void use_probe(struct recorder *recorder, uint32_t id)
+{
+	struct unused_probe *unused = map_remove(&recorder->unused, id);
+
+	if (unused)
+		writer_event(recorder->writer, &(struct event){ .type = EVENT_PROBE,
+								.record = unused->record,
+								.probe = unused->probe });
+	free_unused(unused);
+}
+
+/* The decoder has checked @record. */
+static void use_probes(struct recorder *recorder, const struct ks_rec *record)
+{
+	const struct ks_rec_node *node;
+
+	switch (record->type) {
+	case KS_REC_CALL:
+		use_probe(recorder, ((const struct ks_rec_call *)record)->probe);
+		break;
+	case KS_REC_INFLIGHT:
+		use_probe(recorder, ((const struct ks_rec_inflight *)record)->probe);
+		break;
+	case KS_REC_CODE:
+		use_probe(recorder, ((const struct ks_rec_code *)record)->probe);
+		break;
+	case KS_REC_TREE:
+		for (size_t at = sizeof(struct ks_rec_tree); at < record->size; at += node->size) {
+			node = (const void *)((const char *)record + at);
+			use_probe(recorder, node->probe);
+		}
+		break;
+	}
+}
+
+static int write_event(struct recorder *recorder, const struct event *event)
+{
+	if (event->type == EVENT_PROBE) {
+		defer_probe(recorder, event);
+		return 0;
+	}
+	if (event->record && recorder->unused.count)
+		use_probes(recorder, event->record);
+	return writer_event(recorder->writer, event);
+}
 
 static bool is_past_limit(const struct recorder *recorder, const struct event *event)
 {
@@ -44,7 +115,7 @@ static int recorder_next(struct source *source, struct event *event)
 	struct recorder *recorder = container_of(source, struct recorder, source);
 	int ret;
 
-	if (recorder->last_is_due && writer_event(recorder->writer, &recorder->last))
+	if (recorder->last_is_due && write_event(recorder, &recorder->last))
 		return -1;
 	recorder->last_is_due = false;
 	ret = source_next(recorder->from, event);
@@ -108,6 +179,7 @@ int recorder_close(struct recorder *recorder)
 
 	if (size >= 0 && recorder->complete && path)
 		note("wrote %" PRId64 " bytes; read them with 'kretstack report %s'", size, path);
+	map_free(&recorder->unused, free_unused);
 	builds_free(&recorder->builds);
 	free(recorder);
 	return size < 0 ? -1 : 0;

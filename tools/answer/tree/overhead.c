@@ -42,6 +42,7 @@ struct overhead tree_overhead(const struct tree *tree)
 	struct samples leaves, gaps;
 	struct overhead overhead = {};
 	struct map functions = {};
+	bool pruned = false;
 
 	leaves.count = 0;
 	gaps.count = 0;
@@ -51,15 +52,17 @@ struct overhead tree_overhead(const struct tree *tree)
 		if (!node_is_call(node))
 			continue;
 		overhead.calls++;
+		pruned |= node->flags & KS_NODE_PRUNED;
 		if (next && node_is_call(next))
 			add_sample(&gaps, next->entry_ns - node->return_ns);
-		if (node->descendants || !node->returned || (node->flags & KS_NODE_PRUNED))
+		if (node->descendants || !node->returned)
 			continue;
 		add_sample(&leaves, node_duration(node));
 		if (functions.count < FUNCTIONS_LEAST)
 			map_put(&functions, node->probe->id, &functions);
 	}
-	if (functions.count == FUNCTIONS_LEAST && gaps.count >= FUNCTIONS_LEAST) {
+	/* The calls that were pruned took time too, and their number is not known. */
+	if (!pruned && functions.count == FUNCTIONS_LEAST && gaps.count >= FUNCTIONS_LEAST) {
 		overhead.call_ns = lower_quartile(&leaves) + lower_quartile(&gaps);
 		overhead.total_ns = min_u64(overhead.call_ns * overhead.calls, node_duration(root));
 	}
