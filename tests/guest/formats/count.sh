@@ -13,7 +13,7 @@ assert_jq 'map(select(.type == "count")) |
 
 kretstack record ksfix_leaf -o calls.ks -- "${DRIVE[@]}" "${work[@]}"
 kretstack report calls.ks --view count -f json >reported
-untimed='del(.total_ns, .max_ns, .histogram)'
+untimed='del(.total_ns, .self_ns, .max_ns, .histogram)'
 assert_eq "$(jq -c "$untimed" reported)" "$(jq -c "$untimed" counted)"
 
 text=$(kretstack count ksfix_leaf -n 1 -- "${DRIVE[@]}" "${work[@]}")
