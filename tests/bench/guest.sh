@@ -10,6 +10,7 @@ shopt -s inherit_errexit extglob
 . "$ROOT/tests/bench/tracers.sh"
 . "$ROOT/tests/bench/per-call.sh"
 . "$ROOT/tests/bench/whole-run.sh"
+. "$ROOT/tests/bench/why.sh"
 . "$ROOT/tests/bench/trees.sh"
 
 cd "$TMP"

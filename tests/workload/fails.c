@@ -18,6 +18,7 @@
 #include <linux/perf_event.h>
 #include <signal.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/epoll.h>
 #include <sys/inotify.h>
@@ -59,6 +60,22 @@ static long fallocate_offset(void)
 static long fallocate_length(void)
 {
 	return fallocate(open_file(O_RDWR), 0, 0, 0);
+}
+
+/* A million harmless failures come first, and every hundredth has a path of its own. */
+static long flood(void)
+{
+	char path[32];
+
+	for (int i = 0; i < 1000000; i++) {
+		if (i % 100) {
+			dup(-1);
+			continue;
+		}
+		snprintf(path, sizeof(path), "absent-%d", i);
+		access(path, F_OK);
+	}
+	return fallocate_length();
 }
 
 static long direct_write(void)
@@ -219,6 +236,7 @@ static const struct failure {
 	{ "epoll-loop", "epoll_ctl", epoll_loop },
 	{ "fallocate-length", "fallocate", fallocate_length },
 	{ "fallocate-offset", "fallocate", fallocate_offset },
+	{ "flood", "fallocate", flood },
 	{ "fsconfig-unknown", "fsconfig", fsconfig_unknown },
 	{ "inotify-watches", "inotify_add_watch", inotify_watches },
 	{ "mmap-growsdown", "mmap", mmap_growsdown },

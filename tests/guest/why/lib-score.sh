@@ -130,3 +130,9 @@ score_cases() {
 	done
 	echo "${#CASES[@]} cases:${totals#,}"
 }
+
+# assert_all_right FILE: in what score_cases printed, each origin, reason and message is right.
+assert_all_right() {
+	assert_eq "$(grep -E '^(hedged|wrong|missing) |; lacks ' "$1")" '' 'the answers that fall short'
+	assert_eq "${TALLY[right]-0}" "${#CASES[@]}" 'right answers'
+}

@@ -11,6 +11,11 @@
 /* Of a call with more callees, only the end is replayed. */
 #define MAX_STEPS	400
 #define MAX_SUSPECTS	24
+/*
+ * Marks what else a callee might have returned. A way that returns that is not counted: a
+ * check that passed is not the reason just because it could have failed.
+ */
+#define FROM_ANY_RESULT	(FROM_CALLEE << MAX_SUSPECTS)
 /* How many calls may follow the test that decided. */
 #define MAX_CLEANUPS	64
 #define MAX_KNOWN	65536
@@ -202,18 +207,13 @@ static void replay(struct walk *walk, const struct script *script)
 		walk_run(walk, body, 0, &machine);
 }
 
-/* Whether every way on from step @index returns the errno, given @result from that step. */
-static bool is_doomed(const struct walk *real, size_t index, struct value result)
+/* Whether every way on from step @index returns the errno, from the state in @machine. */
+static bool is_doomed(const struct walk *real, size_t index, const struct machine *machine)
 {
 	struct walk walk = { .code = real->code, .route = ROUTE_ANY, .steps = real->steps,
-			     .nr_steps = real->nr_steps };
-	struct machine machine = *walk_after(real, index);
+			     .nr_steps = real->nr_steps, .ignored = FROM_ANY_RESULT };
 
-	/* That a check which passed could have failed does not make it the reason. */
-	if (!result.known)
-		walk.ignored = result.sources;
-	machine.regs[RAX] = result;
-	walk_run(&walk, real->steps[index].site, 0, &machine);
+	walk_run(&walk, real->steps[index].site, 0, machine);
 	walk_free(&walk);
 	return walk.returns && !walk.unsure && !walk.other_result;
 }
@@ -221,20 +221,19 @@ static bool is_doomed(const struct walk *real, size_t index, struct value result
 /* Goes back over the clean-up, to the call after which the function could still have succeeded. */
 static void find_place(const struct walk *walk, struct finding *finding)
 {
-	const struct value any = value_unknown(FROM_CALLEE << MAX_SUSPECTS);
-
 	for (size_t at = walk->nr_steps; at--;) {
-		const struct machine *machine = walk_after(walk, at);
+		struct machine machine;
 
 		if (!walk->steps[at].site)
 			continue;
-		if (!machine || walk->nr_steps - at > MAX_CLEANUPS)
+		if (walk->nr_steps - at > MAX_CLEANUPS || !walk_after(walk, at, &machine))
 			return;
-		if (!is_doomed(walk, at, machine->regs[RAX])) {
+		if (!is_doomed(walk, at, &machine)) {
 			finding->after = at;
 			break;
 		}
-		if (!is_doomed(walk, at, any)) {
+		machine.regs[RAX] = value_unknown(FROM_ANY_RESULT);
+		if (!is_doomed(walk, at, &machine)) {
 			finding->after = at;
 			finding->reason = at;
 			break;

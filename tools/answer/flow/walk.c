@@ -9,13 +9,19 @@
 #define ENDBR_LENGTH		4
 #define FENTRY_LENGTH		5
 
-/* Where ways meet: an address, with so many steps done. */
+/* Where ways meet: an address, with so many steps done and the errno in the same registers. */
 struct place {
 	struct place *next;	/* while it is pending */
 	bool pending;
+	bool fails;		/* it can lead to a return of the errno */
 	uint64_t address;
 	size_t done;
 	struct machine machine;
+};
+
+struct edge {
+	struct place *from;
+	const struct place *to;
 };
 
 uint64_t function_body(struct code *code, uint64_t function, bool *probed)
@@ -34,23 +40,36 @@ uint64_t function_body(struct code *code, uint64_t function, bool *probed)
 	return function + FENTRY_LENGTH;
 }
 
-static uint64_t place_key(uint64_t address, size_t done)
+static uint64_t place_key(uint64_t address, size_t done, const struct machine *machine)
 {
-	return address ^ (uint64_t)done << 40;
+	static const enum reg lasting[] = { RAX, RBX, RBP, R12, R13, R14, R15 };
+	uint64_t holders = 0;
+
+	for (size_t i = 0; i < machine->nr_slots; i++)
+		holders |= machine_has_errno(machine, machine->slots[i].value);
+	for (size_t i = 0; i < ARRAY_SIZE(lasting); i++)
+		holders = holders << 1 | machine_has_errno(machine, machine->regs[lasting[i]]);
+	return address ^ (uint64_t)done << 40 ^ holders << 56;
 }
 
 static void reach(struct walk *walk, uint64_t address, size_t done, const struct machine *machine)
 {
-	struct place *place = map_get(&walk->places, place_key(address, done));
+	uint64_t key = place_key(address, done, machine);
+	struct place *place = map_get(&walk->places, key);
+	bool changed = !place || machine_join(&place->machine, machine);
 
 	walk->kept |= machine->kept;
 	if (!place) {
 		place = xmemdup(&(struct place){ .address = address, .done = done, .machine = *machine },
 				sizeof(*place));
-		map_put(&walk->places, place_key(address, done), place);
-	} else if (!machine_join(&place->machine, machine) || place->pending) {
-		return;
+		map_put(&walk->places, key, place);
 	}
+	if (walk->current) {
+		walk->edges = xgrow(walk->edges, walk->nr_edges, sizeof(*walk->edges));
+		walk->edges[walk->nr_edges++] = (struct edge){ walk->current, place };
+	}
+	if (!changed || place->pending)
+		return;
 	place->pending = true;
 	place->next = walk->pending;
 	walk->pending = place;
@@ -70,6 +89,7 @@ static void leave(struct walk *walk, size_t done, const struct machine *machine)
 	if (walk->route != ROUTE_ANY && (done < walk->nr_steps || !can_be(result, walk->returned)))
 		return;
 	walk->returns = true;
+	walk->current->fails |= result.sources != 0;
 	walk->sources |= result.sources;
 	walk->kept |= machine->kept;
 	if (!machine_has_errno(machine, result) && !(result.sources & walk->ignored))
@@ -201,6 +221,17 @@ static void run_from(struct walk *walk, const struct place *place)
 	walk->unsure = true;
 }
 
+static void mark_failing_ways(struct walk *walk)
+{
+	for (bool changed = true; changed;) {
+		changed = false;
+		for (size_t i = walk->nr_edges; i--;) {
+			changed |= walk->edges[i].to->fails && !walk->edges[i].from->fails;
+			walk->edges[i].from->fails |= walk->edges[i].to->fails;
+		}
+	}
+}
+
 void walk_run(struct walk *walk, uint64_t address, size_t done, const struct machine *machine)
 {
 	walk->budget = MAX_INSTRUCTIONS;
@@ -214,19 +245,34 @@ void walk_run(struct walk *walk, uint64_t address, size_t done, const struct mac
 		}
 		walk->pending = place->next;
 		place->pending = false;
+		walk->current = place;
 		run_from(walk, place);
 	}
+	if (walk->route != ROUTE_ANY)
+		mark_failing_ways(walk);
 }
 
-const struct machine *walk_after(const struct walk *walk, size_t index)
+bool walk_after(const struct walk *walk, size_t index, struct machine *machine)
 {
-	const struct place *place = map_get(&walk->places,
-					    place_key(walk->steps[index].site, index + 1));
+	bool found = false;
 
-	return place ? &place->machine : NULL;
+	for (size_t i = 0; i < walk->places.capacity; i++) {
+		const struct place *place = walk->places.slots[i].value;
+
+		if (!place || !place->fails || place->address != walk->steps[index].site ||
+		    place->done != index + 1)
+			continue;
+		if (found)
+			machine_join(machine, &place->machine);
+		else
+			*machine = place->machine;
+		found = true;
+	}
+	return found;
 }
 
 void walk_free(struct walk *walk)
 {
 	map_free(&walk->places, free);
+	free(walk->edges);
 }

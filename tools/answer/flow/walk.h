@@ -38,14 +38,17 @@ struct walk {
 
 	struct map places;
 	struct place *pending;
+	struct place *current;
+	struct edge *edges;
+	size_t nr_edges;
 	size_t budget;
 };
 
 /* Fill in the first members of a zeroed @walk. It starts with @done steps behind it. */
 void walk_run(struct walk *walk, uint64_t address, size_t done, const struct machine *machine);
 
-/* The machine just after step @index, or NULL if no way led there. */
-const struct machine *walk_after(const struct walk *walk, size_t index);
+/* The machine just after step @index, on the ways that return the errno. False if none do. */
+bool walk_after(const struct walk *walk, size_t index, struct machine *machine);
 void walk_free(struct walk *walk);
 
 /* The first instruction after ftrace's call or no-op, or 0 if the function has neither. */

@@ -117,6 +117,9 @@ static void advise(const struct answer *answer, const struct failure *best)
 		     best->cause.failed->probe->function);
 	else if (!failures->named_entries && !answer->ending->status && !best->hidden)
 		note("the command succeeded, so this failure may be harmless");
+	else if (!failures->named_entries && answer->ending->status > 0 && !best->printed &&
+		 !best->messages.count)
+		note("the command's output does not mention this failure; it may have ended for another reason");
 
 	if (best && best->cause.guessed && !failures->chosen_callees)
 		note("the code of a function on the error's way could not be read, so its part was judged by values alone");

@@ -22,6 +22,7 @@ struct failure {
 	/* failures_ranked() sets these. */
 	int score;
 	bool likely;			/* it may be what the command failed of */
+	bool printed;			/* the command's output has its errno, name or message */
 	const struct failure *runner_up;	/* another that is about as likely, or NULL */
 
 	const struct finding *finding;	/* of a second run, or NULL */

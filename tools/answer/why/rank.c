@@ -23,6 +23,7 @@ enum weight {
 	FOR_SAME_LINE		= 20,
 	FOR_NAME_GIVEN		= 10,
 	FOR_LAST		= 8,
+	FOR_OTHER_ERRNO_PRINTED	= -10,
 };
 
 /* The kernel's own, with which it restarts a system call or tries the next handler. */
@@ -33,6 +34,7 @@ struct evidence {
 	const struct ending *ending;
 	struct strings lines;
 	locale_t locale;	/* the COMMAND's, or 0 */
+	bool has_errno;		/* the output has the text of some errno */
 };
 
 static int32_t errno_of(const struct failure *failure)
@@ -56,6 +58,7 @@ static bool is_routine(const struct failure *failure)
 	case ESPIPE:
 	case EINPROGRESS:
 		return true;
+	case EPERM:		/* a plain -1 */
 	case EAGAIN:
 	case EOPNOTSUPP:
 		return failure->hidden;
@@ -125,6 +128,8 @@ static int weigh_output(const struct evidence *evidence, const struct failure *f
 				for_message = FOR_MESSAGE_PRINTED;
 	}
 	*named |= for_name;
+	if (evidence->has_errno && !for_errno)
+		for_errno = FOR_OTHER_ERRNO_PRINTED;
 	return for_errno + for_name + for_line + for_message;
 }
 
@@ -145,13 +150,15 @@ static bool passes_module(const struct cause *cause)
 }
 
 /* Sets @named if the failure's strings are among the evidence. */
-static int weigh(const struct evidence *evidence, const struct failure *failure, bool *named)
+static int weigh(const struct evidence *evidence, struct failure *failure, bool *named)
 {
-	int score = FOR_FAILING;
+	int score = FOR_FAILING, printed;
 
 	*named = is_given(&evidence->ending->words, &failure->names);
 	score += *named ? FOR_NAME_GIVEN : 0;
-	score += weigh_output(evidence, failure, named);
+	printed = weigh_output(evidence, failure, named);
+	failure->printed = printed > 0;
+	score += printed;
 	score += is_routine(failure) ? FOR_ROUTINE : 0;
 	score += failure->messages.count ? FOR_MESSAGE : 0;
 	if (failure->hidden) {
@@ -231,6 +238,8 @@ struct failure **failures_ranked(struct failures *failures, const struct ending 
 	split_lines(&evidence.lines, ending->output);
 	if (evidence.lines.count)
 		evidence.locale = newlocale(LC_MESSAGES_MASK | LC_CTYPE_MASK, "", 0);
+	for (int32_t error = EPERM; evidence.lines.count && error <= EHWPOISON; error++)
+		evidence.has_errno |= has_errno(&evidence, ending->output, error);
 	shown = weigh_all(failures, &evidence);
 	ranked = map_sorted(&shown, failures->chosen_callees ? by_count : by_score);
 	if (!failures->chosen_callees && ending->words.count && ranked[0] && ranked[1] &&
