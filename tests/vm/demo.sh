@@ -9,13 +9,15 @@ show() {
 }
 
 cd "${MODULE%/*}" || exit
-echo "In a QEMU guest, on Linux $(uname -r). First with insmod and cat alone:"
-show 'insmod kretstack.ko probes=do_filp_open errors=ENOENT comm=cat' || exit
+echo "In a QEMU guest, on Linux $(uname -r). Why does this command fail?"
+show 'insmod kretstack.ko' || exit
+show 'kretstack why -- mount -t tmpfs -o huge=bogus none /mnt'
+# That is the status of mount; the tool's own failures are 125 and up.
+(($? == 32)) || exit 1
+
+printf '\nWith insmod and cat alone:\n'
+show 'rmmod kretstack' || exit
+show 'insmod kretstack.ko probes=__x64_sys_openat errors=ENOENT comm=cat' || exit
 show 'cat /no/such/file'
 show 'head /sys/kernel/debug/kretstack/trace' || exit
 show 'head /sys/kernel/debug/kretstack/stats'
-show 'rmmod kretstack && insmod kretstack.ko' || exit
-printf '\nThen with the reader:\n'
-show 'kretstack trace do_filp_open --errors --args -- cat /no/such/file'
-# That is the status of cat; the reader's own failures are 125 and up.
-(($? == 1))

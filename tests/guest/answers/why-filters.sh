@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# description: why stops at its limit, and is sent no inner call that succeeds or is outside
+# description: why stops at its limit, and keeps no inner call that is outside the entry function
 
 load
 load_fixture kswhy
