@@ -53,6 +53,17 @@ static void save_code(void *owner, const char *text)
 	source_fact(why->consumer.source, "code", text);
 }
 
+static void keep_module(void *watcher, const struct symbols *symbols)
+{
+	uint64_t *addresses = xcalloc(symbols->count + 1, sizeof(*addresses));
+	struct why *why = watcher;
+
+	for (size_t i = 0; i < symbols->count; i++)
+		addresses[i] = symbols->items[i].address;
+	code_keep(&why->flows.code, addresses, symbols->count);
+	free(addresses);
+}
+
 /* The roots' filters are applied here, since a failure inside one that succeeds counts too. */
 static int choose(struct consumer *consumer, struct session *session)
 {
@@ -66,6 +77,7 @@ static int choose(struct consumer *consumer, struct session *session)
 	});
 
 	why->session = session;
+	session_watch_modules(session, keep_module, why);
 	free(settings);
 	return count < 0 ? -1 : 0;
 }

@@ -36,6 +36,7 @@ struct script {
 struct finding {
 	bool fits;
 	bool placed;
+	bool tested;
 	uint32_t sources;
 	uint32_t kept;
 	size_t reason;
@@ -218,6 +219,19 @@ static bool is_doomed(const struct walk *real, size_t index, const struct machin
 	return walk.returns && !walk.unsure && !walk.other_result;
 }
 
+static bool is_tested(struct code *code, uint64_t site, struct machine machine)
+{
+	const struct instruction *instruction;
+
+	machine.regs[RAX] = value_unknown(FROM_ANY_RESULT);
+	while ((instruction = code_at(code, site)) &&
+	       (instruction->operation < OP_TRAP || instruction->operation > OP_JUMP_IF)) {
+		machine_step(&machine, instruction);
+		site += instruction->length;
+	}
+	return machine.flags.operation != OP_OTHER && machine.flags.left.sources & FROM_ANY_RESULT;
+}
+
 /* Goes back over the clean-up, to the call after which the function could still have succeeded. */
 static void find_place(const struct walk *walk, struct finding *finding)
 {
@@ -230,6 +244,7 @@ static void find_place(const struct walk *walk, struct finding *finding)
 			return;
 		if (!is_doomed(walk, at, &machine)) {
 			finding->after = at;
+			finding->tested = is_tested(walk->code, walk->steps[at].site, machine);
 			break;
 		}
 		machine.regs[RAX] = value_unknown(FROM_ANY_RESULT);
@@ -308,6 +323,7 @@ bool flow_of(struct flows *flows, const struct node *call, struct flow *flow)
 		.reason = node_at(&script, finding.reason),
 		.after = node_at(&script, finding.after),
 		.placed = finding.placed,
+		.tested = finding.tested,
 	};
 	for (size_t i = 0; i < script.nr_steps; i++) {
 		if (script.steps[i].result.sources & finding.sources & FROM_CALLEES) {

@@ -106,6 +106,7 @@ static void descend(struct flows *flows, struct cause *cause, bool through_reaso
 {
 	struct verdict verdict;
 
+	cause->proved = true;
 	for (;;) {
 		const struct node *next;
 
@@ -119,6 +120,8 @@ static void descend(struct flows *flows, struct cause *cause, bool through_reaso
 			next = verdict.reason;
 		else if (hedges)
 			note_doubts(flows, cause, &verdict);
+		if (verdict.reason && (!next || next == verdict.reason) && !verdict.passed)
+			cause->proved &= verdict.proved;
 		if (!next)
 			break;
 		cause->origin = next;

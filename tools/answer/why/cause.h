@@ -26,6 +26,7 @@ struct cause {
 	size_t nr_alternatives;
 	uint64_t lost;			/* callees that are missing along the way */
 	bool placed;			/* @after is certain, even if it is NULL */
+	bool proved;			/* so is each reason that was found */
 	bool stored;			/* @origin found the errno in memory */
 	bool unseen;			/* a callee without a probe may have given it to @origin */
 	bool guessed;			/* some function's code could not be read */

@@ -21,6 +21,16 @@ struct kind {
 	uint64_t forgotten;
 };
 
+const char *syscall_name(const struct probe *probe)
+{
+	static const char *const prefixes[] = { "__x64_sys_", "__arm64_sys_" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(prefixes); i++)
+		if (!strncmp(probe->function, prefixes[i], strlen(prefixes[i])))
+			return probe->function + strlen(prefixes[i]);
+	return NULL;
+}
+
 static uint64_t add_strings(uint64_t hash, const struct strings *strings)
 {
 	for (size_t i = 0; i < strings->count; i++) {

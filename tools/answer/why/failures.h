@@ -55,6 +55,9 @@ struct failures {
 	size_t nr_nodes;
 };
 
+/* The plain name of a system call, or NULL for any other function. */
+const char *syscall_name(const struct probe *probe);
+
 void failures_add(struct failures *failures, struct tree *tree);
 
 /* Gives the counts of the failures that gave way to those that are left. Call it last. */

@@ -129,6 +129,7 @@ void failure_print_json(const struct why_view *view, const struct failure *failu
 	print_alternatives(file, failure);
 	print_messages(file, &failure->messages);
 	print_path(file, failure, entry);
+	print_flag(file, "proved", cause->reason ? cause->proved : cause->placed);
 	print_flag(file, "likely", failure->likely);
 	print_flag(file, "guessed", cause->guessed);
 	json_number_member(file, "lost", cause->lost);

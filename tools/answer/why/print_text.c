@@ -32,17 +32,6 @@ static void print_function(struct output *out, const char *before, const struct 
 	}
 }
 
-/* The plain name of a system call, or NULL for any other function. */
-static const char *syscall_name(const struct probe *probe)
-{
-	static const char *const prefixes[] = { "__x64_sys_", "__arm64_sys_" };
-
-	for (size_t i = 0; i < ARRAY_SIZE(prefixes); i++)
-		if (!strncmp(probe->function, prefixes[i], strlen(prefixes[i])))
-			return probe->function + strlen(prefixes[i]);
-	return NULL;
-}
-
 static void print_root(struct output *out, const struct failure *failure, bool args)
 {
 	struct call call = failure_call(failure, tree_root(failure->cause.tree));
@@ -101,11 +90,11 @@ static void print_count(struct output *out, const struct failure *failure)
 
 static void print_site(struct output *out, const struct node *node)
 {
-	struct link link = link_of(node);
+	const struct stack *stack = node->stack;
 
-	if (link.site) {
+	if (stack->nr_frames > 1 && !link_of(node).broken) {
 		fputs(", called at ", out->file);
-		text_frame(out, link.site);
+		text_frame(out, &stack->frames[stack->nr_frames - 1]);
 	}
 }
 
@@ -114,7 +103,7 @@ static void print_place(struct output *out, const struct failure *failure)
 	const struct cause *cause = &failure->cause;
 
 	if (cause->reason) {
-		fputs(cause->placed ? "  because " : "  likely because ", out->file);
+		fputs(cause->proved ? "  because " : "  likely because ", out->file);
 		print_call(out, failure, cause->reason);
 		print_site(out, cause->reason);
 		if (cause->reason_origin) {
@@ -128,7 +117,7 @@ static void print_place(struct output *out, const struct failure *failure)
 		print_site(out, cause->after);
 		putc('\n', out->file);
 	} else if (cause->placed) {
-		fputs("  before any call that it made\n", out->file);
+		fputs("  before its first traced call\n", out->file);
 	}
 }
 
@@ -248,7 +237,7 @@ static void print_changes(struct output *out, const struct cause *cause)
 		print_function(out, "note: ", node->parent);
 		print_outcome(out, " turned ", node);
 		print_outcome(out, " into ", node->parent);
-		fputs(cause->guessed ? ", or else got over it and failed on its own\n" : "\n", out->file);
+		fputs(cause->proved ? "\n" : ", or else got over it and failed on its own\n", out->file);
 	}
 }
 

@@ -42,15 +42,50 @@ static int32_t errno_of(const struct failure *failure)
 	return node_value(failure->cause.failed).outcome;
 }
 
-/* Programs ask for these all the time, to learn what a file is or whether there is more to do. */
+/* To these the errno is an answer: not a link, not supported here, or nothing yet. */
+static bool is_question(const struct failure *failure)
+{
+	static const struct {
+		const char *call;
+		int32_t error;
+	} questions[] = {
+		{ "readlink", EINVAL }, { "readlinkat", EINVAL }, { "prctl", EINVAL },
+		{ "arch_prctl", EINVAL }, { "copy_file_range", EXDEV }, { "copy_file_range", EINVAL },
+		{ "futex", EAGAIN }, { "futex", ETIMEDOUT }, { "read", EAGAIN }, { "lseek", ENXIO },
+		{ "close", EBADF }, { "fcntl", EBADF },
+	};
+	const char *call = syscall_name(failure->cause.failed->probe);
+
+	for (size_t i = 0; call && i < ARRAY_SIZE(questions); i++)
+		if (questions[i].error == errno_of(failure) && !strcmp(questions[i].call, call))
+			return true;
+	return false;
+}
+
+static bool has_path(const struct failure *failure)
+{
+	const struct probe *root = tree_root(failure->tree)->probe;
+
+	for (size_t i = 0; i < failure->names.count; i++)
+		if (strchr(failure->names.items[i], '/'))
+			return true;
+	for (unsigned int i = 0; i < root->nr_args; i++)
+		if (ks_type_is_string(root->args[i]))
+			return true;
+	return false;
+}
+
+/* Programs meet these all the time, as they search for a file or wait for something. */
 static bool is_routine(const struct failure *failure)
 {
 	int32_t error = errno_of(failure);
 
+	if (is_question(failure))
+		return true;
 	switch (error) {
 	case ENOENT:
 	case ENOTDIR:
-		return failure->names.count || failure->hidden;
+		return failure->hidden || has_path(failure);
 	case ECHILD:
 	case EINTR:
 	case ENODATA:

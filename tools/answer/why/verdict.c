@@ -168,10 +168,14 @@ struct verdict verdict_of(struct flows *flows, const struct node *call)
 		.reason = flow.reason,
 		.after = flow.placed ? flow.after : last_work(call),
 		.placed = flow.placed,
+		.proved = flow.reason,
 		.own = flow.sources & FROM_ITSELF,
 		.stored = flow.sources & (FROM_MEMORY | FROM_ARGUMENT),
 		.unseen = flow.sources & FROM_UNSEEN,
 	};
+	if (!verdict.reason && flow.tested && node_has_errno(verdict.after) &&
+	    !node_returns_as(verdict.after, call))
+		verdict.reason = verdict.after;
 	/* A callee that returns NULL may give its errno through a pointer. */
 	if (!verdict.reason && verdict.stored && verdict.after &&
 	    node_value(verdict.after).outcome == KS_OUTCOME_NULL)

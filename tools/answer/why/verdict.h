@@ -12,6 +12,7 @@ struct verdict {
 	const struct node *reason;	/* it failed because of what this one returned */
 	const struct node *after;	/* the last call before it decided to fail */
 	bool placed;			/* @after is known, even if it is NULL */
+	bool proved;			/* @reason is certain */
 	bool own;			/* it can have made the error itself */
 	bool stored;			/* it can have found it in memory, or in an argument */
 	bool unseen;			/* it can have got it from a function with no probe */
