@@ -19,6 +19,7 @@ static int set_up(void **state)
 	run->failures = (struct failures){ .flows = &run->flows, .filter = &run->filter,
 					   .words = &run->ending.words };
 	strings_add(&run->ending.words, "command");
+	run->ending.status = 1;
 	*state = run;
 	return 0;
 }
@@ -90,6 +91,16 @@ static void test_silent_command(void **state)
 	assert_string_equal(ranked(*state, ""), "1 lock, 1 feature, 1 terminal?");
 }
 
+static void test_command_succeeds(void **state)
+{
+	struct run *run = *state;
+
+	run->ending.status = 0;
+	add(run, "entry1=0{bind=22{probe=-22 log=9{'probe failed'}}}");
+	add(run, "entry2=-17{create=-17}");
+	assert_string_equal(ranked(run, ""), "1 probe, 1 create?");
+}
+
 static void test_inside_a_success(void **state)
 {
 	add(*state, "entry=32{handle=-17{create=-17} acknowledge=void}");
@@ -152,7 +163,7 @@ int main(void)
 		TEST(test_path_tells_apart), TEST(test_text_beats_order), TEST(test_silent_command),
 		TEST(test_inside_a_success), TEST(test_messages_keep_apart),
 		TEST(test_tree_without_nodes), TEST(test_memory_is_bounded),
-		TEST(test_entry_inside_entry),
+		TEST(test_entry_inside_entry), TEST(test_command_succeeds),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,16 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "flow.h"
 #include "lib/util.h"
-#include "stream/identity.h"
-#include "walk.h"
+#include "script.h"
 
-/* Of a call with more callees, only the end is replayed. */
-#define MAX_STEPS	400
-#define MAX_SUSPECTS	24
 /*
  * Marks what else a callee might have returned. A way that returns that is not counted: a
  * check that passed is not the reason just because it could have failed.
@@ -20,17 +15,6 @@
 #define MAX_CLEANUPS	64
 #define MAX_KNOWN	65536
 #define NO_STEP		SIZE_MAX
-
-/* The calls that one call made, as the walk takes them. */
-struct script {
-	const struct node *call;
-	const struct node *failed;	/* its result is the errno to follow */
-	struct step *steps;
-	const struct node **nodes;	/* of each step */
-	size_t nr_steps;
-	bool from_start;
-	enum reg handed;
-};
 
 /* What a replay found, in terms that hold for every call with the same script. */
 struct finding {
@@ -42,144 +26,6 @@ struct finding {
 	size_t reason;
 	size_t after;
 };
-
-bool node_is_callee(const struct node *node)
-{
-	if (!node_is_call(node) || node->interrupt)
-		return false;
-	for (size_t i = 1; i < node->stack->nr_frames; i++)
-		if (node->stack->frames[i].exact)
-			return false;
-	return true;
-}
-
-bool node_returns_as(const struct node *node, const struct node *other)
-{
-	struct ks_value value = node_value(node), wanted = node_value(other);
-
-	if (value.outcome != KS_OUTCOME_OK && wanted.outcome != KS_OUTCOME_OK)
-		return value.outcome == wanted.outcome;
-	/* Some functions carry an errno in an unsigned int. */
-	return (value.form == KS_FORM_UNSIGNED || value.outcome != KS_OUTCOME_OK) &&
-	       ks_is_errno((int32_t)value.bits) && (uint32_t)value.bits == (uint32_t)wanted.bits;
-}
-
-static enum reg find_handed(const struct node *node, const struct node *failed)
-{
-	const uint64_t *args = node->bytes;
-	int32_t error = (int32_t)failed->raw;
-
-	for (enum reg i = 0; error && i < node->probe->nr_args && i < NR_ARGUMENT_REGS; i++)
-		if (!node->probe->syscall &&
-		    ks_value_of_argument(node->probe->args[i], args[i]).outcome == -error)
-			return i;
-	return NO_REG;
-}
-
-static uint64_t address_of(const struct node *node)
-{
-	const struct frame *entry = node->stack->frames;
-
-	return node->stack->nr_frames ? entry->address - entry->offset : 0;
-}
-
-static struct step step_of(struct flows *flows, const struct node *node, const struct node *failed)
-{
-	const struct stack *stack = node->stack;
-	struct step step = { .callee = address_of(node), .result = value_unknown(FROM_UNSEEN),
-			     .handed = NO_REG };
-
-	if (stack->nr_frames > 1)
-		step.site = stack->frames[stack->nr_frames - 1].address;
-	/* With a function in between that has no probe, the caller got that one's result. */
-	if (stack->nr_frames > 2 || !node->returned)
-		return step;
-	step.result = (struct value){ node->raw, .known = sizeof(node->raw) };
-	if ((uint32_t)node->raw == (uint32_t)failed->raw)
-		step.result.sources = FROM_UNSEEN;
-	step.handed = find_handed(node, failed);
-	step.echoes = step.handed != NO_REG && node_returns_as(node, failed) &&
-		      flow_echoes(flows, node);
-	return step;
-}
-
-static void add_step(struct script *script, const struct node *node, struct step step)
-{
-	size_t at = script->nr_steps;
-
-	/* One call of a function without a probe can hold many that have one. */
-	if (at && script->steps[at - 1].site == step.site && !script->steps[at - 1].result.known) {
-		at--;
-		if (!step.result.known && !node_returns_as(node, script->failed) &&
-		    node_returns_as(script->nodes[at], script->failed))
-			return;
-	}
-	script->steps[at] = step;
-	script->nodes[at] = node;
-	script->nr_steps = at + 1;
-}
-
-/* The latest has the lowest bit. */
-static void mark_suspects(struct script *script)
-{
-	unsigned int count = 0;
-
-	for (size_t i = script->nr_steps; i-- && count < MAX_SUSPECTS;)
-		if (!script->steps[i].echoes && node_returns_as(script->nodes[i], script->failed))
-			script->steps[i].result.sources = FROM_CALLEE << count++;
-}
-
-/* Returns false if a call's site is not known. */
-static bool script_write(struct flows *flows, struct script *script)
-{
-	size_t count = 0, room;
-
-	for_each_child(child, script->call)
-		count += node_is_callee(child);
-	room = min_u64(count, MAX_STEPS);
-	script->from_start = count == room && !script->call->lost;
-	script->handed = find_handed(script->call, script->failed);
-	script->steps = xcalloc(room + 1, sizeof(*script->steps));
-	script->nodes = xcalloc(room + 1, sizeof(const struct node *));
-	for_each_child(child, script->call) {
-		if (!node_is_callee(child) || count-- > room)
-			continue;
-		if (!child->stack->nr_frames || child->stack->truncated || child->stack->incomplete)
-			return false;
-		add_step(script, child, step_of(flows, child, script->failed));
-	}
-	mark_suspects(script);
-	return address_of(script->call) && (script->from_start || script->steps[0].site);
-}
-
-static void script_free(struct script *script)
-{
-	free(script->steps);
-	free(script->nodes);
-}
-
-/* Addresses differ from call to call, and code seldom cares how. */
-static uint64_t kind_of_result(const struct node *node)
-{
-	struct ks_value value = node_value(node);
-
-	return value.bits + KS_MAX_ERRNO > UINT32_MAX ? UINT32_MAX : value.bits;
-}
-
-static uint64_t script_identity(const struct script *script)
-{
-	uint64_t hash = identity_add(address_of(script->call), kind_of_result(script->call));
-
-	hash = identity_add(identity_add(hash, script->failed->raw), script->handed);
-	hash = identity_add(hash, script->from_start);
-	for (size_t i = 0; i < script->nr_steps; i++) {
-		const struct step *step = &script->steps[i];
-
-		hash = identity_add(identity_add(hash, step->site), kind_of_result(script->nodes[i]));
-		hash = identity_add(hash, step->handed << 2 | step->echoes << 1 | !step->result.known);
-	}
-	return hash;
-}
 
 static void replay(struct walk *walk, const struct script *script)
 {
@@ -203,7 +49,7 @@ static void replay(struct walk *walk, const struct script *script)
 	if (script->handed != NO_REG)
 		machine.regs[script->handed] = machine_number(&machine, (int32_t)script->failed->raw,
 							      FROM_ARGUMENT);
-	body = function_body(walk->code, address_of(script->call), &probed);
+	body = function_body(walk->code, node_address(script->call), &probed);
 	if (body)
 		walk_run(walk, body, 0, &machine);
 }
@@ -355,7 +201,7 @@ bool flow_echoes(struct flows *flows, const struct node *call)
 {
 	struct flow flow;
 
-	if (find_handed(call, call) == NO_REG)
+	if (node_handed(call, call) == NO_REG)
 		return false;
 	if (flow_of(flows, call, &flow))
 		return flow.sources & FROM_ARGUMENT && !flow.passed;

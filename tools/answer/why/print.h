@@ -14,6 +14,7 @@ struct why_view {
 };
 
 void failure_print_text(const struct why_view *view, const struct failure *failure);
+void failure_print_path(const struct why_view *view, const struct failure *failure);
 void failure_print_line(const struct why_view *view, const struct failure *failure);
 void failure_print_json(const struct why_view *view, const struct failure *failure);
 

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <inttypes.h>
-#include <string.h>
 
 #include "answer/check/finding.h"
 #include "format/text.h"
@@ -135,100 +134,6 @@ static void print_messages(struct output *out, const struct strings *messages)
 	}
 }
 
-static void print_frames(struct output *out, const struct frame *frames, size_t count)
-{
-	for (size_t i = 0; i < count; i++) {
-		text_frame_lines(out, &frames[i]);
-		putc('\n', out->file);
-	}
-}
-
-static bool has_string(const struct call *call, const struct argument *wanted)
-{
-	for (unsigned int i = 0; i < call->probe->nr_args; i++)
-		if (call->args[i].bytes && call->args[i].length == wanted->length &&
-		    !memcmp(call->args[i].bytes, wanted->bytes, wanted->length))
-			return true;
-	return false;
-}
-
-/* A string is shown where it first appears on the way down, as is the path of an interpreter. */
-static bool has_new_string(const struct failure *failure, const struct node *node)
-{
-	struct call call = failure_call(failure, node);
-
-	for (unsigned int i = 0; i < call.probe->nr_args; i++) {
-		bool is_new = call.args[i].bytes && call.args[i].length;
-
-		for (const struct node *above = node->parent; is_new && above; above = above->parent) {
-			struct call outer = failure_call(failure, above);
-
-			is_new = !has_string(&outer, &call.args[i]);
-		}
-		if (is_new)
-			return true;
-	}
-	return false;
-}
-
-static bool shows_args(const struct why_view *view, const struct failure *failure,
-		       const struct node *node)
-{
-	if (!node->probe->nr_args || view->args || view->chosen_callees)
-		return node->probe->nr_args && view->args;
-	return node == failure->cause.origin || (node->parent && has_new_string(failure, node));
-}
-
-/*
- * At @site if the function has a frame on the way. Otherwise it gets no source line:
- * only that of its start is known, which would read as the line that failed.
- */
-static void print_step(const struct why_view *view, const struct failure *failure,
-		       const struct node *node, const struct frame *site)
-{
-	struct frame start = { .function = node->probe->function, .module = node->probe->module };
-	struct call call = failure_call(failure, node);
-	struct output *out = view->out;
-	char buffer[DURATION_SIZE];
-
-	if (node->stack->nr_frames && node->stack->frames[0].function)
-		start.function = node->stack->frames[0].function;
-	text_frame_lines(out, site ? site : &start);
-	if (shows_args(view, failure, node)) {
-		putc(' ', out->file);
-		text_args(out->file, &call);
-	}
-	if (call.value.form != KS_FORM_NONE) {
-		fputs(" = ", out->file);
-		text_value(out, &call);
-	}
-	if (view->chosen_callees)
-		fprintf(out->file, " (%s)", text_duration(call.duration_ns, buffer));
-}
-
-static void print_path(const struct why_view *view, const struct failure *failure)
-{
-	const struct stack *callers = tree_root(failure->tree)->stack;
-	const struct node *below = NULL;
-	struct output *out = view->out;
-
-	for (const struct node *node = failure->cause.origin; node; below = node, node = node->parent) {
-		struct link link = below ? link_of(below) : (struct link){};
-
-		print_frames(out, link.unprobed, link.nr_unprobed);
-		if (link.broken)
-			fputs(" => <frames missing>\n", out->file);
-		print_step(view, failure, node, link.site);
-		fputs(below && link_is_tail_call(&link) ? ", by a tail call\n" : "\n", out->file);
-	}
-	if (callers->nr_frames)
-		print_frames(out, callers->frames + 1, callers->nr_frames - 1);
-	if (callers->truncated)
-		fputs(" => <truncated>\n", out->file);
-	if (callers->incomplete)
-		fputs(" => <incomplete>\n", out->file);
-}
-
 static void print_changes(struct output *out, const struct cause *cause)
 {
 	for (const struct node *node = cause->origin; node != cause->failed; node = node->parent) {
@@ -297,7 +202,7 @@ void failure_print_text(const struct why_view *view, const struct failure *failu
 	if (view->chosen_callees) {
 		print_count(out, failure);
 		putc('\n', out->file);
-		print_path(view, failure);
+		failure_print_path(view, failure);
 		print_findings(out, failure);
 	} else {
 		print_findings(out, failure);
@@ -305,7 +210,7 @@ void failure_print_text(const struct why_view *view, const struct failure *failu
 		fputs(": ", out->file);
 		print_root(out, failure, true);
 		putc('\n', out->file);
-		print_path(view, failure);
+		failure_print_path(view, failure);
 	}
 	print_notes(view, &failure->cause);
 }

@@ -12,6 +12,7 @@
 enum weight {
 	FOR_FAILING		= 10,
 	FOR_ROUTINE		= -35,
+	FOR_SURVIVED		= -18,	/* the command succeeded all the same */
 	FOR_HIDDEN		= -25,
 	FOR_HANDED_ON		= 20,
 	FOR_MODULE		= 18,	/* a hidden one came through a module, such as a driver */
@@ -187,6 +188,7 @@ static bool passes_module(const struct cause *cause)
 /* Sets @named if the failure's strings are among the evidence. */
 static int weigh(const struct evidence *evidence, struct failure *failure, bool *named)
 {
+	bool succeeded = !evidence->ending->status;
 	int score = FOR_FAILING, printed;
 
 	*named = is_given(&evidence->ending->words, &failure->names);
@@ -198,8 +200,10 @@ static int weigh(const struct evidence *evidence, struct failure *failure, bool 
 	score += failure->messages.count ? FOR_MESSAGE : 0;
 	if (failure->hidden) {
 		score += FOR_HIDDEN;
-		score += failure->handed_on ? FOR_HANDED_ON : 0;
+		score += failure->handed_on && !succeeded ? FOR_HANDED_ON : 0;
 		score += passes_module(&failure->cause) ? FOR_MODULE : 0;
+	} else if (succeeded) {
+		score += FOR_SURVIVED;
 	}
 	return score;
 }
