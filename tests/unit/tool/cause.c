@@ -81,6 +81,8 @@ FUNCTION(tests, "push %rbx; mov $-22, %ebx; call leaf; test %al, %al; je 2f; xor
 		"2: call other; mov %ebx, %eax; pop %rbx; ret");
 FUNCTION(looks, "call leaf; test %rax, %rax; jne 2f; cmpl $0, (%rbx); je 2f; call other;"
 		"mov $-22, %eax; ret; 2: xor %eax, %eax; ret");
+FUNCTION(changes, "call leaf; test %eax, %eax; je 2f; mov $-19, %eax; 2: ret");
+FUNCTION(goes_on, "call leaf; test %eax, %eax; jne 2f; mov $-19, %eax; 2: ret");
 FUNCTION(either, "call leaf; cmpl $0, (%rbx); je 2f; mov $-22, %eax; 2: ret");
 FUNCTION(compares, "call leaf; cmp $-22, %eax; jne 2f; mov $-22, %eax; ret; 2: xor %eax, %eax; ret");
 FUNCTION(reports, "call leaf; mov %eax, %edi; jmp echo");
@@ -108,7 +110,8 @@ static uint64_t address_of(const char *function, unsigned int call)
 	} functions[] = {
 		NAMED(leaf), NAMED(other), NAMED(echo), NAMED(passes), NAMED(spills), NAMED(ignores),
 		NAMED(tests), NAMED(looks), NAMED(either), NAMED(compares), NAMED(reports),
-		NAMED(invents), NAMED(stores), NAMED(drops), NAMED(loads),
+		NAMED(invents), NAMED(stores), NAMED(drops), NAMED(loads), NAMED(changes),
+		NAMED(goes_on),
 	};
 	struct flows flows = with_code();
 	uint64_t address = 0;
@@ -145,6 +148,8 @@ static void test_code_makes_its_own(void **state UNUSED)
 {
 	by_code("ignores=-22{leaf@1=-22}", "ignores after leaf");
 	by_code("tests=-22{leaf@1=false other@2=-22}", "tests because leaf");
+	by_code("changes=-19{leaf@1=-2}", "changes because leaf");
+	by_code("goes_on=-19{leaf@1=0}", "goes_on");
 	by_code("looks=-22{leaf@1=NULL other@2=0}", "looks after leaf");
 }
 

@@ -6,10 +6,7 @@
 #include "lib/util.h"
 #include "script.h"
 
-/*
- * Marks what else a callee might have returned. A way that returns that is not counted: a
- * check that passed is not the reason just because it could have failed.
- */
+/* Marks what else a callee might have returned. */
 #define FROM_ANY_RESULT	(FROM_CALLEE << MAX_SUSPECTS)
 /* How many calls may follow the test that decided. */
 #define MAX_CLEANUPS	64
@@ -55,10 +52,11 @@ static void replay(struct walk *walk, const struct script *script)
 }
 
 /* Whether every way on from step @index returns the errno, from the state in @machine. */
-static bool is_doomed(const struct walk *real, size_t index, const struct machine *machine)
+static bool is_doomed(const struct walk *real, size_t index, const struct machine *machine,
+		      uint32_t ignored)
 {
 	struct walk walk = { .code = real->code, .route = ROUTE_ANY, .steps = real->steps,
-			     .nr_steps = real->nr_steps, .ignored = FROM_ANY_RESULT };
+			     .nr_steps = real->nr_steps, .ignored = ignored };
 
 	walk_run(&walk, real->steps[index].site, 0, machine);
 	walk_free(&walk);
@@ -79,22 +77,26 @@ static bool is_tested(struct code *code, uint64_t site, struct machine machine)
 }
 
 /* Goes back over the clean-up, to the call after which the function could still have succeeded. */
-static void find_place(const struct walk *walk, struct finding *finding)
+static void find_place(const struct walk *walk, const struct script *script, struct finding *finding)
 {
 	for (size_t at = walk->nr_steps; at--;) {
+		/* A call that succeeded is not the reason just because it could have failed. */
+		uint32_t ignored = node_value(script->nodes[at]).outcome ? 0 : FROM_ANY_RESULT;
 		struct machine machine;
 
 		if (!walk->steps[at].site)
 			continue;
 		if (walk->nr_steps - at > MAX_CLEANUPS || !walk_after(walk, at, &machine))
 			return;
-		if (!is_doomed(walk, at, &machine)) {
+		if (!is_doomed(walk, at, &machine, ignored)) {
 			finding->after = at;
-			finding->tested = is_tested(walk->code, walk->steps[at].site, machine);
+			machine.regs[RAX] = machine_number(&machine, !machine.regs[RAX].bits, 0);
+			finding->tested = is_tested(walk->code, walk->steps[at].site, machine) &&
+					  !is_doomed(walk, at, &machine, ignored);
 			break;
 		}
 		machine.regs[RAX] = value_unknown(FROM_ANY_RESULT);
-		if (!is_doomed(walk, at, &machine)) {
+		if (!is_doomed(walk, at, &machine, ignored)) {
 			finding->after = at;
 			finding->reason = at;
 			break;
@@ -129,7 +131,7 @@ static struct finding examine(struct flows *flows, const struct script *script)
 		finding.sources = walk.sources;
 		finding.kept = walk.kept;
 		if (finding.fits && own && walk.sources & FROM_ITSELF)
-			find_place(&walk, &finding);
+			find_place(&walk, script, &finding);
 		walk_free(&walk);
 	}
 	return finding;

@@ -25,7 +25,7 @@ struct flow {
 	const struct node *reason;	/* its result left the call no other way to end */
 	const struct node *after;	/* the last call before the result was certain */
 	bool placed;			/* @after is known, even if it is NULL */
-	bool tested;			/* the next test after @after is of its result */
+	bool tested;			/* @after's result was tested, and another could have helped */
 };
 
 /* For a call that failed. Returns false if its code is missing or does not fit the tree. */

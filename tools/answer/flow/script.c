@@ -63,6 +63,7 @@ static struct step step_of(struct flows *flows, const struct node *node, const s
 	if ((uint32_t)node->raw == (uint32_t)failed->raw)
 		step.result.sources = FROM_UNSEEN;
 	step.handed = node_handed(node, failed);
+	step.may_echo = !node->probe->nr_args && node_returns_as(node, failed);
 	step.echoes = step.handed != NO_REG && node_returns_as(node, failed) &&
 		      flow_echoes(flows, node);
 	return step;

@@ -102,6 +102,8 @@ static void make_call(struct machine *machine, const struct step *step)
 
 	if (step->handed != NO_REG)
 		machine->kept |= machine->regs[step->handed].sources;
+	for (enum reg reg = 0; step->may_echo && reg < NR_ARGUMENT_REGS; reg++)
+		machine->kept |= machine->regs[reg].sources;
 	if (step->echoes)
 		result.sources = machine->regs[step->handed].sources ?: FROM_MEMORY;
 	machine_call(machine, result);

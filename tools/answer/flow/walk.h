@@ -12,6 +12,7 @@ struct step {
 	uint64_t callee;
 	struct value result;
 	enum reg handed;	/* the argument that was the errno, or NO_REG */
+	bool may_echo;		/* it returned the errno, and its arguments were not saved */
 	bool echoes;		/* the callee only returned that argument */
 };
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "answer.h"
+#include "habits.h"
 
 #define MAX_LINES	12
 #define MAX_HINTS	3
@@ -13,7 +14,8 @@ static bool is_listed(const struct answer *answer, const struct failure *failure
 {
 	if (!failure->hidden)
 		return true;
-	return answer->all || (failure->likely && !answer->failures->chosen_callees);
+	return answer->all || (failure->likely && !answer->failures->chosen_callees &&
+			       (failure == answer->ranked[0] || !failure_is_routine(failure)));
 }
 
 struct failure *answer_best(const struct answer *answer)

@@ -129,7 +129,7 @@ static void descend(struct flows *flows, struct cause *cause, bool through_reaso
 	cause->reason = verdict.reason;
 	cause->after = verdict.after;
 	cause->placed = verdict.placed;
-	cause->stored = verdict.stored && !verdict.own && !verdict.unseen;
+	cause->stored = verdict.stored && !verdict.handed && !verdict.own && !verdict.unseen;
 	cause->unseen = verdict.unseen && !verdict.own;
 }
 

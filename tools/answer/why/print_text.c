@@ -9,6 +9,8 @@
 /* The module sends a call that succeeds only so many times for the same failure inside it. */
 #define HIDDEN_COUNTED	8
 #define MAX_MESSAGES	8
+/* More would hide the value. */
+#define MAX_REASON_ARGS	2
 
 static void print_outcome(struct output *out, const char *before, const struct node *node)
 {
@@ -49,7 +51,13 @@ static void print_call(struct output *out, const struct failure *failure, const 
 {
 	struct call call = failure_call(failure, node);
 
-	text_signature(out, &call);
+	if (call.probe->nr_args <= MAX_REASON_ARGS) {
+		text_signature(out, &call);
+		return;
+	}
+	text_function(out, call.probe);
+	fputs("(...) = ", out->file);
+	text_value(out, &call);
 }
 
 static void print_heading(const struct why_view *view, const struct failure *failure)

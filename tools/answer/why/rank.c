@@ -6,15 +6,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "habits.h"
 #include "rank.h"
 #include "stream/identity.h"
 
 enum weight {
 	FOR_FAILING		= 10,
 	FOR_ROUTINE		= -35,
+	FOR_LIBC		= -10,
+	FOR_PATH_NOT_PRINTED	= -15,	/* the text of an errno that many calls had says little */
 	FOR_SURVIVED		= -18,	/* the command succeeded all the same */
 	FOR_HIDDEN		= -25,
 	FOR_HANDED_ON		= 20,
+	FOR_REQUEST		= 15,
 	FOR_MODULE		= 18,	/* a hidden one came through a module, such as a driver */
 	FOR_MESSAGE		= 20,
 	FOR_MESSAGE_PRINTED	= 50,
@@ -27,81 +31,12 @@ enum weight {
 	FOR_OTHER_ERRNO_PRINTED	= -10,
 };
 
-/* The kernel's own, with which it restarts a system call or tries the next handler. */
-#define FIRST_INTERNAL_ERRNO	512
-#define LAST_INTERNAL_ERRNO	519
-
 struct evidence {
 	const struct ending *ending;
 	struct strings lines;
 	locale_t locale;	/* the COMMAND's, or 0 */
 	bool has_errno;		/* the output has the text of some errno */
 };
-
-static int32_t errno_of(const struct failure *failure)
-{
-	return node_value(failure->cause.failed).outcome;
-}
-
-/* To these the errno is an answer: not a link, not supported here, or nothing yet. */
-static bool is_question(const struct failure *failure)
-{
-	static const struct {
-		const char *call;
-		int32_t error;
-	} questions[] = {
-		{ "readlink", EINVAL }, { "readlinkat", EINVAL }, { "prctl", EINVAL },
-		{ "arch_prctl", EINVAL }, { "copy_file_range", EXDEV }, { "copy_file_range", EINVAL },
-		{ "futex", EAGAIN }, { "futex", ETIMEDOUT }, { "read", EAGAIN }, { "lseek", ENXIO },
-		{ "close", EBADF }, { "fcntl", EBADF },
-	};
-	const char *call = syscall_name(failure->cause.failed->probe);
-
-	for (size_t i = 0; call && i < ARRAY_SIZE(questions); i++)
-		if (questions[i].error == errno_of(failure) && !strcmp(questions[i].call, call))
-			return true;
-	return false;
-}
-
-static bool has_path(const struct failure *failure)
-{
-	const struct probe *root = tree_root(failure->tree)->probe;
-
-	for (size_t i = 0; i < failure->names.count; i++)
-		if (strchr(failure->names.items[i], '/'))
-			return true;
-	for (unsigned int i = 0; i < root->nr_args; i++)
-		if (ks_type_is_string(root->args[i]))
-			return true;
-	return false;
-}
-
-/* Programs meet these all the time, as they search for a file or wait for something. */
-static bool is_routine(const struct failure *failure)
-{
-	int32_t error = errno_of(failure);
-
-	if (is_question(failure))
-		return true;
-	switch (error) {
-	case ENOENT:
-	case ENOTDIR:
-		return failure->hidden || has_path(failure);
-	case ECHILD:
-	case EINTR:
-	case ENODATA:
-	case ENOTTY:
-	case ESPIPE:
-	case EINPROGRESS:
-		return true;
-	case EPERM:		/* a plain -1 */
-	case EAGAIN:
-	case EOPNOTSUPP:
-		return failure->hidden;
-	default:
-		return error >= FIRST_INTERNAL_ERRNO && error <= LAST_INTERNAL_ERRNO;
-	}
-}
 
 static bool is_name_byte(char byte)
 {
@@ -132,14 +67,16 @@ static bool has_errno(const struct evidence *evidence, const char *line, int32_t
 			(evidence->locale && strstr(line, strerror_l(error, evidence->locale))));
 }
 
-static int weigh_names(const char *line, const struct strings *names)
+/* A search of the PATH fails for names whose last part is the program's own. */
+static int weigh_names(const char *line, const struct failure *failure)
 {
+	const struct strings *names = &failure->names;
 	int weight = 0;
 
 	for (size_t i = 0; i < names->count; i++) {
 		if (has_name(line, names->items[i]))
 			return FOR_NAME_PRINTED;
-		if (has_name(line, basename(names->items[i])))
+		if (has_name(line, basename(names->items[i])) && !failure_is_routine(failure))
 			weight = FOR_BASE_NAME_PRINTED;
 	}
 	return weight;
@@ -151,9 +88,9 @@ static int weigh_output(const struct evidence *evidence, const struct failure *f
 
 	for (size_t at = 0; at < evidence->lines.count; at++) {
 		const char *line = evidence->lines.items[at];
-		int names = weigh_names(line, &failure->names);
+		int names = weigh_names(line, failure);
 
-		if (has_errno(evidence, line, errno_of(failure))) {
+		if (has_errno(evidence, line, failure_errno(failure))) {
 			for_errno = FOR_ERRNO_PRINTED;
 			for_line = names ? FOR_SAME_LINE : for_line;
 		}
@@ -177,14 +114,6 @@ static bool is_given(const struct strings *words, const struct strings *names)
 	return false;
 }
 
-static bool passes_module(const struct cause *cause)
-{
-	for (const struct node *node = cause->origin; node; node = node->parent)
-		if (node->probe->module && node_failed(node))
-			return true;
-	return false;
-}
-
 /* Sets @named if the failure's strings are among the evidence. */
 static int weigh(const struct evidence *evidence, struct failure *failure, bool *named)
 {
@@ -196,12 +125,18 @@ static int weigh(const struct evidence *evidence, struct failure *failure, bool 
 	printed = weigh_output(evidence, failure, named);
 	failure->printed = printed > 0;
 	score += printed;
-	score += is_routine(failure) ? FOR_ROUTINE : 0;
+	score += failure_is_routine(failure) ? FOR_ROUTINE : 0;
+	score += failure_is_from_libc(failure) && !*named ? FOR_LIBC : 0;
+	if (failure_is_routine(failure) && failure->names.count && !*named && failure->printed) {
+		score += FOR_PATH_NOT_PRINTED;
+		failure->printed = false;
+	}
 	score += failure->messages.count ? FOR_MESSAGE : 0;
 	if (failure->hidden) {
 		score += FOR_HIDDEN;
 		score += failure->handed_on && !succeeded ? FOR_HANDED_ON : 0;
-		score += passes_module(&failure->cause) ? FOR_MODULE : 0;
+		score += failure_is_in_request(failure) ? FOR_REQUEST : 0;
+		score += failure_passes_module(failure) ? FOR_MODULE : 0;
 	} else if (succeeded) {
 		score += FOR_SURVIVED;
 	}
@@ -252,7 +187,7 @@ static struct map weigh_all(struct failures *failures, const struct evidence *ev
 		bool named;
 
 		failure->score = weigh(evidence, failure, &named);
-		if (last && !is_routine(failure) && !failure->hidden) {
+		if (last && !failure_is_routine(failure) && !failure->hidden) {
 			failure->score += FOR_LAST;
 			last = false;
 		}

@@ -153,6 +153,19 @@ static const struct node *tail_call_of(struct flows *flows, const struct node *c
 	return last;
 }
 
+/* For a result that was tested, but did not settle by itself how @call ended. */
+static bool suggests_error(const struct node *node, const struct node *call)
+{
+	struct ks_value value = node_value(node);
+	int32_t error = node_value(call).outcome;
+
+	if (value.form == KS_FORM_BOOL)
+		return !value.bits && (error == EPERM || error == EACCES);
+	if (value.outcome == KS_OUTCOME_NULL)
+		return error == ENOMEM || error == ENODEV;
+	return node_failed(node) && value.outcome != error;
+}
+
 struct verdict verdict_of(struct flows *flows, const struct node *call)
 {
 	struct verdict verdict = { .passed = tail_call_of(flows, call) };
@@ -171,11 +184,15 @@ struct verdict verdict_of(struct flows *flows, const struct node *call)
 		.proved = flow.reason,
 		.own = flow.sources & FROM_ITSELF,
 		.stored = flow.sources & (FROM_MEMORY | FROM_ARGUMENT),
+		.handed = flow.sources & FROM_ARGUMENT,
 		.unseen = flow.sources & FROM_UNSEEN,
 	};
-	if (!verdict.reason && flow.tested && node_has_errno(verdict.after) &&
-	    !node_returns_as(verdict.after, call))
+	if (!verdict.reason && flow.tested && suggests_error(verdict.after, call))
 		verdict.reason = verdict.after;
+	/* "if (f()) return -EINVAL" after an EINVAL from f() is as good as passing that on. */
+	if (!verdict.passed && verdict.proved && node_has_errno(call) &&
+	    node_returns_as(verdict.reason, call))
+		verdict.passed = verdict.reason;
 	/* A callee that returns NULL may give its errno through a pointer. */
 	if (!verdict.reason && verdict.stored && verdict.after &&
 	    node_value(verdict.after).outcome == KS_OUTCOME_NULL)

@@ -15,6 +15,7 @@ struct verdict {
 	bool proved;			/* @reason is certain */
 	bool own;			/* it can have made the error itself */
 	bool stored;			/* it can have found it in memory, or in an argument */
+	bool handed;			/* in an argument, that is */
 	bool unseen;			/* it can have got it from a function with no probe */
 	bool guessed;			/* its code could not be read */
 };

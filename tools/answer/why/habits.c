@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <string.h>
+
+#include "habits.h"
+
+/* The kernel's own. With all but one it restarts a system call, or tries the next handler. */
+#define ERESTARTSYS	512
+#define EPROBE_DEFER	517
+#define ENOPARAM	519
+
+bool failure_passes_module(const struct failure *failure)
+{
+	for (const struct node *node = failure->cause.origin; node; node = node->parent)
+		if (node->probe->module && node_failed(node))
+			return true;
+	return false;
+}
+
+/* To these the errno is an answer: not a link, not supported here, or nothing yet. */
+static bool is_question(const struct failure *failure)
+{
+	static const struct {
+		const char *call;
+		int32_t error;
+	} questions[] = {
+		{ "readlink", EINVAL }, { "readlinkat", EINVAL }, { "prctl", EINVAL },
+		{ "arch_prctl", EINVAL }, { "copy_file_range", EXDEV }, { "copy_file_range", EINVAL },
+		{ "futex", EAGAIN }, { "futex", ETIMEDOUT }, { "read", EAGAIN }, { "lseek", ENXIO },
+		{ "close", EBADF }, { "fcntl", EBADF },
+	};
+	const char *call = syscall_name(failure->cause.failed->probe);
+
+	for (size_t i = 0; call && i < ARRAY_SIZE(questions); i++)
+		if (questions[i].error == failure_errno(failure) && !strcmp(questions[i].call, call))
+			return true;
+	return false;
+}
+
+static bool has_path(const struct failure *failure)
+{
+	const struct probe *root = tree_root(failure->tree)->probe;
+
+	for (size_t i = 0; i < failure->names.count; i++)
+		if (strchr(failure->names.items[i], '/'))
+			return true;
+	for (unsigned int i = 0; i < root->nr_args; i++)
+		if (ks_type_is_string(root->args[i]))
+			return true;
+	return false;
+}
+
+bool failure_is_routine(const struct failure *failure)
+{
+	int32_t error = failure_errno(failure);
+
+	if (is_question(failure))
+		return true;
+	if (failure->hidden && failure->messages.count && failure_passes_module(failure))
+		return false;
+	switch (error) {
+	case ENOENT:
+	case ENOTDIR:
+		return failure->hidden || has_path(failure);
+	case ECHILD:
+	case EINTR:
+	case ENODATA:
+	case ENOTTY:
+	case ESPIPE:
+	case EINPROGRESS:
+		return true;
+	case EPERM:		/* a plain -1 */
+	case EAGAIN:
+	case EOPNOTSUPP:
+		return failure->hidden;
+	default:
+		return error >= ERESTARTSYS && error <= ENOPARAM && error != EPROBE_DEFER;
+	}
+}
+
+bool failure_is_from_libc(const struct failure *failure)
+{
+	static const char *const parts[] = { "/locale", "/gconv/", ".so", "/nscd/", "/selinux" };
+
+	for (size_t i = 0; failure->names.count && i < ARRAY_SIZE(parts); i++)
+		if (strstr(failure->names.items[0], parts[i]))
+			return true;
+	return false;
+}
+
+bool failure_is_in_request(const struct failure *failure)
+{
+	static const char *const calls[] = {
+		"sendmsg", "sendmmsg", "sendto", "io_uring_enter", "io_submit",
+	};
+	const char *call = syscall_name(tree_root(failure->tree)->probe);
+
+	for (size_t i = 0; call && i < ARRAY_SIZE(calls); i++)
+		if (!strcmp(calls[i], call))
+			return true;
+	return false;
+}
