@@ -81,7 +81,7 @@ deb: ## the packages kretstack and kretstack-dkms, in build/
 	@tests/vm/setup deb
 	@debian/make-packages
 
-demo: ## boot a guest and show a failing call with its stack
+demo: ## boot a guest and show why a command fails
 	@tests/vm/setup 6.12
 	@tests/vm/run bash tests/vm/demo.sh
 
