@@ -119,8 +119,8 @@ out:
 }
 
 /* It can be preempted. Unregistering waits for that too. */
-static void on_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
-		    struct ftrace_regs *fregs)
+static __always_inline void on_call(unsigned long ip, struct ftrace_ops *ops,
+				    struct ftrace_regs *fregs, enum ks_sieve_kind kind)
 {
 	struct hook *hook = container_of(ops, struct hook, ops);
 	const struct slot *slot;
@@ -130,7 +130,7 @@ static void on_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops
 		if (!READ_ONCE(slot->ip))
 			return;
 
-	if (ks_sieve_passes_current(&hook->sieve)) {
+	if (ks_sieve_passes_current(&hook->sieve, kind)) {
 		on_likely_call(slot->function, ks_feed_regs(fregs), hook);
 	} else {
 		/* Adding the flag counts nothing while it is stopped, and needs no branch. */
@@ -139,6 +139,23 @@ static void on_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops
 		this_cpu_add(slot->function->counters->rejected, running);
 	}
 }
+
+#define DEFINE_CALLBACK(name, kind)							\
+	static void name(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,	\
+			 struct ftrace_regs *fregs)						\
+	{										\
+		on_call(ip, ops, fregs, kind);						\
+	}
+
+DEFINE_CALLBACK(on_call_by_pid, KS_SIEVE_PID)
+DEFINE_CALLBACK(on_call_by_comm, KS_SIEVE_COMM)
+DEFINE_CALLBACK(on_call_by_cgroup, KS_SIEVE_CGROUP)
+
+static const ftrace_func_t callbacks[] = {
+	[KS_SIEVE_PID] = on_call_by_pid,
+	[KS_SIEVE_COMM] = on_call_by_comm,
+	[KS_SIEVE_CGROUP] = on_call_by_cgroup,
+};
 
 /* With the entries of ftrace's filter, and its copy while that is set. */
 static size_t hook_bytes(size_t nr_slots)
@@ -186,10 +203,8 @@ static struct hook *hook_alloc(size_t nr, struct ks_error *err)
 		return ERR_PTR(ks_fail_nomem(err));
 	}
 
-	hook->ops.func = on_call;
 	hook->running = &ks_never_running;
 	hook->mask = (BIT(bits) - 1) * sizeof(struct slot);
-	hook->sieve = ks_sieve_closed();
 	hook->nr_slots = nr_slots;
 	hook->nr_functions = nr;
 	hook->retiree = (struct ks_retiree){ .detach = hook_detach, .release = hook_release };
@@ -265,6 +280,8 @@ static int add_hook(struct ks_attachment *attachment, struct ks_function **funct
 	if (IS_ERR(hook))
 		return PTR_ERR(hook);
 
+	hook->sieve = ks_filter_sieve(filter);
+	hook->ops.func = callbacks[hook->sieve.kind];
 	hook->pool = list_first_entry(&attachment->pools, struct ks_pool, node);
 	hook->nmi_pool = list_last_entry(&attachment->pools, struct ks_pool, node);
 	ret = hook_register(hook, functions, err);
@@ -278,7 +295,6 @@ static int add_hook(struct ks_attachment *attachment, struct ks_function **funct
 	}
 
 	/* Only now: patching the text makes millions of calls, which nobody asked to see. */
-	ks_sieve_open(&hook->sieve, filter);
 	WRITE_ONCE(hook->running, &policy->sink->running);
 	list_add_tail(&hook->node, &attachment->hooks);
 	return 0;

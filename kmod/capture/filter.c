@@ -228,38 +228,36 @@ void ks_filter_free(struct ks_filter *filter)
 	kfree(filter);
 }
 
-/**
- * ks_sieve_closed() - make a sieve that no task passes
- *
- * Context: any.
- * Return: the sieve.
- */
-struct ks_sieve ks_sieve_closed(void)
+/* The bytes before the glob's first special character, or the whole name with its NUL. */
+static struct ks_sieve comm_sieve(const char *glob)
 {
-	static const unsigned long none;
+	size_t literal = strcspn(glob, "*?[\\");
+	struct ks_sieve sieve = { KS_SIEVE_COMM };
 
-	return (struct ks_sieve){ &none, 0 };
+	literal = min(literal + !glob[literal], sizeof(sieve.comm));
+	memcpy(&sieve.comm, glob, literal);
+	memset(&sieve.comm_mask, 0xff, literal);
+	return sieve;
 }
 
 /**
- * ks_sieve_open() - let every task through that a filter keeps
- * @sieve: a closed one, which handlers may be using
- * @filter: it must outlive the sieve; NULL keeps every task
+ * ks_filter_sieve() - make the quick test for a filter
+ * @filter: it must outlive the result; NULL keeps every task
  *
  * Context: any.
+ * Return: a sieve that every task passes which the filter keeps.
  */
-void ks_sieve_open(struct ks_sieve *sieve, const struct ks_filter *filter)
+struct ks_sieve ks_filter_sieve(const struct ks_filter *filter)
 {
 	const struct process_set *set = filter ? filter->processes : NULL;
-	static const unsigned long all = 1;
 
-	if (!set) {
-		WRITE_ONCE(sieve->bits, &all);
-		return;
-	}
-	WRITE_ONCE(sieve->bits, set->children ? set->children : set->sieve);
-	/* Whoever sees the wide mask sees the bitmap that it fits. */
-	smp_store_release(&sieve->mask, set->children ? UINT_MAX : SIEVE_BITS - 1);
+	if (set && set->children)
+		return (struct ks_sieve){ KS_SIEVE_PID, UINT_MAX, set->children };
+	if (set)
+		return (struct ks_sieve){ KS_SIEVE_PID, SIEVE_BITS - 1, set->sieve };
+	if (filter && filter->cgroup)
+		return (struct ks_sieve){ KS_SIEVE_CGROUP, .cgroup = filter->cgroup };
+	return comm_sieve(filter && filter->comm[0] ? filter->comm : "*");
 }
 
 /* Inside the guard. */
@@ -267,7 +265,7 @@ bool ks_filter_keeps_current(const struct ks_filter *filter)
 {
 	if (filter->processes && !set_has(filter->processes, current))
 		return false;
-	if (filter->cgroup && !task_under_cgroup_hierarchy(current, filter->cgroup))
+	if (filter->cgroup && !ks_compat_current_in_cgroup(filter->cgroup))
 		return false;
 	return !filter->comm[0] || glob_match(filter->comm, current->comm);
 }

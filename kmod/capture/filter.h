@@ -5,6 +5,7 @@
 
 #include <linux/sched.h>
 
+#include "lib/compat.h"
 #include "parse/settings.h"
 
 /* Made and freed under ks_config_lock. NULL keeps every task. */
@@ -17,21 +18,33 @@ void ks_filter_free(struct ks_filter *filter);
 
 bool ks_filter_keeps_current(const struct ks_filter *filter);
 
-/* A test of a few instructions that most of the processes which a filter rejects fail. */
+/* A test of a few instructions that most of the tasks which a filter rejects fail. */
 struct ks_sieve {
-	const unsigned long *bits;	/* by process id */
-	unsigned int mask;
+	enum ks_sieve_kind { KS_SIEVE_PID, KS_SIEVE_COMM, KS_SIEVE_CGROUP } kind;
+	unsigned int pid_mask;
+	const unsigned long *pids;	/* a bit for each process id under the mask */
+	u64 comm;			/* what the first bytes of the name must be, under the mask */
+	u64 comm_mask;
+	struct cgroup *cgroup;
 };
 
-struct ks_sieve ks_sieve_closed(void);
-void ks_sieve_open(struct ks_sieve *sieve, const struct ks_filter *filter);
+struct ks_sieve ks_filter_sieve(const struct ks_filter *filter);
 
-static __always_inline bool ks_sieve_passes_current(const struct ks_sieve *sieve)
+/* @kind is the sieve's, as a constant, so that only its test is compiled. Any context. */
+static __always_inline bool ks_sieve_passes_current(const struct ks_sieve *sieve,
+						    enum ks_sieve_kind kind)
 {
-	/* Pairs with ks_sieve_open(). */
-	unsigned int bit = smp_load_acquire(&sieve->mask) & current->tgid;
+	bool passes;
 
-	return test_bit(bit, READ_ONCE(sieve->bits));
+	if (kind == KS_SIEVE_PID)
+		return test_bit(current->tgid & sieve->pid_mask, sieve->pids);
+	if (kind == KS_SIEVE_COMM)
+		return (*(const u64 *)current->comm & sieve->comm_mask) == sieve->comm;
+
+	preempt_disable_notrace();
+	passes = ks_compat_current_in_cgroup(sieve->cgroup);
+	preempt_enable_notrace();
+	return passes;
 }
 
 #endif /* _KS_FILTER_H */

@@ -4,6 +4,7 @@
 #define _KS_COMPAT_H
 
 #include <linux/gfp.h>
+#include <linux/cgroup.h>
 #include <linux/kprobes.h>
 #include <linux/log2.h>
 #include <linux/module.h>
@@ -38,6 +39,18 @@ static inline struct ring_buffer_iter *ks_compat_ring_iter(struct trace_buffer *
 	return iter;
 #else
 	return ring_buffer_read_start(buffer, cpu, GFP_KERNEL);
+#endif
+}
+
+/* With preemption off. It calls nothing, where lockdep's check in task_css_set() would. */
+static __always_inline bool ks_compat_current_in_cgroup(struct cgroup *cgroup)
+{
+#ifdef CONFIG_CGROUPS
+	struct cgroup *mine = rcu_dereference_raw(current->cgroups)->dfl_cgrp;
+
+	return mine->level >= cgroup->level && mine->ancestors[cgroup->level] == cgroup;
+#else
+	return true;
 #endif
 }
 
