@@ -5,11 +5,16 @@
 #include "answer/leaks/allocators.h"
 #include "answer/leaks/print.h"
 #include "answer/leaks/spec.h"
+#include "answer/leaks/watch.h"
 #include "run.h"
 
 #define POLL_NS		(100 * NS_PER_MS)
 /* Time for what a module left to a worker or to RCU, in polls. */
 #define SETTLE_POLLS	10
+
+/* With --fail-on-leak. */
+#define EXIT_LEAK	3
+#define EXIT_UNSURE	4
 
 struct leaks {
 	struct consumer consumer;
@@ -18,17 +23,32 @@ struct leaks {
 	struct leak_report report;
 	struct releases releases;
 	struct module_watch watch;	/* its module is NULL without --module */
+	enum leak_verdict verdict;
+	uint64_t dropped;		/* records of addresses, which no function counts */
 	bool was_loaded;
 	unsigned int polls_gone;
 };
 
-/* A release counts whoever makes it, this program included, and its stack is of no use. */
-static int add_releases(struct session *session, const struct strings *patterns, const char *args)
+/* The types that save argument @arg, counted from 1, as the last. */
+static const char *types_up_to(size_t arg)
 {
-	char *settings = xasprintf("depth=0 self=1 ret=void args=%s", args);
+	static const char types[] = "void,void,void,void,void,void,void,ptr";
+
+	return types + (KS_MAX_ARGS - arg) * strlen("void,");
+}
+
+/*
+ * A release counts whoever makes it, this program included, and its stack is of no use.
+ * @watched ones are recorded only for the addresses that the module watches.
+ */
+static int add_releases(struct session *session, const struct strings *patterns, size_t arg,
+			bool watched)
+{
+	char *settings = xasprintf("depth=0 self=1 ret=void args=%s%s", types_up_to(arg),
+				   watched ? " scope=release" : "");
 	int count = session_add(session, &(struct group){
 		.patterns = patterns, .settings = settings, .tag = GROUP_RELEASE,
-		.all_tasks = true, .all_calls = true, .own_types = true,
+		.all_tasks = true, .all_calls = true, .own_types = true, .optional = watched,
 	});
 
 	free(settings);
@@ -38,7 +58,6 @@ static int add_releases(struct session *session, const struct strings *patterns,
 /* Releases go first, so that a glob of allocators leaves them out. */
 static int choose_pair(struct consumer *consumer, struct session *session)
 {
-	static const char types[] = "void,void,void,void,void,void,void,ptr";
 	struct leaks *leaks = container_of(consumer, struct leaks, consumer);
 	const struct group allocators = {
 		.patterns = &leaks->options->operands,
@@ -48,27 +67,53 @@ static int choose_pair(struct consumer *consumer, struct session *session)
 
 	for (size_t i = 0; i < KS_MAX_ARGS; i++)
 		if (leaks->releases.by_arg[i].count &&
-		    add_releases(session, &leaks->releases.by_arg[i],
-				 types + (KS_MAX_ARGS - 1 - i) * (sizeof("void,") - 1)))
+		    add_releases(session, &leaks->releases.by_arg[i], i + 1, false))
 			return -1;
 	return session_add(session, &allocators);
 }
 
-/* Whose an allocation is shows only in its stack, so those of all tasks are needed. */
-static int add_known(struct session *session, enum allocator_group tag, const char *settings)
+static int add_known_releases(struct session *session)
 {
-	struct strings names = {};
-	int count, needed;
+	int ret = 0;
 
-	allocators_list(tag, &names);
-	needed = tag == GROUP_ALLOCATE ? 1 : (int)names.count;
+	for (unsigned int arg = 1; !ret && arg <= RELEASE_ARG_MOST; arg++) {
+		struct strings patterns = {};
+
+		allocators_list_releases(arg, &patterns);
+		ret = add_releases(session, &patterns, arg, true);
+		strings_free(&patterns);
+	}
+	return ret;
+}
+
+static int add_known_allocators(struct session *session)
+{
+	struct strings patterns = {};
+	int count;
+
+	allocators_list(&patterns);
 	count = session_add(session, &(struct group){
-		.patterns = &names, .settings = settings, .tag = (int)tag,
+		.patterns = &patterns, .tag = GROUP_ALLOCATE,
+		.settings = "scope=allocate depth=127 ret=ptr args=u64,u64,u64,u64,u64,u64",
 		.all_tasks = true, .all_calls = true, .own_types = true, .optional = true,
 	});
-	strings_free(&names);
-	if (count >= 0 && count < needed)
+	strings_free(&patterns);
+	if (!count)
 		return fail("this kernel's allocators are unknown; name them, and use --free");
+	return count < 0 ? -1 : 0;
+}
+
+/* Its calls only mark where allocations count. A void function never fails, so none is sent. */
+static int add_module(struct session *session, const char *module)
+{
+	char *glob = xasprintf("%s:*", module);
+	int count = session_add(session, &(struct group){
+		.patterns = &(struct strings){ &glob, 1 }, .tag = GROUP_MODULE,
+		.settings = "scope=outer depth=127 ret=void errors=all",
+		.all_tasks = true, .all_calls = true, .own_types = true, .optional = true,
+	});
+
+	free(glob);
 	return count < 0 ? -1 : 0;
 }
 
@@ -77,15 +122,15 @@ static int choose_module(struct consumer *consumer, struct session *session)
 	struct leaks *leaks = container_of(consumer, struct leaks, consumer);
 	const char *module = leaks->watch.module;
 
-	if (module_is_loaded(module))
+	leaks->report.late = module_is_loaded(module);
+	if (leaks->report.late)
 		warning("%s is loaded already: what it has allocated so far will not show", module);
 	else if (module_in_sysfs(module))
 		return fail("%s is built into the kernel; name its allocators, and use --free",
 			    module);
-	if (add_known(session, GROUP_ALLOCATE, "depth=127 ret=ptr args=u64,u64,u64,u64") ||
-	    add_known(session, GROUP_RELEASE, "depth=0 self=1 ret=void args=ptr,ptr"))
+	if (add_known_releases(session) || add_known_allocators(session))
 		return -1;
-	return add_known(session, GROUP_BULK_RELEASE, "depth=127 ret=void args=ptr,u64");
+	return add_module(session, module);
 }
 
 static void poll_module(struct leaks *leaks)
@@ -93,7 +138,7 @@ static void poll_module(struct leaks *leaks)
 	if (module_is_loaded(leaks->watch.module)) {
 		leaks->was_loaded = true;
 		leaks->polls_gone = 0;
-	} else if ((leaks->was_loaded || leaks->watch.seen) && ++leaks->polls_gone > SETTLE_POLLS) {
+	} else if (leaks->was_loaded && ++leaks->polls_gone > SETTLE_POLLS) {
 		source_stop(leaks->consumer.source);
 	}
 }
@@ -117,21 +162,28 @@ static void check_types(const struct probe *probe)
 
 static void take_call(struct leaks *leaks, const struct call *call)
 {
-	if (leaks->watch.module)
+	if (leaks->watch.module) {
+		leaks->was_loaded = true;
 		module_watch_call(&leaks->watch, call);
-	else if (call->probe->tag == GROUP_RELEASE)
+	} else if (call->probe->tag == GROUP_RELEASE) {
 		ledger_release(&leaks->ledger, call, call->args[call->probe->nr_args - 1].raw);
-	else if (holds_pointer(call->probe->ret) && call->value.outcome == KS_OUTCOME_OK)
+	} else if (holds_pointer(call->probe->ret) && call->value.outcome == KS_OUTCOME_OK) {
 		ledger_allocate(&leaks->ledger, call, SIZE_UNKNOWN, false);
+	}
 }
 
-static void take_stats(struct leak_report *report, const struct stats *stats)
+static void take_stats(struct leaks *leaks, const struct stats *stats)
 {
+	struct leak_report *report = &leaks->report;
+
 	/* A release that was still running at the end has sent no record either. */
-	if (stats->tag == GROUP_ALLOCATE)
-		report->missed_allocations += stats->nmissed + stats->dropped;
-	else
+	if (stats->tag == GROUP_RELEASE)
 		report->missed_releases += stats->nmissed + stats->dropped + stats->unreturned;
+	else
+		report->missed_allocations += stats->nmissed + stats->dropped;
+	if (stats->calls && stats->tag == (leaks->watch.module ? GROUP_MODULE : GROUP_ALLOCATE))
+		report->idle = false;
+	leaks->dropped -= min_u64(leaks->dropped, stats->dropped);
 }
 
 static int handle_event(struct consumer *consumer, const struct event *event)
@@ -140,12 +192,16 @@ static int handle_event(struct consumer *consumer, const struct event *event)
 
 	if (event->type == EVENT_CALL)
 		take_call(leaks, &event->call);
+	else if (event->type == EVENT_ADDRESS)
+		module_watch_address(&leaks->watch, event->address);
 	else if (event->type == EVENT_PROBE && !leaks->watch.module)
 		check_types(event->probe);
 	else if (event->type == EVENT_TICK)
 		poll_module(leaks);
 	else if (event->type == EVENT_STATS)
-		take_stats(&leaks->report, &event->stats);
+		take_stats(leaks, &event->stats);
+	else if (event->type == EVENT_LOSS)
+		leaks->dropped += event->loss->dropped;
 	else if (event->type == EVENT_END)
 		leaks->report.now_ns = event->end->time_ns;
 	return 0;
@@ -156,9 +212,8 @@ static void advise(const struct leaks *leaks)
 	const struct ledger *ledger = &leaks->ledger;
 	uint64_t repeats = ledger_repeats(ledger);
 
-	if (leaks->watch.module && !leaks->watch.seen)
-		warning("saw no allocation by %s%s", leaks->watch.module,
-			leaks->was_loaded || leaks->report.loaded ? "" : "; was it loaded?");
+	if (leaks->watch.module && leaks->report.idle && !leaks->report.late)
+		warning("saw no allocation by %s; was it loaded?", leaks->watch.module);
 	if (leaks->watch.module)
 		return;
 	if (leaks->report.allocations && ledger->releases && !ledger->paired)
@@ -177,11 +232,13 @@ static int answer(struct consumer *consumer)
 
 	report->leaks = ledger_leaks(&leaks->ledger,
 				     report->now_ns > min_ns ? report->now_ns - min_ns : 0);
-	report->allocations = ledger_allocations(&leaks->ledger, watch->indirect);
-	report->missed_allocations += watch->bulk_allocated;
-	report->missed_releases += watch->bulk_released;
+	report->allocations = ledger_allocations(&leaks->ledger, report->indirect);
+	report->missed_allocations += watch->unseen;
+	report->missed_releases += leaks->dropped;
+	consumer->summary.total.calls += leaks->dropped;
+	consumer->summary.total.dropped += leaks->dropped;
+	report->blind = consumer->summary.blind;
 	report->module = watch->module;
-	report->indirect = watch->indirect;
 	report->loaded = watch->module && module_is_loaded(watch->module);
 	if (consumer->out->settings.format == &format_json)
 		leaks_print_json(consumer->out, report);
@@ -189,6 +246,7 @@ static int answer(struct consumer *consumer)
 		leaks_print_text(consumer->out, report);
 	output_flush(consumer->out);
 	advise(leaks);
+	leaks->verdict = leaks_verdict(report);
 	free(report->leaks);
 	return 0;
 }
@@ -208,8 +266,8 @@ static int run_module(struct leaks *leaks, const struct options *options)
 	if (!name)
 		return usage_error(options, "'%s' is not a module's name", options->module);
 	leaks->ledger.exclusive = true;
-	leaks->watch = (struct module_watch){ .module = name, .indirect = options->indirect,
-					      .ledger = &leaks->ledger };
+	leaks->watch = (struct module_watch){ .module = name, .ledger = &leaks->ledger };
+	leaks->report.indirect = options->indirect;
 	if (settings.command.argv)
 		settings.live.linger_ns = SETTLE_POLLS * POLL_NS;
 	else
@@ -232,16 +290,24 @@ static int run_pair(struct leaks *leaks, const struct options *options)
 	return run_session(options, &options->session, choose_pair, &leaks->consumer);
 }
 
+/* A leak outranks a COMMAND that failed, since a failing init is where many are. */
+static int gate(int status, enum leak_verdict verdict)
+{
+	if (status >= 0 && verdict == LEAKS_FOUND)
+		return EXIT_LEAK;
+	return !status && verdict == LEAKS_UNSURE ? EXIT_UNSURE : status;
+}
+
 static int run(const struct options *options)
 {
 	struct leaks leaks = { .consumer = { .event = handle_event, .end = answer },
-			       .options = options };
+			       .options = options, .report.idle = true };
 	int status = options->module ? run_module(&leaks, options) : run_pair(&leaks, options);
 
 	module_watch_free(&leaks.watch);
 	releases_free(&leaks.releases);
 	ledger_free(&leaks.ledger);
-	return status;
+	return options->fail_on_leak ? gate(status, leaks.verdict) : status;
 }
 
 const struct command command_leaks = {
@@ -251,9 +317,9 @@ const struct command command_leaks = {
 	.help = "Pairs each pointer that ALLOC returns with the --free call that is passed it, as\n"
 		"argument N (1 if not given), and lists the rest by stack when tracing ends.\n"
 		"Filters apply to ALLOC alone, and --min-time is the least age to list.\n"
-		"--module watches a module's slab and vmalloc memory until it is unloaded.\n",
+		"--module watches a module's memory and objects until it is unloaded.\n",
 	.examples = "  kretstack leaks alloc_empty_file --free __fput -d 10s\n"
-		    "  kretstack leaks --module brd -- sh -c 'modprobe brd; rmmod brd'\n",
+		    "  kretstack leaks --module brd --fail-on-leak -- sh -c 'modprobe brd; rmmod brd'\n",
 	.options = OPTS_LIVE | OPTS_LEAKS | OPTS_MIN_TIME | OPTS_FORMAT | OPTS_LINES,
 	.run = run,
 };

@@ -4,111 +4,169 @@
 
 #include "allocators.h"
 
-#define PAGE_BYTES 4096
-
-enum operation {
-	ALLOCATE,	/* the argument is the size */
-	REALLOCATE,	/* likewise, and the first is the old address */
-	FROM_CACHE,	/* the argument is the cache */
-	CREATE_CACHE,	/* the argument is the size of its objects */
-	BULK_ALLOCATE,	/* it returns how many */
-	RELEASE,	/* the argument is the address */
-	RELEASE_RCU,
-	BULK_RELEASE,	/* the argument is how many */
-};
-
-struct allocator {
-	const char *name;
-	enum operation operation;
-	unsigned int arg;
-};
+/* Since 6.10 most allocators' names end in this. The tables leave it out. */
+#define SUFFIX "_noprof"
 
 /*
- * The functions that every other allocator ends in, and the few around them that
- * a compiler can inline them into. On 6.12 most names end in _noprof.
+ * Only the outermost of these calls is recorded. So a constructor's object is one
+ * allocation, and the caches that the kernel fills while making it are none.
  */
 static const struct allocator allocators[] = {
-	{ "__kmalloc", ALLOCATE, 1 },
-	{ "__kmalloc_noprof", ALLOCATE, 1 },
-	{ "__kmalloc_node", ALLOCATE, 1 },
-	{ "__kmalloc_node_noprof", ALLOCATE, 1 },
-	{ "__kmalloc_node_track_caller", ALLOCATE, 1 },
-	{ "__kmalloc_node_track_caller_noprof", ALLOCATE, 1 },
-	{ "kmalloc_trace", ALLOCATE, 3 },
-	{ "__kmalloc_cache_noprof", ALLOCATE, 3 },
-	{ "kmalloc_node_trace", ALLOCATE, 4 },
-	{ "__kmalloc_cache_node_noprof", ALLOCATE, 4 },
-	{ "kmalloc_large", ALLOCATE, 1 },
-	{ "__kmalloc_large_noprof", ALLOCATE, 1 },
-	{ "kmalloc_large_node", ALLOCATE, 1 },
-	{ "__kmalloc_large_node_noprof", ALLOCATE, 1 },
-	{ "kvmalloc_node", ALLOCATE, 1 },
-	{ "__kvmalloc_node_noprof", ALLOCATE, 1 },
-	{ "__vmalloc_node_range", ALLOCATE, 1 },
-	{ "__vmalloc_node_range_noprof", ALLOCATE, 1 },
-	{ "krealloc", REALLOCATE, 2 },
-	{ "krealloc_noprof", REALLOCATE, 2 },
-	{ "krealloc_node_align_noprof", REALLOCATE, 2 },
-	{ "kvrealloc_noprof", REALLOCATE, 2 },
-	{ "kvrealloc_node_align_noprof", REALLOCATE, 2 },
-	{ "kmem_cache_alloc", FROM_CACHE, 1 },
-	{ "kmem_cache_alloc_noprof", FROM_CACHE, 1 },
-	{ "kmem_cache_alloc_lru", FROM_CACHE, 1 },
-	{ "kmem_cache_alloc_lru_noprof", FROM_CACHE, 1 },
-	{ "kmem_cache_alloc_node", FROM_CACHE, 1 },
-	{ "kmem_cache_alloc_node_noprof", FROM_CACHE, 1 },
-	{ "kmem_cache_create_usercopy", CREATE_CACHE, 2 },
-	{ "__kmem_cache_create_args", CREATE_CACHE, 2 },
-	{ "kmem_cache_alloc_bulk", BULK_ALLOCATE, 0 },
-	{ "kmem_cache_alloc_bulk_noprof", BULK_ALLOCATE, 0 },
-	{ "kfree", RELEASE, 1 },
-	{ "kfree_sensitive", RELEASE, 1 },
-	{ "kvfree", RELEASE, 1 },
-	{ "vfree", RELEASE, 1 },
-	{ "kmem_cache_free", RELEASE, 2 },
-	{ "kvfree_call_rcu", RELEASE_RCU, 0 },
-	{ "kmem_cache_free_bulk", BULK_RELEASE, 2 },
+	{ "__kmalloc", ALLOCATOR_BYTES, 1 },
+	{ "__kmalloc_node", ALLOCATOR_BYTES, 1 },
+	{ "__kmalloc_node_track_caller", ALLOCATOR_BYTES, 1 },
+	{ "kmalloc_trace", ALLOCATOR_BYTES, 3 },
+	{ "__kmalloc_cache", ALLOCATOR_BYTES, 3 },
+	{ "kmalloc_node_trace", ALLOCATOR_BYTES, 4 },
+	{ "__kmalloc_cache_node", ALLOCATOR_BYTES, 4 },
+	{ "kmalloc_large", ALLOCATOR_BYTES, 1 },
+	{ "__kmalloc_large", ALLOCATOR_BYTES, 1 },
+	{ "kmalloc_large_node", ALLOCATOR_BYTES, 1 },
+	{ "__kmalloc_large_node", ALLOCATOR_BYTES, 1 },
+	{ "kvmalloc_node", ALLOCATOR_BYTES, 1 },
+	{ "__kvmalloc_node", ALLOCATOR_BYTES, 1 },
+	{ "krealloc", ALLOCATOR_BYTES, 2 },
+	{ "krealloc_node_align", ALLOCATOR_BYTES, 2 },
+	{ "__vmalloc_node_range", ALLOCATOR_BYTES, 1 },
+	{ "pcpu_alloc", ALLOCATOR_BYTES, 1 },
+	{ "__alloc_percpu", ALLOCATOR_BYTES, 1 },
+	{ "__alloc_percpu_gfp", ALLOCATOR_BYTES, 1 },
+	{ "dma_alloc_attrs", ALLOCATOR_BYTES, 2 },
+	{ "dma_alloc_pages", ALLOCATOR_BYTES, 2 },
+
+	{ "__alloc_pages", ALLOCATOR_PAGES, 2 },
+	{ "alloc_pages", ALLOCATOR_PAGES, 2 },
+	{ "__folio_alloc", ALLOCATOR_PAGES, 2 },
+	{ "folio_alloc", ALLOCATOR_PAGES, 2 },
+	{ "__alloc_pages_bulk", ALLOCATOR_BULK_PAGES },
+	{ "alloc_pages_bulk", ALLOCATOR_BULK_PAGES },
+
+	{ "kmem_cache_alloc", ALLOCATOR_FROM_CACHE, 1 },
+	{ "kmem_cache_alloc_lru", ALLOCATOR_FROM_CACHE, 1 },
+	{ "kmem_cache_alloc_node", ALLOCATOR_FROM_CACHE, 1 },
+	{ "kmem_cache_alloc_bulk", ALLOCATOR_BULK, 1 },
+	{ "kmem_cache_create_usercopy", ALLOCATOR_NEW_CACHE, 2 },
+	{ "__kmem_cache_create_args", ALLOCATOR_NEW_CACHE, 2 },
+
+	/* Each returns the start of a slab object, or has its destructor among the releases. */
+	{ "__alloc_skb", ALLOCATOR_OBJECT },
+	{ "__netdev_alloc_skb", ALLOCATOR_OBJECT },
+	{ "__napi_alloc_skb", ALLOCATOR_OBJECT },
+	{ "napi_alloc_skb", ALLOCATOR_OBJECT },
+	{ "build_skb", ALLOCATOR_OBJECT },
+	{ "napi_build_skb", ALLOCATOR_OBJECT },
+	{ "skb_clone", ALLOCATOR_OBJECT },
+	{ "skb_copy", ALLOCATOR_OBJECT },
+	{ "skb_copy_expand", ALLOCATOR_OBJECT },
+	{ "alloc_netdev_mqs", ALLOCATOR_OBJECT },
+	{ "cdev_alloc", ALLOCATOR_OBJECT },
+	{ "alloc_workqueue", ALLOCATOR_OBJECT },
+	{ "kthread_create_on_node", ALLOCATOR_OBJECT },
+	{ "device_create", ALLOCATOR_OBJECT },
+	{ "device_create_with_groups", ALLOCATOR_OBJECT },
+	{ "__root_device_register", ALLOCATOR_OBJECT },
+	{ "platform_device_alloc", ALLOCATOR_OBJECT },
+	{ "platform_device_register_full", ALLOCATOR_OBJECT },
+	{ "input_allocate_device", ALLOCATOR_OBJECT },
+	{ "__class_create", ALLOCATOR_OBJECT },
+	{ "class_create", ALLOCATOR_OBJECT },
+	{ "kobject_create_and_add", ALLOCATOR_OBJECT },
+	{ "kset_create_and_add", ALLOCATOR_OBJECT },
+	{ "__blk_alloc_disk", ALLOCATOR_OBJECT },
+	{ "__blk_mq_alloc_disk", ALLOCATOR_OBJECT },
+	{ "proc_create_data", ALLOCATOR_OBJECT },
+	{ "proc_create_seq_private", ALLOCATOR_OBJECT },
+	{ "proc_create_single_data", ALLOCATOR_OBJECT },
+	{ "proc_create", ALLOCATOR_OBJECT },
+	{ "proc_mkdir", ALLOCATOR_OBJECT },
+	{ "debugfs_create_dir", ALLOCATOR_OBJECT },
+	{ "debugfs_create_file", ALLOCATOR_OBJECT },
+	{ "crypto_alloc_tfm_node", ALLOCATOR_OBJECT },
+	{ "mempool_create", ALLOCATOR_OBJECT },
+	{ "mempool_create_node", ALLOCATOR_OBJECT },
+	{ "mempool_alloc", ALLOCATOR_OBJECT },
+	{ "dma_pool_create", ALLOCATOR_OBJECT },
+	{ "dma_pool_alloc", ALLOCATOR_OBJECT },
 };
 
-/* Functions that only pass an allocation on to their caller, who owns it. */
+static const struct release {
+	const char *name;
+	unsigned int arg;
+	bool traced;		/* the module hears of it from a tracepoint */
+} releases[] = {
+	{ "kfree", 1, .traced = true },
+	{ "kmem_cache_free", 2, .traced = true },
+	{ "vfree", 1 },
+	{ "vfree_atomic", 1 },
+	{ "dma_free_attrs", 3 },
+	/* The module knows where these two have their addresses. */
+	{ "kmem_cache_free_bulk", 1 },
+	{ "kvfree_call_rcu", 1 },
+
+	/* These keep the memory for another user, or free it later or by another address. */
+	{ "kmem_cache_destroy", 1 },
+	{ "destroy_workqueue", 1 },
+	{ "free_netdev", 1 },
+	{ "mempool_free", 1 },
+	{ "dma_pool_free", 2 },
+	{ "__kfree_skb", 1 },
+	{ "kfree_skbmem", 1 },
+	{ "napi_skb_cache_put", 1 },
+	{ "__kfree_skb_defer", 1 },
+	{ "__napi_kfree_skb", 1 },
+	{ "skb_attempt_defer_free", 1 },
+
+	/* A packet that was handed to the network stack can wait in a socket for ever. */
+	{ "netif_rx", 1 },
+	{ "__netif_rx", 1 },
+	{ "netif_receive_skb", 1 },
+	{ "napi_gro_receive", 2 },
+	{ "__dev_queue_xmit", 1 },
+	{ "sock_queue_rcv_skb_reason", 2 },
+	{ "netlink_unicast", 2 },
+	{ "netlink_broadcast", 2 },
+	{ "netlink_broadcast_filtered", 2 },
+};
+
 static const char *const wrappers[] = {
-	"__vcalloc", "__vmalloc", "__vmalloc_array", "__vmalloc_node", "__do_krealloc",
-	"bitmap_alloc", "bitmap_alloc_node", "bitmap_zalloc", "bitmap_zalloc_node", "kasprintf",
-	"kmemdup", "kmemdup_array", "kmemdup_nul", "kstrdup", "kstrdup_and_replace",
-	"kstrdup_const", "kstrndup", "kvasprintf", "kvasprintf_const", "kvmemdup", "kvrealloc",
-	"match_strdup", "memdup_user", "memdup_user_nul", "strndup_user", "vcalloc", "vmalloc",
-	"vmalloc_32", "vmalloc_32_user", "vmalloc_array", "vmalloc_huge", "vmalloc_node",
-	"vmalloc_huge_node", "vmalloc_user", "vmemdup_user", "vrealloc", "vrealloc_node_align",
-	"vzalloc", "vzalloc_node",
+	"__vcalloc", "__vmalloc", "__vmalloc_array", "__vmalloc_node", "bitmap_alloc",
+	"bitmap_alloc_node", "bitmap_zalloc", "bitmap_zalloc_node", "kasprintf", "kmemdup",
+	"kmemdup_array", "kmemdup_nul", "kstrdup", "kstrdup_and_replace", "kstrdup_const",
+	"kstrndup", "kvasprintf", "kvasprintf_const", "kvmemdup", "kvrealloc",
+	"kvrealloc_node_align", "match_strdup", "memdup_user", "memdup_user_nul", "strndup_user",
+	"vcalloc", "vmalloc", "vmalloc_32", "vmalloc_32_user", "vmalloc_array", "vmalloc_huge",
+	"vmalloc_node", "vmalloc_huge_node", "vmalloc_user", "vmemdup_user", "vrealloc",
+	"vrealloc_node_align", "vzalloc", "vzalloc_node",
+
+	"__get_free_pages", "get_free_pages", "get_zeroed_page", "alloc_pages_exact",
+	"alloc_pages_exact_nid", "__percpu_counter_init", "__percpu_counter_init_many",
+
+	"kmem_cache_create", "alloc_etherdev_mqs", "alloc_skb_with_frags", "sock_alloc_send_pskb",
+	"sock_wmalloc", "kthread_create_on_cpu", "crypto_alloc_aead", "crypto_alloc_ahash",
+	"crypto_alloc_shash", "crypto_alloc_skcipher",
 };
 
-static enum allocator_group group_of(enum operation operation)
+static void add_pattern(struct strings *patterns, const char *name, const char *suffix)
 {
-	if (operation == RELEASE || operation == RELEASE_RCU)
-		return GROUP_RELEASE;
-	return operation == BULK_RELEASE ? GROUP_BULK_RELEASE : GROUP_ALLOCATE;
+	char *pattern = xasprintf("vmlinux:%s%s", name, suffix);
+
+	strings_add(patterns, pattern);
+	free(pattern);
 }
 
-void allocators_list(enum allocator_group group, struct strings *names)
+void allocators_list(struct strings *patterns)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(allocators); i++)
-		if (group_of(allocators[i].operation) == group)
-			strings_add(names, allocators[i].name);
+	for (size_t i = 0; i < ARRAY_SIZE(allocators); i++) {
+		add_pattern(patterns, allocators[i].name, "");
+		add_pattern(patterns, allocators[i].name, SUFFIX);
+	}
 }
 
-static const struct allocator *allocator_named(const char *function)
+void allocators_list_releases(unsigned int arg, struct strings *patterns)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(allocators); i++)
-		if (!strcmp(allocators[i].name, function))
-			return &allocators[i];
-	return NULL;
-}
-
-unsigned int allocators_release_arg(const char *function)
-{
-	const struct allocator *allocator = allocator_named(function);
-
-	return allocator && allocator->operation == RELEASE ? allocator->arg : 0;
+	for (size_t i = 0; i < ARRAY_SIZE(releases); i++)
+		if (releases[i].arg == arg && !releases[i].traced)
+			add_pattern(patterns, releases[i].name, "");
 }
 
 static bool is_variant_of(const char *function, const char *name)
@@ -118,12 +176,20 @@ static bool is_variant_of(const char *function, const char *name)
 	if (strncmp(function, name, length))
 		return false;
 	function += length;
-	if (!strncmp(function, "_noprof", strlen("_noprof")))
-		function += strlen("_noprof");
+	if (!strncmp(function, SUFFIX, strlen(SUFFIX)))
+		function += strlen(SUFFIX);
 	return !*function || *function == '.';
 }
 
-static bool is_wrapper(const struct frame *frame)
+const struct allocator *allocator_named(const char *function)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(allocators); i++)
+		if (is_variant_of(function, allocators[i].name))
+			return &allocators[i];
+	return NULL;
+}
+
+bool allocators_is_wrapper(const struct frame *frame)
 {
 	if (!frame->function || frame->module)
 		return false;
@@ -133,133 +199,10 @@ static bool is_wrapper(const struct frame *frame)
 	return false;
 }
 
-static bool is_softirq_loop(const struct frame *frame)
+unsigned int allocators_release_arg(const char *function)
 {
-	return frame->function && (is_variant_of(frame->function, "handle_softirqs") ||
-				   is_variant_of(frame->function, "__do_softirq"));
-}
-
-enum owner { OWNER_OTHER, OWNER_INDIRECT, OWNER_MODULE };
-
-static enum owner owner_of(const struct stack *stack, const char *module)
-{
-	enum owner owner = OWNER_MODULE;
-
-	for (size_t i = 1; i < stack->nr_frames; i++) {
-		const struct frame *frame = &stack->frames[i];
-
-		/* Whatever an interrupt landed on has no part in it. */
-		if (frame->exact || is_softirq_loop(frame))
-			break;
-		if (frame->module && !strcmp(frame->module, module))
-			return owner;
-		/* An allocator further up owns this memory, or returns it and is counted. */
-		if (frame->function && !frame->module && allocator_named(frame->function))
-			break;
-		if (!is_wrapper(frame))
-			owner = OWNER_INDIRECT;
-	}
-	return OWNER_OTHER;
-}
-
-static const struct allocator *allocator_of(struct module_watch *watch, const struct probe *probe)
-{
-	const struct allocator *allocator = map_get(&watch->allocators, probe->id);
-
-	if (allocator || probe->module)
-		return allocator;
-	allocator = allocator_named(probe->function);
-	if (allocator)
-		map_put(&watch->allocators, probe->id, (void *)allocator);
-	return allocator;
-}
-
-static uint64_t argument(const struct call *call, unsigned int number)
-{
-	return call->args[number - 1].raw;
-}
-
-static uint64_t size_of(struct module_watch *watch, const struct call *call)
-{
-	const struct allocator *allocator = allocator_of(watch, call->probe);
-	const uint64_t *size;
-
-	if (allocator->operation != FROM_CACHE)
-		return argument(call, allocator->arg);
-	size = map_get(&watch->cache_sizes, argument(call, allocator->arg));
-	return size ? *size : SIZE_UNKNOWN;
-}
-
-/* The kernel merges caches of like size, and the module's own figure is the one to show. */
-static void create_cache(struct module_watch *watch, const struct call *call, enum owner owner)
-{
-	const struct allocator *allocator = allocator_of(watch, call->probe);
-	uint64_t size = (uint32_t)argument(call, allocator->arg);
-
-	if (owner != OWNER_OTHER)
-		free(map_put(&watch->cache_sizes, call->raw, xmemdup(&size, sizeof(size))));
-}
-
-/*
- * kfree_rcu() frees seconds later and in bulk, so the request counts as the release.
- * On 6.1 its second argument is the offset of the first, unless that is NULL.
- */
-static uint64_t rcu_address(const struct call *call)
-{
-	uint64_t head = argument(call, 1), second = argument(call, 2);
-
-	return head && second < PAGE_BYTES ? head - second : second;
-}
-
-static void allocate(struct module_watch *watch, const struct call *call, enum owner owner)
-{
-	if (owner == OWNER_OTHER)
-		ledger_reuse(watch->ledger, call);
-	else
-		ledger_allocate(watch->ledger, call, size_of(watch, call), owner == OWNER_INDIRECT);
-}
-
-void module_watch_call(struct module_watch *watch, const struct call *call)
-{
-	const struct allocator *allocator = allocator_of(watch, call->probe);
-	enum owner owner = owner_of(call->stack, watch->module);
-	bool listed = owner == OWNER_MODULE || (owner == OWNER_INDIRECT && watch->indirect);
-
-	if (!allocator)
-		return;
-	watch->seen |= owner != OWNER_OTHER;
-	switch (allocator->operation) {
-	case REALLOCATE:
-		if (call->raw)
-			ledger_release(watch->ledger, call, argument(call, 1));
-		allocate(watch, call, owner);
-		break;
-	case ALLOCATE:
-	case FROM_CACHE:
-		allocate(watch, call, owner);
-		break;
-	case CREATE_CACHE:
-		create_cache(watch, call, owner);
-		break;
-	case BULK_ALLOCATE:
-		watch->bulk_allocated += listed ? (uint32_t)call->raw : 0;
-		break;
-	case RELEASE:
-		ledger_release(watch->ledger, call, argument(call, allocator->arg));
-		break;
-	case RELEASE_RCU:
-		ledger_release(watch->ledger, call, rcu_address(call));
-		break;
-	case BULK_RELEASE:
-		/* Anyone at all may release what the kernel allocated, a socket buffer say. */
-		if (listed || (watch->indirect && watch->seen))
-			watch->bulk_released += argument(call, allocator->arg);
-		break;
-	}
-}
-
-void module_watch_free(struct module_watch *watch)
-{
-	map_free(&watch->cache_sizes, free);
-	map_free(&watch->allocators, NULL);
+	for (size_t i = 0; i < ARRAY_SIZE(releases); i++)
+		if (!strcmp(releases[i].name, function))
+			return releases[i].arg;
+	return 0;
 }

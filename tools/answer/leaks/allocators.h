@@ -1,38 +1,44 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The kernel's slab and vmalloc allocators, and which of their calls are a module's. */
+/* The kernel's allocators and constructors, and the functions that release what they give. */
 #ifndef KRETSTACK_ANSWER_LEAKS_ALLOCATORS_H
 #define KRETSTACK_ANSWER_LEAKS_ALLOCATORS_H
 
-#include "ledger.h"
 #include "lib/util.h"
+#include "stream/model.h"
 
-/* How a function must be probed. Also the tags of the probes. */
-enum allocator_group {
-	GROUP_ALLOCATE,		/* with its stack and four arguments */
-	GROUP_RELEASE,		/* with two arguments */
-	GROUP_BULK_RELEASE,	/* with its stack and two arguments */
+/* The tags of the probes. */
+enum { GROUP_ALLOCATE, GROUP_RELEASE, GROUP_MODULE };
+
+/* No known release has its pointer in a later argument. */
+#define RELEASE_ARG_MOST 3
+
+enum allocator_kind {
+	ALLOCATOR_BYTES,	/* the argument is the size */
+	ALLOCATOR_PAGES,	/* the argument is the order */
+	ALLOCATOR_FROM_CACHE,	/* the argument is the cache */
+	ALLOCATOR_BULK,		/* likewise, and it fills an array */
+	ALLOCATOR_BULK_PAGES,
+	ALLOCATOR_NEW_CACHE,	/* the argument is the size of its objects */
+	ALLOCATOR_OBJECT,	/* a constructor, whose size is unknown */
 };
 
-/* Adds the names that the group's functions have on any supported kernel. */
-void allocators_list(enum allocator_group group, struct strings *names);
+struct allocator {
+	const char *name;
+	enum allocator_kind kind;
+	unsigned int arg;	/* from 1 */
+};
+
+/* These add patterns for the names that the functions have on any supported kernel. */
+void allocators_list(struct strings *patterns);
+void allocators_list_releases(unsigned int arg, struct strings *patterns);
+
+/* NULL if it is none. */
+const struct allocator *allocator_named(const char *function);
+
+/* Does the function only pass an allocation on to its caller, who then owns it? */
+bool allocators_is_wrapper(const struct frame *frame);
 
 /* The pointer's argument, from 1, if @function is a release that is known here; or 0. */
 unsigned int allocators_release_arg(const char *function);
-
-/* All zeroes, but for the first three, is a new one. */
-struct module_watch {
-	const char *module;	/* with _ for - */
-	bool indirect;		/* also list what other code allocated when the module called it */
-	struct ledger *ledger;
-	bool seen;		/* a stack has had one of its frames */
-	/* Bulk calls pass their objects in an array, which is not saved. */
-	uint64_t bulk_allocated;
-	uint64_t bulk_released;
-	struct map cache_sizes;
-	struct map allocators;	/* by the probe's id */
-};
-
-void module_watch_call(struct module_watch *watch, const struct call *call);
-void module_watch_free(struct module_watch *watch);
 
 #endif

@@ -115,14 +115,12 @@ void ledger_allocate(struct ledger *ledger, const struct call *call, uint64_t si
 	holding->leak->allocations++;
 }
 
-void ledger_reuse(struct ledger *ledger, const struct call *call)
+void ledger_forget(struct ledger *ledger, uint64_t address)
 {
-	struct account *account = map_remove(&ledger->accounts, call->raw);
+	struct account *account = map_remove(&ledger->accounts, address);
 
-	if (account) {
-		supersede(ledger, account, call);
+	if (account)
 		account_free(account);
-	}
 }
 
 void ledger_release(struct ledger *ledger, const struct call *call, uint64_t address)

@@ -39,8 +39,8 @@ struct ledger {
 void ledger_allocate(struct ledger *ledger, const struct call *call, uint64_t size, bool indirect);
 void ledger_release(struct ledger *ledger, const struct call *call, uint64_t address);
 
-/* For an exclusive ledger: @call gave its address to someone who is of no interest. */
-void ledger_reuse(struct ledger *ledger, const struct call *call);
+/* For an exclusive ledger, a release that comes in the order of its entry. */
+void ledger_forget(struct ledger *ledger, uint64_t address);
 
 /* The stacks with something outstanding, largest first: an array to free() that ends with NULL. */
 struct leak **ledger_leaks(struct ledger *ledger, uint64_t returned_by_ns);

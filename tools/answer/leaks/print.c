@@ -5,6 +5,12 @@
 #include "format/text.h"
 #include "print.h"
 
+#define NOT_WATCHED "page fragments, mappings, ids, and references to others' objects"
+
+static const char *const verdicts[] = {
+	[LEAKS_NONE] = "clean", [LEAKS_FOUND] = "leak", [LEAKS_UNSURE] = "unsure",
+};
+
 struct leak_totals {
 	uint64_t count;
 	uint64_t bytes;
@@ -31,9 +37,22 @@ static struct leak_totals add_up(const struct leak_report *report)
 		totals.bytes += (*leak)->bytes;
 		totals.unsized += (*leak)->unsized;
 	}
-	totals.doubtful = report->missed_releases < totals.count ? report->missed_releases :
-								    totals.count;
+	totals.doubtful = report->blind ? totals.count : min_u64(report->missed_releases, totals.count);
 	return totals;
+}
+
+enum leak_verdict leaks_verdict(const struct leak_report *report)
+{
+	struct leak_totals totals = add_up(report);
+
+	if (report->loaded)
+		return LEAKS_UNSURE;
+	if (totals.count > totals.doubtful)
+		return LEAKS_FOUND;
+	if (totals.count || report->missed_allocations || report->late || report->idle ||
+	    report->blind)
+		return LEAKS_UNSURE;
+	return LEAKS_NONE;
 }
 
 static uint64_t age(const struct leak_report *report, uint64_t since_ns)
@@ -67,9 +86,18 @@ static void print_leak(struct output *out, const struct leak_report *report,
 
 static void print_doubts(FILE *file, const struct leak_report *report, const struct leak_totals *totals)
 {
-	if (report->loaded && totals->count)
-		fputs("note: the module is still loaded, and may yet free these\n", file);
-	if (totals->doubtful)
+	if (report->loaded)
+		fprintf(file, "note: the module is still loaded, and may yet %s\n",
+			totals->count ? "free these" : "leak");
+	if (report->late)
+		fputs("note: the module was loaded already, and its earlier allocations are unknown\n",
+		      file);
+	if (report->idle)
+		fprintf(file, "note: %s\n", report->module ? "none of the module's functions was called" :
+							     "nothing was allocated");
+	if (report->blind)
+		fputs("note: probes were switched off for a time\n", file);
+	else if (totals->doubtful)
 		fprintf(file, "note: this may be wrong: %" PRIu64 " release%s went unseen, so up to %"
 			PRIu64 " of these may have been released\n", report->missed_releases,
 			plural(report->missed_releases), totals->doubtful);
@@ -93,6 +121,9 @@ void leaks_print_text(struct output *out, const struct leak_report *report)
 	print_amount(out->file, totals.count, report->allocations, totals.bytes, totals.unsized);
 	putc('\n', out->file);
 	print_doubts(out->file, report, &totals);
+	if (report->module)
+		fputs("not watched: " NOT_WATCHED "\n", out->file);
+	fprintf(out->file, "verdict: %s\n", verdicts[leaks_verdict(report)]);
 }
 
 static void print_json_leak(FILE *file, const struct leak_report *report, const struct leak *leak)
@@ -128,10 +159,12 @@ void leaks_print_json(struct output *out, const struct leak_report *report)
 	json_number_member(file, "missed_releases", report->missed_releases);
 	json_number_member(file, "missed_allocations", report->missed_allocations);
 	json_number_member(file, "max_false", totals.doubtful);
+	json_string_member(file, "verdict", verdicts[leaks_verdict(report)]);
 	if (report->module) {
 		json_string_member(file, "module", report->module);
 		json_number_member(file, "bytes", totals.bytes);
 		json_number_member(file, "unlisted", totals.unlisted);
+		json_string_member(file, "not_watched", NOT_WATCHED);
 		fprintf(file, ",\"loaded\":%s", report->loaded ? "true" : "false");
 	}
 	fputs("}\n", file);
