@@ -7,7 +7,10 @@ refused() {
 }
 
 refused 'why needs a PATTERN' why -i 'tcp_*'
-refused 'inflight needs a PATTERN' inflight
+refused 'need a PATTERN' inflight -- true
+refused 'letters of task states' inflight --state X
+refused 'takes no PATTERN' inflight pipe_read --state D
+refused 'add --system-wide' inflight pipe_read --existing -- true
 refused 'needs an ALLOC and --free, or --module' leaks kmalloc_trace
 refused 'needs an ALLOC and --free, or --module' leaks --free kfree
 refused "N from 1 to 8, not 'kfree,arg=0'" leaks kmalloc_trace --free kfree,arg=0

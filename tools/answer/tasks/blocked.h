@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The list of blocked tasks, grouped by stack. */
+#ifndef KRETSTACK_ANSWER_TASKS_BLOCKED_H
+#define KRETSTACK_ANSWER_TASKS_BLOCKED_H
+
+#include "format/output.h"
+#include "scan.h"
+
+/* Sorts the sleepers, and prints at most @limit stacks, or all for 0. */
+void blocked_print(struct output *out, struct scan *scan, uint64_t limit);
+
+#endif
