@@ -2,9 +2,9 @@
 #include <errno.h>
 #include <inttypes.h>
 
-#include "answer/leaks/allocators.h"
 #include "answer/leaks/print.h"
 #include "answer/leaks/spec.h"
+#include "answer/leaks/watch.h"
 #include "scene.h"
 
 #define P 0xffff888000001000ULL
@@ -18,18 +18,20 @@ struct books {
 	char text[1024];
 };
 
-/* @names ends with NULL. Those that start with "m_" are in the module m. */
+/*
+ * @names ends with NULL. Those that start with "m_" are in the module m, and "outside"
+ * is the caller of a function of m that has left no frame.
+ */
 static struct call call_from(struct books *books, const char *const *names)
 {
 	struct probe *probe = scene_probe(&books->scene, names[0], 0);
 	struct frame frames[8];
 	size_t count;
 
-	for (count = 0; names[count]; count++) {
+	for (count = 0; names[count]; count++)
 		frames[count] = scene_frame(names[count], strncmp(names[count], "m_", 2) ? NULL : "m");
-		frames[count].exact = !strcmp(names[count], "m_interrupted");
-	}
-	return (struct call){ .probe = probe, .stack = scene_stack(&books->scene, frames, count) };
+	return (struct call){ .probe = probe, .stack = scene_stack(&books->scene, frames, count),
+			      .nesting.inner_frames = count - !strcmp(names[count - 1], "outside") };
 }
 
 static struct call timed(struct books *books, const char *name, uint32_t tid, uint64_t from,
@@ -63,11 +65,18 @@ static void watch(struct books *books, uint64_t value, const uint64_t *args, con
 
 	call.entry_ns = ++books->clock;
 	call.return_ns = ++books->clock;
+	call.id = 1;
 	call.raw = value;
 	for (size_t i = 0; i < 4; i++)
 		call.args[i].raw = args[i];
 	books->ledger.exclusive = true;
 	module_watch_call(&books->watch, &call);
+}
+
+static void address(struct books *books, uint16_t flags, uint64_t value)
+{
+	module_watch_address(&books->watch,
+			     &(struct ks_rec_address){ .rec.flags = flags, .call = 1, .address = value });
 }
 
 #define ARGS(...) ((const uint64_t[4]) { __VA_ARGS__ })
@@ -172,30 +181,26 @@ static void a_module_owns_what_it_or_a_wrapper_asked_for(void **state)
 	WATCH(P, ARGS(0, 0, 100), "kmalloc_trace", "m_init");
 	WATCH(P + 8, ARGS(12), "__kmalloc_noprof", "kmemdup_noprof", "m_init");
 	WATCH(P + 16, ARGS(7), "__kmalloc", "kobject_create", "m_init");
-	WATCH(P + 24, ARGS(64), "__kmalloc_node", "alloc_area", "__vmalloc_node_range", "m_init");
-	WATCH(P + 32, ARGS(1), "__kmalloc", "other");
-	WATCH(P + 40, ARGS(1), "__kmalloc", "timer", "m_interrupted", "m_init");
-	WATCH(P + 48, ARGS(1), "__kmalloc", "timer", "handle_softirqs", "m_init");
-	assert_outstanding("kmalloc_trace 1/1 100;__kmalloc_noprof 1/1 12;~__kmalloc 1/1 7;");
+	WATCH(P + 24, ARGS(5), "__kmalloc_node", "outside");
+	WATCH(P + 32, ARGS(1), "krealloc", "register_thing", "outside");
+	assert_outstanding("kmalloc_trace 1/1 100;__kmalloc_noprof 1/1 12;~__kmalloc 1/1 7;"
+			   "__kmalloc_node 1/1 5;~krealloc 1/1 0;");
 }
 
-static void every_way_of_freeing_is_known(void **state)
+static void a_bulk_call_allocates_each_address_that_came(void **state)
 {
 	struct books *books = *state;
 
-	for (uint64_t i = 0; i < 7; i++)
-		WATCH(P + 64 * i, ARGS(64), "__kmalloc", "m_init");
-	WATCH(0, ARGS(P), "kfree");
-	WATCH(0, ARGS(Q, P + 64), "kmem_cache_free");
-	WATCH(0, ARGS(P + 128 + 24, 24), "kvfree_call_rcu");
-	WATCH(0, ARGS(P + 192 + 24, P + 192), "kvfree_call_rcu");
-	WATCH(0, ARGS(0, P + 256), "kvfree_call_rcu");
-	assert_outstanding("__kmalloc 2/7 128;");
-	WATCH(P + 320, ARGS(64), "__kmalloc", "other");
-	assert_outstanding("__kmalloc 1/7 64;");
+	address(books, 0, P);
+	address(books, 0, Q);
+	WATCH(3, ARGS(0), "kmem_cache_alloc_bulk_noprof", "m_init");
+	address(books, KS_ADDRESS_RELEASED, P);
+	address(books, KS_ADDRESS_RELEASED, P + 8);
+	assert_outstanding("kmem_cache_alloc_bulk_noprof 1/2 0;");
+	assert_int_equal(books->watch.unseen, 1);
 }
 
-static void a_reallocation_moves_or_resizes_unless_it_fails(void **state)
+static void a_reallocation_in_place_resizes_unless_it_fails(void **state)
 {
 	struct books *books = *state;
 
@@ -204,10 +209,29 @@ static void a_reallocation_moves_or_resizes_unless_it_fails(void **state)
 	assert_outstanding("__kmalloc 1/1 33;");
 	WATCH(P, ARGS(P, 60), "krealloc", "m_grow");
 	assert_outstanding("krealloc 1/1 60;");
-	WATCH(Q, ARGS(P, 500), "krealloc", "m_grow");
-	assert_outstanding("krealloc 1/2 500;");
-	WATCH(16, ARGS(Q, 0), "krealloc", "m_grow");
-	assert_outstanding("");
+}
+
+static void the_verdict_is_plain_only_if_no_loss_could_change_it(void **state UNUSED)
+{
+	struct leak two = { .count = 2 }, *some[] = { &two, NULL }, *none[] = { NULL };
+	const struct {
+		struct leak_report report;
+		enum leak_verdict verdict;
+	} cases[] = {
+		{ { none }, LEAKS_NONE },
+		{ { none, .missed_releases = 1 }, LEAKS_NONE },
+		{ { none, .missed_allocations = 1 }, LEAKS_UNSURE },
+		{ { none, .late = true }, LEAKS_UNSURE },
+		{ { none, .idle = true }, LEAKS_UNSURE },
+		{ { none, .blind = true }, LEAKS_UNSURE },
+		{ { some, .missed_releases = 1, .missed_allocations = 1 }, LEAKS_FOUND },
+		{ { some, .missed_releases = 2 }, LEAKS_UNSURE },
+		{ { some, .loaded = true }, LEAKS_UNSURE },
+		{ { some, .blind = true }, LEAKS_UNSURE },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++)
+		assert_int_equal(leaks_verdict(&cases[i].report), cases[i].verdict);
 }
 
 static void the_report_says_how_wrong_it_can_be(void **state)
@@ -217,6 +241,7 @@ static void the_report_says_how_wrong_it_can_be(void **state)
 	struct output out = { .file = fmemopen(books->text, sizeof(books->text), "w") };
 
 	WATCH(Q, ARGS(0, 72), "__kmem_cache_create_args", "m_init");
+	address(books, KS_ADDRESS_RELEASED, Q);
 	WATCH(P, ARGS(Q), "kmem_cache_alloc", "m_init");
 	WATCH(P + 72, ARGS(Q + 8), "kmem_cache_alloc", "m_init");
 	report.leaks = ledger_leaks(&books->ledger, UINT64_MAX);
@@ -228,7 +253,8 @@ static void the_report_says_how_wrong_it_can_be(void **state)
 			    " => kmem_cache_alloc+0x1/0x2\n"
 			    " => m_init+0x1/0x2 [m]\n\n"
 			    "total: 2 of 2 outstanding, over 72 bytes\n"
-			    "note: this may be wrong: 5 releases went unseen, so up to 2 of these may have been released\n");
+			    "note: this may be wrong: 5 releases went unseen, so up to 2 of these may have been released\n"
+			    "verdict: unsure\n");
 }
 
 static void free_specs_are_parsed(void **state UNUSED)
@@ -292,8 +318,9 @@ int main(void)
 		KEPT(references_are_counted),
 		KEPT(a_wrapper_and_what_it_wraps_count_once),
 		KEPT(a_module_owns_what_it_or_a_wrapper_asked_for),
-		KEPT(every_way_of_freeing_is_known),
-		KEPT(a_reallocation_moves_or_resizes_unless_it_fails),
+		KEPT(a_bulk_call_allocates_each_address_that_came),
+		KEPT(a_reallocation_in_place_resizes_unless_it_fails),
+		cmocka_unit_test(the_verdict_is_plain_only_if_no_loss_could_change_it),
 		KEPT(the_report_says_how_wrong_it_can_be),
 		cmocka_unit_test(free_specs_are_parsed),
 		cmocka_unit_test(a_module_is_named_as_its_file_is),

@@ -1,0 +1,13 @@
+# SPDX-License-Identifier: GPL-2.0
+# description: a module that overflows the buffer is unsure, and the summary counts the same losses
+
+load
+start leaks --module ksleak --fail-on-leak --buffer 8K -f json
+load_fixture ksleak churn=20000
+rmmod ksleak
+assert_status 4 wait "$tool"
+lost=$(sed -nE 's/.* ([0-9]+) lost$/\1/p' err)
+# shellcheck disable=SC2016
+assert_jq '.[] | select(.type == "leak_total") | .verdict == "unsure" and .count == .max_false and
+	.missed_releases > 0 and .missed_releases + .missed_allocations >= $lost and
+	.missed_releases < $lost' out --argjson lost "$lost"
