@@ -173,7 +173,8 @@ static bool await_interval(const struct live_settings *live, uint64_t start_ns)
 /* It loads no module and arms nothing, which a host that hangs might not manage. */
 static int run_blocked(const struct options *options)
 {
-	struct scan scan = { &options->filter, options->states ? options->states : "D" };
+	struct scan scan = { .filter = &options->filter,
+			     .states = options->states ? options->states : "D" };
 	uint64_t start_ns = monotonic_ns();
 	struct output out;
 	int ret;

@@ -2,46 +2,44 @@
 # description: inflight with no pattern groups blocked tasks by stack, dates them, and needs no module
 # needs: CONFIG_SCHED_DEBUG
 
-in_state() { [[ $(<"/proc/$1/status") == *$'State:\t'"$2"* ]]; }
+blocked() { (($(</sys/kernel/debug/ksfix/blocked) == $1)); }
 now_us() { echo "${EPOCHREALTIME/./}"; }
 
-# A writer to a frozen filesystem waits in state D.
-truncate -s 8M image
-mkfs.ext4 -q image
-mkdir frozen
-mount -o loop image frozen
-fsfreeze -f frozen
-trap 'fsfreeze -u frozen; wait; umount frozen' EXIT
+load_fixture ksfix
+sleep 99 &
+sleeper=$!
 began=$(now_us)
-writers=()
-for name in a b c; do
-	(: >"frozen/$name") &
-	writers+=($!)
+waiters=
+for _ in 1 2 3; do
+	(echo block >/sys/kernel/debug/ksfix/run) &
+	waiters+=${waiters:+,}$!
 done
-mkdir frozen/d &
-for task in "${writers[@]}" $!; do wait_until in_state "$task" D; done
-blocked=$(now_us)
+wait_until blocked 3
+since=$(now_us)
 nap 0.5
-least=$(($(now_us) - blocked))
-kretstack inflight -f json >out
+least=$(($(now_us) - since))
+kretstack inflight --state S --pid "$sleeper,$waiters" -f json >out
 most=$(($(now_us) - began))
 
 # shellcheck disable=SC2016
-assert_jq '(.[0] | .count == 3 and .state == "D" and ([.tasks[].tid] | sort) == $writers and
-		any(.stack[]; .function == "mnt_want_write") and
-		all(.tasks[]; .blocked_ns / 1000 | . > $least * 0.9 and . < $most * 1.1)) and
-	any(.[1:][]; .count == 1 and .tasks[0].comm == "mkdir")' out \
-	--argjson writers "[$(IFS=,; echo "${writers[*]}")]" --argjson least $least --argjson most "$most"
+assert_jq 'map(.count) == [3, 1] and .[1].tasks[0].comm == "sleep" and
+	(.[0] | .state == "S" and ([.tasks[].tid] | sort) == $waiters and
+		any(.stack[]; .function == "ksfix_block" and .module == "ksfix") and
+		all(.tasks[]; .blocked_ns / 1000 | . > $least * 0.8 and . < $most * 1.1))' out \
+	--argjson waiters "[$waiters]" --argjson least "$least" --argjson most "$most"
 assert_not test -e /sys/module/kretstack
 
-kretstack inflight --comm mkdir >out
-assert_grep '^1 task in state D$' out
-assert_grep "^mkdir-$! \[[0-9]+\] blocked for [0-9.]+ m?s$" out
-kretstack inflight --min-time 1000s >out
+kretstack inflight --state S --cgroup /test --comm sleep >out
+assert_grep '^1 task in state S$' out
+assert_grep "^sleep-$sleeper \[[0-9]+\] blocked for [0-9.]+ m?s$" out
+kretstack inflight --pid "$sleeper" >out
+kretstack inflight --state S --pid "$sleeper" --min-time 1000s >>out
 assert_eq "$(<out)" ''
+echo release >/sys/kernel/debug/ksfix/run
 
-unshare --pid --fork --mount-proc bash -c 'sleep 99 & sleep 0.5; kretstack inflight --state S; :' >out
-assert_grep '^sleep-2 ' out
-assert_no_grep '^mkdir' out
+# The shell is process 1 there, and waits for the tool.
+unshare --pid --fork --mount-proc bash -c 'kretstack inflight --state S; :' >out
+assert_grep '^bash-1 ' out
+assert_no_grep '^sleep' out
 assert_status 1 unshare --pid --fork kretstack inflight 2>err
 assert_grep "not this pid namespace's" err

@@ -218,16 +218,16 @@ static void the_verdict_is_plain_only_if_no_loss_could_change_it(void **state UN
 		struct leak_report report;
 		enum leak_verdict verdict;
 	} cases[] = {
-		{ { none }, LEAKS_NONE },
-		{ { none, .missed_releases = 1 }, LEAKS_NONE },
-		{ { none, .missed_allocations = 1 }, LEAKS_UNSURE },
-		{ { none, .late = true }, LEAKS_UNSURE },
-		{ { none, .idle = true }, LEAKS_UNSURE },
-		{ { none, .blind = true }, LEAKS_UNSURE },
-		{ { some, .missed_releases = 1, .missed_allocations = 1 }, LEAKS_FOUND },
-		{ { some, .missed_releases = 2 }, LEAKS_UNSURE },
-		{ { some, .loaded = true }, LEAKS_UNSURE },
-		{ { some, .blind = true }, LEAKS_UNSURE },
+		{ { .leaks = none }, LEAKS_NONE },
+		{ { .leaks = none, .missed_releases = 1 }, LEAKS_NONE },
+		{ { .leaks = none, .missed_allocations = 1 }, LEAKS_UNSURE },
+		{ { .leaks = none, .late = true }, LEAKS_UNSURE },
+		{ { .leaks = none, .idle = true }, LEAKS_UNSURE },
+		{ { .leaks = none, .blind = true }, LEAKS_UNSURE },
+		{ { .leaks = some, .missed_releases = 1, .missed_allocations = 1 }, LEAKS_FOUND },
+		{ { .leaks = some, .missed_releases = 2 }, LEAKS_UNSURE },
+		{ { .leaks = some, .loaded = true }, LEAKS_UNSURE },
+		{ { .leaks = some, .blind = true }, LEAKS_UNSURE },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++)

@@ -38,8 +38,8 @@ static const struct allocator allocators[] = {
 	{ "alloc_pages", ALLOCATOR_PAGES, 2 },
 	{ "__folio_alloc", ALLOCATOR_PAGES, 2 },
 	{ "folio_alloc", ALLOCATOR_PAGES, 2 },
-	{ "__alloc_pages_bulk", ALLOCATOR_BULK_PAGES },
-	{ "alloc_pages_bulk", ALLOCATOR_BULK_PAGES },
+	{ "__alloc_pages_bulk", ALLOCATOR_BULK_PAGES, 0 },
+	{ "alloc_pages_bulk", ALLOCATOR_BULK_PAGES, 0 },
 
 	{ "kmem_cache_alloc", ALLOCATOR_FROM_CACHE, 1 },
 	{ "kmem_cache_alloc_lru", ALLOCATOR_FROM_CACHE, 1 },
@@ -49,53 +49,51 @@ static const struct allocator allocators[] = {
 	{ "__kmem_cache_create_args", ALLOCATOR_NEW_CACHE, 2 },
 
 	/* Each returns the start of a slab object, or has its destructor among the releases. */
-	{ "__alloc_skb", ALLOCATOR_OBJECT },
-	{ "__netdev_alloc_skb", ALLOCATOR_OBJECT },
-	{ "__napi_alloc_skb", ALLOCATOR_OBJECT },
-	{ "napi_alloc_skb", ALLOCATOR_OBJECT },
-	{ "build_skb", ALLOCATOR_OBJECT },
-	{ "napi_build_skb", ALLOCATOR_OBJECT },
-	{ "skb_clone", ALLOCATOR_OBJECT },
-	{ "skb_copy", ALLOCATOR_OBJECT },
-	{ "skb_copy_expand", ALLOCATOR_OBJECT },
-	{ "alloc_netdev_mqs", ALLOCATOR_OBJECT },
-	{ "cdev_alloc", ALLOCATOR_OBJECT },
-	{ "alloc_workqueue", ALLOCATOR_OBJECT },
-	{ "kthread_create_on_node", ALLOCATOR_OBJECT },
-	{ "device_create", ALLOCATOR_OBJECT },
-	{ "device_create_with_groups", ALLOCATOR_OBJECT },
-	{ "__root_device_register", ALLOCATOR_OBJECT },
-	{ "platform_device_alloc", ALLOCATOR_OBJECT },
-	{ "platform_device_register_full", ALLOCATOR_OBJECT },
-	{ "input_allocate_device", ALLOCATOR_OBJECT },
-	{ "__class_create", ALLOCATOR_OBJECT },
-	{ "class_create", ALLOCATOR_OBJECT },
-	{ "kobject_create_and_add", ALLOCATOR_OBJECT },
-	{ "kset_create_and_add", ALLOCATOR_OBJECT },
-	{ "__blk_alloc_disk", ALLOCATOR_OBJECT },
-	{ "__blk_mq_alloc_disk", ALLOCATOR_OBJECT },
-	{ "proc_create_data", ALLOCATOR_OBJECT },
-	{ "proc_create_seq_private", ALLOCATOR_OBJECT },
-	{ "proc_create_single_data", ALLOCATOR_OBJECT },
-	{ "proc_create", ALLOCATOR_OBJECT },
-	{ "proc_mkdir", ALLOCATOR_OBJECT },
-	{ "debugfs_create_dir", ALLOCATOR_OBJECT },
-	{ "debugfs_create_file", ALLOCATOR_OBJECT },
-	{ "crypto_alloc_tfm_node", ALLOCATOR_OBJECT },
-	{ "mempool_create", ALLOCATOR_OBJECT },
-	{ "mempool_create_node", ALLOCATOR_OBJECT },
-	{ "mempool_alloc", ALLOCATOR_OBJECT },
-	{ "dma_pool_create", ALLOCATOR_OBJECT },
-	{ "dma_pool_alloc", ALLOCATOR_OBJECT },
+	{ "__alloc_skb", ALLOCATOR_OBJECT, 0 },
+	{ "__netdev_alloc_skb", ALLOCATOR_OBJECT, 0 },
+	{ "__napi_alloc_skb", ALLOCATOR_OBJECT, 0 },
+	{ "napi_alloc_skb", ALLOCATOR_OBJECT, 0 },
+	{ "build_skb", ALLOCATOR_OBJECT, 0 },
+	{ "napi_build_skb", ALLOCATOR_OBJECT, 0 },
+	{ "skb_clone", ALLOCATOR_OBJECT, 0 },
+	{ "skb_copy", ALLOCATOR_OBJECT, 0 },
+	{ "skb_copy_expand", ALLOCATOR_OBJECT, 0 },
+	{ "alloc_netdev_mqs", ALLOCATOR_OBJECT, 0 },
+	{ "cdev_alloc", ALLOCATOR_OBJECT, 0 },
+	{ "alloc_workqueue", ALLOCATOR_OBJECT, 0 },
+	{ "kthread_create_on_node", ALLOCATOR_OBJECT, 0 },
+	{ "device_create", ALLOCATOR_OBJECT, 0 },
+	{ "device_create_with_groups", ALLOCATOR_OBJECT, 0 },
+	{ "__root_device_register", ALLOCATOR_OBJECT, 0 },
+	{ "platform_device_alloc", ALLOCATOR_OBJECT, 0 },
+	{ "platform_device_register_full", ALLOCATOR_OBJECT, 0 },
+	{ "input_allocate_device", ALLOCATOR_OBJECT, 0 },
+	{ "__class_create", ALLOCATOR_OBJECT, 0 },
+	{ "class_create", ALLOCATOR_OBJECT, 0 },
+	{ "kobject_create_and_add", ALLOCATOR_OBJECT, 0 },
+	{ "kset_create_and_add", ALLOCATOR_OBJECT, 0 },
+	{ "__blk_alloc_disk", ALLOCATOR_OBJECT, 0 },
+	{ "__blk_mq_alloc_disk", ALLOCATOR_OBJECT, 0 },
+	{ "proc_create_data", ALLOCATOR_OBJECT, 0 },
+	{ "proc_create_seq_private", ALLOCATOR_OBJECT, 0 },
+	{ "proc_create_single_data", ALLOCATOR_OBJECT, 0 },
+	{ "proc_create", ALLOCATOR_OBJECT, 0 },
+	{ "proc_mkdir", ALLOCATOR_OBJECT, 0 },
+	{ "debugfs_create_dir", ALLOCATOR_OBJECT, 0 },
+	{ "debugfs_create_file", ALLOCATOR_OBJECT, 0 },
+	{ "crypto_alloc_tfm_node", ALLOCATOR_OBJECT, 0 },
+	{ "mempool_create", ALLOCATOR_OBJECT, 0 },
+	{ "mempool_create_node", ALLOCATOR_OBJECT, 0 },
+	{ "mempool_alloc", ALLOCATOR_OBJECT, 0 },
+	{ "dma_pool_create", ALLOCATOR_OBJECT, 0 },
+	{ "dma_pool_alloc", ALLOCATOR_OBJECT, 0 },
 };
 
+/* The module hears of slab, page and per-CPU memory from tracepoints. These are the rest. */
 static const struct release {
 	const char *name;
 	unsigned int arg;
-	bool traced;		/* the module hears of it from a tracepoint */
 } releases[] = {
-	{ "kfree", 1, .traced = true },
-	{ "kmem_cache_free", 2, .traced = true },
 	{ "vfree", 1 },
 	{ "vfree_atomic", 1 },
 	{ "dma_free_attrs", 3 },
@@ -165,7 +163,7 @@ void allocators_list(struct strings *patterns)
 void allocators_list_releases(unsigned int arg, struct strings *patterns)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(releases); i++)
-		if (releases[i].arg == arg && !releases[i].traced)
+		if (releases[i].arg == arg)
 			add_pattern(patterns, releases[i].name, "");
 }
 
@@ -201,6 +199,8 @@ bool allocators_is_wrapper(const struct frame *frame)
 
 unsigned int allocators_release_arg(const char *function)
 {
+	if (!strcmp(function, "kmem_cache_free"))
+		return 2;
 	for (size_t i = 0; i < ARRAY_SIZE(releases); i++)
 		if (!strcmp(releases[i].name, function))
 			return releases[i].arg;

@@ -50,7 +50,7 @@ static void *run_job(void *data)
 
 char *proc_read_locked(const struct task *task, const char *name)
 {
-	struct job *job = xmemdup(&(struct job){ *task, name }, sizeof(*job));
+	struct job *job = xmemdup(&(struct job){ .task = *task, .name = name }, sizeof(*job));
 	struct timespec deadline;
 	pthread_t thread;
 	char *text;
