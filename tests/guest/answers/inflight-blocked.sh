@@ -29,7 +29,7 @@ assert_jq 'map(.count) == [3, 1] and .[1].tasks[0].comm == "sleep" and
 	--argjson waiters "[$waiters]" --argjson least "$least" --argjson most "$most"
 assert_not test -e /sys/module/kretstack
 
-kretstack inflight --state S --cgroup /test --comm sleep >out
+kretstack inflight --state S --cgroup "$(cut -d: -f3 /proc/self/cgroup)" --comm sleep >out
 assert_grep '^1 task in state S$' out
 assert_grep "^sleep-$sleeper \[[0-9]+\] blocked for [0-9.]+ m?s$" out
 kretstack inflight --pid "$sleeper" >out

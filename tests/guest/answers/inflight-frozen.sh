@@ -3,6 +3,7 @@
 # needs: slow debian-modules
 # programs: mkfs.ext4
 
+modprobe -a loop ext4
 truncate -s 8M image
 mkfs.ext4 -q image
 mkdir frozen

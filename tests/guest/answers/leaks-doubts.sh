@@ -5,7 +5,8 @@ load
 assert_status 4 kretstack leaks --module ksleak --indirect --fail-on-leak -- \
 	insmod "$FIXTURES/ksleak.ko" >out
 assert_grep ', 1000 bytes, .* old$' out
-assert_grep '^kobject_create_and_add: 1 of 1 outstanding, .* old$' out
+assert_grep '^platform_device_register_full: 1 of 1 outstanding, .* old$' out
+assert_grep ' old, indirect$' out
 assert_grep '^note: the module is still loaded' out
 assert_grep '^verdict: unsure$' out
 rmmod ksleak

@@ -70,8 +70,6 @@ static const struct allocator allocators[] = {
 	{ "input_allocate_device", ALLOCATOR_OBJECT, 0 },
 	{ "__class_create", ALLOCATOR_OBJECT, 0 },
 	{ "class_create", ALLOCATOR_OBJECT, 0 },
-	{ "kobject_create_and_add", ALLOCATOR_OBJECT, 0 },
-	{ "kset_create_and_add", ALLOCATOR_OBJECT, 0 },
 	{ "__blk_alloc_disk", ALLOCATOR_OBJECT, 0 },
 	{ "__blk_mq_alloc_disk", ALLOCATOR_OBJECT, 0 },
 	{ "proc_create_data", ALLOCATOR_OBJECT, 0 },
@@ -142,6 +140,9 @@ static const char *const wrappers[] = {
 	"kmem_cache_create", "alloc_etherdev_mqs", "alloc_skb_with_frags", "sock_alloc_send_pskb",
 	"sock_wmalloc", "kthread_create_on_cpu", "crypto_alloc_aead", "crypto_alloc_ahash",
 	"crypto_alloc_shash", "crypto_alloc_skcipher",
+
+	/* Constructors in lib/, which has no ftrace sites. */
+	"kobject_create", "kobject_create_and_add", "kset_create", "kset_create_and_add",
 };
 
 static void add_pattern(struct strings *patterns, const char *name, const char *suffix)
