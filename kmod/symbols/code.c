@@ -18,6 +18,7 @@
 #define MAX_CODE	(KS_RECORD_MAX - sizeof(struct ks_rec_code))
 #define JCC8_SIZE	2
 #define JCC32_SIZE	6
+#define MAX_WRAPPER	96
 
 static unsigned long address_at(const struct ks_rec_code *code, u32 pos)
 {
@@ -104,11 +105,43 @@ static u32 append(struct ks_rec_code *code, unsigned long addr, u32 size)
 	return done;
 }
 
-static void fill(struct ks_rec_code *code, const struct ks_name *name)
+/*
+ * A large system call is often not inlined into its wrapper, and then has no ftrace site of
+ * its own. Gives where it is if @code is such a wrapper, or else 0.
+ */
+static unsigned long syscall_body(const struct ks_rec_code *code, const char *function)
+{
+	size_t prefix = str_has_prefix(function, "__x64_sys_");
+	struct ks_name name;
+
+	for (u32 pos = 0; prefix && code->size <= MAX_WRAPPER && pos < code->size; pos++) {
+		unsigned long target = target_of(code, pos, JMP32_INSN_SIZE);
+		u8 opcode = code->bytes[pos];
+		size_t len;
+
+		if ((opcode != JMP32_INSN_OPCODE && opcode != CALL_INSN_OPCODE) ||
+		    !ks_name_now(&name, target))
+			continue;
+		len = str_has_prefix(name.function, "__do_sys_");
+		if (len && !strcmp(name.function + len, function + prefix))
+			return target - name.offset;
+	}
+	return 0;
+}
+
+static void fill(struct ks_rec_code *code, struct ks_name *name)
 {
 	struct ks_range cold;
+	unsigned long body;
 
 	code->size = append(code, code->address, name->size);
+	body = syscall_body(code, name->function);
+	if (body && ks_name_now(name, body)) {
+		code->address = body;
+		code->size = 0;
+		code->size = append(code, body, name->size);
+	}
+
 	cold = follow_jumps(code, name->function);
 	if (!cold.size)
 		return;

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "answer/check/twin.h"
 #include "run.h"
@@ -188,6 +189,14 @@ static void add_lines(const struct options *options, struct session *first, stru
 		     options->source ? " under --source" : "; --source DIR says where the source is");
 }
 
+static void note_spent_input(void)
+{
+	struct stat status;
+
+	if (!fstat(STDIN_FILENO, &status) && S_ISFIFO(status.st_mode))
+		note("the first run may have used up the pipe on standard input; a file there is read again");
+}
+
 int rerun(const struct options *options, struct session *first, struct cause *cause,
 	  struct finding *finding)
 {
@@ -209,6 +218,8 @@ int rerun(const struct options *options, struct session *first, struct cause *ca
 	ret = trace_again(&rerun);
 	if (!ret)
 		add_lines(options, first, finding);
+	if (!ret && command && !finding->repeated)
+		note_spent_input();
 
 	strings_free(&rerun.entry);
 	strings_free(&rerun.inside);

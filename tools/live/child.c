@@ -15,29 +15,36 @@
 #define SIGNAL_STATUS	128
 #define EXIT_WAIT_NS	(3 * NS_PER_S)
 
-/* Tracing blocks and ignores signals. A second COMMAND must start as the first did. */
+/*
+ * Tracing blocks and ignores signals, and a COMMAND reads its input. A second COMMAND must
+ * start as the first did.
+ */
 static struct {
 	bool saved;
+	off_t input;		/* -1 for a pipe or a terminal */
 	sigset_t mask;
 	struct sigaction pipe;
 	struct sigaction file_size;
-} signals;
+} start;
 
-static void save_signals(void)
+static void save_start(void)
 {
-	if (signals.saved)
+	if (start.saved)
 		return;
-	sigprocmask(SIG_SETMASK, NULL, &signals.mask);
-	sigaction(SIGPIPE, NULL, &signals.pipe);
-	sigaction(SIGXFSZ, NULL, &signals.file_size);
-	signals.saved = true;
+	sigprocmask(SIG_SETMASK, NULL, &start.mask);
+	sigaction(SIGPIPE, NULL, &start.pipe);
+	sigaction(SIGXFSZ, NULL, &start.file_size);
+	start.input = lseek(STDIN_FILENO, 0, SEEK_CUR);
+	start.saved = true;
 }
 
-static void restore_signals(void)
+static void restore_start(void)
 {
-	sigaction(SIGPIPE, &signals.pipe, NULL);
-	sigaction(SIGXFSZ, &signals.file_size, NULL);
-	sigprocmask(SIG_SETMASK, &signals.mask, NULL);
+	if (start.input >= 0)
+		lseek(STDIN_FILENO, start.input, SEEK_SET);
+	sigaction(SIGPIPE, &start.pipe, NULL);
+	sigaction(SIGXFSZ, &start.file_size, NULL);
+	sigprocmask(SIG_SETMASK, &start.mask, NULL);
 }
 
 static int cannot_run(const char *name)
@@ -62,7 +69,7 @@ static _Noreturn void exec_when_released(const char *program, const struct child
 {
 	int status;
 
-	restore_signals();
+	restore_start();
 	/* If the tool dies while it arms, nobody would wake this. */
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	if (getppid() != parent || redirect(settings))
@@ -89,7 +96,7 @@ static int fork_child(struct child *child, const char *program, const struct chi
 		return -1;
 	if (settings->confirm_exec && pipe2(fds, O_CLOEXEC))
 		return -1;
-	save_signals();
+	save_start();
 	pid = fork();
 	if (!pid)
 		exec_when_released(program, settings, child->gate, fds[1], parent);

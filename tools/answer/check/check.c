@@ -5,9 +5,11 @@
  * other way could have given another result.
  */
 #include <stdlib.h>
+#include <string.h>
 
 #include "check.h"
 #include "lib/util.h"
+#include "select/syscalls.h"
 #include "slice.h"
 
 /* A value that is tested at all is tested soon after it is got. */
@@ -164,6 +166,17 @@ void check_find(const struct node *call, struct check_result *check)
 	program_free(&search.program);
 }
 
+/* For a system call's wrapper that only calls its body, the module sends the body. */
+static char *name_of_code(const struct probe *probe, bool cold)
+{
+	const char *part = cold ? ".cold" : "";
+
+	if (probe->address != probe->code->address &&
+	    !strncmp(probe->function, SYSCALL_PREFIX, strlen(SYSCALL_PREFIX)))
+		return xasprintf("__do_sys_%s%s", probe->function + strlen(SYSCALL_PREFIX), part);
+	return xasprintf("%s%s", probe->function, part);
+}
+
 struct stack *check_stack(const struct node *call, const struct check_result *check)
 {
 	const struct ks_rec_code *code = call->probe->code;
@@ -175,7 +188,7 @@ struct stack *check_stack(const struct node *call, const struct check_result *ch
 		return NULL;
 
 	cold = check->address - code->address >= code->size;
-	name = xasprintf("%s%s", call->probe->function, cold ? ".cold" : "");
+	name = name_of_code(call->probe, cold);
 	callers = node_whole_stack(call);
 	joined = xcalloc(1, sizeof(*joined) + (callers->nr_frames + 1) * sizeof(struct frame));
 	joined->frames[joined->nr_frames++] = (struct frame){
