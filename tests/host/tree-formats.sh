@@ -40,3 +40,8 @@ assert_status 2 kretstack report tree.ks --view count -f perfetto
 # So many calls wait for a caller that the older ones are merged.
 printf '%s\n' 'other 1 times=20' 'outer 5' ' inner 1 times=300000' | sketch --flat >many.ks
 assert_contains "$(kretstack report many.ks -f folded --weight time)" $'\nentry;outer;ok 5000'
+
+# A real recording of format 2, which every later release must read.
+kretstack report "$RECORDINGS/v2.ks" >out
+assert_grep '^ +808\.491 us +496\.728 us  (\| ){4}ksfix_run_chain = -2 ENOENT ×3$' out
+assert_grep '^  \*  23\.927 ms +23\.927 ms  (\| ){6}<asleep>$' out

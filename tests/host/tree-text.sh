@@ -16,9 +16,9 @@ $(printf ' step%s 1\n' {1..50})
   lock 1
  write 2
   lock 1
-  asleep 9000
+  asleep 7000
  enter 3 irq=1
-  preempted 400
+  preempted 500
  commit 1 lost=2
   log 1
  commit 1 value=-2
@@ -29,21 +29,21 @@ $(printf ' step%s 1\n' {1..50})
  unlock 1
 END
 shows <<'END'
-!* 11.010 ms 10.000 us fsync = -5 EIO
+!* 9.110 ms 10.000 us fsync = -5 EIO
 50.000 us | [50 short calls: step1, step2, step3, ...]
 1.536 ms 1.024 ms | write = 0 ×512
 512.000 us 512.000 us | | lock = 0 ×512
-* 9.003 ms 2.000 us | write = 0
+* 7.003 ms 2.000 us | write = 0
 1.000 us 1.000 us | | lock = 0
-* 9.000 ms 9.000 ms | | <asleep>
-403.000 us | <interrupt>
+* 7.000 ms 7.000 ms | | <asleep>
+503.000 us | <interrupt>
 3.000 us | [3 short calls: commit] [2 lost inside]
 ! 4.000 us 1.000 us | flush = -5 EIO
 1.000 us 1.000 us | | check = 0
 ! 2.000 us 1.000 us | | submit = -5 EIO
 1.000 us 1.000 us | | | ready = 0
 1.000 us 1.000 us | unlock = 0
-1085 calls inside; asleep 9.000 ms; preempted 400.000 us; tracing took about 1.085 ms (10%), 1.000 us a call
+1085 calls inside; asleep 7.000 ms; preempted 500.000 us; tracing took about 1.085 ms (12%), 1.000 us a call
 this tree was cut: too many calls were open at once; raise --maxactive
 END
 assert_grep '1 tree lost calls' err

@@ -8,7 +8,7 @@
 #include "print.h"
 
 /* A branch is short if it takes less than this part of the root's time. */
-#define SHORT_PART	40
+#define SHORT_PART	20
 /* A tree that has no more lines than this keeps its short branches. */
 #define FEW_LINES	40
 /* The slowest path goes on into a callee that takes this part of its caller's time. */
