@@ -15,14 +15,14 @@ cost_in_tree() {
 
 	choose shallow
 	CALLS=50 FUNCTIONS=(__x64_sys_openat)
-	work $ROUNDS
+	work "$ROUNDS"
 	bare=$LEAST
 	heading 'Added to each call inside a failing open' 'calls inside' 'each'
 
 	run_kretstack record --tree --comm rounds --errors -o data
 	work 1
 	settle
-	work $ROUNDS
+	work "$ROUNDS"
 	interrupt
 	nodes=$(kretstack report data -f json 2>/dev/null |
 		jq -s 'map(select(.type == "tree").calls) | sort | .[length / 2 | floor]')
@@ -30,7 +30,7 @@ cost_in_tree() {
 
 	echo "${FUNCTIONS[0]}" >"$TRACEFS/set_graph_function"
 	echo function_graph >"$TRACEFS/current_tracer"
-	work $ROUNDS
+	work "$ROUNDS"
 	echo nop >"$TRACEFS/current_tracer"
 	tree_row function_graph "$nodes" "$bare"
 	target 'instructions for a call' "$(least call 'kretstack tree')" 1 '<=' 76000
@@ -46,8 +46,8 @@ million_calls() {
 	READER=''
 	lines=$(grep -c ' = ' out)
 	((lines >= 1000000)) || fail "only $lines calls were printed: $(<err)"
-	row 'kretstack tree --all' "$lines" "$(quotient "$(<rss)" $MB)"
-	target 'MB of the process' "$(<rss)" $MB '<=' 20000
+	row 'kretstack tree --all' "$lines" "$(quotient "$(<rss)" "$MB")"
+	target 'MB of the process' "$(<rss)" "$MB" '<=' 20000
 }
 
 section_trees() {

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """Write a recording of the tree that standard input sketches.
 
-usage: sketch.py [--flat]
+usage: sketch.py --tree|--flat
 
 A line is "NAME SELF_US [KEY=NUMBER...]", indented by one space for each level. A call
 spends its own time first, and then its callees run one after another. The keys are value,

@@ -5,7 +5,7 @@
 . "$ROOT/tests/host/lib-recordings.sh"
 
 printf '%s\n' 'fsync 1 times=2' ' range 2' '  sync 4 tail=1' '   wait 8 times=3' ' put 16 value=-5' >calls
-sketch <calls >tree.ks
+sketch --tree <calls >tree.ks
 sketch --flat <calls >flat.ks
 
 # A tail call leaves no frame of its caller, so only the tree can show that one.

@@ -9,7 +9,7 @@ shows() {
 	assert diff -u - out
 }
 
-sketch >tree.ks <<END
+sketch --tree >tree.ks <<END
 fsync 10 value=-5
 $(printf ' step%s 1\n' {1..50})
  write 2 times=512
@@ -52,7 +52,7 @@ assert_eq "$(grep -c '| write = 0$' all)" 513
 assert_grep '^ +\| \| \[2 calls lost here\]$' all
 
 # A small tree keeps its short branches.
-printf '%s\n' 'open 1000' ' walk 1 times=2' '  lookup 1' ' walk 1 value=-2' | sketch >tree.ks
+printf '%s\n' 'open 1000' ' walk 1 times=2' '  lookup 1' ' walk 1 value=-2' | sketch --tree >tree.ks
 shows <<'END'
 * 1.005 ms 1.000 ms open = 0
 4.000 us 2.000 us | walk = 0 ×2
