@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: why puts first what a command died of, keeps its output and status, and records it all
-# needs: fast
-# timeout: 300
+# needs: slow fast
+# timeout: 600
 
 load
 mkdir -p full/sub

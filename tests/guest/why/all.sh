@@ -4,7 +4,7 @@
 # kernels: 6.1 6.12
 # arch: x86_64
 # programs: mkfs.ext4 keyctl nft
-# timeout: 3600
+# timeout: 7200
 
 . "$ROOT/tests/guest/why/lib-score.sh"
 

@@ -64,11 +64,6 @@ static void test_handed(void **state UNUSED)
 }
 
 #ifdef __x86_64__
-/* Each starts with the call that ftrace puts there. They are read, and never run. */
-#define FUNCTION(name, body) \
-	asm(".text\n" #name ": call 1f\n" body "\n1: int3\n"); \
-	extern const char name[]
-
 FUNCTION(leaf, "mov $-22, %eax; ret");
 FUNCTION(other, "mov $-22, %eax; ret");
 FUNCTION(echo, "mov %edi, %eax; ret");

@@ -16,6 +16,11 @@
 
 #define SKETCH_POINTER 0xffff888012345678ULL
 
+/* x86-64 code that starts with the call that ftrace puts there. It is read, and never run. */
+#define FUNCTION(name, body) \
+	asm(".text\n" #name ": call 1f\n" body "\n1: int3\n"); \
+	extern const char (name)[]
+
 struct sketch {
 	struct scene scene;
 	struct map probes;

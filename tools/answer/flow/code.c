@@ -55,7 +55,8 @@ static void keep_range(struct code *code, uint64_t first, uint64_t last)
 	copy.bytes = xcalloc(1, copy.size);
 	kcore_read(code->kcore, copy.address, copy.bytes, copy.size);
 	free(code->copies[MAX_COPIES - 1].bytes);
-	memmove(code->copies + 1, code->copies, (MAX_COPIES - 1) * sizeof(copy));
+	for (size_t i = MAX_COPIES - 1; i; i--)
+		code->copies[i] = code->copies[i - 1];
 	code->copies[0] = copy;
 }
 
@@ -137,7 +138,7 @@ void code_add_text(struct code *code, const char *text)
 const struct instruction *code_at(struct code *code, uint64_t address)
 {
 	struct instruction *instruction = map_get(&code->instructions, address), decoded;
-	uint8_t bytes[LONGEST_INSTRUCTION];
+	uint8_t bytes[LONGEST_INSTRUCTION] = {};
 
 	if (instruction)
 		return instruction;
