@@ -25,7 +25,7 @@ assert_jq '
 		["unprobed_inner", "unprobed_outer", "kswhy_plain"] and
 	[.[].path[] | select(.tail_call).function] == ["kswhy_jump", "kswhy_tail"] and
 	[.[].path[] | select(.changed).function] == ["kswhy_null", "kswhy_changed"] and
-	all(.guessed or .alternatives == []) and
+	($arch != "x86_64" or all(.guessed == null and .alternatives == [])) and
 	all(.function == "kswhy_entry" and .origin.function == .path[0].function and .missed == 0 and
 		.origin.stack[0].function == .origin.function and
-		([.path[].duration_ns] | . == sort))' out
+		([.path[].duration_ns] | . == sort))' out --arg arch "$HOSTTYPE"

@@ -78,6 +78,7 @@ FUNCTION(looks, "call leaf; test %rax, %rax; jne 2f; cmpl $0, (%rbx); je 2f; cal
 		"mov $-22, %eax; ret; 2: xor %eax, %eax; ret");
 FUNCTION(changes, "call leaf; test %eax, %eax; je 2f; mov $-19, %eax; 2: ret");
 FUNCTION(goes_on, "call leaf; test %eax, %eax; jne 2f; mov $-19, %eax; 2: ret");
+FUNCTION(tidies, "call leaf; test %eax, %eax; jne 2f; ret; 2: call other; mov $-19, %eax; ret");
 FUNCTION(either, "call leaf; cmpl $0, (%rbx); je 2f; mov $-22, %eax; 2: ret");
 FUNCTION(compares, "call leaf; cmp $-22, %eax; jne 2f; mov $-22, %eax; ret; 2: xor %eax, %eax; ret");
 FUNCTION(reports, "call leaf; mov %eax, %edi; jmp echo");
@@ -106,7 +107,7 @@ static uint64_t address_of(const char *function, unsigned int call)
 		NAMED(leaf), NAMED(other), NAMED(echo), NAMED(passes), NAMED(spills), NAMED(ignores),
 		NAMED(tests), NAMED(looks), NAMED(either), NAMED(compares), NAMED(reports),
 		NAMED(invents), NAMED(stores), NAMED(drops), NAMED(loads), NAMED(changes),
-		NAMED(goes_on),
+		NAMED(goes_on), NAMED(tidies),
 	};
 	struct flows flows = with_code();
 	uint64_t address = 0;
@@ -145,6 +146,7 @@ static void test_code_makes_its_own(void **state UNUSED)
 	by_code("tests=-22{leaf@1=false other@2=-22}", "tests because leaf");
 	by_code("changes=-19{leaf@1=-2}", "changes because leaf");
 	by_code("goes_on=-19{leaf@1=0}", "goes_on");
+	by_code("tidies=-19{leaf@1=-2 other@2=0}", "tidies because leaf");
 	by_code("looks=-22{leaf@1=NULL other@2=0}", "looks after leaf");
 }
 

@@ -56,7 +56,8 @@ static bool is_doomed(const struct walk *real, size_t index, const struct machin
 		      uint32_t ignored)
 {
 	struct walk walk = { .code = real->code, .route = ROUTE_ANY, .steps = real->steps,
-			     .nr_steps = real->nr_steps, .ignored = ignored };
+			     .nr_steps = real->nr_steps, .function = real->function,
+			     .size = real->size, .ignored = ignored };
 
 	walk_run(&walk, real->steps[index].site, 0, machine);
 	walk_free(&walk);
@@ -124,6 +125,8 @@ static struct finding examine(struct flows *flows, const struct script *script)
 	for (enum route route = ROUTE_EXACT; !finding.fits && route <= ROUTE_LOOSE; route++) {
 		struct walk walk = { .code = &flows->code, .route = route, .steps = script->steps,
 				     .nr_steps = script->nr_steps,
+				     .function = node_address(script->call),
+				     .size = script->call->stack->frames[0].size,
 				     .returned = result_of(script->call) };
 
 		replay(&walk, script);

@@ -159,13 +159,25 @@ static void call(struct walk *walk, const struct instruction *instruction, uint6
 	}
 }
 
+/* Code of the function's own can begin with a call too, but not with one that goes to ftrace. */
+static bool is_probed_function(const struct walk *walk, uint64_t target)
+{
+	const struct instruction *first = code_at(walk->code, target);
+	bool probed;
+
+	if (target - walk->function < walk->size && target != walk->function)
+		return false;
+	if (first && first->operation == OP_CALL && function_body(walk->code, target_of(first), &probed))
+		return false;
+	return function_body(walk->code, target, &probed) && probed;
+}
+
 /* Other jumps are followed, be they to a cold part, a thunk or a function that has no probe. */
 static void jump(struct walk *walk, uint64_t target, size_t done, struct machine *machine)
 {
 	const struct step *last = done + 1 == walk->nr_steps ? &walk->steps[done] : NULL;
-	bool probed = false;
 
-	if (target && !(has_no_frame(machine) && function_body(walk->code, target, &probed) && probed)) {
+	if (target && !(has_no_frame(machine) && is_probed_function(walk, target))) {
 		reach(walk, target, done, machine);
 	} else if (!has_no_frame(machine)) {
 		walk->unsure = true;

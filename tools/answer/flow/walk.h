@@ -27,6 +27,8 @@ struct walk {
 	enum route route;
 	const struct step *steps;
 	size_t nr_steps;
+	uint64_t function;	/* its address and size, without its cold part */
+	uint32_t size;
 	struct value returned;	/* what the function did return */
 	uint32_t ignored;	/* with ROUTE_ANY, a result from this source is no other result */
 
