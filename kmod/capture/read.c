@@ -11,7 +11,7 @@
 #include "peek.h"
 #include "read.h"
 
-static_assert(KS_SOCKADDR_MAX == sizeof(struct sockaddr_un));
+static_assert(sizeof(struct sockaddr_un) == KS_SOCKADDR_MAX);
 static_assert(!IS_ENABLED(CONFIG_CPU_BIG_ENDIAN), "numbers are read into the low end of a u64");
 
 /* A wrapper's only argument is the user's registers. */

@@ -140,7 +140,7 @@ static int finish_comparison(struct parser *parser, struct ks_comparison *compar
 	return 0;
 }
 
-static int expected(struct parser *parser, const char *what)
+static int refuse_rest(struct parser *parser, const char *what)
 {
 	if (*parser->at == '=')
 		return ks_fail(parser->err, -EINVAL, "a test for equality is written ==");
@@ -160,7 +160,7 @@ static int parse_group(struct parser *parser, struct exits *exits)
 	if (ret)
 		return ret;
 	parser->nesting--;
-	return take(parser, ")") ? 0 : expected(parser, "')'");
+	return take(parser, ")") ? 0 : refuse_rest(parser, "')'");
 }
 
 static int parse_positive(struct parser *parser, struct exits *exits)
@@ -248,7 +248,7 @@ int ks_condition_parse(struct ks_condition *condition, const char *text, struct 
 
 	ret = parse_any(&parser, &exits);
 	if (!ret && *parser.at)
-		ret = expected(&parser, "the end");
+		ret = refuse_rest(&parser, "the end");
 	condition->error_at = parser.at - text;
 	if (ret)
 		return ret;
