@@ -105,7 +105,7 @@ static uint64_t claim(struct spans *spans, const struct span *call)
 	last = &spans->items[spans->count - 1];
 	if (last->return_ns <= call->entry_ns)
 		return inside_ns;
-	part_ns = (unsigned __int128)last->busy_ns * (last->return_ns - call->entry_ns) /
+	part_ns = (__uint128_t)last->busy_ns * (last->return_ns - call->entry_ns) /
 		  (last->return_ns - last->entry_ns);
 	last->busy_ns -= part_ns;
 	last->return_ns = call->entry_ns;
