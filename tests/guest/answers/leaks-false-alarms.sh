@@ -11,10 +11,10 @@ load
 ip link set lo up
 mkdir io
 mount -t tmpfs none io
-while :; do dd if=/dev/zero of=io/file bs=64k count=16 status=none; nap 0.1; done &
+while :; do printf '%65536s' '' >io/file; nap 0.2; done &
 io=$!
 # Each is answered by a reset, from the loopback device.
-while :; do { : <>/dev/tcp/127.0.0.1/9; } 2>/dev/null || nap 0.01; done &
+while :; do { : <>/dev/tcp/127.0.0.1/9; } 2>/dev/null || nap 0.2; done &
 network=$!
 
 for module in "${modules[@]}"; do
