@@ -60,8 +60,8 @@ struct options {
 	struct lines_settings lines;
 	struct session_settings session;
 	struct output_settings output;
-	bool has_output;		/* -o was given, if only as "-o -" */
 	struct recorder_settings record;
+	bool has_output;		/* -o was given, if only as "-o -" */
 	bool has_record;
 	uint64_t limit;
 	uint32_t max_depth;
@@ -71,15 +71,15 @@ struct options {
 	/* These belong to one command each. */
 	enum view view;
 	struct strings inside;
-	bool rerun;
 	const char *source;
 	struct strings frees;
 	const char *module;
+	const char *states;
+	bool rerun;
 	bool tree;
 	bool indirect;
 	bool fail_on_leak;
 	bool existing;
-	const char *states;
 	bool names;
 };
 
