@@ -4,7 +4,7 @@ obj-m := kretstack.o
 
 # Each folder uses only those below it.
 ks-y := main
-ks-y += $(addprefix fs/,debugfs device params control verbs error_log stats report stream records print)
+ks-y += $(addprefix fs/,debugfs device params control verbs error_log stats report stream name_cache records print)
 ks-y += $(addprefix channel/,channel spec arm function set target deny notifier inflight)
 ks-y += $(addprefix attach/,attach kretprobe shared selftest pool reaper canary traceable decoy listener frees)
 ks-$(CONFIG_X86_64) += attach/jumps

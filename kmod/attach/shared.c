@@ -187,7 +187,7 @@ static void hook_release(struct ks_retiree *retiree)
 
 static struct hook *hook_alloc(size_t nr, struct ks_error *err)
 {
-	unsigned int bits = min(order_base_2(nr) + 2, HASH_BITS_MAX);
+	unsigned int bits = min(order_base_2(nr) + 1, HASH_BITS_MAX);
 	/* The search ends at a free slot even if all functions have the last hash. */
 	size_t nr_slots = BIT(bits) + nr + 1;
 	struct hook *hook;

@@ -27,6 +27,8 @@ bool ks_args_is_syscall(const char *function)
 		"__arm64_sys_", "__arm64_compat_sys_",
 	};
 
+	if (function[0] != '_' || function[1] != '_')
+		return false;
 	for (size_t i = 0; i < ARRAY_SIZE(prefixes); i++)
 		if (str_has_prefix(function, prefixes[i]))
 			return true;

@@ -62,12 +62,24 @@ static const struct denial denials[] = {
 	     "*machine_shutdown"),
 };
 
+/* As glob_match(), which is slow, for a glob whose first two characters past a star are plain. */
+static __always_inline bool matches(const char *glob, const char *name)
+{
+	if (*glob != '*')
+		return name[0] == glob[0] && name[1] == glob[1] && glob_match(glob, name);
+
+	for (glob++; *name; name++)
+		if (name[0] == glob[0] && name[1] == glob[1] && glob_match(glob, name))
+			return true;
+	return false;
+}
+
 /* Gives NULL for a function that is safe. */
 static const char *deny_reason(const char *function)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(denials); i++)
 		for (const char *const *glob = denials[i].globs; *glob; glob++)
-			if ((**glob == '*' || **glob == *function) && glob_match(*glob, function))
+			if (matches(*glob, function))
 				return denials[i].reason;
 	return NULL;
 }
@@ -92,8 +104,12 @@ static void vet_name(struct ks_target *target)
 	const char *unsafe = deny_reason(target->function);
 
 	/* It may have been asked for by a second name. */
-	if (!unsafe && !*target->module && target->match > KS_MATCH_GLOB)
-		unsafe = deny_reason(ks_vmlinux_name(target->addr));
+	if (!unsafe && !*target->module && target->match > KS_MATCH_GLOB) {
+		const char *first = ks_vmlinux_name(target->addr);
+
+		if (first != target->function)
+			unsafe = deny_reason(first);
+	}
 
 	if (within_module(target->addr, THIS_MODULE))
 		set_unfit(target, -EPERM, "is kretstack's own code");

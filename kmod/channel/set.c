@@ -35,18 +35,24 @@ int ks_member_init(struct ks_member *member, const struct ks_spec_name *name, st
 	return 0;
 }
 
+/* The commonest glob is tried on every function, and glob_match() is slow. */
+static bool matches(const char *glob, const char *name)
+{
+	return (glob[0] == '*' && !glob[1]) || glob_match(glob, name);
+}
+
 /* A name with no module means what was loaded when it was armed. */
 bool ks_member_covers(const struct ks_member *member, const struct ks_text *text)
 {
 	if (!*member->module)
 		return !text->is_new;
-	return glob_match(member->module, *text->module ? text->module : KS_VMLINUX);
+	return matches(member->module, *text->module ? text->module : KS_VMLINUX);
 }
 
 enum ks_match ks_member_match(const struct ks_member *member, const struct ks_text *text,
 			      const char *function, unsigned long addr)
 {
-	if (member->glob ? !glob_match(member->function, function) :
+	if (member->glob ? !matches(member->function, function) :
 			   strcmp(member->function, function))
 		return KS_MATCH_NONE;
 	if (!ks_member_covers(member, text))

@@ -108,7 +108,8 @@ int ks_record_module(struct ks_buf *out, const char *name)
 	return ks_record_add(out, KS_REC_MODULE, &module.rec, sizeof(module), name, strlen(name) + 1);
 }
 
-int ks_record_stack(struct ks_buf *out, const struct ks_stack *stack, u32 id)
+int ks_record_stack(struct ks_buf *out, const struct ks_stack *stack, u32 id,
+		    struct ks_name_cache *names)
 {
 	struct ks_rec_stack head = { .rec.flags = stack->flags, .id = id, .nr_frames = stack->nr };
 	size_t start = out->len;
@@ -123,7 +124,7 @@ int ks_record_stack(struct ks_buf *out, const struct ks_stack *stack, u32 id)
 			.flags = ks_stack_is_exact(stack, i) ? KS_FRAME_EXACT : 0,
 		};
 
-		if (ks_stack_name_frame(stack, i, &name)) {
+		if (ks_name_cache_frame(names, stack, i, &name)) {
 			frame.offset = name.offset;
 			frame.size = name.size;
 			frame.function = add_string(out, name.function) - start;

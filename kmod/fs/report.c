@@ -67,7 +67,7 @@ static int report_open_call(const struct ks_stash *stash, u64 now_ns, struct ks_
 		return ks_buf_settle(out, 0);
 	}
 	if (ks_stream_send_ids(stream, rec.probe, 0) ||
-	    ks_record_stack(out, ks_stash_stack(stash), 0))
+	    ks_record_stack(out, ks_stash_stack(stash), 0, &stream->names))
 		return -ENOMEM;
 	return ks_record_add(out, KS_REC_INFLIGHT, &rec.rec, sizeof(rec), ks_stash_args(stash),
 			     stash->args_size);

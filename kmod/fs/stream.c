@@ -53,6 +53,7 @@ void ks_stream_close(struct ks_stream *stream)
 	set_reader(channel, NULL);
 	mutex_unlock(&channel->read_lock);
 	ks_buf_free(&stream->out);
+	ks_name_cache_free(&stream->names);
 }
 
 /**
@@ -113,7 +114,7 @@ int ks_stream_send_ids(struct ks_stream *stream, u32 probe, u32 stack)
 	}
 
 	if (entry && entry->sent_to != stream->serial) {
-		if (ks_record_stack(&stream->out, &entry->stack, stack))
+		if (ks_record_stack(&stream->out, &entry->stack, stack, &stream->names))
 			return -ENOMEM;
 		entry->sent_to = stream->serial;
 	}
@@ -132,7 +133,8 @@ static int send_call(struct ks_stream *stream, const struct ks_rec_call *call)
 	if (stream->text)
 		ks_print_call(&stream->out, call, ks_sites_find(&channel->roster.sites, call->probe),
 			      ks_store_stack(channel->sink.store, call));
-	else if (call->stack || !ks_record_stack(&stream->out, ks_ring_inline_stack(call), 0))
+	else if (call->stack ||
+		 !ks_record_stack(&stream->out, ks_ring_inline_stack(call), 0, &stream->names))
 		ks_buf_append(&stream->out, call, call->rec.size);
 	else
 		return -ENOMEM;

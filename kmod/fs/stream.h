@@ -7,6 +7,7 @@
 #include <linux/poll.h>
 
 #include "channel/channel.h"
+#include "name_cache.h"
 
 /* Under the channel's read_lock. */
 struct ks_stream {
@@ -14,6 +15,7 @@ struct ks_stream {
 	bool text;
 	u32 serial;		/* in sent_to of each site and stack that the reader has got */
 	u32 last_probe;		/* the id of a site that the reader has got, to save a look-up */
+	struct ks_name_cache names;
 	struct ks_buf out;
 	size_t pos;		/* how much of @out has been read */
 };

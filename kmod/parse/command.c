@@ -40,6 +40,8 @@ static size_t blank_len(const char *text)
 		"\xef\xbb\xbf",	/* byte order mark */
 	};
 
+	if (*text > ' ' && *text <= '~')
+		return 0;
 	for (size_t i = 0; i < ARRAY_SIZE(blanks); i++)
 		if (*text == *blanks[i] && !strncmp(text, blanks[i], strlen(blanks[i])))
 			return strlen(blanks[i]);

@@ -40,7 +40,9 @@ struct ks_command {
 
 static inline bool ks_is_glob(const char *text)
 {
-	return strpbrk(text, "*?[");
+	while (*text && *text != '*' && *text != '?' && *text != '[')
+		text++;
+	return *text;
 }
 
 static inline bool ks_spec_name_is_set(const struct ks_spec_name *name)

@@ -7,9 +7,9 @@
 
 #include "syntax.h"
 
-#define WORD_CHARS	"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
-#define MODULE_CHARS	WORD_CHARS "-"
-#define SYMBOL_CHARS	WORD_CHARS ".$"
+/* What a name can have besides letters, digits and underscores. */
+#define MODULE_CHARS	"-"
+#define SYMBOL_CHARS	".$"
 #define GLOB_CHARS	SYMBOL_CHARS "*?[]!-"
 
 /* Reads "ENOENT", "-enoent", "2", "E600" or "NULL". Gives KS_OUTCOME_OK for anything else. */
@@ -54,12 +54,26 @@ int ks_type_parse(const char *text)
 	return -EINVAL;
 }
 
-/* Whether the first @len bytes of @text are a glob, or else a name made of @chars. */
+static bool is_word_char(char c)
+{
+	return (c >= 'a' && c <= 'z') || c == '_' || (c >= '0' && c <= '9') ||
+	       (c >= 'A' && c <= 'Z');
+}
+
+/* Whether the first @len bytes of @text are a glob, or else a name that may have @chars. */
 static bool is_name(const char *text, size_t len, const char *chars)
 {
-	bool glob = strcspn(text, "*?[") < len;
+	bool glob = false, name = true;
 
-	return len && strspn(text, glob ? GLOB_CHARS : chars) == len;
+	for (size_t i = 0; i < len; i++) {
+		if (is_word_char(text[i]))
+			continue;
+		if (!strchr(GLOB_CHARS, text[i]))
+			return false;
+		glob = glob || strchr("*?[", text[i]);
+		name = name && strchr(chars, text[i]);
+	}
+	return len && (glob || name);
 }
 
 /* The kernel spells a module's dashes as underscores. A dash in brackets is a range. */

@@ -14,7 +14,8 @@
 /* A stack needs a row on each CPU that sees it, but few are seen on all of many CPUs. */
 static u32 nr_rows(u32 stacks)
 {
-	return stacks * clamp(num_online_cpus(), 2U, 8U);
+	/* And some stacks have several outcomes. */
+	return stacks * min(num_online_cpus(), 8U) + min(stacks, 4096U);
 }
 
 static size_t bucket_bytes(u32 rows)

@@ -16,10 +16,13 @@ struct ks_count_row {
 	u64 total_ns;
 	u64 self_ns;
 	u64 max_ns;
-	u64 hist[KS_HIST_BUCKETS];
+	u32 hist[KS_HIST_BUCKETS];
 	u32 fields_size;
 	char fields[];		/* the rest of the key */
 } ____cacheline_aligned;
+
+/* In place of a CPU, so that the next call makes a new row. A reader sums them. */
+#define KS_ROW_FULL	BIT(31)
 
 /* Each CPU has rows of its own, so only adding a row needs atomic operations. */
 struct ks_counts {
@@ -56,15 +59,17 @@ struct ks_count_row *ks_counts_row(struct ks_counts *counts, const struct ks_cou
 /* For a row of the right probe and CPU that has no fields, or NULL. */
 static __always_inline bool ks_count_row_is(const struct ks_count_row *row, u32 stack, s32 outcome)
 {
-	return row && (u32)row->probe_stack == stack && row->outcome_cpu >> 32 == outcome;
+	return row && (u32)row->probe_stack == stack && row->outcome_cpu >> 31 == outcome * 2U;
 }
 
 /* From a return handler on the row's CPU. */
 static __always_inline void ks_count_row_add(struct ks_count_row *row, u64 duration_ns, u64 self_ns)
 {
-	u64 *bin = &row->hist[min(fls64(duration_ns), KS_HIST_BUCKETS - 1)];
+	u32 *bin = &row->hist[min(fls64(duration_ns), KS_HIST_BUCKETS - 1)];
 
 	WRITE_ONCE(*bin, *bin + 1);
+	if (unlikely(*bin == U32_MAX))
+		row->outcome_cpu |= KS_ROW_FULL;
 	WRITE_ONCE(row->total_ns, row->total_ns + duration_ns);
 	WRITE_ONCE(row->self_ns, row->self_ns + self_ns);
 	if (duration_ns > row->max_ns)

@@ -19,7 +19,7 @@
 
 /* What the module keeps for each function, besides its counters for each CPU. */
 #define FUNCTION_BYTES		512
-#define COUNTER_BYTES		32
+#define COUNTER_BYTES		40
 
 #define TREES_KB_MOST		(64ULL * 1024)
 #define TREES_KB_LEAST		256
@@ -33,8 +33,8 @@
 #define USER_KB_LEAST		512
 
 #define STACK_BYTES		384
-/* When counting, a stack also has a row of totals for each of 2 to 8 CPUs. */
-#define TOTALS_ROW_BYTES	400
+/* When counting, a stack also has a row of totals for each of up to 8 CPUs. */
+#define TOTALS_ROW_BYTES	280
 #define STACKS_LEAST		256
 
 static uint64_t clamp(uint64_t value, uint64_t least, uint64_t most)
