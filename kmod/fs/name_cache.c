@@ -41,10 +41,11 @@ static void remember(struct ks_cached_name *cached, const struct ks_cached_name 
 	}
 }
 
-/* As ks_stack_name_frame(). The strings last until the next call. */
-bool ks_name_cache_frame(struct ks_name_cache *cache, const struct ks_stack *stack, unsigned int i,
-			 struct ks_name *name)
+/* As ks_stack_name_frame(). Gives a name that lasts until the next call, or NULL. */
+const struct ks_name *ks_name_cache_frame(struct ks_name_cache *cache,
+					  const struct ks_stack *stack, unsigned int i)
 {
+	struct ks_name *name = &cache->last;
 	unsigned long addr = stack->frames[i];
 	u64 generation = ks_vmlinux_has(addr) ? 0 : stack->generation;
 	bool exact = ks_stack_is_exact(stack, i);
@@ -53,21 +54,21 @@ bool ks_name_cache_frame(struct ks_name_cache *cache, const struct ks_stack *sta
 	if (!cache->names && ++cache->nr_named == FIRST_NAMES)
 		cache->names = kvcalloc(BIT(BITS), sizeof(*cache->names), KS_GFP);
 	if (!cache->names)
-		return ks_stack_name_frame(stack, i, name);
+		return ks_stack_name_frame(stack, i, name) ? name : NULL;
 
 	cached = &cache->names[hash_long(addr, BITS)];
 	if (cached->addr != addr || cached->generation != generation || cached->exact != exact) {
 		if (!ks_stack_name_frame(stack, i, name))
-			return false;
+			return NULL;
 		remember(cached, &(struct ks_cached_name){ addr, generation, .exact = exact }, name);
-		return true;
+		return name;
 	}
 
 	name->function = cached->text;
 	name->module = cached->module ? cached->text + cached->module : NULL;
 	name->offset = cached->offset;
 	name->size = cached->size;
-	return true;
+	return name;
 }
 
 void ks_name_cache_free(struct ks_name_cache *cache)

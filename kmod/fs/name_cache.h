@@ -9,10 +9,11 @@
 struct ks_name_cache {
 	struct ks_cached_name *names;
 	unsigned int nr_named;
+	struct ks_name last;		/* too large for a caller's stack under KASAN */
 };
 
-bool ks_name_cache_frame(struct ks_name_cache *cache, const struct ks_stack *stack, unsigned int i,
-			 struct ks_name *name);
+const struct ks_name *ks_name_cache_frame(struct ks_name_cache *cache,
+					  const struct ks_stack *stack, unsigned int i);
 void ks_name_cache_free(struct ks_name_cache *cache);
 
 #endif /* _KS_NAME_CACHE_H */

@@ -113,23 +113,23 @@ int ks_record_stack(struct ks_buf *out, const struct ks_stack *stack, u32 id,
 {
 	struct ks_rec_stack head = { .rec.flags = stack->flags, .id = id, .nr_frames = stack->nr };
 	size_t start = out->len;
-	struct ks_name name;
 
 	ks_buf_append(out, &head, sizeof(head));
 	ks_buf_extend(out, stack->nr * sizeof(struct ks_rec_frame));
 
 	for (unsigned int i = 0; i < stack->nr; i++) {
+		const struct ks_name *name = ks_name_cache_frame(names, stack, i);
 		struct ks_rec_frame frame = {
 			.address = stack->frames[i],
 			.flags = ks_stack_is_exact(stack, i) ? KS_FRAME_EXACT : 0,
 		};
 
-		if (ks_name_cache_frame(names, stack, i, &name)) {
-			frame.offset = name.offset;
-			frame.size = name.size;
-			frame.function = add_string(out, name.function) - start;
-			if (name.module)
-				frame.module = add_string(out, name.module) - start;
+		if (name) {
+			frame.offset = name->offset;
+			frame.size = name->size;
+			frame.function = add_string(out, name->function) - start;
+			if (name->module)
+				frame.module = add_string(out, name->module) - start;
 		}
 		if (!out->failed)
 			((struct ks_rec_stack *)(out->data + start))->frames[i] = frame;

@@ -3,8 +3,6 @@
 #ifndef _KS_COMMAND_H
 #define _KS_COMMAND_H
 
-#include <linux/string.h>
-
 #include "settings.h"
 #include "syntax.h"
 
@@ -37,13 +35,6 @@ struct ks_command {
 	u32 given;			/* a bit for each key on the line */
 	struct ks_settings settings;
 };
-
-static inline bool ks_is_glob(const char *text)
-{
-	while (*text && *text != '*' && *text != '?' && *text != '[')
-		text++;
-	return *text;
-}
 
 static inline bool ks_spec_name_is_set(const struct ks_spec_name *name)
 {

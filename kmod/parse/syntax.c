@@ -110,7 +110,7 @@ int ks_pattern_parse(struct ks_spec_name *name, const char *text, struct ks_erro
 	}
 
 	len = strcspn(function, "@");
-	name->glob = strpbrk(text, "*?[");
+	name->glob = ks_is_glob(text);
 	if (!is_name(function, len, SYMBOL_CHARS))
 		return ks_fail(err, -EINVAL, "'%s' is not [MODULE:]FUNCTION[@ADDRESS]", text);
 	if (len >= KS_FUNCTION_LEN || strlen(text) >= KS_SPEC_LEN)

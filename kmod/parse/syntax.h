@@ -23,6 +23,13 @@ struct ks_spec_name {
 	bool glob;
 };
 
+static inline bool ks_is_glob(const char *text)
+{
+	while (*text && *text != '*' && *text != '?' && *text != '[')
+		text++;
+	return *text;
+}
+
 __u32 ks_failure_parse(const char *text);
 int ks_type_parse(const char *text);
 int ks_pattern_parse(struct ks_spec_name *name, const char *text, struct ks_error *err);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <sys/sysinfo.h>
 #include <unistd.h>
 
@@ -21,6 +22,8 @@
 /* Each costs a pass over all of the kernel's ftrace sites. */
 #define KRETPROBES_MOST		2048
 #define MAXACTIVE_MOST		65536
+/* Open at once, when every function is probed. */
+#define CALLS_PER_THREAD	32
 /* How long a module's load may wait for the types of its functions. */
 #define HOLD_MS			10000
 
@@ -226,9 +229,37 @@ static void warn_of_cost(const struct selection *selection, pid_t child)
 			count);
 }
 
-static int arm_set(const struct arming *arming, const struct set *set)
+/* Gives 0 unless the run keeps only a command or some processes. */
+static uint64_t count_threads(const struct filter *filter, pid_t child)
 {
-	uint32_t maxactive = arming->maxactive * (arming->shared ? shares_of(set) : 1);
+	uint64_t threads = child ? 1 : 0;
+
+	for (size_t i = 0; i < filter->nr_pids; i++) {
+		char *path = xasprintf("/proc/%u/task", filter->pids[i]);
+		struct stat status;
+
+		threads += stat(path, &status) ? 1 : status.st_nlink;
+		free(path);
+	}
+	return threads;
+}
+
+/* A few threads cannot fill a pool that is sized for all of a host's. */
+static uint32_t pool_size(const struct arming *arming, const struct set *set, pid_t child)
+{
+	const struct probe_settings *probe = arming->selection->settings;
+	uint64_t threads = count_threads(probe->filter, child), shares = shares_of(set);
+
+	if (!arming->shared)
+		return arming->maxactive;
+	if (threads && !probe->maxactive && !set->group.all_tasks)
+		shares = min_u64(shares, 1 + threads * CALLS_PER_THREAD / arming->maxactive);
+	return arming->maxactive * shares;
+}
+
+static int arm_set(const struct arming *arming, const struct set *set, pid_t child)
+{
+	uint32_t maxactive = pool_size(arming, set, child);
 	char *settings = set_settings(set, min_u64(maxactive, MAXACTIVE_MOST)), *reason;
 	struct channel *channel = arming->selection->catalog.channel;
 	bool slow = !arming->shared && set->functions >= MANY_KRETPROBES;
@@ -271,7 +302,7 @@ int arm(struct arming *arming, pid_t child)
 	if (prepare_channel(arming))
 		return -1;
 	for (const struct set *set = selection->sets; set; set = set->next)
-		if (set->functions && arm_set(arming, set))
+		if (set->functions && arm_set(arming, set, child))
 			return -1;
 	flock(channel->fd, LOCK_UN);
 	return (int)count_functions(selection);

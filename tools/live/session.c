@@ -80,6 +80,9 @@ struct session *session_open(const struct session_settings *settings)
 		return NULL;
 	}
 	session->arming.shared = shared;
+	/* While this process is small, as the child's exec is traced, and frees its copy of it. */
+	if (settings->command.argv && child_prepare(&session->live.child, &session->settings.command))
+		session->cannot_run = true;
 	return session;
 }
 
@@ -199,10 +202,8 @@ int session_start(struct session *session)
 
 	if (!session->chosen)
 		return report_nothing(skipped);
-	if (settings->command.argv && child_prepare(&live->child, &settings->command)) {
-		session->cannot_run = true;
+	if (session->cannot_run)
 		return -1;
-	}
 	selection_advise(&session->selection);
 	session->armed = arm(&session->arming, settings->system_wide ? 0 : live->child.pid);
 	if (session->armed < 0)
