@@ -2,6 +2,7 @@
 
 #include <linux/glob.h>
 #include <linux/sched.h>
+#include <linux/sizes.h>
 #include <linux/slab.h>
 
 #include "attach/traceable.h"
@@ -99,17 +100,29 @@ static void set_unfit(struct ks_target *target, int error, const char *why)
 	target->unfit = why;
 }
 
+/* The kernel's own functions that have been found fit, by index. The tool asks twice. */
+#define MAX_KNOWN	SZ_256K
+static DECLARE_BITMAP(known_fit, MAX_KNOWN);
+
+/* Gives MAX_KNOWN unless it is one of those, under the name that it is listed by. */
+static u32 index_of(const struct ks_target *target)
+{
+	u32 index;
+
+	if (*target->module || ks_vmlinux_at(target->addr, &index) != target->function)
+		return MAX_KNOWN;
+	return min_t(u32, index, MAX_KNOWN);
+}
+
 static void vet_name(struct ks_target *target)
 {
-	const char *unsafe = deny_reason(target->function);
+	const char *unsafe = deny_reason(target->function), *listed;
+	u32 index;
 
 	/* It may have been asked for by a second name. */
-	if (!unsafe && !*target->module && target->match > KS_MATCH_GLOB) {
-		const char *first = ks_vmlinux_name(target->addr);
-
-		if (first != target->function)
-			unsafe = deny_reason(first);
-	}
+	listed = *target->module ? NULL : ks_vmlinux_at(target->addr, &index);
+	if (!unsafe && listed && listed != target->function)
+		unsafe = deny_reason(listed);
 
 	if (within_module(target->addr, THIS_MODULE))
 		set_unfit(target, -EPERM, "is kretstack's own code");
@@ -131,15 +144,24 @@ int ks_targets_vet(struct ks_buf *targets, struct ks_error *err)
 		return ks_fail_nomem(err);
 
 	for (size_t i = 0; i < nr; i++) {
-		vet_name(&all[i]);
-		addrs[i] = all[i].unfit ? 0 : all[i].addr;
+		u32 index = index_of(&all[i]);
+
+		all[i].vetted = index < MAX_KNOWN && test_bit(index, known_fit);
+		if (!all[i].vetted)
+			vet_name(&all[i]);
+		addrs[i] = all[i].vetted || all[i].unfit ? 0 : all[i].addr;
 		cond_resched();
 	}
 	ret = ks_traceable_check(addrs, nr);
-	for (size_t i = 0; i < nr; i++)
-		if (!addrs[i] && !all[i].unfit)
+	for (size_t i = 0; !ret && i < nr; i++) {
+		u32 index = addrs[i] ? index_of(&all[i]) : MAX_KNOWN;
+
+		if (index < MAX_KNOWN)
+			__set_bit(index, known_fit);
+		if (!addrs[i] && !all[i].unfit && !all[i].vetted)
 			set_unfit(&all[i], -EOPNOTSUPP,
 				  "has no ftrace site: it is notrace, assembly or library code");
+	}
 	kvfree(addrs);
 
 	if (ret == -ENOMEM)

@@ -24,6 +24,7 @@ struct ks_target {
 	const char *unfit;		/* why it cannot be probed, to follow its name; or NULL */
 	s16 error;			/* then -EPERM or -EOPNOTSUPP */
 	u8 flags;			/* KS_PROBE_* */
+	bool vetted;			/* an earlier search has found it fit */
 	u8 match;			/* enum ks_match */
 };
 

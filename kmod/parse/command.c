@@ -31,7 +31,7 @@ static const char *const dumps[] = {
 };
 
 /* The length of the blank at @text. Editors and web pages leave the invisible ones. */
-static size_t blank_len(const char *text)
+static size_t find_blank(const char *text)
 {
 	static const char *const blanks[] = {
 		" ", "\t",
@@ -40,12 +40,15 @@ static size_t blank_len(const char *text)
 		"\xef\xbb\xbf",	/* byte order mark */
 	};
 
-	if (*text > ' ' && *text <= '~')
-		return 0;
 	for (size_t i = 0; i < ARRAY_SIZE(blanks); i++)
 		if (*text == *blanks[i] && !strncmp(text, blanks[i], strlen(blanks[i])))
 			return strlen(blanks[i]);
 	return 0;
+}
+
+static inline size_t blank_len(const char *text)
+{
+	return *text > ' ' && *text <= '~' ? 0 : find_blank(text);
 }
 
 /* Cuts the next word from @line, without its quotes. It is NULL at the end. */

@@ -160,13 +160,14 @@ bool ks_vmlinux_next(const char *function, unsigned int *pos, struct ks_symbol *
 }
 
 /**
- * ks_vmlinux_name() - give the name under which a function is listed
+ * ks_vmlinux_at() - find a function by its address
  * @addr: its start
+ * @index: its place in the list
  *
  * Context: Any.
- * Return: a name that lasts until the module is unloaded, or "".
+ * Return: the name under which it is listed, which lasts until the module is unloaded; or NULL.
  */
-const char *ks_vmlinux_name(unsigned long addr)
+const char *ks_vmlinux_at(unsigned long addr, u32 *index)
 {
 	u32 low = 0, high = nr_functions;
 
@@ -174,14 +175,16 @@ const char *ks_vmlinux_name(unsigned long addr)
 		u32 middle = low + (high - low) / 2;
 		unsigned long found = anchor() + functions[middle].offset;
 
-		if (found == addr)
+		if (found == addr) {
+			*index = middle;
 			return names + functions[middle].name;
+		}
 		if (found < addr)
 			low = middle + 1;
 		else
 			high = middle;
 	}
-	return "";
+	return NULL;
 }
 
 /**
