@@ -77,9 +77,11 @@ static inline const struct node *node_next_sibling(const struct node *node)
 	return node->parent && node_end(node) < node_end(node->parent) ? node_end(node) : NULL;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): @child is a name that it declares. */
 #define for_each_child(child, of) \
 	for (const struct node *child = node_first_child(of); child; \
 	     child = node_next_sibling(child))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline uint64_t node_duration(const struct node *node)
 {
