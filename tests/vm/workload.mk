@@ -12,13 +12,13 @@ $(O)/%: tests/workload/%.c $(wildcard tests/workload/*.h tests/fixture/*.h inclu
 USER_CC = $(CC) -O2 -g -Wall -Wextra -Werror -D_GNU_SOURCE= -fomit-frame-pointer \
 	-fno-optimize-sibling-calls -fno-ipa-cp -fno-ipa-sra -fno-ipa-icf -pthread
 
-all: $(O)/caller $(O)/caller-fixed $(O)/libone.so $(O)/libtwo.so
+all: $(O)/app $(O)/app-fixed $(O)/libone.so $(O)/libtwo.so
 
-$(O)/caller: tests/workload/user/caller.c
+$(O)/app: tests/workload/user/app.c
 	@mkdir -p $(O)
 	$(USER_CC) -fPIE -pie -Wl,--build-id -o $@ $<
 
-$(O)/caller-fixed: tests/workload/user/caller.c
+$(O)/app-fixed: tests/workload/user/app.c
 	@mkdir -p $(O)
 	$(USER_CC) -no-pie -Wl,--build-id=none -Dload_config=load_fixed -o $@ $<
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A library for "caller load". It is built twice, with the same code under another NAME. */
+/* A library for "app load". It is built twice, with the same code under another NAME. */
 #include <fcntl.h>
 
 int enter(void);

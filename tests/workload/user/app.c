@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * caller STEP...
+ * app STEP...
  *
  * Fails to open /no/such/file by known paths of calls, in a program without frame pointers.
  * A step is a name from the table at the end, some with "=ARGUMENT".
