@@ -12,6 +12,7 @@ shopt -s inherit_errexit extglob
 . "$ROOT/tests/bench/whole-run.sh"
 . "$ROOT/tests/bench/why.sh"
 . "$ROOT/tests/bench/trees.sh"
+. "$ROOT/tests/bench/user.sh"
 
 cd "$TMP"
 mkdir "$METER"
