@@ -63,10 +63,10 @@ assert_grep 'the test that decided' out
 # Two tests on one line of the kernel's source.
 for name in offset length; do
 	assert_not kretstack why fallocate -i vfs_fallocate --rerun -f json -- \
-		fails "fallocate-$name" >>fallocate
+		fails "fallocate-$name" >>answers
 done
 assert_jq '[.[].check // empty] | length == 2 and .[0].offset != .[1].offset and
-	all(.function == "vfs_fallocate")' fallocate
+	all(.function == "vfs_fallocate")' answers
 
 # For a process that runs already, it waits for the same failure and no other.
 start why ksline_tests -i 'ksline:*' --rerun -p $$ -n 1 "${lines[@]}"

@@ -17,7 +17,7 @@ seen() {
 	local start from
 
 	start=$(field address "$(grep '^code ' out)")
-	for from in $(sed -n 's/^branch from=\([^ ]*\) .*/\1/p' out); do
+	sed -n 's/^branch from=\([^ ]*\) .*/\1/p' out | while read -r from; do
 		echo $((16#$from - 16#$start))
 	done
 }
