@@ -96,7 +96,7 @@ void selection_advise(struct selection *selection)
 	for (size_t i = 0; i < selection->count; i++) {
 		const struct target *target = selection->targets[i];
 
-		if (target->set->group.optional)
+		if (target->set->group.optional || target->left_out)
 			continue;
 		if (target->function && (target->exact || target->set->functions <= FEW_FUNCTIONS) &&
 		    never_returns(target->function))
