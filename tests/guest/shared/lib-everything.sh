@@ -5,6 +5,8 @@
 # arm_everything [SETTING...]
 arm_everything() {
 	load_fixture ksfix
+	# With its checkers the kernel has so many stacks that their text would pass the memory cap.
+	[[ $KERNEL != debug ]] || set -- depth=4 "$@"
 	load mode=count stacks=131072 "$@"
 	control 'add *:* maxactive=1024'
 	assert_stats '*:*' state=armed attach=shared
