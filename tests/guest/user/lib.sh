@@ -6,13 +6,13 @@
 # shellcheck disable=SC2034
 OPENS=(do_filp_open --errno ENOENT --user-stack)
 
-# paths [FILE]: for each call in the JSON, a line with its frames outside the C library, outermost
+# paths: for each call in the JSON, a line with its frames outside the C library, outermost
 # first, or with nothing if the dynamic linker made it. A frame without a name shows as its file.
 paths() {
 	jq -r 'select(.stack) | (if .truncated then ["truncated"] elif .incomplete then ["incomplete"]
 		else [] end) + ([.stack[] | select(.user)] | reverse | select(.[-1].module // "" |
 		test("/ld-") | not) | map(select(.module // "" | test("/libc.so") | not) |
-		.function // "[\(.module // "" | sub(".*/"; ""))]") - ["_start"]) | join(" ")' "${1:-out}"
+		.function // "[\(.module // "" | sub(".*/"; ""))]") - ["_start"]) | join(" ")' out
 }
 
 # assert_paths PATH...

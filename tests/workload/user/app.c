@@ -24,7 +24,7 @@ static char **next_steps;
 static inline __attribute__((always_inline)) void try_path(const char *path)
 {
 	if (open(path, O_RDONLY) >= 0) /* line: open */
-		errx(1, "%s exists", path);
+		abort();
 }
 
 FRAME load_config(const char *unused __attribute__((unused)))
