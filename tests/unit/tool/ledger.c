@@ -180,7 +180,7 @@ static void a_module_owns_what_it_or_a_wrapper_asked_for(void **state)
 
 	WATCH(P, ARGS(0, 0, 100), "kmalloc_trace", "m_init");
 	WATCH(P + 8, ARGS(12), "__kmalloc_noprof", "kmemdup_noprof", "m_init");
-	WATCH(P + 16, ARGS(7), "__kmalloc", "kobject_create", "m_init");
+	WATCH(P + 16, ARGS(7), "__kmalloc", "device_add", "m_init");
 	WATCH(P + 24, ARGS(5), "__kmalloc_node", "outside");
 	WATCH(P + 32, ARGS(1), "krealloc", "register_thing", "outside");
 	assert_outstanding("kmalloc_trace 1/1 100;__kmalloc_noprof 1/1 12;~__kmalloc 1/1 7;"
