@@ -138,7 +138,9 @@ void machine_call(struct machine *machine, struct value result)
 	machine->regs[RDX] = value_unknown(FROM_UNSEEN);
 	machine->regs[RCX] = value_unknown(FROM_UNSEEN);
 	machine->flags = unknown_flags;
-	machine->matched = 0;
+	/* After other work, the same constant may just as well be a new error. */
+	if (machine->matched)
+		machine->matched |= FROM_ITSELF;
 }
 
 static bool join_into(struct value *value, struct value other)
