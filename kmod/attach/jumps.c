@@ -25,6 +25,7 @@ struct jump {
 /* Those of one function. */
 struct jumps {
 	struct list_head node;
+	struct list_head in_kernel;
 	struct ks_retiree retiree;
 	unsigned long addr;
 	size_t bytes;
@@ -32,6 +33,9 @@ struct jumps {
 	u32 nr_registered;
 	struct jump all[];
 };
+
+/* Those of all channels, until they are released. Under ks_config_lock. */
+static LIST_HEAD(in_kernel);
 
 /* A breakpoint's handler counts as an NMI, which is also a hard interrupt. */
 static enum ks_context context_of_breakpoint(void)
@@ -77,6 +81,7 @@ static void jumps_release(struct ks_retiree *retiree)
 {
 	struct jumps *jumps = container_of(retiree, struct jumps, retiree);
 
+	list_del(&jumps->in_kernel);
 	ks_memory_refund(jumps->bytes);
 	kvfree(jumps);
 }
@@ -100,6 +105,7 @@ static struct jumps *jumps_alloc(const struct ks_rec_code *code)
 		return NULL;
 	}
 	jumps->retiree = (struct ks_retiree){ .detach = jumps_detach, .release = jumps_release };
+	list_add(&jumps->in_kernel, &in_kernel);
 	jumps->addr = code->address;
 	jumps->bytes = bytes;
 	jumps->registered = (struct kprobe **)(jumps->all + nr);
@@ -189,6 +195,17 @@ static int probe_jumps(struct list_head *probed, const struct ks_rec_code *code,
 	return ret;
 }
 
+/* Then its code has breakpoints where the jumps were. */
+static bool is_probed(unsigned long addr)
+{
+	const struct jumps *jumps;
+
+	list_for_each_entry(jumps, &in_kernel, in_kernel)
+		if (jumps->addr == addr)
+			return true;
+	return false;
+}
+
 /**
  * ks_jumps_add() - probe a function's conditional jumps
  * @probed: a list, for ks_jumps_drop()
@@ -208,6 +225,8 @@ void ks_jumps_add(struct list_head *probed, struct ks_function *function)
 		return;
 
 	code->probe = function->site->id;
+	if (is_probed(function->addr))
+		code->error = EBUSY;
 	if (!code->error)
 		code->error = -probe_jumps(probed, code, function);
 	ks_site_give_code(function->site, code);

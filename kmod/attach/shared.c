@@ -268,19 +268,44 @@ static int add_pools(struct ks_attachment *attachment, struct ks_error *err)
 	return add_pool(attachment, for_nmis, err);
 }
 
+/* Leaves a hook that leads to nothing, for ftrace to call for ever. */
+static void hook_abandon(struct hook *hook)
+{
+	for (size_t i = 0; i < hook->nr_slots; i++)
+		if (hook->slots[i].ip)
+			WRITE_ONCE(hook->slots[i].ip, GONE);
+	synchronize_rcu_tasks();
+	ks_feed_outlive_ftrace();
+}
+
+static struct ks_sieve sieve_for(const struct ks_policy *policy)
+{
+	struct ks_sieve sieve = ks_filter_sieve(policy->filter);
+
+	switch (policy->settings.scope) {
+	case KS_SCOPE_ANY:
+	case KS_SCOPE_OUTER:
+	case KS_SCOPE_ROOT:
+		return sieve;
+	case KS_SCOPE_CALLEE:
+		/* Its root has passed the filter. A task's name and cgroup can change since. */
+		return sieve.kind == KS_SIEVE_PID ? sieve : ks_filter_sieve(NULL);
+	default:
+		return ks_filter_sieve(NULL);
+	}
+}
+
 static int add_hook(struct ks_attachment *attachment, struct ks_function **functions, size_t nr,
 		    struct ks_error *err)
 {
 	const struct ks_policy *policy = attachment->policy;
-	/* Task filters do not apply to scope=inner. */
-	struct ks_filter *filter = policy->settings.scope == KS_SCOPE_INNER ? NULL : policy->filter;
 	struct hook *hook = hook_alloc(nr, err);
 	int ret;
 
 	if (IS_ERR(hook))
 		return PTR_ERR(hook);
 
-	hook->sieve = ks_filter_sieve(filter);
+	hook->sieve = sieve_for(policy);
 	hook->ops.func = callbacks[hook->sieve.kind];
 	hook->pool = list_first_entry(&attachment->pools, struct ks_pool, node);
 	hook->nmi_pool = list_last_entry(&attachment->pools, struct ks_pool, node);
@@ -288,7 +313,7 @@ static int add_hook(struct ks_attachment *attachment, struct ks_function **funct
 	if (ret) {
 		/* ftrace has shut itself down half way, and has kept what it had patched. */
 		if (hook->ops.flags & FTRACE_OPS_FL_ENABLED)
-			ks_feed_outlive_ftrace();
+			hook_abandon(hook);
 		else
 			hook_free(hook);
 		return ret;

@@ -262,9 +262,21 @@ static bool wants_branches(const struct ks_settings *settings, const char *funct
 	return false;
 }
 
+/* Its module may have gone while arming had dropped ks_config_lock. */
+static bool is_still_there(const struct ks_function *function, u64 then)
+{
+	bool unchanged;
+
+	rcu_read_lock_sched();
+	unchanged = ks_history_unchanged(&function->addr, 1, then, ks_history_generation());
+	rcu_read_unlock_sched();
+	return unchanged;
+}
+
 static int attach(struct ks_spec *spec, struct ks_function **functions, size_t nr,
 		  struct ks_error *err)
 {
+	u64 generation = ks_history_generation();
 	const char *obstacle;
 	int ret;
 
@@ -285,7 +297,8 @@ static int attach(struct ks_spec *spec, struct ks_function **functions, size_t n
 		if (functions[i]) {
 			hash_add(spec->roster->armed, &functions[i]->armed, functions[i]->addr);
 			spec->nr_armed++;
-			if (wants_branches(&spec->policy.settings, functions[i]->site->function))
+			if (wants_branches(&spec->policy.settings, functions[i]->site->function) &&
+			    is_still_there(functions[i], generation))
 				ks_jumps_add(&spec->jumps, functions[i]);
 		}
 	}
@@ -346,15 +359,9 @@ static void catch_up(struct ks_spec *spec, u64 then)
 	const struct ks_function *function;
 	const struct ks_module *module;
 
-	list_for_each_entry(function, &spec->functions, node) {
-		bool unchanged;
-
-		rcu_read_lock_sched();
-		unchanged = ks_history_unchanged(&function->addr, 1, then, ks_history_generation());
-		rcu_read_unlock_sched();
-		if (!unchanged && ks_function_is_armed(function))
+	list_for_each_entry(function, &spec->functions, node)
+		if (ks_function_is_armed(function) && !is_still_there(function, then))
 			ks_spec_text_going(spec, &(struct ks_range){ function->addr, 1 });
-	}
 	list_for_each_entry(module, &ks_history_modules, node)
 		if (module->loaded_at > then)
 			ks_spec_module_coming(spec, module->mod->name, module);
@@ -437,10 +444,11 @@ void ks_spec_disable(struct ks_spec *spec)
 bool ks_spec_text_going(struct ks_spec *spec, const struct ks_range *text)
 {
 	bool can_return = is_open_ended(spec) || (spec->name.module[0] && !spec->name.address);
+	bool has_kprobes = spec->attachment.ops == &ks_attach_kretprobes || !list_empty(&spec->jumps);
 	u32 before = spec->nr_armed;
 
 	disarm(spec, text);
 	if (spec->state == KS_STATE_ARMED && !spec->nr_armed)
 		spec->state = can_return ? KS_STATE_WAITING : KS_STATE_GONE;
-	return spec->nr_armed != before && spec->attachment.ops == &ks_attach_kretprobes;
+	return spec->nr_armed != before && has_kprobes;
 }

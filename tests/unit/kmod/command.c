@@ -42,7 +42,7 @@ static void defaults(void **state)
 
 	ks_settings_format(accept("start"), KS_KEYS_ALL, text, sizeof(text));
 	assert_string_equal(text,
-			    " maxactive=1024 depth=full ret=auto args= errors=off min_us=0 pid= follow=0 comm= cgroup= exclude= unique=0 self=0 scope=any mode=stream buffer_kb=1024 stacks=16384 unwinder=auto");
+			    " maxactive=1024 depth=full ret=auto args= fetch= where= errors=off min_us=0 pid= follow=0 comm= cgroup= exclude= unique=0 self=0 scope=any attach=auto tree=whole tree_max_kb=4096 branches= user_kb=0 mode=stream buffer_kb=1024 stacks=16384 unwinder=auto tree_kb=0 hold_ms=0 user_buffer_kb=0");
 	assert_string_equal(printed("set maxactive=7 maxactive="), " maxactive=1024");
 }
 
@@ -58,7 +58,13 @@ static void specs(void **state)
 	assert_int_equal(cmd.verb, KS_VERB_DEL);
 	assert_true(cmd.spec.glob);
 
-	refuse("add tcp_*", -EINVAL, "needs a MODULE:");
+	accept("add tcp_*");
+	assert_true(cmd.spec.glob);
+	accept("member %io *:vfs_read ret=s64");
+	assert_string_equal(cmd.set, "%io");
+	assert_string_equal(cmd.spec.module, "*");
+
+	refuse("add %IO", -EINVAL, "set's name");
 	refuse("add m:f*@1", -EINVAL, "glob cannot have an address");
 	refuse("add f@xyz", -EINVAL, "not an address");
 	refuse("add f@0", -EINVAL, "not an address");
@@ -128,7 +134,7 @@ static void bad_commands(void **state)
 	refuse("add f g", -EINVAL, "not key=value");
 	refuse("del f g", -EINVAL, "unexpected 'g'");
 	refuse("clear now", -EINVAL, "unexpected 'now'");
-	refuse("dump", -EINVAL, "stats, counts or inflight");
+	refuse("dump", -EINVAL, "stats, counts, inflight or functions");
 	refuse("set", -EINVAL, "needs key=value");
 }
 

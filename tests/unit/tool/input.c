@@ -97,7 +97,7 @@ static bool matches(const char *text, const char *module, const char *function)
 
 static void patterns_match_modules_and_clones(void **state UNUSED)
 {
-	static const char *const bad[] = { "", ":f", "m:", "a:b:c", "f@", "f@zz", "f@0", "f*@ff",
+	static const char *const bad[] = { "", ":", "m:", "a:b:c", "f@", "f@zz", "f@0", "f*@ff",
 					   "f g", "f\nstart", "f=1", "f#", "\"f\"" };
 	struct pattern pattern;
 

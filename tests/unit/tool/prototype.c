@@ -195,8 +195,9 @@ static void a_group_overrides_the_options(void **state UNUSED)
 
 static struct budget budget_of(uint64_t cap_kb, unsigned int cpus, size_t functions, size_t strings)
 {
-	return budget_for(&(struct demand){ 16 * cap_kb, cap_kb, cpus, functions, functions,
-					    strings, false, false });
+	return budget_for(&(struct demand){ .available_kb = 16 * cap_kb, .cap_left_kb = cap_kb,
+					    .cpus = cpus, .functions = functions,
+					    .shares = functions, .strings = strings });
 }
 
 static void the_budget_fits_the_memory_cap(void **state UNUSED)
