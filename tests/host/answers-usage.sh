@@ -6,7 +6,7 @@ refused() {
 	assert_grep "$1" err
 }
 
-refused 'why needs a PATTERN' why -i 'tcp_*'
+refused 'why needs a COMMAND' why -i 'tcp_*'
 refused 'need a PATTERN' inflight -- true
 refused 'letters of task states' inflight --state X
 refused 'takes no PATTERN' inflight pipe_read --state D

@@ -28,7 +28,7 @@ static char *random_name(struct script *script, uint64_t *seed)
 /* Now and then, what a later module might send: a longer record, and a new kind. */
 static void maybe_grow(struct wire *wire, uint64_t *seed)
 {
-	struct ks_rec unknown = { .type = KS_REC_END + 1 + random_below(seed, 1000) };
+	struct ks_rec unknown = { .type = KS_REC_FILE_BASE / 2 + random_below(seed, 1000) };
 
 	if (random_below(seed, 4))
 		return;
