@@ -273,8 +273,8 @@ static bool is_still_there(const struct ks_function *function, u64 then)
 	return unchanged;
 }
 
-static int attach(struct ks_spec *spec, struct ks_function **functions, size_t nr,
-		  struct ks_error *err)
+static int add_probes(struct ks_spec *spec, struct ks_function **functions, size_t nr,
+		      struct ks_error *err)
 {
 	u64 generation = ks_history_generation();
 	const char *obstacle;
@@ -321,7 +321,7 @@ static int arm_targets(struct ks_spec *spec, const struct ks_buf *targets, bool 
 
 	ret = get_functions(spec, targets, functions, &nr, err);
 	if (!ret && nr)
-		ret = attach(spec, functions, nr, err);
+		ret = add_probes(spec, functions, nr, err);
 	kvfree(functions);
 
 	/* kprobes has refused them all, and @err has the last reason. */

@@ -118,7 +118,7 @@ static int add_second_names(struct search *search, const struct pattern *pattern
 int search_glob(struct search *search, const struct pattern *pattern)
 {
 	char *clones = pattern_clones(pattern);
-	const char *globs[] = { pattern->function, clones };
+	const char *const globs[2] = { pattern->function, clones };
 	struct check *checks[ARRAY_SIZE(globs)];
 	size_t nr_globs = clones ? 2 : 1;
 	int count;

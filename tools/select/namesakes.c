@@ -104,15 +104,13 @@ static bool is_misplaced(struct namesakes *namesakes, const struct btf_entry *en
 			 const struct match *match)
 {
 	struct catalog *catalog = namesakes->search->catalog;
-	const struct symbols *symbols;
+	const struct symbols *symbols = NULL;
 
 	if (types_are_sorted(namesakes->types, match->module))
 		return false;
 	if (match->module && !match->address)
 		symbols = &module_get(&catalog->modules, match->module, catalog->files)->functions;
-	else if (is_surely_in_place(namesakes, entry, match))
-		return false;
-	else
+	else if (!is_surely_in_place(namesakes, entry, match))
 		symbols = catalog_symbols(catalog);
 	return symbols && types_misplaced(namesakes->types, symbols, match->module, match->function);
 }

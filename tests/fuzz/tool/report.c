@@ -36,7 +36,7 @@ static void put_as_block(int fd, const uint8_t *data, size_t size)
 
 static void report(const char *path, unsigned int choice)
 {
-	char *argv[] = { "report", (char *)path, "-o", "/dev/null", NULL };
+	char *argv[5] = { "report", (char *)path, "-o", "/dev/null", NULL };
 	struct options options;
 
 	options_parse(&options, &command_report, ARRAY_SIZE(argv) - 1, argv);
