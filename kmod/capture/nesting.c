@@ -27,7 +27,7 @@ static __always_inline struct ks_stash *own_stash(struct kretprobe_instance *ri)
 	struct kretprobe *rp;
 
 #ifdef KS_CAN_SHARE
-	if (rcu_access_pointer(ri->node.rethook->handler) == ks_capture_rethook)
+	if (rcu_access_pointer(ri->node.rethook->handler) == (const void *)ks_capture_rethook)
 		return ks_stash_of(ri);
 #endif
 	rp = ks_compat_instance_owner(ri, READ_ONCE(kretprobe_tag));
