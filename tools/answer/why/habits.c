@@ -56,7 +56,8 @@ bool failure_is_routine(const struct failure *failure)
 
 	if (is_question(failure))
 		return true;
-	if (failure->hidden && failure->messages.count && failure_passes_module(failure))
+	/* The kernel logs nothing for what programs expect. */
+	if (failure->messages.count && (!failure->hidden || failure_passes_module(failure)))
 		return false;
 	switch (error) {
 	case ENOENT:
