@@ -4,8 +4,8 @@
 
 load
 tool 0 trace dummy:dummy_setup dummy:dummy_dev_init --args -- modprobe dummy numdummies=1
-assert_match "$(calls)" '^dummy_setup\(dev=(0xff[0-9a-f]{14})\)
-dummy_dev_init\(dev=0xff[0-9a-f]{14}\) = 0$'
+assert_eq "$(calls)" 'dummy_setup(dev="")
+dummy_dev_init(dev="dummy0") = 0'
 
 # One with a directory in /sys/module, and one that only modprobe knows.
 tool 0 list tcp-cubic:cubictcp_init af-packet:packet_create
