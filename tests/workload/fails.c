@@ -73,7 +73,8 @@ static long flood(void)
 			continue;
 		}
 		snprintf(path, sizeof(path), "absent-%d", i);
-		access(path, F_OK);
+		if (!access(path, F_OK))
+			break;
 	}
 	return fallocate_length();
 }

@@ -250,10 +250,11 @@ char *plan_late_room(const struct set *set)
 	static const char string[] = ",$arg1:str";
 	size_t strings = set->probe.expressions.count + set->probe.by.count + !!set->probe.where;
 	char *keys = xcalloc(1, sizeof(" fetch=") + LATE_STRINGS_MOST * sizeof(string));
+	char *end = keys;
 
 	if (set->can_fetch && set_has_typed_args(set))
 		strings += LATE_STRINGS;
 	for (size_t i = 0; i < min_u64(strings, LATE_STRINGS_MOST); i++)
-		strcat(strcat(keys, i ? "" : " fetch="), string + !i);
+		end = stpcpy(stpcpy(end, i ? "" : " fetch="), string + !i);
 	return keys;
 }

@@ -80,7 +80,8 @@ static void take_function(struct tally *tally, const struct ks_rec_function *par
 static void take_stats(struct tally *tally, const struct event *event)
 {
 	tally->set = find_set(tally, event->stats.spec);
-	tally->whole = *(const struct ks_rec_stats *)event->record;
+	free(tally->whole);
+	tally->whole = xmemdup(event->record, sizeof(*tally->whole));
 	free(tally->reason);
 	tally->reason = xstrdup(event->stats.reason);
 	tally->next = 0;
@@ -124,7 +125,7 @@ static enum ks_state state_of(const struct tally *tally, const struct target *ta
 {
 	bool came = target->module && strings_contain(&tally->modules, target->module);
 
-	if (tally->whole.state == KS_STATE_DISABLED)
+	if (tally->whole->state == KS_STATE_DISABLED)
 		return KS_STATE_DISABLED;
 	if (came && target->function && !target->was_armed) {
 		*reason = *tally->reason ? tally->reason :
@@ -143,8 +144,8 @@ static void give(struct tally *tally, struct ks_rec_stats stats, const char *spe
 	const struct ks_rec *record;
 
 	stats.rec.type = KS_REC_STATS;
-	stats.rec.flags = tally->set->functions > 1 ? tally->whole.rec.flags : 0;
-	stats.maxactive = tally->whole.maxactive;
+	stats.rec.flags = tally->set->functions > 1 ? tally->whole->rec.flags : 0;
+	stats.maxactive = tally->whole->maxactive;
 	record = rewrite(tally, &stats, sizeof(stats), (const char *[]){ spec, reason, NULL },
 			 (struct bytes){});
 	decoder_next(&decoder, record, record->size, event);
@@ -158,9 +159,9 @@ static void give_target(struct tally *tally, const struct target *target, struct
 
 	stats.state = state_of(tally, target, &reason);
 	stats.functions = stats.state == KS_STATE_ARMED ? target->functions : 0;
-	if (stats.calls && stats.calls == tally->whole.calls) {
-		stats.unwind_mismatch = tally->whole.unwind_mismatch;
-		tally->whole.unwind_mismatch = 0;
+	if (stats.calls && stats.calls == tally->whole->calls) {
+		stats.unwind_mismatch = tally->whole->unwind_mismatch;
+		tally->whole->unwind_mismatch = 0;
 	}
 	give(tally, stats, target->spec, reason, event);
 	event->stats.from_glob = target->set->group.optional ||
@@ -170,7 +171,7 @@ static void give_target(struct tally *tally, const struct target *target, struct
 bool tally_next(struct tally *tally, struct event *event)
 {
 	const struct selection *selection = tally->selection;
-	const struct ks_rec_stats *whole = &tally->whole;
+	const struct ks_rec_stats *whole = tally->whole;
 	bool has_rest;
 
 	if (!tally->set)
@@ -199,5 +200,6 @@ void tally_free(struct tally *tally)
 	map_free(&tally->targets, NULL);
 	strings_free(&tally->modules);
 	free(tally->record);
+	free(tally->whole);
 	free(tally->reason);
 }

@@ -17,7 +17,7 @@ struct tally {
 
 	/* The set whose stats are being given, or NULL. */
 	const struct set *set;
-	struct ks_rec_stats whole;
+	struct ks_rec_stats *whole;
 	char *reason;
 	size_t next;			/* among the selection's targets */
 };

@@ -56,7 +56,9 @@ static struct target *retype(struct selection *selection, const struct symbols *
 	struct prototype *prototype = NULL, *old;
 
 	free(spec);
-	if (set && !has_namesake && !strchr(symbol->name, '.') &&
+	if (!set)
+		return NULL;
+	if (!has_namesake && !strchr(symbol->name, '.') &&
 	    !types_misplaced(&selection->types, symbols, symbol->module, symbol->name))
 		prototype = types_lookup(&selection->types, symbol->module, symbol->name);
 	if (!target && !prototype)

@@ -63,6 +63,7 @@ struct field {
 /* A probed function. It lives as long as its source. */
 struct probe {
 	uint32_t id;
+	int tag;			/* of the session's group that asked for it */
 	uint64_t address;
 	char *function;
 	char *module;			/* NULL in the kernel proper */
@@ -72,12 +73,11 @@ struct probe {
 	enum ks_type ret;
 	enum ks_type args[KS_MAX_ARGS];
 	unsigned int nr_args;
-	struct field *fields;
 	unsigned int nr_fields;
+	struct field *fields;
 	struct bytes field_names;	/* as in its record */
 	const struct prototype *prototype;	/* set by the source; NULL without BTF */
 	struct ks_rec_code *code;	/* with the key branches, as last armed; or NULL */
-	int tag;			/* of the session's group that asked for it */
 };
 
 static inline bool probe_has_args(const struct probe *probe)

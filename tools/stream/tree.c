@@ -106,9 +106,10 @@ const char *tree_add(struct tree *tree, const struct ks_rec_tree *rec, const str
 		error = check_node(tree, &node);
 		if (error)
 			return error;
-		if (!node.stack)
+		if (node.stack)
+			node.interrupt = node.stack->enters_interrupt;
+		else
 			node.stack = tree->no_stack;
-		node.interrupt = node.stack->enters_interrupt;
 		add_node(tree, &node);
 		add_bytes(tree, node.bytes, node.size);
 	}

@@ -19,6 +19,7 @@ assert_eq "$(paths out | sed 's/kswhy_//g')" "\
 1 step=EPIPE jump=EPIPE tail=EPIPE entry=EPIPE
 1 step=EIO interrupted=EIO entry=EIO"
 
+# shellcheck disable=SC2016
 assert_jq '
 	map(select(.type == "why")) |
 	(.[0].path[1] | [.unprobed[].function, .site.function]) ==

@@ -187,7 +187,7 @@ struct verdict verdict_of(struct flows *flows, const struct node *call)
 		.handed = flow.sources & FROM_ARGUMENT,
 		.unseen = flow.sources & FROM_UNSEEN,
 	};
-	if (!verdict.reason && flow.tested && suggests_error(verdict.after, call))
+	if (!verdict.reason && flow.tested && verdict.after && suggests_error(verdict.after, call))
 		verdict.reason = verdict.after;
 	/* "if (f()) return -EINVAL" after an EINVAL from f() is as good as passing that on. */
 	if (!verdict.passed && verdict.proved && node_has_errno(call) &&
