@@ -18,7 +18,7 @@ ks-$(CONFIG_ARM64) += unwind/arm64
 ks-y += $(addprefix symbols/,resolve names history symtab vmlinux)
 ks-$(CONFIG_X86_64) += symbols/code
 ks-y += $(addprefix parse/,command settings fetch test condition syntax)
-ks-y += $(addprefix lib/,buf memory)
+ks-y += $(addprefix lib/,buf memory tracepoint)
 
 kretstack-y := $(ks-y:%=kmod/%.o)
 

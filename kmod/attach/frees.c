@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 
-#include <linux/tracepoint.h>
-
 #include "capture/watch.h"
 #include "frees.h"
+#include "lib/tracepoint.h"
 
 static struct {
 	const char *name;
@@ -15,13 +14,6 @@ static struct {
 	{ "mm_page_free", ks_watch_on_page_free },
 	{ "percpu_free_percpu", ks_watch_on_percpu_free },
 };
-
-static void find_tracepoint(struct tracepoint *tracepoint, void *unused)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(events); i++)
-		if (!strcmp(tracepoint->name, events[i].name))
-			events[i].tracepoint = tracepoint;
-}
 
 static void unhook_first(struct ks_policy *policy, size_t nr)
 {
@@ -40,11 +32,12 @@ static void unhook_first(struct ks_policy *policy, size_t nr)
  */
 int ks_frees_hook(struct ks_policy *policy, struct ks_error *err)
 {
-	for_each_kernel_tracepoint(find_tracepoint, NULL);
-	for (size_t i = 0; i < ARRAY_SIZE(events); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(events); i++) {
+		events[i].tracepoint = ks_tracepoint_find(events[i].name);
 		if (!events[i].tracepoint)
 			return ks_fail(err, -EOPNOTSUPP, "this kernel has no tracepoint %s",
 				       events[i].name);
+	}
 
 	for (size_t i = 0; i < ARRAY_SIZE(events); i++) {
 		if (tracepoint_probe_register(events[i].tracepoint, events[i].probe, policy)) {

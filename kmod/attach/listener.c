@@ -2,10 +2,10 @@
 
 #include <linux/fs_context.h>
 #include <linux/slab.h>
-#include <linux/tracepoint.h>
 
 #include "capture/message.h"
 #include "capture/sleep.h"
+#include "lib/tracepoint.h"
 #include "listener.h"
 #include "reaper.h"
 
@@ -69,29 +69,19 @@ static int hook_logfc(struct ks_listener *listener)
 	return ret;
 }
 
-static void find_tracepoint(struct tracepoint *tracepoint, void *data)
-{
-	struct tracepoint **found = data;
-
-	for (size_t i = 0; i < ARRAY_SIZE(events); i++)
-		if (!strcmp(tracepoint->name, events[i].name))
-			found[i] = tracepoint;
-}
-
 static int hook_tracepoints(struct ks_listener *listener, bool timing)
 {
-	struct tracepoint *found[ARRAY_SIZE(events)] = {};
-
-	for_each_kernel_tracepoint(find_tracepoint, found);
 	for (size_t i = 0; i < ARRAY_SIZE(events); i++) {
+		struct tracepoint *found;
 		int ret;
 
-		if (!found[i] || events[i].timing != timing)
+		found = events[i].timing == timing ? ks_tracepoint_find(events[i].name) : NULL;
+		if (!found)
 			continue;
-		ret = tracepoint_probe_register(found[i], events[i].probe, listener->sink);
+		ret = tracepoint_probe_register(found, events[i].probe, listener->sink);
 		if (ret)
 			return ret;
-		listener->tracepoints[i] = found[i];
+		listener->tracepoints[i] = found;
 	}
 	return 0;
 }

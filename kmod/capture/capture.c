@@ -49,7 +49,7 @@ static __always_inline bool is_wanted(struct ks_arrival *arrival, struct pt_regs
 		return false;
 	}
 
-	if (scope == KS_SCOPE_ROOT || scope == KS_SCOPE_CALLEE)
+	if (ks_scope_is_in_trees(scope))
 		arrival->parent = ks_nesting_in_tree(policy->sink, ks_current_context(),
 						     kernel_stack_pointer(regs));
 	else

@@ -4,11 +4,11 @@
 #include <linux/glob.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
-#include <linux/tracepoint.h>
 #include <linux/vmalloc.h>
 
 #include "filter.h"
 #include "lib/memory.h"
+#include "lib/tracepoint.h"
 
 #define CHILDREN_BYTES	(PID_MAX_LIMIT / BITS_PER_BYTE)
 #define SIEVE_BITS	1024
@@ -55,17 +55,11 @@ static void on_fork(void *data, struct task_struct *parent, struct task_struct *
 		assign_bit(child->tgid, set->children, set_has(set, parent));
 }
 
-static void find_fork(struct tracepoint *tracepoint, void *found)
-{
-	if (!strcmp(tracepoint->name, "sched_process_fork"))
-		*(struct tracepoint **)found = tracepoint;
-}
-
 static int set_follow(struct process_set *set, struct ks_error *err)
 {
 	int ret;
 
-	for_each_kernel_tracepoint(find_fork, &set->fork);
+	set->fork = ks_tracepoint_find("sched_process_fork");
 	if (!set->fork)
 		return ks_fail(err, -EOPNOTSUPP, "follow needs the sched_process_fork tracepoint");
 

@@ -98,8 +98,7 @@ static u32 shared_instances(const struct ks_spec *spec, size_t nr_functions)
 
 static bool is_in_trees(const struct ks_spec *spec)
 {
-	return spec->policy.settings.scope == KS_SCOPE_ROOT ||
-	       spec->policy.settings.scope == KS_SCOPE_CALLEE;
+	return ks_scope_is_in_trees(spec->policy.settings.scope);
 }
 
 /*
@@ -249,7 +248,7 @@ static bool wants_branches(const struct ks_settings *settings, const char *funct
 {
 	const char *item = settings->branches;
 
-	if (settings->scope != KS_SCOPE_ROOT && settings->scope != KS_SCOPE_CALLEE)
+	if (!ks_scope_is_in_trees(settings->scope))
 		return false;
 
 	while (*item) {

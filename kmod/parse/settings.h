@@ -121,6 +121,11 @@ static inline bool ks_outcomes_have(const struct ks_outcomes *set, u32 outcome)
 	return set->bits[outcome / 64] >> (outcome % 64) & 1;
 }
 
+static inline bool ks_scope_is_in_trees(enum ks_scope scope)
+{
+	return scope == KS_SCOPE_ROOT || scope == KS_SCOPE_CALLEE;
+}
+
 /* Do its calls have a struct ks_rec_nesting? */
 static inline bool ks_scope_nests(enum ks_scope scope)
 {
