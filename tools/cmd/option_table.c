@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "option_table.h"
+#include "parse/syntax.h"
 #include "stream/where.h"
 
 #include <parse/syntax.h>
@@ -207,7 +208,7 @@ static bool set_comm(const struct option_value *value)
 		return false;
 	/* The kernel keeps 15 bytes of a task's name. */
 	snprintf(options->comm, sizeof(options->comm), "%s", value->text);
-	if (!is_glob(value->text))
+	if (!ks_is_glob(value->text))
 		options->filter.comm = options->comm;
 	return true;
 }

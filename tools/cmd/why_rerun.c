@@ -51,21 +51,15 @@ void rerun_suggest(const struct options *options)
 						     "waiting for the next such failure");
 }
 
-static void add_once(struct strings *list, const char *string)
-{
-	if (!strings_contain(list, string))
-		strings_add(list, string);
-}
-
 static void plan_call(void *owner, const struct node *node, bool jumps)
 {
 	const struct probe *probe = node->probe;
 	char *pattern = xasprintf("%s:%s", probe->module ?: VMLINUX, probe->function);
 	struct rerun *rerun = owner;
 
-	add_once(node->parent ? &rerun->inside : &rerun->entry, pattern);
+	strings_add_once(node->parent ? &rerun->inside : &rerun->entry, pattern);
 	if (jumps)
-		add_once(&rerun->jumps, probe->function);
+		strings_add_once(&rerun->jumps, probe->function);
 	free(pattern);
 
 	/* Even a module that is loaded now may be loaded anew, and its __init code with it. */

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <inttypes.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "lib/parse.h"
+#include "parse/syntax.h"
 #include "summary.h"
 
 #define MAXACTIVE_MOST 65536
@@ -23,7 +24,7 @@ static void add_remark(struct summary *summary, const struct stats *stats)
 
 	/* A glob also waits when other specs have all its functions. */
 	if (stats->state == KS_STATE_WAITING && !summary->waiting &&
-	    !(stats->from_glob && is_glob(stats->spec)))
+	    !(stats->from_glob && ks_is_glob(stats->spec)))
 		summary->waiting = xstrdup(stats->spec);
 	if (stats->from_glob)
 		return;

@@ -279,9 +279,8 @@ static void put_heading(const struct graph *graph, const struct totals *totals)
 	for (size_t i = 0; i < totals->nr_paths; i++) {
 		const struct path *path = totals->paths[i];
 
-		if ((!totals->has_trees || path->is_root) &&
-		    !strings_contain(&functions, path->probe.function))
-			strings_add(&functions, path->probe.function);
+		if (!totals->has_trees || path->is_root)
+			strings_add_once(&functions, path->probe.function);
 	}
 	fprintf(file, "<text id=\"heading\" x=\"%d\" y=\"24\">", MARGIN);
 	put_list(file, &functions, "functions", 100);

@@ -70,11 +70,6 @@ bool parse_size(const char *text, uint64_t *kb)
 	return parse_scaled(text, units, kb);
 }
 
-bool is_glob(const char *text)
-{
-	return strpbrk(text, "*?[");
-}
-
 void split_words(struct strings *words, const char *text)
 {
 	char *copy = xstrdup(text), *rest = copy, *word;

@@ -11,7 +11,6 @@ bool parse_number(const char *text, uint64_t least, uint64_t most, uint64_t *num
 bool parse_duration(const char *text, uint64_t bare_ns, uint64_t *ns);
 /* "512K", "16M", "1GiB"; a bare number is in KiB. */
 bool parse_size(const char *text, uint64_t *kb);
-bool is_glob(const char *text);
 
 /* Adds the words of @text, which commas or spaces separate. */
 void split_words(struct strings *words, const char *text);

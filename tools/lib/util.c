@@ -144,6 +144,12 @@ bool strings_contain(const struct strings *list, const char *string)
 	return false;
 }
 
+void strings_add_once(struct strings *list, const char *string)
+{
+	if (!strings_contain(list, string))
+		strings_add(list, string);
+}
+
 void strings_free(struct strings *list)
 {
 	for (size_t i = 0; i < list->count; i++)

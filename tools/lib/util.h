@@ -66,6 +66,11 @@ static inline uint64_t min_u64(uint64_t a, uint64_t b)
 	return a < b ? a : b;
 }
 
+static inline uint64_t clamp_u64(uint64_t value, uint64_t least, uint64_t most)
+{
+	return value < least ? least : min_u64(value, most);
+}
+
 /* The ending of an English plural. */
 static inline const char *plural(uint64_t count)
 {
@@ -79,6 +84,7 @@ struct strings {
 };
 
 void strings_add(struct strings *list, const char *string);
+void strings_add_once(struct strings *list, const char *string);
 bool strings_contain(const struct strings *list, const char *string);
 void strings_free(struct strings *list);
 

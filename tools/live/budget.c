@@ -37,11 +37,6 @@
 #define TOTALS_ROW_BYTES	280
 #define STACKS_LEAST		256
 
-static uint64_t clamp(uint64_t value, uint64_t least, uint64_t most)
-{
-	return value < least ? least : min_u64(value, most);
-}
-
 /*
  * The three parts take a tenth of the available memory at most. A run with one
  * function also takes only an eighth of what the cap has left, so that dozens fit.
@@ -64,12 +59,12 @@ struct budget budget_for(const struct demand *demand)
 		stacks_most = WIDE_STACKS;
 	/* The copy of a stack is far larger than its call. */
 	if (demand->user_stacks) {
-		user_kb = clamp(buffers_kb - buffers_kb / 4, USER_KB_LEAST, USER_KB_MOST);
+		user_kb = clamp_u64(buffers_kb - buffers_kb / 4, USER_KB_LEAST, USER_KB_MOST);
 		buffers_kb /= demand->trees ? 1 : 4;
 	}
 	/* The calls of a tree take no room in the buffers. */
 	if (demand->trees) {
-		trees_kb = clamp(buffers_kb, TREES_KB_LEAST, TREES_KB_MOST);
+		trees_kb = clamp_u64(buffers_kb, TREES_KB_LEAST, TREES_KB_MOST);
 		stacks_kb += buffers_kb / 2;
 		buffers_kb /= 4;
 		stacks_most = TREE_STACKS;
@@ -77,13 +72,13 @@ struct budget budget_for(const struct demand *demand)
 	if (demand->counting) {
 		stacks_kb += buffers_kb;
 		buffers_kb = 0;
-		stack_bytes += TOTALS_ROW_BYTES * clamp(demand->cpus, 2, 8);
+		stack_bytes += TOTALS_ROW_BYTES * clamp_u64(demand->cpus, 2, 8);
 	}
 	return (struct budget){
-		.buffer_kb = clamp(buffers_kb / demand->cpus, BUFFER_KB_LEAST, BUFFER_KB_MOST),
-		.maxactive = clamp(slots_kb * 1024 / (row_bytes ?: 1), MAXACTIVE_LEAST,
-				   MAXACTIVE_MOST),
-		.stacks = clamp(stacks_kb * 1024 / stack_bytes, STACKS_LEAST, stacks_most),
+		.buffer_kb = clamp_u64(buffers_kb / demand->cpus, BUFFER_KB_LEAST, BUFFER_KB_MOST),
+		.maxactive = clamp_u64(slots_kb * 1024 / (row_bytes ?: 1), MAXACTIVE_LEAST,
+				       MAXACTIVE_MOST),
+		.stacks = clamp_u64(stacks_kb * 1024 / stack_bytes, STACKS_LEAST, stacks_most),
 		.tree_kb = trees_kb,
 		.user_buffer_kb = user_kb,
 		.tree_max_kb = trees_kb / 4,

@@ -30,12 +30,10 @@ struct session {
 static int annotate(void *owner, struct event *event)
 {
 	struct session *session = owner;
-	struct strings *loaded = &session->tally.modules;
 
 	if (event->type != EVENT_MODULE)
 		return tally_take(&session->tally, event);
-	if (!strings_contain(loaded, event->module))
-		strings_add(loaded, event->module);
+	strings_add_once(&session->tally.modules, event->module);
 	return arm_module(&session->selection, strdupa(event->module));
 }
 

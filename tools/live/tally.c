@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "parse/syntax.h"
 #include "tally.h"
 
 /* In a larger set, a function that a glob matched has stats only if it was called. */
@@ -115,7 +117,7 @@ static bool is_listed(const struct target *target)
 	if (target->stats || target->exact)
 		return true;
 	if (!target->function)
-		return !is_glob(target->module);
+		return !ks_is_glob(target->module);
 	return target->functions && set->functions <= ALL_LISTED_MOST;
 }
 

@@ -5,6 +5,7 @@
 
 #include "by_source.h"
 #include "glob.h"
+#include "parse/syntax.h"
 
 const struct symbols *catalog_symbols(struct catalog *catalog)
 {
@@ -22,12 +23,12 @@ void catalog_free(struct catalog *catalog)
 
 bool pattern_is_exact(const struct pattern *pattern)
 {
-	return !pattern->source && !is_glob(pattern->text);
+	return !pattern->source && !ks_is_glob(pattern->text);
 }
 
 struct module *pattern_module(struct catalog *catalog, const struct pattern *pattern)
 {
-	if (!pattern->module || is_glob(pattern->module))
+	if (!pattern->module || ks_is_glob(pattern->module))
 		return NULL;
 	return module_get(&catalog->modules, pattern->module, catalog->files);
 }
@@ -117,8 +118,8 @@ static int use_symbols(struct search *search, const struct pattern *pattern,
 static int report_unknown(const struct pattern *pattern, const struct symbols *symbols,
 			  const char *module, const char *where)
 {
-	char *near = is_glob(pattern->text) ? NULL :
-					      symbols_near(symbols, module, pattern->function);
+	char *near = ks_is_glob(pattern->text) ? NULL :
+						 symbols_near(symbols, module, pattern->function);
 
 	if (near)
 		fail("no function %s in %s; did you mean %s?", pattern->function, where, near);

@@ -116,11 +116,6 @@ const char *tree_add(struct tree *tree, const struct ks_rec_tree *rec, const str
 	return NULL;
 }
 
-static uint64_t clamp(uint64_t value, uint64_t least, uint64_t most)
-{
-	return value < least ? least : min_u64(value, most);
-}
-
 /*
  * Links the nodes below @parent, and returns the one after them. It also makes their
  * times nest, since the kernel's clock can step back a little and a file can say anything.
@@ -131,12 +126,12 @@ static struct node *link_children(struct node *parent, const struct node *end, u
 	struct node *node = parent + 1;
 
 	if (parent->returned)
-		latest_ns = clamp(parent->return_ns, now_ns, latest_ns);
+		latest_ns = clamp_u64(parent->return_ns, now_ns, latest_ns);
 	while (node < end && node->depth > parent->depth) {
 		struct node *child = node;
 
 		child->parent = parent;
-		child->entry_ns = clamp(child->entry_ns, now_ns, latest_ns);
+		child->entry_ns = clamp_u64(child->entry_ns, now_ns, latest_ns);
 		node = link_children(child, end, latest_ns);
 		now_ns = child->return_ns;
 	}

@@ -66,6 +66,12 @@ static inline const struct node *node_end(const struct node *node)
 	return node + 1 + node->descendants;
 }
 
+/* Whether @node, which may be NULL, is @outer or lies below it. */
+static inline bool node_contains(const struct node *outer, const struct node *node)
+{
+	return node && outer <= node && node < node_end(outer);
+}
+
 /* These two return NULL if there is none. */
 static inline const struct node *node_first_child(const struct node *node)
 {

@@ -42,10 +42,7 @@ struct value location_value(const struct machine *machine, struct location locat
 {
 	if (location.reg != NO_REG)
 		return machine->regs[location.reg];
-	for (size_t i = 0; location.on_stack && i < machine->nr_slots; i++)
-		if (machine->slots[i].offset == location.offset)
-			return machine->slots[i].value;
-	return value_unknown(FROM_MEMORY);
+	return location.on_stack ? machine_load(machine, location.offset) : value_unknown(FROM_MEMORY);
 }
 
 static struct path_step *add_step(struct follower *follower, const struct instruction *instruction,

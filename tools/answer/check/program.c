@@ -32,11 +32,6 @@ bool program_returns_at(const struct program *program, uint64_t address)
 	return address && address == program->record->return_thunk;
 }
 
-uint64_t jump_target(const struct instruction *jump)
-{
-	return jump->to.kind == OPERAND_NUMBER ? (uint64_t)jump->to.number : 0;
-}
-
 /* It is the only per-CPU variable that is decremented and then tested. */
 bool lowers_preempt_count(const struct instruction *instruction)
 {

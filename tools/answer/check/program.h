@@ -21,8 +21,6 @@ const struct instruction *program_at(struct program *program, uint64_t address);
 /* Is a jump to @address, outside the function, a return? If not, it is a tail call. */
 bool program_returns_at(const struct program *program, uint64_t address);
 
-/* Where a jump goes; 0 if it is indirect. */
-uint64_t jump_target(const struct instruction *jump);
 bool lowers_preempt_count(const struct instruction *instruction);
 
 /* Runs anything but a jump or a return. */

@@ -80,6 +80,12 @@ struct instruction {
 	struct operand from;
 };
 
+/* Where a jump or call goes; 0 if it is indirect. */
+static inline uint64_t jump_target(const struct instruction *jump)
+{
+	return jump->to.kind == OPERAND_NUMBER ? (uint64_t)jump->to.number : 0;
+}
+
 struct disassembler *disassembler_open(void);
 bool disassemble(struct disassembler *disassembler, uint64_t address, const uint8_t *bytes,
 		 size_t size, struct instruction *instruction);

@@ -60,6 +60,8 @@ static inline struct value value_unknown(uint32_t sources)
 
 struct value machine_number(const struct machine *machine, uint64_t bits, uint32_t sources);
 bool machine_has_errno(const struct machine *machine, struct value value);
+/* @offset is from where the stack began. */
+struct value machine_load(const struct machine *machine, int64_t offset);
 
 /* For all but jumps, calls and returns. */
 void machine_step(struct machine *machine, const struct instruction *instruction);

@@ -21,8 +21,7 @@ static inline int64_t extend_sign(uint64_t bits, unsigned int size)
 	return (int64_t)(bits << unused) >> unused;
 }
 
-/* Offsets are from where the stack began. */
-struct value machine_load(const struct machine *machine, int64_t offset);
+/* The offset is as for machine_load(). */
 void machine_store(struct machine *machine, int64_t offset, struct value value);
 /* Notes that other code has @value, which may be an address on the stack. */
 void machine_share(struct machine *machine, struct value value);

@@ -121,11 +121,6 @@ static void make_any_call(const struct walk *walk, struct machine *machine, uint
 	machine_call(machine, result);
 }
 
-static uint64_t target_of(const struct instruction *instruction)
-{
-	return instruction->to.kind == OPERAND_NUMBER ? (uint64_t)instruction->to.number : 0;
-}
-
 /* What is called through a pointer can nearly always be probed. */
 static bool is_probed(struct walk *walk, uint64_t target)
 {
@@ -153,7 +148,7 @@ static void call(struct walk *walk, const struct instruction *instruction, uint6
 		   walk->steps[done].site == site) {
 		make_call(machine, &walk->steps[done]);
 		reach(walk, site, done + 1, machine);
-	} else if (walk->route != ROUTE_EXACT || !is_probed(walk, target_of(instruction))) {
+	} else if (walk->route != ROUTE_EXACT || !is_probed(walk, jump_target(instruction))) {
 		make_any_call(walk, machine, site, 0);
 		reach(walk, site, done, machine);
 	}
@@ -167,7 +162,7 @@ static bool is_probed_function(const struct walk *walk, uint64_t target)
 
 	if (target - walk->function < walk->size && target != walk->function)
 		return false;
-	if (first && first->operation == OP_CALL && function_body(walk->code, target_of(first), &probed))
+	if (first && first->operation == OP_CALL && function_body(walk->code, jump_target(first), &probed))
 		return false;
 	return function_body(walk->code, target, &probed) && probed;
 }
@@ -196,7 +191,7 @@ static void branch(struct walk *walk, const struct instruction *instruction, uin
 	struct machine taken = *machine;
 
 	if (machine_assume(&taken, instruction, true))
-		jump(walk, target_of(instruction), done, &taken);
+		jump(walk, jump_target(instruction), done, &taken);
 	if (machine_assume(machine, instruction, false))
 		reach(walk, next, done, machine);
 }
@@ -223,7 +218,7 @@ static void run_from(struct walk *walk, const struct place *place)
 			call(walk, instruction, address, place->done, &machine);
 			return;
 		case OP_JUMP:
-			jump(walk, target_of(instruction), place->done, &machine);
+			jump(walk, jump_target(instruction), place->done, &machine);
 			return;
 		case OP_JUMP_IF:
 			branch(walk, instruction, address, place->done, &machine);

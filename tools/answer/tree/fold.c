@@ -43,7 +43,7 @@ void repeat_sum(struct repeat *repeat, const struct node *failure)
 		repeat->total_ns += node_duration(node);
 		repeat->self_ns += node_self_ns(node);
 		repeat->lost += node->lost;
-		repeat->holds_failure |= node_holds(node, failure);
+		repeat->holds_failure |= node_contains(node, failure);
 		for (const struct node *below = node; below < node_end(node); below++) {
 			repeat->calls += node_is_call(below);
 			repeat->lost_inside += below->lost;
@@ -120,7 +120,7 @@ static void add_equals(struct level *level, const struct node **nodes, size_t co
 	for (size_t i = 0; i < count; i++)
 		total_ns += node_duration(nodes[i]);
 	for (size_t i = 0; i < count; i++) {
-		if (!node_holds(nodes[i], failure) && !is_outlier(nodes[i], total_ns, count))
+		if (!node_contains(nodes[i], failure) && !is_outlier(nodes[i], total_ns, count))
 			continue;
 		add_repeat(level, nodes + first, i - first, failure);
 		add_repeat(level, nodes + i, 1, failure);

@@ -34,9 +34,4 @@ void repeat_sum(struct repeat *repeat, const struct node *failure);
 void level_fold(struct level *level, const struct repeat *parent, const struct node *failure);
 void level_free(struct level *level);
 
-static inline bool node_holds(const struct node *node, const struct node *other)
-{
-	return other && node <= other && other < node_end(node);
-}
-
 #endif

@@ -42,9 +42,4 @@ struct cause cause_find(struct flows *flows, struct tree *tree, const struct nod
 /* What makes two causes the same answer. */
 uint64_t cause_identity(const struct cause *cause);
 
-static inline bool node_contains(const struct node *outer, const struct node *node)
-{
-	return node >= outer && node < node_end(outer);
-}
-
 #endif

@@ -52,8 +52,7 @@ static void add_names(struct strings *names, const struct tree *tree, const stru
 		if (!call.args[i].bytes || !call.args[i].length)
 			continue;
 		name = xstrndup(call.args[i].bytes, call.args[i].length);
-		if (!strings_contain(names, name))
-			strings_add(names, name);
+		strings_add_once(names, name);
 		free(name);
 	}
 }
