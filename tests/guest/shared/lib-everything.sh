@@ -78,7 +78,9 @@ beside_other_tracers() {
 }
 
 beside_bpftrace() {
-	bpftrace -q -e 'kretprobe:ksfix_inner { @n = count() }' -c "/bin/sh -c 'echo chain count=7 >$FIX/run'" >out
+	# bpftrace splits its command at every space, whatever the quotes.
+	echo "echo chain count=7 >$FIX/run" >work.sh
+	bpftrace -q -e 'kretprobe:ksfix_inner { @n = count() }' -c '/bin/sh work.sh' >out
 	assert_grep '^@n: 7$' out
 }
 
