@@ -10,7 +10,6 @@ shopt -s inherit_errexit extglob
 . "$ROOT/tests/bench/tracers.sh"
 . "$ROOT/tests/bench/per-call.sh"
 . "$ROOT/tests/bench/whole-run.sh"
-. "$ROOT/tests/bench/why.sh"
 . "$ROOT/tests/bench/trees.sh"
 . "$ROOT/tests/bench/user.sh"
 

@@ -7,6 +7,15 @@ READER=''
 
 now_us() { printf -v "$1" %s "${EPOCHREALTIME/./}"; }
 
+# busy_us VARIABLE: the clock, less the time in which the one CPU was idle. While a guest that
+# counts instructions waits for the host's files, its clock skips ahead by any amount.
+busy_us() {
+	local up idle
+
+	read -r up idle </proc/uptime
+	printf -v "$1" %d $(((10#${up/./} - 10#${idle/./}) * 10000))
+}
+
 # reader_us VARIABLE: the CPU time of all that has run in the cgroup.
 reader_us() { read -r _ "$1" <"$METER/cpu.stat"; }
 

@@ -162,25 +162,26 @@ glob_target() {
 	fi
 }
 
-# whole NAME ARG...: the time of a run of the tool that ends by itself, after one to warm up.
+# whole NAME ARG...: the work of a run of the tool that ends by itself, after one to warm up.
 whole() {
 	local begin end
 
 	wanted "$1" || return 0
 	kretstack "${@:2}" >out 2>err || fail "$(<err)"
-	now_us begin
+	busy_us begin
 	spawn kretstack "${@:2}"
 	wait "$READER" || fail "$(<err)"
-	now_us end
+	busy_us end
 	READER=''
 	assert_grep '[0-9]{5} functions' err
 	FIGURES[$1/time]=$((end - begin)) FIGURES[$1/process]=$(<rss)
 }
 
 section_wide() {
-	local count="kretstack count '*' -- true" list="kretstack list '*'" kernel
+	local count="kretstack count '*' -- true" list="kretstack list '*'" why='kretstack why -- true'
+	local kernel name
 
-	heading 'Every function, from launch to exit' 'time, ms' 'process, MB' 'kernel, MB'
+	heading 'Every function, from launch to exit' 'busy, ms' 'process, MB' 'kernel, MB'
 	whole "$count" count '*' -- true
 	if wanted "$count"; then
 		nap 1
@@ -192,10 +193,14 @@ section_wide() {
 		row "$count" "$(ms "$count/time")" "$(mb "$count/process")" "$(mb "$count/kernel")"
 	fi
 	whole "$list" list '*'
-	! wanted "$list" || row "$list" "$(ms "$list/time")" "$(mb "$list/process")"
+	whole "$why" why -- true
+	for name in "$list" "$why"; do
+		! wanted "$name" || row "$name" "$(ms "$name/time")" "$(mb "$name/process")"
+	done
 	target 'G instructions of count' "$(least time "$count")" 1000000 '<=' 400
 	target 'MB in the kernel' "$(least kernel "$count")" $MB '<=' 6400
 	target 'G instructions of list' "$(least time "$list")" 1000000 '<=' 200
+	target 'G instructions of why' "$(least time "$why")" 1000000 '<=' 500
 }
 
 grow_calls() { choose shallow; CALLS=$1; }
