@@ -5,6 +5,7 @@
 #include <uapi/kretstack_version.h>
 
 #include "attach/reaper.h"
+#include "capture/clock.h"
 #include "capture/events.h"
 #include "capture/where.h"
 #include "channel/channel.h"
@@ -46,6 +47,7 @@ static int __init ks_init(void)
 
 	if (ret)
 		return ret;
+	ks_clock_init();
 	ret = ks_unwind_init();
 	if (ret)
 		goto err_unwind;

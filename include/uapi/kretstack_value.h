@@ -66,7 +66,7 @@ static inline struct ks_value ks_value_auto(__u64 raw)
 }
 
 /* A function defines only as many bits of the register as its type has. */
-static inline struct ks_value ks_value_of(enum ks_type type, __u64 raw)
+static __always_inline struct ks_value ks_value_of(enum ks_type type, __u64 raw)
 {
 	switch (type) {
 	case KS_TYPE_VOID:

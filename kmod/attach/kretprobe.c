@@ -12,9 +12,10 @@
 static int on_entry(struct kretprobe_instance *ri, struct pt_regs *regs)
 {
 	struct ks_pool *pool = ks_pool_of(ri);
+	enum ks_hooking hooking = KS_SKIP_RETURN;
+	enum ks_admission admission;
 	struct ks_arrival arrival;
 	unsigned long flags;
-	bool hook;
 
 	/* Pairs with ks_channel_run(). */
 	if (unlikely(!pool || !smp_load_acquire(READ_ONCE(pool->running))))
@@ -24,10 +25,13 @@ static int on_entry(struct kretprobe_instance *ri, struct pt_regs *regs)
 		return KS_SKIP_RETURN;
 	}
 
-	hook = ks_capture_admit(&arrival, pool->function, regs) &&
-	       ks_capture_entry(&arrival, ks_pool_stash(pool, ri), regs);
+	admission = ks_capture_admit_quickly(&arrival, pool->function, regs,
+					     !pool->function->policy->filter);
+	if (admission == KS_ADMITTED ||
+	    (admission == KS_UNDECIDED && ks_capture_admit(&arrival, pool->function, regs)))
+		hooking = ks_capture_entry(ks_pool_stash(pool, ri), regs, arrival);
 	ks_guard_exit(flags);
-	return hook ? KS_HOOK_RETURN : KS_SKIP_RETURN;
+	return hooking;
 }
 
 static bool is_refusal(int error)

@@ -3,7 +3,6 @@
 #include <linux/slab.h>
 
 #include "canary.h"
-#include "capture/capture.h"
 #include "capture/nesting.h"
 #include "lib/memory.h"
 #include "pool.h"

@@ -23,9 +23,6 @@ struct ks_pool {
 	u32 seen_nested;
 };
 
-/* What an entry handler gives to kprobes. */
-enum { KS_HOOK_RETURN, KS_SKIP_RETURN };
-
 /* What a retired pool or hook has for its running flag. */
 extern const bool ks_never_running;
 

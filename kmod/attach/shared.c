@@ -63,59 +63,86 @@ static __always_inline struct slot *first_slot(struct hook *hook, unsigned long 
 static int on_entry(struct kretprobe_instance *ri, struct pt_regs *regs)
 {
 	struct ks_pool *pool = container_of(get_kretprobe(ri), struct ks_pool, rp);
+	struct ks_stash *stash = ks_pool_stash(pool, ri);
 
 	__this_cpu_write(got_instance, true);
-	if (ks_capture_entry(this_cpu_ptr(&arriving), ks_pool_stash(pool, ri), regs))
-		return KS_HOOK_RETURN;
-	return KS_SKIP_RETURN;
+	return ks_capture_entry(stash, regs, (struct ks_arrival){
+		__this_cpu_read(arriving.function), __this_cpu_read(arriving.parent)
+	});
 }
 
-static __always_inline void enter(struct hook *hook, struct ks_function *function,
-				  struct pt_regs *regs)
+static __always_inline void feed(struct ks_pool *pool, struct ks_arrival arrival,
+				 struct pt_regs *regs)
 {
-	struct ks_arrival *arrival = this_cpu_ptr(&arriving);
-	struct ks_pool *pool = hook->pool;
+	__this_cpu_write(arriving.function, arrival.function);
+	__this_cpu_write(arriving.parent, arrival.parent);
+	__this_cpu_write(got_instance, false);
+	ks_feed(&pool->rp, regs);
+	if (unlikely(!__this_cpu_read(got_instance)))
+		ks_capture_no_instance(*this_cpu_ptr(&arriving));
+}
 
-	if (!ks_capture_admit(arrival, function, regs))
+static noinline void enter_any(struct ks_function *function, struct pt_regs *regs,
+			       struct hook *hook)
+{
+	struct ks_arrival arrival;
+
+	if (!ks_capture_admit(&arrival, function, regs))
 		return;
 
 	/*
 	 * The calls that put the machine to sleep never return, and would stay on the
 	 * task's list. An NMI on top of a breakpoint handler could break the NMI pool.
 	 */
-	if (unlikely(system_state == SYSTEM_SUSPEND || in_nmi())) {
-		if (system_state == SYSTEM_SUSPEND || nmi_count() > NMI_OFFSET) {
-			atomic64_inc(&function->missed_nested);
-			return;
-		}
-		pool = hook->nmi_pool;
-	}
-
-	__this_cpu_write(got_instance, false);
-	ks_feed(&pool->rp, regs);
-	if (unlikely(!__this_cpu_read(got_instance)))
-		ks_capture_no_instance(this_cpu_ptr(&arriving));
+	if (unlikely(system_state == SYSTEM_SUSPEND || nmi_count() > NMI_OFFSET))
+		atomic64_inc(&function->missed_nested);
+	else
+		feed(in_nmi() ? hook->nmi_pool : hook->pool, arrival, regs);
 }
 
-/* Out of line, so that the callback saves no registers for a task that it turns away. */
+/* The guard is open. */
+static __always_inline void enter(struct ks_function *function, struct pt_regs *regs,
+				  struct hook *hook)
+{
+	enum ks_admission admission = KS_UNDECIDED;
+	unsigned long flags = ks_guard_take();
+	struct ks_arrival arrival;
+
+	/* From here on a stop waits for us. Pairs with ks_channel_run(). */
+	if (unlikely(!smp_load_acquire(READ_ONCE(hook->running))))
+		admission = KS_REJECTED;
+	else if (likely(system_state != SYSTEM_SUSPEND && !in_nmi()))
+		admission = ks_capture_admit_quickly(&arrival, function, regs, hook->sieve.exact);
+
+	if (likely(admission == KS_ADMITTED))
+		feed(hook->pool, arrival, regs);
+	else if (admission == KS_UNDECIDED)
+		enter_any(function, regs, hook);
+	ks_guard_exit(flags);
+}
+
+static noinline void enter_if_open(struct ks_function *function, struct pt_regs *regs,
+				   struct hook *hook)
+{
+	preempt_disable_notrace();
+	if (ks_guard_is_open())
+		enter(function, regs, hook);
+	else if (smp_load_acquire(READ_ONCE(hook->running))) /* as in enter() */
+		ks_capture_turn_away(function);
+	preempt_enable_notrace();
+}
+
+/*
+ * Out of line, so that the callback saves no registers for a task that it turns away.
+ * Code that can be preempted is in no handler, so it finds the guard open on any CPU.
+ */
 static noinline void on_likely_call(struct ks_function *function, struct pt_regs *regs,
 				    struct hook *hook)
 {
-	unsigned long flags;
-
-	preempt_disable_notrace();
-	/* From here on a stop waits for us. Pairs with ks_channel_run(). */
-	if (unlikely(!smp_load_acquire(READ_ONCE(hook->running))))
-		goto out;
-
-	if (likely(ks_guard_enter(&flags))) {
-		enter(hook, function, regs);
-		ks_guard_exit(flags);
-	} else {
-		ks_capture_turn_away(function);
-	}
-out:
-	preempt_enable_notrace();
+	if (likely(ks_guard_is_plainly_open()))
+		enter(function, regs, hook);
+	else
+		enter_if_open(function, regs, hook);
 }
 
 /* It can be preempted. Unregistering waits for that too. */
@@ -147,11 +174,13 @@ static __always_inline void on_call(unsigned long ip, struct ftrace_ops *ops,
 		on_call(ip, ops, fregs, kind);						\
 	}
 
+DEFINE_CALLBACK(on_call_of_any, KS_SIEVE_NONE)
 DEFINE_CALLBACK(on_call_by_pid, KS_SIEVE_PID)
 DEFINE_CALLBACK(on_call_by_comm, KS_SIEVE_COMM)
 DEFINE_CALLBACK(on_call_by_cgroup, KS_SIEVE_CGROUP)
 
 static const ftrace_func_t callbacks[] = {
+	[KS_SIEVE_NONE] = on_call_of_any,
 	[KS_SIEVE_PID] = on_call_by_pid,
 	[KS_SIEVE_COMM] = on_call_by_comm,
 	[KS_SIEVE_CGROUP] = on_call_by_cgroup,
@@ -282,6 +311,7 @@ static struct ks_sieve sieve_for(const struct ks_policy *policy)
 {
 	struct ks_sieve sieve = ks_filter_sieve(policy->filter);
 
+	/* Only a plain function, and so only the first case, asks whether the sieve is exact. */
 	switch (policy->settings.scope) {
 	case KS_SCOPE_ANY:
 	case KS_SCOPE_OUTER:

@@ -53,10 +53,11 @@ struct ks_counters {
 struct ks_function {
 	struct ks_counters __percpu *counters;
 	const struct ks_policy *policy;
+	struct ks_sink *sink;		/* the policy's */
 	struct ks_site *site;
 	unsigned long addr;		/* of its start, which its ftrace site may follow */
-	unsigned long serial;		/* no other has ever had it */
-	bool plain;			/* its calls can take the short way of plain.h */
+	unsigned long serial;		/* even, and no other has ever had it */
+	bool plain;			/* its calls can take the short way of plain.c */
 	enum ks_type ret;
 	unsigned int args_room;		/* the most that its arguments take */
 	struct ks_arg_plan plan;
@@ -134,6 +135,9 @@ struct ks_arrival {
 	struct ks_stash *parent;	/* the open call that its scope puts it under */
 };
 
+/* What an entry handler gives to kprobes. */
+enum ks_hooking { KS_HOOK_RETURN, KS_SKIP_RETURN };
+
 static inline struct ks_stash *ks_stash_of(struct kretprobe_instance *ri)
 {
 	return (struct ks_stash *)ri->data;
@@ -142,6 +146,25 @@ static inline struct ks_stash *ks_stash_of(struct kretprobe_instance *ri)
 static inline void *ks_stash_args(const struct ks_stash *stash)
 {
 	return (void *)stash + stash->function->policy->args_offset;
+}
+
+static inline struct kretprobe_instance *ks_stash_instance(const struct ks_stash *stash)
+{
+	return (void *)stash - offsetof(struct kretprobe_instance, data);
+}
+
+/* Has its channel neither stopped nor been cleared? A clear waits for handlers that saw it so. */
+static __always_inline bool ks_stash_is_current(const struct ks_stash *stash)
+{
+	const struct ks_sink *sink = stash->sink;
+
+	/* Pairs with ks_channel_run(). */
+	return smp_load_acquire(&sink->running) && stash->epoch == sink->epoch;
+}
+
+static __always_inline bool ks_arrival_joins_tree(struct ks_arrival arrival)
+{
+	return arrival.parent && arrival.parent->branch.tree;
 }
 
 static inline bool ks_stash_is_outer(const struct ks_stash *stash)
@@ -158,9 +181,9 @@ static __always_inline enum ks_context ks_current_context(void)
 {
 	if (likely(in_task()))
 		return KS_CONTEXT_TASK;
-	if (in_nmi())
-		return KS_CONTEXT_NMI;
-	return in_hardirq() ? KS_CONTEXT_HARDIRQ : KS_CONTEXT_SOFTIRQ;
+	if (likely(!(preempt_count() & (NMI_MASK | HARDIRQ_MASK))))
+		return KS_CONTEXT_SOFTIRQ;
+	return in_nmi() ? KS_CONTEXT_NMI : KS_CONTEXT_HARDIRQ;
 }
 
 /* Only while its epoch is the sink's, since a clear takes the known stacks away. */

@@ -1,55 +1,72 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The handlers. An attachment calls them, and they do not know which. */
+/* The entry handler, in two parts. An attachment calls them, and they do not know which. */
 #ifndef _KS_CAPTURE_H
 #define _KS_CAPTURE_H
 
 #include <linux/sched/signal.h>
 
-#include "call.h"
-#include "filter.h"
 #include "guard.h"
-#include "lib/compat.h"
+#include "nesting.h"
+#include "plain.h"
+#include "tree.h"
 
 void ks_capture_turn_away(struct ks_function *function);
-bool ks_capture_admit_any(struct ks_arrival *arrival, struct pt_regs *regs);
-void ks_capture_no_instance(const struct ks_arrival *arrival);
-bool ks_capture_entry(const struct ks_arrival *arrival, struct ks_stash *stash,
+bool ks_capture_admit(struct ks_arrival *arrival, struct ks_function *function,
 		      struct pt_regs *regs);
-int ks_capture_return(struct kretprobe_instance *ri, struct pt_regs *regs);
-#ifdef KS_CAN_SHARE
-void ks_capture_rethook(KS_RETHOOK_PARAMETERS);
-#endif
+void ks_capture_no_instance(struct ks_arrival arrival);
+enum ks_hooking ks_capture_any(struct ks_stash *stash, struct pt_regs *regs,
+			       struct ks_arrival arrival);
 
-static __always_inline bool ks_task_is_wanted(const struct ks_policy *policy)
+enum ks_admission { KS_ADMITTED, KS_REJECTED, KS_UNDECIDED };
+
+/**
+ * ks_capture_admit_quickly() - decide the commonest cases of ks_capture_admit(), with no call
+ * @arrival: as there
+ * @function: likewise
+ * @regs: likewise
+ * @task_is_kept: the function's filter is known to keep the current task
+ *
+ * Context: inside the guard.
+ * Return: KS_UNDECIDED if ks_capture_admit() must be asked. A rejected call has been counted.
+ */
+static __always_inline enum ks_admission
+ks_capture_admit_quickly(struct ks_arrival *arrival, struct ks_function *function,
+			 struct pt_regs *regs, bool task_is_kept)
 {
-	const struct pid *reader = READ_ONCE(policy->sink->reader);
+	*arrival = (struct ks_arrival){ function };
+	if (likely(function->plain)) {
+		if (likely(task_is_kept && task_tgid(current) != READ_ONCE(function->sink->reader)))
+			return KS_ADMITTED;
+		return KS_UNDECIDED;
+	}
+	if (function->policy->settings.scope != KS_SCOPE_CALLEE)
+		return KS_UNDECIDED;
 
-	/* At the end of its exit a task has no tgid either. */
-	if (unlikely(task_tgid(current) == reader) && reader && in_task() && !policy->settings.self)
-		return false;
-	return !policy->filter || ks_filter_keeps_current(policy->filter);
+	arrival->parent = ks_nesting_in_tree(function->sink, ks_current_context(),
+					     kernel_stack_pointer(regs));
+	if (likely(arrival->parent))
+		return KS_ADMITTED;
+	this_cpu_inc(function->counters->rejected);
+	return KS_REJECTED;
 }
 
 /**
- * ks_capture_admit() - apply the filters that need no instance
- * @arrival: the result, for ks_capture_entry() or ks_capture_no_instance()
- * @function: what is being called; its sink is running
- * @regs: at its entry
+ * ks_capture_entry() - save a call in its instance
+ * @stash: the instance's data: as the last call left it, or with a zeroed head
+ * @regs: at the function's entry
+ * @arrival: the call, which has been admitted
  *
  * Context: inside the guard.
- * Return: false if the call is rejected, and then it has been counted.
+ * Return: whether the return is to be hooked.
  */
-static __always_inline bool ks_capture_admit(struct ks_arrival *arrival,
-					     struct ks_function *function, struct pt_regs *regs)
+static __always_inline enum ks_hooking ks_capture_entry(struct ks_stash *stash, struct pt_regs *regs,
+							struct ks_arrival arrival)
 {
-	arrival->function = function;
-	arrival->parent = NULL;
-	if (likely(function->plain) ? ks_task_is_wanted(function->policy) :
-				      ks_capture_admit_any(arrival, regs))
-		return true;
-
-	this_cpu_inc(function->counters->rejected);
-	return false;
+	if (likely(arrival.function->plain))
+		return ks_plain_entry(stash, regs, arrival.function);
+	if (ks_arrival_joins_tree(arrival))
+		return ks_tree_enter(stash, regs, arrival);
+	return ks_capture_any(stash, regs, arrival);
 }
 
 #endif /* _KS_CAPTURE_H */

@@ -225,12 +225,13 @@ void ks_filter_free(struct ks_filter *filter)
 /* The bytes before the glob's first special character, or the whole name with its NUL. */
 static struct ks_sieve comm_sieve(const char *glob)
 {
-	size_t literal = strcspn(glob, "*?[\\");
+	size_t literal = strcspn(glob, "*?[\\"), bytes = literal + !glob[literal];
 	struct ks_sieve sieve = { KS_SIEVE_COMM };
 
-	literal = min(literal + !glob[literal], sizeof(sieve.comm));
-	memcpy(&sieve.comm, glob, literal);
-	memset(&sieve.comm_mask, 0xff, literal);
+	sieve.exact = bytes <= sizeof(sieve.comm) && (!glob[literal] || !strcmp(glob + literal, "*"));
+	bytes = min(bytes, sizeof(sieve.comm));
+	memcpy(&sieve.comm, glob, bytes);
+	memset(&sieve.comm_mask, 0xff, bytes);
 	return sieve;
 }
 
@@ -243,15 +244,21 @@ static struct ks_sieve comm_sieve(const char *glob)
  */
 struct ks_sieve ks_filter_sieve(const struct ks_filter *filter)
 {
-	const struct process_set *set = filter ? filter->processes : NULL;
+	const struct process_set *set;
+	bool alone;
 
+	if (!filter)
+		return (struct ks_sieve){ KS_SIEVE_NONE, true };
+
+	set = filter->processes;
+	alone = !!set + !!filter->cgroup + !!filter->comm[0] == 1;
 	if (set && set->children)
-		return (struct ks_sieve){ KS_SIEVE_PID, UINT_MAX, set->children };
+		return (struct ks_sieve){ KS_SIEVE_PID, alone, UINT_MAX, set->children };
 	if (set)
-		return (struct ks_sieve){ KS_SIEVE_PID, SIEVE_BITS - 1, set->sieve };
-	if (filter && filter->cgroup)
-		return (struct ks_sieve){ KS_SIEVE_CGROUP, .cgroup = filter->cgroup };
-	return comm_sieve(filter && filter->comm[0] ? filter->comm : "*");
+		return (struct ks_sieve){ KS_SIEVE_PID, false, SIEVE_BITS - 1, set->sieve };
+	if (filter->cgroup)
+		return (struct ks_sieve){ KS_SIEVE_CGROUP, alone, .cgroup = filter->cgroup };
+	return comm_sieve(filter->comm);
 }
 
 /* Inside the guard. */

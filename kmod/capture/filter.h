@@ -20,7 +20,8 @@ bool ks_filter_keeps_current(const struct ks_filter *filter);
 
 /* A test of a few instructions that most of the tasks which a filter rejects fail. */
 struct ks_sieve {
-	enum ks_sieve_kind { KS_SIEVE_PID, KS_SIEVE_COMM, KS_SIEVE_CGROUP } kind;
+	enum ks_sieve_kind { KS_SIEVE_NONE, KS_SIEVE_PID, KS_SIEVE_COMM, KS_SIEVE_CGROUP } kind;
+	bool exact;			/* every task that passes is kept */
 	unsigned int pid_mask;
 	const unsigned long *pids;	/* a bit for each process id under the mask */
 	u64 comm;			/* what the first bytes of the name must be, under the mask */
@@ -36,6 +37,8 @@ static __always_inline bool ks_sieve_passes_current(const struct ks_sieve *sieve
 {
 	bool passes;
 
+	if (kind == KS_SIEVE_NONE)
+		return true;
 	if (kind == KS_SIEVE_PID)
 		return test_bit(current->tgid & sieve->pid_mask, sieve->pids);
 	if (kind == KS_SIEVE_COMM)

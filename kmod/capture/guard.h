@@ -12,6 +12,7 @@
 #include <linux/context_tracking_state.h>
 #include <linux/irqflags.h>
 #include <linux/percpu.h>
+#include <linux/rcupdate.h>
 #include <linux/sched.h>
 
 /* 0, or ks_guard_level() of the handler that is running. */
@@ -22,12 +23,34 @@ static __always_inline unsigned int ks_guard_level(void)
 	return preempt_count() | 1;
 }
 
-/* The idle loop and CPU hotplug run as process 0. */
-static __always_inline bool ks_rcu_is_watching(void)
+/* The usual case of ks_guard_is_open(). It calls nothing, so its caller saves no registers. */
+static __always_inline bool ks_guard_is_plainly_open(void)
 {
-	if (unlikely(!current->pid))
-		return cpu_online(raw_smp_processor_id()) && rcu_is_watching();
-	return !context_tracking_enabled() || rcu_is_watching();
+	/* The idle loop and CPU hotplug run as process 0. */
+	return !raw_cpu_read(ks_guard_holder) && current->pid && !context_tracking_enabled();
+}
+
+/* With preemption off. It is shut while a handler is running or RCU is not watching. */
+static __always_inline bool ks_guard_is_open(void)
+{
+	if (likely(ks_guard_is_plainly_open()))
+		return true;
+	return !raw_cpu_read(ks_guard_holder) &&
+	       (current->pid || cpu_online(raw_smp_processor_id())) && rcu_is_watching();
+}
+
+/* Enters a guard that is open. Gives the flags for ks_guard_exit(). */
+static __always_inline unsigned long ks_guard_take(void)
+{
+	unsigned long flags;
+
+	/* Lockdep and the irqsoff tracer are told last, as they may call probed functions. */
+	raw_local_irq_save(flags);
+	raw_cpu_write(ks_guard_holder, ks_guard_level());
+	barrier();
+	if (!raw_irqs_disabled_flags(flags))
+		trace_hardirqs_off();
+	return flags;
 }
 
 /**
@@ -35,19 +58,13 @@ static __always_inline bool ks_rcu_is_watching(void)
  * @flags: for ks_guard_exit()
  *
  * Context: any, with preemption off.
- * Return: false if a handler is running already or RCU is not watching.
+ * Return: false if the guard is shut.
  */
 static __always_inline bool ks_guard_enter(unsigned long *flags)
 {
-	if (unlikely(raw_cpu_read(ks_guard_holder) || !ks_rcu_is_watching()))
+	if (unlikely(!ks_guard_is_open()))
 		return false;
-
-	/* Lockdep and the irqsoff tracer are told last, as they may call probed functions. */
-	raw_local_irq_save(*flags);
-	raw_cpu_write(ks_guard_holder, ks_guard_level());
-	barrier();
-	if (!raw_irqs_disabled_flags(*flags))
-		trace_hardirqs_off();
+	*flags = ks_guard_take();
 	return true;
 }
 
@@ -60,7 +77,7 @@ static __always_inline void ks_guard_exit(unsigned long flags)
 	raw_local_irq_restore(flags);
 }
 
-/* After ks_guard_enter() has failed: was it a handler that made this call? */
+/* If the guard is shut: was it a handler that made this call? */
 static __always_inline bool ks_guard_is_own_call(void)
 {
 	unsigned int holder = raw_cpu_read(ks_guard_holder);

@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 
-#include <linux/sched/task_stack.h>
-
-#include "capture.h"
 #include "nesting.h"
 
-static const void *kretprobe_tag __read_mostly;
+const void *ks_kretprobe_tag __read_mostly;
 
 /**
  * ks_nesting_learn() - learn to tell a kretprobe's instance from other hooked returns
@@ -15,30 +12,7 @@ static const void *kretprobe_tag __read_mostly;
  */
 void ks_nesting_learn(const struct kretprobe *rp)
 {
-	WRITE_ONCE(kretprobe_tag, ks_compat_kretprobe_tag(rp));
-}
-
-/*
- * Gives NULL for another tracer's instance, and for one whose probe has gone. A
- * probe and its spec are freed a grace period after that, so they outlast this handler.
- */
-static __always_inline struct ks_stash *own_stash(struct kretprobe_instance *ri)
-{
-	struct kretprobe *rp;
-
-#ifdef KS_CAN_SHARE
-	if (rcu_access_pointer(ri->node.rethook->handler) == (const void *)ks_capture_rethook)
-		return ks_stash_of(ri);
-#endif
-	rp = ks_compat_instance_owner(ri, READ_ONCE(kretprobe_tag));
-	return rp && rp->handler == ks_capture_return ? ks_stash_of(ri) : NULL;
-}
-
-/* It may be another channel's, whose clear waits for this handler only if it ran. */
-static __always_inline bool is_current(const struct ks_stash *stash)
-{
-	/* Pairs with ks_channel_run(). */
-	return smp_load_acquire(&stash->sink->running) && stash->epoch == stash->sink->epoch;
+	WRITE_ONCE(ks_kretprobe_tag, ks_compat_kretprobe_tag(rp));
 }
 
 /* The whole stack that was saved for the call whose return address is at @slot, or NULL. */
@@ -52,8 +26,8 @@ const struct ks_stack *ks_nesting_stack_at(unsigned long slot)
 
 		if (ks_compat_instance_frame(ri) != slot)
 			continue;
-		stash = own_stash(ri);
-		if (!stash || (stash->known && !is_current(stash)))
+		stash = ks_own_stash(ri);
+		if (!stash || (stash->known && !ks_stash_is_current(stash)))
 			continue;
 		stack = ks_stash_stack(stash);
 		if (stack->nr > 1 && !(stack->flags & KS_STACK_RELATIVE))
@@ -62,56 +36,30 @@ const struct ks_stack *ks_nesting_stack_at(unsigned long slot)
 	return NULL;
 }
 
-static __always_inline bool belongs_to(const struct ks_stash *stash, const struct ks_sink *sink,
-				       enum ks_context context)
-{
-	return stash && stash->sink == sink && stash->epoch == sink->epoch &&
-	       stash->who.context == context;
-}
-
 /* The nearest open call that has scope=outer or scope=inner, or NULL. */
 struct ks_stash *ks_nesting_in_outer(const struct ks_sink *sink, enum ks_context context)
 {
 	struct kretprobe_instance *ri;
 
 	ks_compat_for_each_instance(ri) {
-		struct ks_stash *stash = own_stash(ri);
+		struct ks_stash *stash = ks_own_stash(ri);
 
-		if (belongs_to(stash, sink, context) && stash->id &&
+		if (ks_stash_belongs_to(stash, sink, context) && stash->id &&
 		    ks_scope_nests(stash->function->policy->settings.scope))
 			return stash;
 	}
 	return NULL;
 }
 
-/* The nearest open call that is in a tree, or NULL. @sp is that of the would-be callee. */
-struct ks_stash *ks_nesting_in_tree(const struct ks_sink *sink, enum ks_context context,
-				    unsigned long sp)
-{
-	struct kretprobe_instance *ri;
-
-	/* An interrupt's first and last functions run before and after its context shows. */
-	if (context == KS_CONTEXT_TASK && !object_is_on_stack((void *)sp))
-		return NULL;
-
-	ks_compat_for_each_instance(ri) {
-		struct ks_stash *stash = own_stash(ri);
-
-		if (belongs_to(stash, sink, context) && stash->branch.tree)
-			return stash;
-	}
-	return NULL;
-}
-
-/* The same for a task that is being switched in or out, and so is in no interrupt. */
+/* ks_nesting_in_tree() for a task that is being switched in or out, and so is in no interrupt. */
 struct ks_stash *ks_nesting_in_tree_of(struct task_struct *task, const struct ks_sink *sink)
 {
 	struct kretprobe_instance *ri;
 
 	ks_compat_for_each_instance_of(ri, task) {
-		struct ks_stash *stash = own_stash(ri);
+		struct ks_stash *stash = ks_own_stash(ri);
 
-		if (belongs_to(stash, sink, KS_CONTEXT_TASK) && stash->branch.tree)
+		if (ks_stash_belongs_to(stash, sink, KS_CONTEXT_TASK) && stash->branch.tree)
 			return stash;
 	}
 	return NULL;
@@ -123,7 +71,7 @@ void ks_nesting_charge_caller(const struct ks_stash *returning)
 	struct kretprobe_instance *ri;
 
 	ks_compat_for_each_instance(ri) {
-		struct ks_stash *stash = ks_stash_of(ri) == returning ? NULL : own_stash(ri);
+		struct ks_stash *stash = ks_stash_of(ri) == returning ? NULL : ks_own_stash(ri);
 
 		if (stash && stash->sink == returning->sink && stash->id) {
 			stash->counted_ns += returning->counted_ns;

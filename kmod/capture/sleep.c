@@ -4,10 +4,10 @@
  * calling functions, and their nodes belong before it.
  */
 
-#include <linux/ktime.h>
 #include <linux/mm_types.h>
 #include <trace/events/sched.h>
 
+#include "clock.h"
 #include "guard.h"
 #include "nesting.h"
 #include "sleep.h"
@@ -18,7 +18,7 @@ static void switch_out(const struct ks_sink *sink, struct task_struct *task, boo
 	struct ks_stash *call = ks_nesting_in_tree_of(task, sink);
 
 	if (call && !call->branch.tree->failures_only) {
-		call->branch.tree->off_cpu_ns = ktime_get_mono_fast_ns();
+		call->branch.tree->off_cpu_ns = ks_clock_ns();
 		call->branch.tree->preempted = preempted;
 	}
 }

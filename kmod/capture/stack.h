@@ -3,8 +3,8 @@
 #ifndef _KS_CAPTURE_STACK_H
 #define _KS_CAPTURE_STACK_H
 
-#include "call.h"
 #include "nesting.h"
+#include "unwind/follow.h"
 
 /* Inside the guard. @parent is NULL unless the call is a callee in a tree. */
 void ks_stash_walk(struct ks_stash *stash, struct pt_regs *regs, const struct ks_branch *parent);
@@ -12,7 +12,7 @@ void ks_stash_walk(struct ks_stash *stash, struct pt_regs *regs, const struct ks
 /* A callee's stack ends at its parent's, so its paths are not those of the function's others. */
 static __always_inline unsigned long ks_path_key(const struct ks_function *function, bool callee)
 {
-	return function->serial * 2 + callee;
+	return function->serial + callee;
 }
 
 static __always_inline struct ks_known_stack *ks_stash_recall(const struct ks_stash *stash,

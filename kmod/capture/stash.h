@@ -3,9 +3,8 @@
 #ifndef _KS_STASH_H
 #define _KS_STASH_H
 
-#include <linux/ktime.h>
-
-#include "call.h"
+#include "clock.h"
+#include "nesting.h"
 
 DECLARE_PER_CPU(u64, ks_last_call_id);
 
@@ -16,7 +15,7 @@ DECLARE_PER_CPU(u64, ks_last_call_id);
 static __always_inline void ks_stash_claim(struct ks_stash *stash, struct ks_function *function,
 					   enum ks_context context)
 {
-	struct ks_sink *sink = function->policy->sink;
+	struct ks_sink *sink = function->sink;
 
 	WRITE_ONCE(stash->id, 0);
 	smp_wmb(); /* pairs with copy_open_call() */
@@ -32,6 +31,7 @@ static __always_inline u64 ks_stash_start_call(struct ks_stash *stash)
 	const struct task_struct *task = current;
 	unsigned int cpu = smp_processor_id();
 	pid_t pid = task->tgid, tid = task->pid;
+	u64 id;
 
 	stash->task = task;
 	stash->host_pid = pid;
@@ -44,20 +44,21 @@ static __always_inline u64 ks_stash_start_call(struct ks_stash *stash)
 	stash->interned = NULL;
 	stash->args_size = 0;
 	stash->counted_ns = 0;
-	return __this_cpu_add_return(ks_last_call_id, nr_cpu_ids) + cpu;
+	id = __this_cpu_read(ks_last_call_id) + nr_cpu_ids;
+	__this_cpu_write(ks_last_call_id, id);
+	return id + cpu;
 }
 
 /* Last, so that the duration has little of the entry handler in it. */
 static __always_inline void ks_stash_open(struct ks_stash *stash, u64 id)
 {
-	stash->entry_ns = ktime_get_mono_fast_ns();
+	stash->entry_ns = ks_clock_ns();
 	smp_store_release(&stash->id, id); /* pairs with copy_open_call() */
 }
 
-/* This clock can step back a little. */
 static __always_inline u64 ks_stash_return_time(const struct ks_stash *stash)
 {
-	return max(ktime_get_mono_fast_ns(), stash->entry_ns);
+	return max(ks_clock_ns(), stash->entry_ns);
 }
 
 /* The instance stays on the task's list for a moment, where it must not pass for a parent. */
@@ -65,6 +66,14 @@ static __always_inline void ks_stash_close(struct ks_stash *stash)
 {
 	WRITE_ONCE(stash->id, 0);
 	stash->branch.tree = NULL;
+}
+
+/* Closes a call that is not a callee in a tree, whose counted time is not its caller's own. */
+static __always_inline void ks_stash_finish(struct ks_stash *stash)
+{
+	if (!ks_compat_is_outermost(ks_stash_instance(stash)) && stash->counted_ns)
+		ks_nesting_charge_caller(stash);
+	ks_stash_close(stash);
 }
 
 #endif /* _KS_STASH_H */

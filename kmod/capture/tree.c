@@ -7,9 +7,10 @@
  */
 
 #include <linux/jhash.h>
-#include <linux/ktime.h>
 
-#include "nesting.h"
+#include "guard.h"
+#include "stack.h"
+#include "stash.h"
 #include "tree.h"
 
 /* With tree=failures, so many trees of one signature are news. */
@@ -129,7 +130,8 @@ void ks_tree_open(struct ks_stash *root, struct pt_regs *regs)
 }
 
 /* @callee has its stack. Gives false if the tree has no room for it. */
-bool ks_tree_enter(struct ks_stash *callee, struct ks_branch *parent, struct pt_regs *regs)
+static __always_inline bool add_callee(struct ks_stash *callee, struct ks_branch *parent,
+				       struct pt_regs *regs)
 {
 	const struct ks_function *function = callee->function;
 	bool tail_call = kernel_stack_pointer(regs) == parent->sp;
@@ -163,8 +165,29 @@ bool ks_tree_enter(struct ks_stash *callee, struct ks_branch *parent, struct pt_
 	if (tail_call)
 		callee->branch.caller = parent->caller;
 
-	node->entry_ns = ktime_get_mono_fast_ns();
+	node->entry_ns = ks_clock_ns();
 	return true;
+}
+
+/* ks_capture_entry() for a callee. It needs no id or task, and only the frames up to its parent's. */
+enum ks_hooking ks_tree_enter(struct ks_stash *callee, struct pt_regs *regs,
+			      struct ks_arrival arrival)
+{
+	struct ks_branch *parent = &arrival.parent->branch;
+
+	/* The last call may have been a root whose task died. */
+	if (unlikely(callee->tree.first))
+		ks_tree_discard(callee);
+
+	ks_stash_claim(callee, arrival.function, arrival.parent->who.context);
+	__this_cpu_inc(arrival.function->counters->entered);
+	ks_stash_save_stack(callee, regs, parent);
+	if (likely(add_callee(callee, parent, regs)))
+		return KS_HOOK_RETURN;
+
+	smp_wmb(); /* pairs with ks_function_stats() */
+	atomic64_inc(&callee->function->dropped);
+	return KS_SKIP_RETURN;
 }
 
 /**
@@ -207,7 +230,7 @@ struct ks_rec_node *ks_tree_note(struct ks_stash *call, enum ks_node_kind kind, 
 	node->size = size;
 	node->kind = kind;
 	node->depth = parent->depth + 1;
-	node->entry_ns = ktime_get_mono_fast_ns();
+	node->entry_ns = ks_clock_ns();
 	node->return_ns = node->entry_ns;
 	parent->tree->last->used += size;
 	return node;
@@ -238,8 +261,9 @@ static bool has_nodes(const struct ks_branch *branch)
 	return branch->tree->last != branch->chunk || branch->chunk->used != branch->offset;
 }
 
-static void keep_if_failed(struct ks_stash *callee, struct ks_value value)
+static noinline void keep_if_failed(struct ks_stash *callee, u64 raw)
 {
+	struct ks_value value = ks_value_of(callee->function->ret, raw);
 	struct ks_branch *branch = &callee->branch;
 	struct ks_rec_node *node = branch->node;
 	struct ks_tree *tree = branch->tree;
@@ -258,16 +282,22 @@ static void keep_if_failed(struct ks_stash *callee, struct ks_value value)
 	branch->parent->last_child = node->stack;
 }
 
+/* For a current callee. The guard is open, and it enters that itself. */
 void ks_tree_leave(struct ks_stash *callee, u64 raw)
 {
+	unsigned long flags = ks_guard_take();
 	struct ks_branch *branch = &callee->branch;
 	struct ks_rec_node *node = branch->node;
 
-	node->return_ns = max(ktime_get_mono_fast_ns(), node->entry_ns);
+	node->return_ns = max(ks_clock_ns(), node->entry_ns);
 	node->value = raw;
 	node->lost = min_t(u32, branch->lost, U16_MAX);
 	if (branch->tree->failures_only)
-		keep_if_failed(callee, ks_value_of(callee->function->ret, raw));
+		keep_if_failed(callee, raw);
+
+	__this_cpu_inc(callee->function->counters->recorded);
+	ks_stash_close(callee);
+	ks_guard_exit(flags);
 }
 
 /*

@@ -6,7 +6,8 @@
 #include "call.h"
 
 void ks_tree_open(struct ks_stash *root, struct pt_regs *regs);
-bool ks_tree_enter(struct ks_stash *callee, struct ks_branch *parent, struct pt_regs *regs);
+enum ks_hooking ks_tree_enter(struct ks_stash *callee, struct pt_regs *regs,
+			      struct ks_arrival arrival);
 void ks_tree_leave(struct ks_stash *callee, u64 raw);
 struct ks_stash *ks_tree_innermost(const struct ks_sink *sink, enum ks_context context);
 struct ks_rec_node *ks_tree_note(struct ks_stash *call, enum ks_node_kind kind, size_t extra);

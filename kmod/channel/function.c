@@ -75,9 +75,11 @@ struct ks_function *ks_function_get(struct list_head *functions, const struct ks
 
 	site->user = function;
 	function->policy = policy;
+	function->sink = policy->sink;
 	function->site = site;
 	function->addr = like->addr;
-	function->serial = ++last_serial;
+	last_serial += 2;
+	function->serial = last_serial;
 	function->ret = site->ret;
 	function->args_room = ks_args_room(&site->args, &site->plans);
 	ks_args_plan(&function->plan, site);

@@ -11,7 +11,7 @@
 /* Handlers go on using @stash. Gives false unless @copy is one whole open call. */
 static bool copy_open_call(struct ks_stash *copy, const struct ks_stash *stash, size_t size)
 {
-	/* Both pair with ks_capture_entry(). */
+	/* Both pair with ks_stash_claim() and ks_stash_open(). */
 	u64 id = smp_load_acquire(&stash->id);
 
 	if (!id)

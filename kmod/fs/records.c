@@ -49,7 +49,7 @@ int ks_record_hello(struct ks_buf *out)
 			    KS_FEATURE_TREES | KS_FEATURE_FIELDS |
 			    KS_FEATURE_USER_STACKS |
 			    (IS_ENABLED(CONFIG_X86_64) ? KS_FEATURE_BRANCHES : 0) |
-			    (IS_ENABLED(CONFIG_UNWINDER_ORC) ? KS_FEATURE_FAST_UNWIND : 0),
+			    (IS_ENABLED(CONFIG_X86_64) ? KS_FEATURE_FAST_UNWIND : 0),
 		.module_version = KS_VERSION,
 	};
 

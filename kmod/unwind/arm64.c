@@ -7,6 +7,7 @@
 #include <linux/percpu.h>
 #include <linux/stacktrace.h>
 
+#include "lib/compat.h"
 #include "symbols/vmlinux.h"
 #include "unwind.h"
 
@@ -50,8 +51,11 @@ void ks_unwind_kernel(struct ks_walk *walk)
 	while (i < nr && entries[i] != instruction_pointer(walk->regs))
 		i++;
 
-	/* The function has no frame record yet, so its caller is only in the link register. */
-	more = ks_walk_add_caller(walk, walk->regs->regs[30]);
+	/*
+	 * The function has no frame record yet, so its caller is only in the link register.
+	 * After a tail call or a second probe that is hooked already.
+	 */
+	more = ks_walk_add(walk, ks_compat_unhook(walk->regs->regs[30], ks_kretprobe_trampoline), false);
 	if (more && i == nr)
 		walk->stack->flags = KS_STACK_INCOMPLETE;
 	while (more && ++i < nr)

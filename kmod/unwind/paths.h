@@ -36,9 +36,6 @@ size_t ks_paths_bytes(u32 stacks);
 int ks_paths_init(struct ks_paths *paths, u32 stacks);
 void ks_paths_destroy(struct ks_paths *paths);
 void ks_paths_clear(struct ks_paths *paths);
-struct ks_known_stack *ks_paths_find(const struct ks_paths *paths, unsigned long key,
-				     const struct pt_regs *regs, unsigned long last_slot,
-				     ks_saved_stack_fn saved_stack);
 struct ks_known_stack *ks_paths_learn(struct ks_paths *paths, unsigned long key,
 				      const struct ks_walk *walk);
 
@@ -50,14 +47,6 @@ static inline size_t ks_paths_bytes(u32 stacks) { return 0; }
 static inline int ks_paths_init(struct ks_paths *paths, u32 stacks) { return 0; }
 static inline void ks_paths_destroy(struct ks_paths *paths) {}
 static inline void ks_paths_clear(struct ks_paths *paths) {}
-
-static inline struct ks_known_stack *ks_paths_find(const struct ks_paths *paths, unsigned long key,
-						   const struct pt_regs *regs,
-						   unsigned long last_slot,
-						   ks_saved_stack_fn saved_stack)
-{
-	return NULL;
-}
 
 static inline struct ks_known_stack *ks_paths_learn(struct ks_paths *paths, unsigned long key,
 						    const struct ks_walk *walk)

@@ -12,7 +12,7 @@
 struct draft {
 	unsigned int nr;
 	unsigned int sp;	/* as an offset from the base */
-	unsigned int saved_bp;	/* as in a step's word */
+	unsigned int saved_bp;	/* as in a step */
 	union ks_step steps[MAX_STEPS];
 };
 
@@ -31,18 +31,18 @@ void ks_paths_learn_exit(void)
 
 static bool add_check(struct draft *draft, unsigned long offset, unsigned long word)
 {
-	if (offset > U16_MAX || !word || (long)word != (s32)word)
+	if (offset > S16_MAX || !word || (long)word != (s32)word)
 		return false;
 	draft->steps[draft->nr++] = (union ks_step){ .word = word, .offset = offset };
 	return true;
 }
 
-static void add_op(struct draft *draft, enum ks_op op, s32 word, u8 below_bp)
+static void add_op(struct draft *draft, enum ks_op op, u16 saved_bp, u8 below_bp)
 {
 	u16 offset = draft->steps[draft->nr - 1].offset;
 
 	draft->steps[draft->nr++] = (union ks_step){
-		.word = word, .offset = offset, .op = op, .below_bp = below_bp
+		.saved_bp = saved_bp, .offset = offset, .op = op, .below_bp = below_bp
 	};
 }
 
@@ -149,6 +149,14 @@ struct fork {
 	const union ks_step *rest;
 };
 
+static bool is_same_step(union ks_step old, union ks_step new)
+{
+	/* A draft has none yet, and it depends on what follows. */
+	if (old.op > KS_OP_HOOKED)
+		old.reach = 0;
+	return old.bits == new.bits;
+}
+
 /*
  * Follows the paths that begin as the draft does. Gives false if one of them is the draft.
  * One that takes other steps from the same words is of code that has gone, and gets hidden.
@@ -160,7 +168,7 @@ static bool find_fork(const struct ks_paths *paths, struct fork *fork)
 	while ((path = ks_paths_branch(paths, fork->from, fork->word))) {
 		const union ks_step *old = path->steps, *new = fork->rest;
 
-		while (old->bits == new->bits && old->op != KS_OP_DONE && old->op != KS_OP_HOOKED) {
+		while (is_same_step(*old, *new) && old->op != KS_OP_DONE && old->op != KS_OP_HOOKED) {
 			old++;
 			new++;
 		}
@@ -173,10 +181,28 @@ static bool find_fork(const struct ks_paths *paths, struct fork *fork)
 			*fork = (struct fork){ (unsigned long)(old + 1), new[1].bits, new + 2 };
 		} else {
 			old += old->op == KS_OP_HOOKED ? 3 : 1;
-			return !ks_known_stack_is_current((struct ks_known_stack *)old);
+			return !ks_known_stack_recheck((struct ks_known_stack *)old);
 		}
 	}
 	return true;
+}
+
+/* The step that ends a run of checks has the offset of the last. */
+static u16 reach_from(const union ks_step *step)
+{
+	while (step->op == KS_OP_CHECK)
+		step++;
+	return step->offset;
+}
+
+static void set_reaches(struct ks_path *path)
+{
+	union ks_step *step = path->steps;
+
+	path->reach = reach_from(step);
+	for (; step->op != KS_OP_DONE && step->op != KS_OP_HOOKED; step++)
+		if (step->op != KS_OP_CHECK)
+			step->reach = reach_from(step + 1);
 }
 
 static struct ks_known_stack *add_path(struct ks_paths *paths, const struct fork *fork,
@@ -195,6 +221,7 @@ static struct ks_known_stack *add_path(struct ks_paths *paths, const struct fork
 	path->from = fork->from;
 	path->word = fork->word;
 	memcpy(path->steps, fork->rest, nr_steps * sizeof(*path->steps));
+	set_reaches(path);
 
 	known = (struct ks_known_stack *)(path->steps + nr_steps);
 	*known = (struct ks_known_stack){ .checked = stack->generation, .stack = *stack };

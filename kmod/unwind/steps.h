@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * How paths are kept, for paths.c, which follows them, and paths_learn.c.
+ * How paths are kept, for follow.h, which follows them, and paths_learn.c.
  *
  * A path is a list of steps. Most check one word at a fixed offset from a base, which
  * begins as the function's sp. Paths that begin alike share their first steps, so they
@@ -11,7 +11,6 @@
 #define _KS_STEPS_H
 
 #include <linux/hash.h>
-#include <asm/stacktrace.h>
 
 #include "paths.h"
 
@@ -32,10 +31,16 @@ enum ks_op {
 union ks_step {
 	u64 bits;
 	struct {
-		s32 word;	/* if it moves the base: 1 + the offset of a saved bp, or 0 */
-		u16 offset;
+		union {
+			s32 word;
+			struct {		/* of a step that moves the base */
+				u16 saved_bp;	/* 1 + its offset, or 0 */
+				u16 reach;	/* the last offset from the new base */
+			};
+		};
+		u16 offset;			/* at most S16_MAX */
 		u8 op;
-		u8 below_bp;	/* for KS_OP_ALIGNED, where sp is saved */
+		u8 below_bp;			/* for KS_OP_ALIGNED, where sp is saved */
 	};
 };
 
@@ -43,14 +48,12 @@ struct ks_path {
 	struct ks_path *next;	/* in its bucket, where a newer one hides an older */
 	unsigned long from;	/* the step that it branches off, or the caller's key */
 	unsigned long word;	/* what was found there */
+	unsigned long reach;	/* the last offset before the base moves */
 	union ks_step steps[];
 };
 
 /* Who has hooked a return: the call at the walk's last_slot, or the one with that saved stack. */
 #define KS_HOOKED_BY_PARENT	1
-
-/* The IRQ stack's bounds, once x86.c has seen them. */
-DECLARE_PER_CPU(struct stack_info, ks_irq_stack);
 
 static __always_inline struct ks_path **ks_paths_bucket(const struct ks_paths *paths,
 							unsigned long from, unsigned long word)
@@ -64,11 +67,14 @@ static __always_inline struct ks_path *ks_paths_branch(const struct ks_paths *pa
 	/* Pairs with the cmpxchg in add_path(). */
 	struct ks_path *path = smp_load_acquire(ks_paths_bucket(paths, from, word));
 
-	while (path && (path->from != from || path->word != word))
+	while (likely(path) && unlikely(path->from != from || path->word != word))
 		path = path->next;
 	return path;
 }
 
-bool ks_known_stack_is_current(struct ks_known_stack *known);
+struct ks_known_stack *ks_known_stack_recheck(struct ks_known_stack *known);
+struct ks_known_stack *ks_paths_end_in_outer(const struct ks_paths *paths,
+					     const union ks_step *hooker, unsigned long slot,
+					     ks_saved_stack_fn saved_stack);
 
 #endif /* _KS_STEPS_H */

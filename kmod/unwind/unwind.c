@@ -8,8 +8,8 @@
 #include "symbols/vmlinux.h"
 #include "unwind.h"
 
-static unsigned long graph_trampoline __read_mostly;
-static unsigned long kretprobe_trampoline __read_mostly;
+unsigned long ks_graph_trampoline __read_mostly;
+unsigned long ks_kretprobe_trampoline __read_mostly;
 static struct ks_stack __percpu *verify_stack;	/* the fast walk's result, to compare */
 
 /**
@@ -20,8 +20,8 @@ static struct ks_stack __percpu *verify_stack;	/* the fast walk's result, to com
  */
 int ks_unwind_init(void)
 {
-	graph_trampoline = ks_vmlinux_find("return_to_handler").start;
-	kretprobe_trampoline = ks_vmlinux_find(KS_KRETPROBE_TRAMPOLINE).start;
+	ks_graph_trampoline = ks_vmlinux_find("return_to_handler").start;
+	ks_kretprobe_trampoline = ks_vmlinux_find(KS_KRETPROBE_TRAMPOLINE).start;
 	ks_unwind_arch_init();
 	ks_rules_init();
 
@@ -44,17 +44,12 @@ void ks_unwind_exit(void)
 	free_percpu(verify_stack);
 }
 
-static bool is_trampoline(unsigned long ip)
-{
-	return ip == graph_trampoline || ip == kretprobe_trampoline;
-}
-
 /* Adds a frame. Gives false if the walk is over. */
 bool ks_walk_add(struct ks_walk *walk, unsigned long ip, bool exact)
 {
 	struct ks_stack *stack = walk->stack;
 
-	if (!ip || is_trampoline(ip)) {
+	if (!ip || ks_is_trampoline(ip)) {
 		stack->flags = KS_STACK_INCOMPLETE;
 		return false;
 	}
@@ -70,15 +65,6 @@ bool ks_walk_add(struct ks_walk *walk, unsigned long ip, bool exact)
 }
 
 /*
- * Adds the probed function's own return address, for unwinders that follow frame
- * pointers and so skip it. After a tail call or a second probe it is hooked already.
- */
-bool ks_walk_add_caller(struct ks_walk *walk, unsigned long ip)
-{
-	return ks_walk_add(walk, ks_compat_unhook(ip, kretprobe_trampoline), false);
-}
-
-/*
  * @ip is the return address that was read from @slot. If one of our probes has hooked
  * it, that call has saved the rest of the stack, which cannot have changed since. Ends
  * the walk with a copy of that and gives true, if it can.
@@ -91,7 +77,7 @@ bool ks_walk_splice(struct ks_walk *walk, unsigned long slot, unsigned long ip)
 	unsigned int callers, nr, i;
 
 	/* An open call may still name a slot that has been given another return address. */
-	if (!is_trampoline(ip))
+	if (!ks_is_trampoline(ip))
 		return false;
 	if (slot == walk->last_slot) {
 		walk->trampoline = ip;

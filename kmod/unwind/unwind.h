@@ -44,15 +44,21 @@ void ks_unwind(struct ks_walk *walk, unsigned long function, enum ks_unwinder un
 /* Each architecture's part. */
 void ks_unwind_arch_init(void);
 void ks_unwind_kernel(struct ks_walk *walk);
-#ifdef CONFIG_UNWINDER_ORC
+#ifdef CONFIG_X86_64
 void ks_unwind_fast(struct ks_walk *walk);
 #else
 #define ks_unwind_fast ks_unwind_kernel
 #endif
 
 /* For the architectures. */
+extern unsigned long ks_graph_trampoline, ks_kretprobe_trampoline;
+
+static __always_inline bool ks_is_trampoline(unsigned long ip)
+{
+	return ip == ks_graph_trampoline || ip == ks_kretprobe_trampoline;
+}
+
 bool ks_walk_add(struct ks_walk *walk, unsigned long ip, bool exact);
-bool ks_walk_add_caller(struct ks_walk *walk, unsigned long ip);
 bool ks_walk_splice(struct ks_walk *walk, unsigned long slot, unsigned long ip);
 
 #endif /* _KS_UNWIND_H */

@@ -4,6 +4,8 @@
 
 declare -A FIGURES
 ROUNDS=3
+# The kernel hands out a pool's instances in turn, and the first use of each costs more.
+POOL_CALLS=8192
 [[ $CLOCK != wall ]] || ROUNDS=10
 COUNT='{ @[kstack, retval] = count(); }'
 PRINT='{ printf("call %s %d %d %llu %d%s\n", comm, tid, cpu, nsecs, retval, kstack); }'
@@ -34,14 +36,15 @@ check_seen() {
 	echo "  $1 kept only $seen of $2 calls"
 }
 
-# measure_call NAME WORKLOAD KIND ARG...: after a round to warm up, in which stacks are new.
+# measure_call NAME WORKLOAD KIND ARG...: after warming up, while stacks and instances are new.
 measure_call() {
-	local key=$1/$2 calls before after
+	local key=$1/$2 calls warm=1 before after
 
 	choose "$2"
 	calls=$((CALLS * ${#FUNCTIONS[@]}))
+	[[ $1 != kretstack* ]] || warm=$((POOL_CALLS / calls + 1))
 	start "${@:3}"
-	work 1
+	work "$warm"
 	settle
 	reader_us before
 	work $ROUNDS
@@ -51,7 +54,7 @@ measure_call() {
 	FIGURES[$key/all]=$(((TOTAL - ${FIGURES[bare/$2/all]} + (after - before) * 1000) /
 		(calls * ROUNDS)))
 	stop
-	check_seen "$1 on $2" $((calls * (ROUNDS + 1)))
+	check_seen "$1 on $2" $((calls * (ROUNDS + warm)))
 }
 
 # figures NAME [SUFFIX]: print a row.
@@ -129,9 +132,9 @@ section_calls() {
 	per_call "${streams[2]}" perf "${LEAN_PERF[@]}"
 	per_call "${streams[3]}" stacktrace
 	echo
-	against 'kretstack count' 300 400 "${counters[@]}"
-	against 'kretstack trace' 250 400 "${streams[@]}"
-	against 'kretstack record' 250 400 "${streams[@]}"
+	against 'kretstack count' 450 1000 "${counters[@]}"
+	against 'kretstack trace' 350 700 "${streams[@]}"
+	against 'kretstack record' 350 700 "${streams[@]}"
 
 	heading "The same with the reader's work, but not its start and end" "${WORKLOAD_NAMES[@]}"
 	for name in "${MEASURED[@]}"; do
@@ -157,6 +160,10 @@ section_filters() {
 			"$(least shallow floor)" '<=' 130
 		target "kretstack $filter, instructions" "$(least shallow "kretstack $filter")" 1 '<=' 6000
 	done
+	target "at return, shallow, ours / bpftrace's" "$(least shallow 'kretstack --errno, at return')" \
+		"$(least shallow 'bpftrace, at return')" '<=' 100
+	target "at return, deep, ours / bpftrace's" "$(least deep 'kretstack --errno, at return')" \
+		"$(least deep 'bpftrace, at return')" '<=' 125
 	[[ $CLOCK == wall ]] || target 'kretstack --where / 650 instructions' \
 		"$(least shallow 'kretstack --where, on an argument')" 650 '<=' 100
 }

@@ -20,7 +20,7 @@ cost_in_tree() {
 	heading 'Added to each call inside a failing open' 'calls inside' 'each'
 
 	run_kretstack record --tree --comm rounds --errors -o data
-	work 1
+	work $((POOL_CALLS / CALLS / 10))
 	settle
 	work "$ROUNDS"
 	interrupt

@@ -3,7 +3,7 @@
 
 load
 refused ENOENT 'add no_such_function' 'no .*function'
-refused EPERM 'add ks_capture_entry' own
+refused EPERM 'add ks_capture_any' own
 refused EPERM 'add kretstack:*' own
 refused EPERM 'add do_idle' idle
 refused EPERM 'add _raw_spin_lock' lock

@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * What happens at a call's return. Each kind of call has a function of its own, which is
+ * entered by a jump, so that the commonest need not save registers for the others' work.
+ */
+
+#include "emit.h"
+#include "guard.h"
+#include "plain.h"
+#include "return.h"
+#include "stash.h"
+#include "tree.h"
+#include "watch.h"
+#include "where.h"
+
+/* Gives false if a filter rejects the call. */
+static __always_inline bool return_call(struct ks_stash *stash, u64 raw)
+{
+	const struct ks_policy *policy = stash->function->policy;
+	struct ks_value value = ks_value_of(stash->function->ret, raw);
+	bool wanted = ks_outcomes_have(&policy->settings.errors, value.outcome);
+	u64 return_ns;
+
+	if (unlikely(stash->function->plan.has_condition) && !ks_where_keeps(stash, raw))
+		return false;
+	if (unlikely(stash->branch.tree))
+		wanted = ks_tree_close(stash, value.outcome, wanted);
+	if (!wanted)
+		return false;
+
+	return_ns = ks_stash_return_time(stash);
+	if (return_ns - stash->entry_ns < policy->min_ns)
+		return false;
+
+	if (unlikely(policy->settings.scope == KS_SCOPE_ALLOCATE))
+		ks_watch_allocation(stash, raw, return_ns);
+	ks_emit(stash, raw, return_ns);
+	return true;
+}
+
+static noinline void return_any(struct ks_stash *stash, u64 raw)
+{
+	unsigned long flags = ks_guard_take();
+
+	if (!return_call(stash, raw))
+		__this_cpu_inc(stash->function->counters->filtered);
+	if (stash->tree.first)
+		ks_tree_discard(stash);
+	ks_stash_finish(stash);
+	ks_guard_exit(flags);
+}
+
+static noinline void finish_guarded(struct ks_stash *stash)
+{
+	unsigned long flags = ks_guard_take();
+
+	ks_stash_finish(stash);
+	ks_guard_exit(flags);
+}
+
+/* Waiting for a rare error on a hot function is the commonest use. It needs no guard. */
+static __always_inline void reject_plain(struct ks_stash *stash)
+{
+	this_cpu_inc(stash->function->counters->filtered);
+	WRITE_ONCE(stash->id, 0);
+	barrier(); /* no interrupt's call adds to its counted time any more */
+	if (unlikely(stash->counted_ns))
+		finish_guarded(stash);
+}
+
+/* The guard is open. */
+static __always_inline void settle(struct ks_stash *stash, u64 raw)
+{
+	const struct ks_function *function = stash->function;
+
+	if (unlikely(!ks_stash_is_current(stash))) {
+		ks_stash_close(stash);
+	} else if (likely(function->plain)) {
+		s32 outcome = ks_value_of(function->ret, raw).outcome;
+
+		if (ks_outcomes_have(&function->policy->settings.errors, outcome))
+			ks_plain_return(stash, raw, outcome);
+		else
+			reject_plain(stash);
+	} else if (ks_stash_is_callee(stash)) {
+		ks_tree_leave(stash, raw);
+	} else {
+		return_any(stash, raw);
+	}
+}
+
+static noinline void settle_if_open(struct ks_stash *stash, u64 raw)
+{
+	if (ks_guard_is_open())
+		settle(stash, raw);
+	else
+		ks_stash_close(stash);
+}
+
+static __always_inline void handle_return(struct kretprobe_instance *ri, u64 raw)
+{
+	if (likely(ks_guard_is_plainly_open()))
+		settle(ks_stash_of(ri), raw);
+	else
+		settle_if_open(ks_stash_of(ri), raw);
+}
+
+/**
+ * ks_capture_return() - the return handler of every kretprobe of ours
+ * @ri: an instance that ks_capture_entry() has filled
+ * @regs: at the return
+ *
+ * Context: any, with preemption off. It enters the guard itself.
+ * Return: 0.
+ */
+int ks_capture_return(struct kretprobe_instance *ri, struct pt_regs *regs)
+{
+	handle_return(ri, regs_return_value(regs));
+	return 0;
+}
+
+#ifdef KS_CAN_SHARE
+/* The same, for a pool whose returns do not pass through kprobes: see feed.h. */
+void ks_capture_rethook(KS_RETHOOK_PARAMETERS)
+{
+	handle_return(container_of(node, struct kretprobe_instance, node), regs_return_value(regs));
+}
+#endif
