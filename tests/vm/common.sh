@@ -47,11 +47,11 @@ logged() {
 
 # archive ARCH PROGRAM ARG...: run apt-get or apt-cache with package lists of our own. That needs
 # no root, works for a foreign architecture and leaves the host's packages alone. In place of
-# ARCH, "unstable" is amd64 with the sources in $CACHE/apt/unstable.list.
+# ARCH, a name that need_suites was given is amd64 with those suites.
 archive() {
 	local state=$CACHE/apt/$1 arch=$1 sources=()
 
-	if [[ $1 == unstable ]]; then
+	if [[ -e $state.list ]]; then
 		arch=amd64
 		sources=(-o "Dir::Etc::SourceList=$state.list" -o Dir::Etc::SourceParts=/dev/null)
 	fi
@@ -78,6 +78,20 @@ need_archive() {
 		die "the test kernels come from Debian 12 through apt-get, which is missing;" \
 			"copy $CACHE from a Debian machine, or use a Debian container"
 	locked "$CACHE/apt/$1.lock" update_lists "$1"
+}
+
+# need_suites NAME SUITE...: from the mirror from which this machine gets Debian.
+need_suites() {
+	local mirror suite keyring=/usr/share/keyrings/debian-archive-keyring.gpg
+
+	need_archive amd64
+	# shellcheck disable=SC2016
+	mirror=$(archive amd64 apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
+	[[ -n $mirror ]] || die "this machine's apt sources name no Debian mirror"
+	for suite in "${@:2}"; do
+		echo "deb [signed-by=$keyring] $mirror $suite main"
+	done >"$CACHE/apt/$1.list"
+	need_archive "$1"
 }
 
 # unpack ARCH DIR PACKAGE...: unpack packages under DIR without installing them.

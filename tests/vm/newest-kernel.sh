@@ -3,19 +3,6 @@
 # The newest kernel in Debian's unstable or experimental suite. Its modules must be built with that
 # suite's compiler, so its directory also holds the compiler and the libraries that this needs.
 
-# Those suites, on the mirror from which this machine gets Debian.
-list_unstable_sources() {
-	local mirror suite keyring=/usr/share/keyrings/debian-archive-keyring.gpg
-
-	need_archive amd64
-	# shellcheck disable=SC2016
-	mirror=$(archive amd64 apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
-	[[ -n $mirror ]] || die "this machine's apt sources name no Debian mirror"
-	for suite in unstable experimental; do
-		echo "deb [signed-by=$keyring] $mirror $suite main"
-	done >"$CACHE/apt/unstable.list"
-}
-
 # Point each program under DIR at the libc that was unpacked beside it.
 bind_to_own_libc() {
 	local libs=$1/usr/lib/x86_64-linux-gnu file
@@ -30,8 +17,7 @@ bind_to_own_libc() {
 fetch_newest_kernel() {
 	local dir=$1 headers release packages
 
-	list_unstable_sources
-	need_archive unstable
+	need_suites unstable unstable experimental
 	# apt-cache shows the highest version first.
 	headers=$(archive unstable apt-cache show linux-headers-amd64 |
 		sed -nE 's/^Depends:.*(linux-headers-[^ ,]*).*/\1/p' | sed -n 1p)

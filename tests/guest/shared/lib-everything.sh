@@ -50,7 +50,22 @@ raise_nmis() {
 	before=$(counter ksfix:ksfix_middle calls)
 	fix chain count=30 in=nmi
 	assert_eq "$(counter ksfix:ksfix_middle calls)" $((before + 30)) "the calls from NMIs"
-	perf record -q -g -e cpu-clock -F 50 -o /dev/null -- opens 50
+}
+
+# perf takes stacks in NMIs where the CPU has counters, and else in a timer's interrupt. It starts
+# before the probes, since it first reads all of the kernel's symbols.
+start_perf() {
+	perf record -q -a -g -F 5 --no-buildid --no-buildid-cache --no-bpf-event -o perf.data -- \
+		sh -c ': >perf.started; exec sleep infinity' &
+	PERF=$!
+	wait_until test -e perf.started
+}
+
+end_perf() {
+	kill -INT "$PERF"
+	wait "$PERF" || true
+	perf script -i perf.data -F ip,sym >perf.txt
+	assert_grep ' do_syscall_64$' perf.txt
 }
 
 # beside_other_tracers: all of them hook the same functions.
@@ -96,6 +111,7 @@ unload_with_calls_open() {
 stress_everything() {
 	local work recorded=0 missed=0
 
+	start_perf
 	arm_everything "$@"
 	for work in assert_counts_equal_workload churn cycle_cpu raise_nmis beside_other_tracers; do
 		# So that the table has room for the stacks that this work counts on.
@@ -108,5 +124,52 @@ stress_everything() {
 	done
 	figure "$recorded calls recorded, $missed missed in NMIs and idle"
 	unload_with_calls_open
+	end_perf
 	assert_no_leaks
+}
+
+# Each line that it reads is a round of work, after which it answers.
+verified_worker() {
+	local context
+
+	while read -r; do
+		churn
+		for context in task softirq hardirq nmi; do
+			fix paths frames=4 count=32 "in=$context"
+		done
+		echo 'done'
+	done
+}
+
+# work_until CALLS
+work_until() {
+	while (($(stat_of '*:*' recorded) < $1)); do
+		echo >&"${WORKER[1]}"
+		assert read -r -u "${WORKER[0]}"
+	done
+}
+
+# verify_everything: compare both walks and the remembered paths, on a million calls where the
+# kernel is fast. function_graph hooks many of the functions for the second half.
+verify_everything() {
+	local calls=1000000 alone
+
+	[[ $KERNEL != debug ]] || calls=100000
+	coproc WORKER { verified_worker; }
+	# The kernel's walk is slow, so it is kept to the tasks that do the work.
+	arm_everything unwinder=verify "pid=$WORKER_PID" follow=1
+	work_until $((calls / 2))
+	alone=$(stat_of '*:*' recorded)
+
+	echo 'ksfix_*:mod:ksfix' 'vfs_*' 'do_*' 'tcp_*' 'ip_*' 'hrtimer_*' >"$TRACEFS/set_ftrace_filter"
+	echo function_graph >"$TRACEFS/current_tracer"
+	work_until $((alone < calls ? calls : alone + 1))
+	control stop
+
+	assert_grep 'ksfix_leaf' "$TRACEFS/trace"
+	assert_stats '*:*' unwind_mismatch=0 missed_pool=0
+	assert_ge "$(stat_of channel steps_fast)" "$calls" "the number of fast steps"
+	[[ $KERNEL == fp ]] || assert_ge "$(stat_of channel paths)" $((calls / 100))
+	figure "$(stat_of '*:*' recorded) calls of $(grep -c ' recorded=[1-9]' "$KS/functions")" \
+		"functions, $alone before function_graph, $(stat_of channel paths) by a remembered path"
 }
