@@ -58,12 +58,13 @@ start_perf() {
 	perf record -q -a -g -F 5 --no-buildid --no-buildid-cache --no-bpf-event -o perf.data -- \
 		sh -c ': >perf.started; exec sleep infinity' &
 	PERF=$!
+	disown
 	wait_until test -e perf.started
 }
 
 end_perf() {
 	kill -INT "$PERF"
-	wait "$PERF" || true
+	wait_until test ! -e "/proc/$PERF"
 	perf script -i perf.data -F ip,sym >perf.txt
 	assert_grep ' do_syscall_64$' perf.txt
 }
