@@ -12,6 +12,7 @@ shopt -s inherit_errexit extglob
 . "$ROOT/tests/bench/whole-run.sh"
 . "$ROOT/tests/bench/trees.sh"
 . "$ROOT/tests/bench/user.sh"
+. "$ROOT/tests/bench/scaling.sh"
 
 cd "$TMP"
 mkdir "$METER"
