@@ -13,9 +13,19 @@
 
 #define BATCH	64
 
+static int all_have_sites(unsigned long *addrs, size_t nr)
+{
+	struct ftrace_ops ops = {};
+	int ret = ftrace_set_filter_ips(&ops, addrs, nr, 0, 0);
+
+	ftrace_free_filter(&ops);
+	return ret;
+}
+
 #ifdef CONFIG_X86_64
 
 #define ENDBR_SIZE	4
+#define INT3		0xcc
 
 /* A site is a call or a no-op of five bytes, or a breakpoint while it is being patched. */
 static bool looks_like_site(unsigned long addr)
@@ -28,7 +38,7 @@ static bool looks_like_site(unsigned long addr)
 	/* Some kernels jump from there to a BPF trampoline. */
 	if (IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_JMP) && code[0] == 0xe9)
 		return true;
-	return code[0] == 0xe8 || code[0] == 0xcc || !memcmp(code, nop, sizeof(nop));
+	return code[0] == 0xe8 || code[0] == INT3 || !memcmp(code, nop, sizeof(nop));
 }
 
 /**
@@ -49,8 +59,14 @@ unsigned long ks_traceable_site(unsigned long function)
 static unsigned long address_to_ask(unsigned long function)
 {
 	unsigned long site = ks_traceable_site(function);
+	u8 first;
 
-	return looks_like_site(site) ? site + 1 : 0;
+	if (!looks_like_site(site) || get_kernel_nofault(first, (const u8 *)site))
+		return 0;
+	/* A linker's symbol can name the last byte of the padding before a function. */
+	if (first == INT3 && all_have_sites(&site, 1) == -EINVAL)
+		return 0;
+	return site + 1;
 }
 
 #else
@@ -61,15 +77,6 @@ static unsigned long address_to_ask(unsigned long function)
 }
 
 #endif /* CONFIG_X86_64 */
-
-static int all_have_sites(unsigned long *addrs, size_t nr)
-{
-	struct ftrace_ops ops = {};
-	int ret = ftrace_set_filter_ips(&ops, addrs, nr, 0, 0);
-
-	ftrace_free_filter(&ops);
-	return ret;
-}
 
 /* Sets those of @addrs to 0 that have no site. */
 static int bisect(unsigned long *addrs, size_t nr)
