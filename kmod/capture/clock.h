@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * The handlers' time: CLOCK_MONOTONIC. Reading the kernel's clock twice would be an eighth of
- * a call's cost. So on x86-64 each CPU reads it at most once in KS_CLOCK_WINDOW cycles, and adds
- * the cycles since. It never relies on another CPU's counter, nor on its own for longer.
+ * a call's cost. So on x86-64 each CPU reads it about once in 50 us, and adds the cycles since,
+ * for as long as the readings show that its counter keeps pace.
  */
 #ifndef _KS_CLOCK_H
 #define _KS_CLOCK_H
@@ -14,13 +14,12 @@
 
 #include <asm/tsc.h>
 
-/* About 50 us, in which the most that NTP may slew the clock is 25 ns. */
-#define KS_CLOCK_WINDOW	BIT(17)
 #define KS_CLOCK_SHIFT	24
 
 struct ks_clock {
 	u64 cycles;
 	u64 ns;	/* the kernel's, at that count */
+	u64 window;	/* for how many cycles more they hold, or 0 */
 };
 
 DECLARE_PER_CPU(struct ks_clock, ks_clock);
@@ -34,7 +33,7 @@ static __always_inline u64 ks_clock_ns(void)
 {
 	u64 cycles = rdtsc() - __this_cpu_read(ks_clock.cycles);
 
-	if (unlikely(cycles >= KS_CLOCK_WINDOW))
+	if (unlikely(cycles >= __this_cpu_read(ks_clock.window)))
 		return ks_clock_set();
 	return __this_cpu_read(ks_clock.ns) + (cycles * ks_clock_scale >> KS_CLOCK_SHIFT);
 }

@@ -32,8 +32,11 @@ static __always_inline bool return_call(struct ks_stash *stash, u64 raw)
 	if (return_ns - stash->entry_ns < policy->min_ns)
 		return false;
 
-	if (unlikely(policy->settings.scope == KS_SCOPE_ALLOCATE))
+	if (unlikely(policy->settings.scope == KS_SCOPE_ALLOCATE)) {
+		/* Only the kernel's clock is sure to put it before a release on another CPU. */
+		return_ns = max(ktime_get_mono_fast_ns(), stash->entry_ns);
 		ks_watch_allocation(stash, raw, return_ns);
+	}
 	ks_emit(stash, raw, return_ns);
 	return true;
 }

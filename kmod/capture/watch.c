@@ -4,10 +4,10 @@
  * stack. It is looked up at its entry, before the address can be handed out again.
  */
 
+#include <linux/ktime.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
-#include "clock.h"
 #include "emit.h"
 #include "guard.h"
 #include "watch.h"
@@ -103,7 +103,7 @@ static void record_release(struct ks_sink *sink, unsigned long address)
 	struct ks_rec_address record = {
 		.rec.flags = KS_ADDRESS_RELEASED,
 		.address = address,
-		.time_ns = ks_clock_ns(),
+		.time_ns = ktime_get_mono_fast_ns(),
 	};
 
 	ks_emit_address(sink, &record);
