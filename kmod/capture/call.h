@@ -15,13 +15,15 @@
 struct ks_sink {
 	bool running;
 	bool fires_events;		/* only the default channel does */
-	bool reader_waits;
 	u32 epoch;			/* counts clears; older calls are forgotten */
 	struct ks_store *store;		/* replaced only while it is stopped */
 	struct pid *reader;		/* the process whose calls are left out */
 	struct pid_namespace *pid_ns;	/* NULL for the initial one */
+
+	/* These are written while it runs. The above are read for every call. */
+	bool reader_waits ____cacheline_aligned;
 	struct irq_work wake;
-	atomic64_t dropped;
+	atomic64_t dropped ____cacheline_aligned;
 };
 
 /* A spec's part: which calls to keep, and what to save of them. It never changes. */

@@ -38,8 +38,8 @@ struct ks_ring_head {
 
 struct ks_ring {
 	struct trace_buffer *buffer;
-	/* During a pass: the oldest call of each CPU that has one, and the pass's start. */
-	struct ks_ring_head *heads;
+	/* The reader's, for a pass: the oldest call of each CPU that has one, and its start. */
+	struct ks_ring_head *heads ____cacheline_aligned;
 	unsigned int nr_heads;
 	u64 horizon_ns;
 
