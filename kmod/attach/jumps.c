@@ -169,6 +169,8 @@ static int make_end_decodable(unsigned long end)
 		return -ENOMEM;
 	alias[PAGE_SIZE - 1] = INT3_INSN_OPCODE;
 	vunmap(alias);
+	/* Or a TLB could go on holding a way to write to the text. */
+	vm_unmap_aliases();
 	return 0;
 }
 

@@ -157,14 +157,10 @@ static __always_inline void on_call(unsigned long ip, struct ftrace_ops *ops,
 		if (!READ_ONCE(slot->ip))
 			return;
 
-	if (ks_sieve_passes_current(&hook->sieve, kind)) {
+	if (ks_sieve_passes_current(&hook->sieve, kind))
 		on_likely_call(slot->function, ks_feed_regs(fregs), hook);
-	} else {
-		/* Adding the flag counts nothing while it is stopped, and needs no branch. */
-		u64 running = READ_ONCE(*READ_ONCE(hook->running));
-
-		this_cpu_add(slot->function->counters->rejected, running);
-	}
+	else if (likely(data_race(*READ_ONCE(hook->running))))
+		this_cpu_inc(slot->function->counters->rejected);
 }
 
 #define DEFINE_CALLBACK(name, kind)							\

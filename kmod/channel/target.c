@@ -100,13 +100,18 @@ static bool is_in_state(const struct ks_module *module, enum module_state state)
 	return READ_ONCE(module->mod->state) == state;
 }
 
+static bool has_init_text(const struct ks_module *module)
+{
+	return module->init.size && is_in_state(module, MODULE_STATE_COMING);
+}
+
 static void search_module(struct search *search, const struct ks_module *module)
 {
 	if (is_in_state(module, MODULE_STATE_GOING))
 		return;
 
 	search_module_text(search, module->mod, false);
-	if (module->init.size && is_in_state(module, MODULE_STATE_COMING))
+	if (has_init_text(module))
 		search_module_text(search, module->mod, true);
 }
 
@@ -128,6 +133,31 @@ static void search_vmlinux(struct search *search)
 	flag_cloned(search, 0);
 }
 
+static bool text_has(const struct module *mod, bool init, const char *name)
+{
+	struct ks_symbol symbol;
+	unsigned int pos = 0;
+
+	while (ks_module_symbol_next(mod, init, &pos, &symbol))
+		if (!strcmp(symbol.name, name))
+			return true;
+	return false;
+}
+
+static bool is_in_a_module(const char *name)
+{
+	const struct ks_module *module;
+
+	list_for_each_entry(module, &ks_history_modules, node) {
+		if (is_in_state(module, MODULE_STATE_GOING))
+			continue;
+		if (text_has(module->mod, false, name) || (has_init_text(module) &&
+							   text_has(module->mod, true, name)))
+			return true;
+	}
+	return false;
+}
+
 /* The kernel's functions are listed under one name each. Only kprobes can look up another. */
 static int search_alias(struct search *search, const char *alias, struct ks_error *err)
 {
@@ -137,6 +167,9 @@ static int search_alias(struct search *search, const char *alias, struct ks_erro
 
 	if (ks_is_fragment(alias))
 		return ks_fail(err, -EOPNOTSUPP, "%s " KS_FRAGMENT, alias);
+	/* kprobes would find that one, and can oops on a module's last: see attach/jumps.c. */
+	if (is_in_a_module(alias))
+		return -ENOENT;
 	ret = ks_kretprobe_try(alias, &addr, err);
 	if (ret)
 		return ret;
