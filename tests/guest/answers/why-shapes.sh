@@ -19,6 +19,8 @@ assert_eq "$(paths out | sed 's/kswhy_//g')" "\
 1 step=EPIPE jump=EPIPE tail=EPIPE entry=EPIPE
 1 step=EIO interrupted=EIO entry=EIO"
 
+code=''
+[[ $HOSTTYPE != x86_64 || ! -e /proc/kcore ]] || code=readable
 # shellcheck disable=SC2016
 assert_jq '
 	map(select(.type == "why")) |
@@ -26,7 +28,7 @@ assert_jq '
 		["unprobed_inner", "unprobed_outer", "kswhy_plain"] and
 	[.[].path[] | select(.tail_call).function] == ["kswhy_jump", "kswhy_tail"] and
 	[.[].path[] | select(.changed).function] == ["kswhy_null", "kswhy_changed"] and
-	($arch != "x86_64" or all(.guessed == null and .alternatives == [])) and
+	($code == "" or all(.guessed == null and .alternatives == [])) and
 	all(.function == "kswhy_entry" and .origin.function == .path[0].function and .missed == 0 and
 		.origin.stack[0].function == .origin.function and
-		([.path[].duration_ns] | . == sort))' out --arg arch "$HOSTTYPE"
+		([.path[].duration_ns] | . == sort))' out --arg code "$code"

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: --args shows the kernel's common structs as names and addresses, in trees too
+# needs: CONFIG_IPV6
 # programs: ip
 
 load

@@ -16,7 +16,7 @@ assert_jq "map(.stack) as [\$chain, \$paths] |
 		[\"ksfix_stacks.c\", \"ksfix_values.c\"])" calls
 
 # A stock kernel's own debug information is not installed, which stops nothing.
-if [[ $KERNEL != debug ]]; then
+if [[ $KERNEL != debug && $KERNEL != fp ]]; then
 	assert_contains "$(<err)" "install linux-image-$(uname -r)-dbg"
 	assert_eq "$(grep -c 'no source lines' err)" 1
 fi

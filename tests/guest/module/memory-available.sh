@@ -14,7 +14,7 @@ assert_le "$(stat_of channel memory_limit_kb)" 90000
 # One large charge, and many small ones.
 refused ENOMEM 'add ksfix_inner maxactive=65536 args=str,str,str' 'short of memory.*lower maxactive'
 refused ENOMEM 'add ksfix:* maxactive=4096 attach=kretprobe' 'short of memory'
-assert_grep '^oom_kill 0$' /proc/vmstat
+assert_lacks "$(dmesg)" 'Out of memory'
 
 control 'add ksfix_inner'
 umount full

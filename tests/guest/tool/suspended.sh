@@ -9,7 +9,7 @@ exec {pipe}<>messages
 head -c 65536 /dev/zero >&"$pipe"
 kretstack trace ksfix_leaf ksfix_twin -- sh -c "echo leaf value=3 >$FIX/run; : >ran" >out 2>messages &
 reader=$!
-has_child() { child=$(<"/proc/$reader/task/$reader/children") && [[ $child ]]; }
+has_child() { child=$(pgrep -P "$reader"); }
 wait_until has_child
 for _ in {1..5}; do
 	kill -CONT "${child% }" || break
