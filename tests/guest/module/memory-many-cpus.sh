@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: with 64 possible CPUs, small pools are charged what they take
+# needs: debian-modules
 # cpus: 64
 # kernel-args: maxcpus=1
 # arch: x86_64

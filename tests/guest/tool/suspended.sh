@@ -12,7 +12,7 @@ reader=$!
 has_child() { child=$(pgrep -P "$reader"); }
 wait_until has_child
 for _ in {1..5}; do
-	kill -CONT "${child% }" || break
+	kill -CONT "$child" || break
 	nap 0.2
 done
 assert_not test -e ran
