@@ -15,5 +15,5 @@ assert_jq 'map(select(.type == "stats")) as $stats |
 	(map(select(.type == "count" and .function == "do_filp_open" and .outcome == "ENOENT").count) |
 	 add == 7)' out
 
-tool 0 count '*tcp*' '*ip6*' '*acpi*' -d 1ms
+tool 0 count '*tcp*' '*ip*' '*acpi*' -d 1ms
 said "can make the whole host's kernel code"

@@ -3,7 +3,7 @@
 # needs: slow own-boot
 # kernels: 6.1 6.12
 # arch: x86_64
-# programs: mkfs.ext4 keyctl nft
+# programs: mkfs.ext4 keyctl nft dmsetup
 # timeout: 7200
 
 . "$ROOT/tests/guest/why/lib-score.sh"

@@ -3,7 +3,7 @@
 # needs: slow own-boot
 # kernels: 6.1 6.12
 # arch: x86_64
-# programs: strace mkfs.ext4 keyctl nft
+# programs: strace mkfs.ext4 keyctl nft dmsetup
 # timeout: 1200
 
 . "$ROOT/tests/guest/why/lib-confirm.sh"

@@ -20,6 +20,7 @@ struct finding {
 	bool tested;
 	uint32_t sources;
 	uint32_t kept;
+	enum storing storing;
 	size_t reason;
 	size_t after;
 };
@@ -53,11 +54,11 @@ static void replay(struct walk *walk, const struct script *script)
 
 /* Whether every way on from step @index returns the errno, from the state in @machine. */
 static bool is_doomed(const struct walk *real, size_t index, const struct machine *machine,
-		      uint32_t ignored)
+		      uint32_t ignored, bool any_errno)
 {
 	struct walk walk = { .code = real->code, .route = ROUTE_ANY, .steps = real->steps,
 			     .nr_steps = real->nr_steps, .function = real->function,
-			     .size = real->size, .ignored = ignored };
+			     .size = real->size, .ignored = ignored, .any_errno = any_errno };
 
 	walk_run(&walk, real->steps[index].site, 0, machine);
 	walk_free(&walk);
@@ -89,15 +90,15 @@ static void find_place(const struct walk *walk, const struct script *script, str
 			continue;
 		if (walk->nr_steps - at > MAX_CLEANUPS || !walk_after(walk, at, &machine))
 			return;
-		if (!is_doomed(walk, at, &machine, ignored)) {
+		if (!is_doomed(walk, at, &machine, ignored, false)) {
 			finding->after = at;
 			machine.regs[RAX] = machine_number(&machine, !machine.regs[RAX].bits, 0);
 			finding->tested = is_tested(walk->code, walk->steps[at].site, machine) &&
-					  !is_doomed(walk, at, &machine, ignored);
+					  !is_doomed(walk, at, &machine, ignored, true);
 			break;
 		}
 		machine.regs[RAX] = value_unknown(FROM_ANY_RESULT);
-		if (!is_doomed(walk, at, &machine, ignored)) {
+		if (!is_doomed(walk, at, &machine, ignored, false)) {
 			finding->after = at;
 			finding->reason = at;
 			break;
@@ -121,8 +122,9 @@ static struct finding examine(struct flows *flows, const struct script *script)
 {
 	struct finding finding = { .reason = NO_STEP, .after = NO_STEP };
 	bool own = script->failed == script->call;
+	enum route route = script->call->flags & KS_NODE_PRUNED ? ROUTE_LOOSE : ROUTE_EXACT;
 
-	for (enum route route = ROUTE_EXACT; !finding.fits && route <= ROUTE_LOOSE; route++) {
+	for (; !finding.fits && route <= ROUTE_LOOSE; route++) {
 		struct walk walk = { .code = &flows->code, .route = route, .steps = script->steps,
 				     .nr_steps = script->nr_steps,
 				     .function = node_address(script->call),
@@ -133,6 +135,9 @@ static struct finding examine(struct flows *flows, const struct script *script)
 		finding.fits = walk.returns && !walk.unsure && (walk.sources || !own);
 		finding.sources = walk.sources;
 		finding.kept = walk.kept;
+		finding.storing = walk.may_store ? STORES_MAYBE : STORES_NOT;
+		if (walk.may_store && !walk.may_not_store)
+			finding.storing = STORES_SURELY;
 		if (finding.fits && own && walk.sources & FROM_ITSELF)
 			find_place(&walk, script, &finding);
 		walk_free(&walk);
@@ -200,6 +205,15 @@ enum fate flow_fate(struct flows *flows, const struct node *call)
 	}
 	script_free(&script);
 	return fate;
+}
+
+enum storing flow_storing(struct flows *flows, const struct node *call, const struct node *failed)
+{
+	struct script script = { .call = call, .failed = failed };
+	struct finding finding = find(flows, &script);
+
+	script_free(&script);
+	return finding.fits ? finding.storing : STORES_NOT;
 }
 
 bool flow_echoes(struct flows *flows, const struct node *call)

@@ -36,6 +36,11 @@ enum fate { FATE_UNKNOWN, FATE_DROPPED, FATE_KEPT };
 /* Whether the caller of a call that failed stored the errno, or handed it to another callee. */
 enum fate flow_fate(struct flows *flows, const struct node *call);
 
+enum storing { STORES_NOT, STORES_MAYBE, STORES_SURELY };
+
+/* Whether @call made the errno of @failed and put it in memory, as in "*err = -EAGAIN". */
+enum storing flow_storing(struct flows *flows, const struct node *call, const struct node *failed);
+
 /* Whether a call that failed only returned the errno that it was given as an argument. */
 bool flow_echoes(struct flows *flows, const struct node *call);
 

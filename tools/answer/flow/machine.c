@@ -176,10 +176,13 @@ bool machine_join(struct machine *machine, const struct machine *other)
 		changed |= join_into(&machine->slots[i].value, machine_load(other, machine->slots[i].offset));
 
 	changed |= other->shared_from < machine->shared_from || machine->matched & ~other->matched ||
-		   other->kept & ~machine->kept;
+		   other->kept & ~machine->kept || other->may_store > machine->may_store ||
+		   other->must_store < machine->must_store;
 	if (other->shared_from < machine->shared_from)
 		machine->shared_from = other->shared_from;
 	machine->matched &= other->matched;
 	machine->kept |= other->kept;
+	machine->may_store |= other->may_store;
+	machine->must_store &= other->must_store;
 	return changed;
 }

@@ -44,6 +44,8 @@ struct machine {
 	uint32_t wanted;	/* the errno's low 32 bits */
 	uint32_t matched;	/* callees whose result was just found equal to it */
 	uint32_t kept;		/* callees whose result was put where other code can read it */
+	bool may_store;		/* it has put its own errno there, on some way here */
+	bool must_store;	/* on every way */
 	int64_t shared_from;	/* callees have the address of the stack from here up */
 	struct flags flags;
 	struct value regs[NR_REGS];

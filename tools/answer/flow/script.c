@@ -136,7 +136,7 @@ uint64_t script_identity(const struct script *script)
 	uint64_t hash = identity_add(node_address(script->call), kind_of_result(script->call));
 
 	hash = identity_add(identity_add(hash, script->failed->raw), script->handed);
-	hash = identity_add(hash, script->from_start);
+	hash = identity_add(hash, (script->call->flags & KS_NODE_PRUNED) << 1 | script->from_start);
 	for (size_t i = 0; i < script->nr_steps; i++) {
 		const struct step *step = &script->steps[i];
 

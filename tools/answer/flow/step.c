@@ -38,6 +38,15 @@ static void spoil_writes(struct machine *machine, const struct instruction *inst
 			set_register(machine, reg, value_unknown(FROM_ITSELF));
 }
 
+static void publish(struct machine *machine, struct value value)
+{
+	machine->kept |= value.sources;
+	if (machine_has_errno(machine, value) && value.sources & FROM_ITSELF) {
+		machine->may_store = true;
+		machine->must_store = true;
+	}
+}
+
 static void put(struct machine *machine, const struct instruction *instruction, struct value value)
 {
 	const struct operand *to = &instruction->to;
@@ -50,7 +59,7 @@ static void put(struct machine *machine, const struct instruction *instruction, 
 		if (is_on_stack(machine, to, &offset))
 			machine_store(machine, offset, value);
 		else
-			machine->kept |= value.sources;
+			publish(machine, value);
 	} else if (to->kind != OPERAND_REGISTER || to->reg == NO_REG) {
 		spoil_writes(machine, instruction);
 	} else {

@@ -4,6 +4,8 @@
 #include "lib/util.h"
 #include "walk.h"
 
+#include <uapi/kretstack_value.h>
+
 #define MAX_INSTRUCTIONS	300000
 #define MAX_PLACES		20000
 #define ENDBR_LENGTH		4
@@ -92,6 +94,10 @@ static void leave(struct walk *walk, size_t done, const struct machine *machine)
 	walk->current->fails |= result.sources != 0;
 	walk->sources |= result.sources;
 	walk->kept |= machine->kept;
+	walk->may_store |= machine->may_store;
+	walk->may_not_store |= !machine->must_store;
+	if (walk->any_errno && result.known >= sizeof(uint32_t) && ks_is_errno((int32_t)result.bits))
+		return;
 	if (!machine_has_errno(machine, result) && !(result.sources & walk->ignored))
 		walk->other_result = true;
 }

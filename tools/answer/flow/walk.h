@@ -31,6 +31,7 @@ struct walk {
 	uint32_t size;
 	struct value returned;	/* what the function did return */
 	uint32_t ignored;	/* with ROUTE_ANY, a result from this source is no other result */
+	bool any_errno;		/* nor is another errno */
 
 	/* The findings. */
 	bool returns;		/* some way leads to a return */
@@ -38,6 +39,8 @@ struct walk {
 	bool other_result;	/* some way may return something else than the errno */
 	uint32_t sources;	/* of the errno, where it is returned */
 	uint32_t kept;		/* as in struct machine */
+	bool may_store;		/* some way to a return stores the errno, which it has made */
+	bool may_not_store;	/* some way does not */
 
 	struct map places;
 	struct place *pending;

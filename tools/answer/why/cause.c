@@ -4,6 +4,8 @@
 
 /* How many earlier failures are examined for the one that stored an errno. */
 #define MAX_WRITERS 8
+/* And how many calls that returned none. */
+#define MAX_MAKERS 64
 
 static void descend(struct flows *flows, struct cause *cause, bool through_reasons, bool hedges);
 
@@ -62,6 +64,54 @@ static bool has_echo(struct flows *flows, const struct node *call)
 	return false;
 }
 
+/* The last call inside @reader that made its errno and stored it, instead of returning it. */
+static const struct node *find_maker(struct flows *flows, const struct node *reader,
+				     enum storing *storing)
+{
+	const struct node *node = node_end(reader) - 1;
+
+	for (size_t tries = 0; node != reader && tries < MAX_MAKERS; node--) {
+		if (!node_is_callee(node) || !node->returned || node_has_errno(node) ||
+		    !runs_in_task(node))
+			continue;
+		*storing = flow_storing(flows, node, reader);
+		if (*storing != STORES_NOT)
+			return node;
+		tries++;
+	}
+	return NULL;
+}
+
+/* A signed 0 is success. */
+static bool gives_up(const struct node *node)
+{
+	struct ks_value value = node_value(node);
+
+	return !value.bits && value.form != KS_FORM_NONE && value.form != KS_FORM_SIGNED;
+}
+
+/* A maker that also gives up is the origin. Any other is at most an alternative. */
+static const struct node *follow_maker(struct flows *flows, struct cause *cause,
+				       const struct verdict *verdict, bool hedges)
+{
+	const struct node *reader = cause->origin, *maker;
+	enum storing storing;
+
+	maker = verdict->proved || verdict->handed ? NULL : find_maker(flows, reader, &storing);
+	if (!maker)
+		return NULL;
+	if (!gives_up(maker)) {
+		if (hedges && !verdict->own)
+			add_alternative(cause, maker, NULL);
+		return NULL;
+	}
+	if (hedges && (verdict->own || storing != STORES_SURELY))
+		add_alternative(cause, reader, NULL);
+	if (!cause->reader)
+		cause->reader = reader;
+	return maker;
+}
+
 /* For a call that may have found its errno in memory: gives the call to go on with, or NULL. */
 static const struct node *follow_memory(struct flows *flows, struct cause *cause,
 					const struct verdict *verdict, bool hedges)
@@ -72,7 +122,7 @@ static const struct node *follow_memory(struct flows *flows, struct cause *cause
 
 	writer = find_writer(flows, reader, &fate);
 	if (!writer)
-		return NULL;
+		return follow_maker(flows, cause, verdict, hedges);
 	if (verdict->guessed)
 		likely = has_echo(flows, reader);
 	else

@@ -82,7 +82,8 @@ static void print_heading(const struct why_view *view, const struct failure *fai
 		print_function(out, cause->unseen ? ", which began in or below " : ", which began in ",
 			       cause->origin);
 	}
-	if (node_value(cause->origin).outcome != node_value(cause->failed).outcome)
+	if (node_value(cause->origin).outcome != node_value(cause->failed).outcome &&
+	    (!cause->reader || node_has_errno(cause->origin)))
 		print_outcome(out, ", as ", cause->origin);
 	putc('\n', out->file);
 }
