@@ -13,7 +13,7 @@
 
 #define BATCH	64
 
-static int all_have_sites(unsigned long *addrs, size_t nr)
+static noinline_for_stack int all_have_sites(unsigned long *addrs, size_t nr)
 {
 	struct ftrace_ops ops = {};
 	int ret = ftrace_set_filter_ips(&ops, addrs, nr, 0, 0);

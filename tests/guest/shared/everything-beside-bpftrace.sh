@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: bpftrace counts right while every function is probed, and a killed client leaves nothing
-# needs: smp slow own-boot icount debian-modules
+# needs: smp slow own-boot icount
 # arch: x86_64
 # programs: bpftrace
 # timeout: 1800
@@ -13,10 +13,12 @@ beside_bpftrace
 assert_eq "$(counter ksfix:ksfix_inner recorded)" 7
 control 'del *'
 
-nothing_armed() { [[ -z $(<"$TRACEFS/enabled_functions") ]]; }
+nothing_armed() { ! read -r _ <"$TRACEFS/enabled_functions"; }
+is_tracing() { [[ $(<err) == *'kretstack: tracing '* ]]; }
 
-kretstack count '*' >/dev/null 2>&1 &
-wait_until grep -q '^vfs_read ' "$TRACEFS/enabled_functions"
+: >err
+kretstack count '*' >/dev/null 2>err &
+WAIT=600 wait_until is_tracing
 kill -KILL $!
-wait_until nothing_armed
+WAIT=600 wait_until nothing_armed
 assert_no_leaks

@@ -2,32 +2,44 @@
 # shellcheck shell=bash
 # Work for a kernel whose every function is probed.
 
-# arm_everything [SETTING...]
+# arm_everything [SETTING...]: the channel is left stopped, as each process that a test starts to
+# check a result would make a hundred thousand calls.
 arm_everything() {
 	load_fixture ksfix
-	# With its checkers the kernel has so many stacks that their text would pass the memory cap.
-	[[ $KERNEL != debug ]] || set -- depth=4 "$@"
+	# The checkers unwind in every allocation, and have so many stacks that their text would
+	# pass the memory cap.
+	[[ $KERNEL != debug ]] || set -- depth=4 \
+		'exclude=unwind_*,*orc_find*,stack_access_ok,*_text_address,stack_trace_*,get_reg' "$@"
 	load mode=count stacks=131072 "$@"
-	control 'add *:* maxactive=1024'
+	control stop 'add *:* maxactive=1024'
 	assert_stats '*:*' state=armed attach=shared
 	assert_ge "$(stat_of '*:*' functions)" $(($(traceable . | wc -l) * 97 / 100))
 }
 
-# assert_counts_equal_workload: the workload says how many calls it made, in each context.
-assert_counts_equal_workload() {
+# traced COMMAND...
+traced() {
+	control start
+	"$@"
+	control stop
+}
+
+counted_work() {
 	local context
 
-	control clear
 	named opener opens 300
 	for context in task softirq hardirq; do
 		fix chain count=20 value=-2 "in=$context"
 	done
-	control stop
+}
+
+# assert_counts_equal_workload: the workload says how many calls it made, in each context.
+assert_counts_equal_workload() {
+	control clear
+	traced counted_work
 	assert_eq "$(awk '/;do_sys_openat2;ENOENT / { n += $NF } END { print n }' "$KS/counts")" \
 		300 "the number of failed opens"
 	assert_eq "$(counter ksfix:ksfix_inner recorded)" 60 "the number of calls of ksfix_inner"
 	assert_stats '*:*' dropped=0 missed_pool=0 missed_depth=0
-	control start
 }
 
 # churn: processes, signals, page faults, the network, and modules that load, fail and go.
@@ -48,7 +60,7 @@ raise_nmis() {
 	local before
 
 	before=$(counter ksfix:ksfix_middle calls)
-	fix chain count=30 in=nmi
+	traced fix chain count=30 in=nmi
 	assert_eq "$(counter ksfix:ksfix_middle calls)" $((before + 30)) "the calls from NMIs"
 }
 
@@ -81,8 +93,8 @@ beside_other_tracers() {
 	control 'add ksfix_leaf'
 
 	before=$(counter ksfix:ksfix_leaf recorded '*:*')
-	fix chain count=10
-	fix tail count=10
+	traced fix chain count=10
+	traced fix tail count=10
 	assert_eq "$(counter ksfix:ksfix_leaf recorded '*:*')" $((before + 20))
 	assert_stats ksfix_leaf recorded=20
 	assert_grep '^ *leaf +20 +0$' "$TRACEFS/kprobe_profile"
@@ -96,14 +108,15 @@ beside_other_tracers() {
 beside_bpftrace() {
 	# bpftrace splits its command at every space, whatever the quotes.
 	echo "echo chain count=7 >$FIX/run" >work.sh
-	bpftrace -q -e 'kretprobe:ksfix_inner { @n = count() }' -c '/bin/sh work.sh' >out
+	traced bpftrace -q -e 'kretprobe:ksfix_inner { @n = count() }' -c '/bin/sh work.sh' >out
 	assert_grep '^@n: 7$' out
 }
 
 # unload_with_calls_open: they return as if unprobed.
 unload_with_calls_open() {
+	control start
 	block value=3
-	assert_grep 'ksfix_block in flight' "$KS/inflight"
+	assert_contains "$(<"$KS/inflight")" 'ksfix_block in flight'
 	unload
 	release
 }
@@ -114,7 +127,8 @@ stress_everything() {
 
 	start_perf
 	arm_everything "$@"
-	for work in assert_counts_equal_workload churn cycle_cpu raise_nmis beside_other_tracers; do
+	for work in assert_counts_equal_workload 'traced churn' 'traced cycle_cpu' raise_nmis \
+		beside_other_tracers; do
 		# So that the table has room for the stacks that this work counts on.
 		control clear
 		$work
@@ -159,6 +173,7 @@ verify_everything() {
 	coproc WORKER { verified_worker; }
 	# The kernel's walk is slow, so it is kept to the tasks that do the work.
 	arm_everything unwinder=verify "pid=$WORKER_PID" follow=1
+	control start
 	work_until $((calls / 2))
 	alone=$(stat_of '*:*' recorded)
 
