@@ -10,7 +10,7 @@ import time
 
 from browse import open_browser
 
-ROWS = """return [...document.querySelectorAll('tbody tr')].map(
+ROWS = """return [...document.querySelectorAll('tr:has(td)')].map(
     row => [2, 0, 1].map(i => row.cells[i]?.textContent.replace(/ \\(.*%\\)$/, '')).join('|'))"""
 
 
