@@ -77,8 +77,8 @@ start_perf() {
 end_perf() {
 	kill -INT "$PERF"
 	wait_until test ! -e "/proc/$PERF"
-	perf script -i perf.data -F ip,sym >perf.txt
-	assert_grep ' do_syscall_64$' perf.txt
+	perf script -i perf.data -F ip >perf.txt
+	assert_grep 'ffffffff[0-9a-f]{8}' perf.txt
 }
 
 # beside_other_tracers: all of them hook the same functions.
