@@ -182,7 +182,8 @@ verify_everything() {
 	work_until $((alone < calls ? calls : alone + 1))
 	control stop
 
-	assert_grep 'ksfix_leaf' "$TRACEFS/trace"
+	echo 0 >"$TRACEFS/tracing_on"
+	assert_grep '^ *[01]\) .*\(\)' "$TRACEFS/trace"
 	assert_stats '*:*' unwind_mismatch=0 missed_pool=0
 	assert_ge "$(stat_of channel steps_fast)" "$calls" "the number of fast steps"
 	[[ $KERNEL == fp ]] || assert_ge "$(stat_of channel paths)" $((calls / 100))
