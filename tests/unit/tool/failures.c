@@ -109,6 +109,13 @@ static void test_inside_a_success(void **state)
 			    "1 create, 1 attribute?");
 }
 
+static void test_printed_errno_came_out(void **state)
+{
+	add(*state, "entry1=0{dequeue=-1}");
+	add(*state, "entry2=-1{check=-1}");
+	assert_string_equal(ranked(*state, "kill: Operation not permitted\n"), "1 check, 1 dequeue?");
+}
+
 static void test_messages_keep_apart(void **state)
 {
 	add(*state, "entry=-22{fill=-22{'bad magic'}}");
@@ -164,6 +171,7 @@ int main(void)
 		TEST(test_inside_a_success), TEST(test_messages_keep_apart),
 		TEST(test_tree_without_nodes), TEST(test_memory_is_bounded),
 		TEST(test_entry_inside_entry), TEST(test_command_succeeds),
+		TEST(test_printed_errno_came_out),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -36,6 +36,7 @@ struct evidence {
 	struct strings lines;
 	locale_t locale;	/* the COMMAND's, or 0 */
 	bool has_errno;		/* the output has the text of some errno */
+	bool returned[KS_OUTCOME_NULL + 1];	/* some system call failed with it */
 };
 
 static bool is_name_byte(char byte)
@@ -82,6 +83,13 @@ static int weigh_names(const char *line, const struct failure *failure)
 	return weight;
 }
 
+/* An errno that stayed in the kernel is not the one that was printed, if another came out. */
+static bool may_be_known(const struct evidence *evidence, const struct failure *failure)
+{
+	return !failure->hidden || failure_is_in_request(failure) ||
+	       !evidence->returned[failure_errno(failure)];
+}
+
 static int weigh_output(const struct evidence *evidence, const struct failure *failure, bool *named)
 {
 	int for_errno = 0, for_name = 0, for_line = 0, for_message = 0;
@@ -90,7 +98,8 @@ static int weigh_output(const struct evidence *evidence, const struct failure *f
 		const char *line = evidence->lines.items[at];
 		int names = weigh_names(line, failure);
 
-		if (has_errno(evidence, line, failure_errno(failure))) {
+		if (may_be_known(evidence, failure) &&
+		    has_errno(evidence, line, failure_errno(failure))) {
 			for_errno = FOR_ERRNO_PRINTED;
 			for_line = names ? FOR_SAME_LINE : for_line;
 		}
@@ -214,6 +223,8 @@ struct failure **failures_ranked(struct failures *failures, const struct ending 
 		evidence.locale = newlocale(LC_MESSAGES_MASK | LC_CTYPE_MASK, "", 0);
 	for (int32_t error = EPERM; evidence.lines.count && error <= EHWPOISON; error++)
 		evidence.has_errno |= has_errno(&evidence, ending->output, error);
+	for (const struct failure *failure = failures->newest; failure; failure = failure->older)
+		evidence.returned[failure_errno(failure)] |= !failure->hidden;
 	shown = weigh_all(failures, &evidence);
 	ranked = map_sorted(&shown, failures->chosen_callees ? by_count : by_score);
 	if (!failures->chosen_callees && ending->words.count && ranked[0] && ranked[1] &&
