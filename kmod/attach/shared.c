@@ -159,7 +159,7 @@ static __always_inline void on_call(unsigned long ip, struct ftrace_ops *ops,
 
 	if (ks_sieve_passes_current(&hook->sieve, kind))
 		on_likely_call(slot->function, ks_feed_regs(fregs), hook);
-	else if (likely(data_race(*READ_ONCE(hook->running))))
+	else if (likely(data_race(*READ_ONCE(hook->running)))) /* either value will do at a stop */
 		this_cpu_inc(slot->function->counters->rejected);
 }
 

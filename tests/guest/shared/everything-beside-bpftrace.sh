@@ -20,5 +20,6 @@ is_tracing() { [[ $(<err) == *'kretstack: tracing '* ]]; }
 kretstack count '*' >/dev/null 2>err &
 WAIT=600 wait_until is_tracing
 kill -KILL $!
+assert_status 137 wait $!
 WAIT=600 wait_until nothing_armed
 assert_no_leaks
