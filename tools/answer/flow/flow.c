@@ -122,7 +122,8 @@ static struct finding examine(struct flows *flows, const struct script *script)
 {
 	struct finding finding = { .reason = NO_STEP, .after = NO_STEP };
 	bool own = script->failed == script->call;
-	enum route route = script->call->flags & KS_NODE_PRUNED ? ROUTE_LOOSE : ROUTE_EXACT;
+	bool pruned = script->call->flags & KS_NODE_PRUNED;
+	enum route route = pruned ? ROUTE_LOOSE : ROUTE_EXACT;
 
 	for (; !finding.fits && route <= ROUTE_LOOSE; route++) {
 		struct walk walk = { .code = &flows->code, .route = route, .steps = script->steps,
@@ -138,7 +139,7 @@ static struct finding examine(struct flows *flows, const struct script *script)
 		finding.storing = walk.may_store ? STORES_MAYBE : STORES_NOT;
 		if (walk.may_store && !walk.may_not_store)
 			finding.storing = STORES_SURELY;
-		if (finding.fits && own && walk.sources & FROM_ITSELF)
+		if (finding.fits && own && !pruned && walk.sources & FROM_ITSELF)
 			find_place(&walk, script, &finding);
 		walk_free(&walk);
 	}
