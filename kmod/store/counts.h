@@ -13,13 +13,11 @@ struct ks_count_row {
 	struct ks_count_row *next;
 	u64 probe_stack;	/* the key: two pairs of 32-bit numbers */
 	u64 outcome_cpu;
-	u32 fields_size;
-
-	/* Apart from the key, which other CPUs read as they search for their own rows. */
-	u64 total_ns ____cacheline_aligned;
+	u64 total_ns;
 	u64 self_ns;
 	u64 max_ns;
 	u32 hist[KS_HIST_BUCKETS];
+	u32 fields_size;
 	char fields[];		/* the rest of the key */
 } ____cacheline_aligned;
 
