@@ -50,6 +50,27 @@ static bool has_path(const struct failure *failure)
 	return false;
 }
 
+static bool is_in_one_of(const struct failure *failure, const char *const *calls, size_t count)
+{
+	const char *call = syscall_name(tree_root(failure->tree)->probe);
+
+	for (size_t i = 0; call && i < count; i++)
+		if (!strcmp(calls[i], call))
+			return true;
+	return false;
+}
+
+/* If one of these succeeds, the program has got what it asked for, whatever failed on the way. */
+static bool is_in_fetch(const struct failure *failure)
+{
+	static const char *const calls[] = {
+		"access", "execve", "execveat", "mmap", "newfstatat", "open", "openat", "pread64",
+		"read", "readv", "statx",
+	};
+
+	return is_in_one_of(failure, calls, ARRAY_SIZE(calls));
+}
+
 bool failure_is_routine(const struct failure *failure)
 {
 	int32_t error = failure_errno(failure);
@@ -59,6 +80,8 @@ bool failure_is_routine(const struct failure *failure)
 	/* The kernel logs nothing for what programs expect. */
 	if (failure->messages.count && (!failure->hidden || failure_passes_module(failure)))
 		return false;
+	if (failure->hidden && is_in_fetch(failure))
+		return true;
 	switch (error) {
 	case ENOENT:
 	case ENOTDIR:
@@ -94,10 +117,6 @@ bool failure_is_in_request(const struct failure *failure)
 	static const char *const calls[] = {
 		"sendmsg", "sendmmsg", "sendto", "io_uring_enter", "io_submit",
 	};
-	const char *call = syscall_name(tree_root(failure->tree)->probe);
 
-	for (size_t i = 0; call && i < ARRAY_SIZE(calls); i++)
-		if (!strcmp(calls[i], call))
-			return true;
-	return false;
+	return is_in_one_of(failure, calls, ARRAY_SIZE(calls));
 }
