@@ -26,14 +26,6 @@ static void add_alternative(struct cause *cause, const struct node *origin, cons
 		cause->alternatives[cause->nr_alternatives++] = (struct alternative){ origin, fork };
 }
 
-static bool runs_in_task(const struct node *node)
-{
-	for (; node->parent; node = node->parent)
-		if (node->interrupt)
-			return false;
-	return true;
-}
-
 /*
  * The call that last returned @reader's errno before @reader did, to a caller that did not
  * return it but may have stored it. Those within a caller that did return it are passed over.
@@ -45,7 +37,7 @@ static const struct node *find_writer(struct flows *flows, const struct node *re
 	for (const struct node *node = node_end(reader) - 1; node->parent; node--) {
 		if (node_contains(node, reader) || !node_returns_as(node, reader) ||
 		    (node_returns_as(node->parent, reader) && !node_contains(node->parent, reader)) ||
-		    !runs_in_task(node) || flow_echoes(flows, node))
+		    !node_runs_in_task(node) || flow_echoes(flows, node))
 			continue;
 		*fate = flow_fate(flows, node);
 		if (*fate != FATE_DROPPED)
@@ -72,7 +64,7 @@ static const struct node *find_maker(struct flows *flows, const struct node *rea
 
 	for (size_t tries = 0; node != reader && tries < MAX_MAKERS; node--) {
 		if (!node_is_callee(node) || !node->returned || node_has_errno(node) ||
-		    !runs_in_task(node))
+		    !node_runs_in_task(node))
 			continue;
 		*storing = flow_storing(flows, node, reader);
 		if (*storing != STORES_NOT)

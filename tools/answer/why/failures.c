@@ -237,15 +237,11 @@ static bool is_explained(const struct node *node, const struct node *const *orig
 	return false;
 }
 
-static bool is_hidden_failure(const struct node *node)
+static bool is_hidden_failure(const struct tree *tree, const struct node *node)
 {
-	if (!node_has_errno(node) || node_has_errno(node->parent) ||
-	    node_returns_as(node->parent, node))
-		return false;
-	for (; node->parent; node = node->parent)
-		if (node->interrupt)
-			return false;
-	return !node_failed(node);
+	return node_has_errno(node) && !node_has_errno(node->parent) &&
+	       !node_returns_as(node->parent, node) && node_runs_in_task(node) &&
+	       !node_failed(tree_root(tree));
 }
 
 static bool is_entry(const struct failures *failures, const struct node *node)
@@ -270,7 +266,7 @@ static void add_inner(struct failures *failures, struct tree *tree, const struct
 		const struct node *node = children[nr_children];
 		bool entry = is_entry(failures, node);
 
-		if ((entry || is_hidden_failure(node)) && is_asked_about(failures, node) &&
+		if ((entry || is_hidden_failure(tree, node)) && is_asked_about(failures, node) &&
 		    !is_explained(node, origins, *count)) {
 			struct failure new = explain(failures, tree, node, !entry);
 

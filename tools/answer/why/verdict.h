@@ -32,6 +32,15 @@ static inline bool node_has_errno(const struct node *node)
 	return node_failed(node) && node_value(node).outcome != KS_OUTCOME_NULL;
 }
 
+/* Neither it nor any call above it is an interrupt's. */
+static inline bool node_runs_in_task(const struct node *node)
+{
+	for (; node->parent; node = node->parent)
+		if (node->interrupt)
+			return false;
+	return true;
+}
+
 /* The frames of a call's stack that lie between it and its parent in the tree. */
 struct link {
 	const struct frame *unprobed;	/* innermost first */
