@@ -89,7 +89,7 @@ verify_unwinder() {
 	control ksfix_leaf ksfix_inner ksfix_left filp_open 'ksfail:*' 'ksnext:*'
 	fix tick us=2000
 	while ((calls < $2)); do
-		mixed $((1 + $2 / 20000))
+		mixed 1
 		for context in task softirq hardirq worker; do
 			fix paths frames=8 count=64 "in=$context"
 			fix chain count=64 "in=$context"
