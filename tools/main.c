@@ -18,7 +18,7 @@ static void print_usage(FILE *file)
 	for (size_t i = 0; commands[i]; i++)
 		fprintf(file, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
 	fputs("\nExample:\n"
-	      "  kretstack trace do_filp_open --errors -- cat /no/such/file\n"
+	      "  kretstack trace path_openat --errors -- cat /no/such/file\n"
 	      "\n'kretstack COMMAND --help' has a command's options, and --version the version.\n",
 	      file);
 }

@@ -127,7 +127,7 @@ const struct command command_count = {
 	.summary = "add calls up by stack and outcome, in the kernel",
 	.help = "Each stack is shown with its share, its outcomes and a histogram of its latency,\n"
 		"in which x marks calls that failed. --limit keeps the heaviest stacks.\n",
-	.examples = "  kretstack count do_filp_open --errors --interval 1s\n"
+	.examples = "  kretstack count path_openat --errors --interval 1s\n"
 		    "  kretstack count vfs_read -d 10s --weight time -f svg -o reads.svg\n",
 	.options = OPTS_LIVE | OPTS_OUTCOME | OPTS_MIN_TIME | OPTS_LIMIT | OPTS_FORMAT |
 		   OPTS_LINES | OPTS_TOTALS | OPTS_INTERVAL | OPTS_WHERE | OPTS_BY | OPTS_USER,

@@ -221,7 +221,7 @@ const struct command command_inflight = {
 		"With no PATTERN it lists the blocked tasks at once, grouped by stack.\n",
 	.examples = "  kretstack inflight\n"
 		    "  kretstack inflight 'nfs:nfs_file_*' --existing --min-time 5s --interval 10s\n"
-		    "  kretstack inflight pipe_read -d 2s -- sh -c 'sleep 9 | cat'\n",
+		    "  kretstack inflight vfs_read -d 2s -- sh -c 'sleep 9 | cat'\n",
 	.options = OPTS_LIVE | OPTS_ARGS | OPTS_MIN_TIME | OPTS_LIMIT | OPTS_INTERVAL |
 		   OPTS_EXISTING | OPTS_FORMAT | OPTS_LINES | OPTS_WHERE,
 	.run = run,

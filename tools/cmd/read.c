@@ -132,7 +132,7 @@ const struct command command_read = {
 	.summary = "show the calls of the probes that insmod or the control file set up",
 	.help = "It takes the records out of the default channel, until Ctrl-C. Filters apply to\n"
 		"what it shows, and change nothing in the kernel.\n",
-	.examples = "  modprobe kretstack probes=do_filp_open\n"
+	.examples = "  modprobe kretstack probes=path_openat\n"
 		    "  kretstack read --errors -d 10s -f json\n",
 	.options = OPTS_OUTCOME | OPTS_MIN_TIME | OPTS_TASK | OPTS_DURATION | OPTS_LIMIT |
 		   OPTS_OUTPUT | OPTS_FORMAT | OPTS_LINES | OPTS_TOTALS | OPTS_TIMELINE,

@@ -44,7 +44,7 @@ const struct command command_record = {
 	.summary = "save each call to a file, for 'report' on any machine",
 	.help = "With -i or --tree it saves what 'kretstack tree' would see: each call of PATTERN,\n"
 		"or of any system call, with its callees. Calls that are open at the end are kept.\n",
-	.examples = "  kretstack record do_filp_open -o opens.ks -- make\n"
+	.examples = "  kretstack record path_openat -o opens.ks -- make\n"
 		    "  kretstack record 'tcp_*' --errors --duration 1m -o \"$HOSTNAME.ks\"\n"
 		    "  kretstack record --tree --args -o mount.ks -- mount /dev/sdb1 /mnt\n",
 	.options = OPTS_LIVE | OPTS_ARGS | OPTS_OUTCOME | OPTS_MIN_TIME | OPTS_LIMIT | OPTS_INSIDE |
