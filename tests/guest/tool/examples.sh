@@ -7,7 +7,7 @@ name='[a-z_][a-z0-9_]*'
 command='(^[#$] |^|sudo |`|"  )kretstack (trace|count|record|tree|why|inflight|leaks)'
 
 # The names between a command and its first option, and those of --free and probes=.
-grep -ohP "($command|leaks $name --free)\K( $name(?=[ \`]))+|\bprobes=\K$name(?![\w*:])" \
+grep -ohP "($command|\G --free)\K( $name(?=[ \`]))+|\bprobes=\K$name(?![\w*:])" \
 	"$ROOT"/{README.md,docs/*.md,tools/main.c,tools/cmd/*.c} | tr ' ' '\n' | sort -u >found
 # The fixtures' functions begin with ks, and one example is of a slip in typing.
 mapfile -t names < <(grep -vx -e '' -e 'ks.*' -e vfs_raed found)
