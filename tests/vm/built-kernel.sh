@@ -18,7 +18,7 @@ check_config() {
 build_kernel() {
 	local name=$1 dir=$2 src=$2/build
 
-	say "Building the $name kernel in $dir (once; up to half an hour of CPU time)"
+	say "Building the $name kernel in $dir (once; 20 to 40 minutes of CPU time)"
 	need_archive amd64
 	unpack amd64 "$dir/source" linux-source-6.12
 	mkdir "$src"
@@ -29,7 +29,9 @@ build_kernel() {
 	wanted_config "$name" >>"$src/.config"
 	logged "$dir/log" make -C "$src" olddefconfig
 	check_config "$name" "$src/.config"
-	logged "$dir/log" make -C "$src" -j"$(nproc)" bzImage modules
+	# No test asks where a variable is, and keeping track of that is a fifth of the compiler's work.
+	logged "$dir/log" make -C "$src" -j"$(nproc)" bzImage modules \
+		KCFLAGS='-fno-var-tracking -fno-var-tracking-assignments'
 	logged "$dir/log" make -C "$src" INSTALL_MOD_PATH="$dir" modules_install
 
 	cp "$src/arch/x86/boot/bzImage" "$dir/vmlinuz"
