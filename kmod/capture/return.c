@@ -35,7 +35,7 @@ static __always_inline bool return_call(struct ks_stash *stash, u64 raw)
 	if (unlikely(policy->settings.scope == KS_SCOPE_ALLOCATE)) {
 		/* Only the kernel's clock is sure to put it before a release on another CPU. */
 		return_ns = max(ktime_get_mono_fast_ns(), stash->entry_ns);
-		ks_watch_allocation(stash, raw, return_ns);
+		raw = ks_watch_allocation(stash, raw, return_ns);
 	}
 	ks_emit(stash, raw, return_ns);
 	return true;

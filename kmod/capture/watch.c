@@ -89,13 +89,19 @@ static void watch_array(struct ks_stash *stash, u32 result, u64 return_ns)
  * @return_ns: when
  *
  * Context: inside the guard.
+ * Return: @raw, without the bits that a bulk allocator of objects leaves undefined.
  */
-void ks_watch_allocation(struct ks_stash *stash, u64 raw, u64 return_ns)
+u64 ks_watch_allocation(struct ks_stash *stash, u64 raw, u64 return_ns)
 {
-	if (stash->function->watch_rule)
+	const struct ks_watch_rule *rule = stash->function->watch_rule;
+
+	if (rule && rule->shape == OBJECT_ARRAY)
+		raw = ks_compat_bulk_result(raw);
+	if (rule)
 		watch_array(stash, raw, return_ns);
 	else if (!ZERO_OR_NULL_PTR(raw) && !IS_ERR_VALUE(raw))
 		ks_addresses_add(stash->sink->store->watched, raw);
+	return raw;
 }
 
 static void record_release(struct ks_sink *sink, unsigned long address)

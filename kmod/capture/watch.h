@@ -8,7 +8,7 @@
 struct kmem_cache;
 
 const struct ks_watch_rule *ks_watch_rule(const struct ks_site *site);
-void ks_watch_allocation(struct ks_stash *stash, u64 raw, u64 return_ns);
+u64 ks_watch_allocation(struct ks_stash *stash, u64 raw, u64 return_ns);
 void ks_watch_release(const struct ks_function *function, struct pt_regs *regs);
 
 /* The probes of tracepoints, in any context. Their data is a struct ks_policy. */

@@ -9,6 +9,7 @@
 #include <linux/log2.h>
 #include <linux/module.h>
 #include <linux/ring_buffer.h>
+#include <linux/slab.h>
 
 /* Bytes before each function that have a symbol of their own. */
 #if defined(CONFIG_PREFIX_SYMBOLS) && defined(CONFIG_FUNCTION_PADDING_BYTES)
@@ -200,5 +201,15 @@ static inline unsigned long ks_compat_unhook(unsigned long ip, unsigned long tra
 #else
 #define KS_COMPAT_BULK_PAGES_ARG	4
 #endif
+
+/* What kmem_cache_alloc_bulk() returned: once a count, now a bool, which fills only one byte. */
+static inline u32 ks_compat_bulk_result(u64 raw)
+{
+#ifdef kmem_cache_alloc_bulk
+	if (__same_type(kmem_cache_alloc_bulk_noprof(NULL, 0, 0, NULL), bool))
+		return (u8)raw;
+#endif
+	return raw;
+}
 
 #endif /* _KS_COMPAT_H */

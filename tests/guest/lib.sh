@@ -19,6 +19,9 @@ offer_module() {
 	echo "install kretstack insmod '$MODULE' \$CMDLINE_OPTS" >/run/modprobe.d/kretstack.conf
 }
 
+# In the newest kernel, kernel.ftrace_enabled can no longer be set to 0.
+has_ftrace_switch() { [[ $KERNEL != newest ]]; }
+
 # control LINE...: write each command to the default channel.
 control() { printf '%s\n' "$@" >"$KS/control"; }
 

@@ -13,7 +13,7 @@ echo >/dev/udp/127.0.0.1/7777
 echo >/dev/udp/::1/7778
 kill -0 $$
 END
-tool 0 record -a -o all.ks do_filp_open vfs_open vfs_read __dev_change_flags ip4_datagram_connect \
+tool 0 record -a -o all.ks do_filp_open vfs_open vfs_read __dev_change_flags __ip4_datagram_connect \
 	udp_sendmsg udpv6_sendmsg "${SYS}_connect" security_task_kill \
 	-- unshare -n bash work
 tool 0 report all.ks
@@ -22,7 +22,7 @@ assert_grep 'vfs_open\(path="note", ' out
 assert_grep 'vfs_read\(file="note", ' out
 assert_grep '__dev_change_flags\(dev="lo", ' out
 assert_grep 'connect\(fd=[0-9], uservaddr=\[::1\]:7778, ' out
-assert_grep 'ip4_datagram_connect\(sk=0\.0\.0\.0:[0-9]+, uaddr=127\.0\.0\.1:7777, ' out
+assert_grep '__ip4_datagram_connect\(sk=0\.0\.0\.0:[0-9]+, uaddr=127\.0\.0\.1:7777, ' out
 assert_grep 'udp_sendmsg\(sk=127\.0\.0\.1:[0-9]+->127\.0\.0\.1:7777, ' out
 assert_grep 'udpv6_sendmsg\(sk=\[::1\]:[0-9]+->\[::1\]:7778, ' out
 assert_grep 'security_task_kill\(p="bash", ' out

@@ -8,9 +8,8 @@ pointers at "${banner%% *}"
 assert_no_grep Linux "$KS/trace"
 assert_lines 2 '<fault>\) = [^ ]+ EFAULT' "$KS/trace"
 
-control clear 'add vfs_parse_fs_string args=void,str,str comm=mount'
+control clear 'add path_mount args=str,void,str,void,str comm=mount'
 mkdir point
 mount -t tmpfs -o size=1m origin point
 umount point
-assert_grep 'vfs_parse_fs_string\(.*, "source", "origin"\) = 0' "$KS/trace"
-assert_grep 'vfs_parse_fs_string\(.*, "size", "1m"\) = 0' "$KS/trace"
+assert_grep 'path_mount\("origin", .*"tmpfs", .*"size=1m"\) = 0' "$KS/trace"

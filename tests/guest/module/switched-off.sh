@@ -3,7 +3,9 @@
 
 switches=(/sys/kernel/debug/kprobes/enabled)
 # Only there do kprobes go through ftrace.
-[[ $HOSTTYPE != x86_64 ]] || switches+=(/proc/sys/kernel/ftrace_enabled)
+if [[ $HOSTTYPE == x86_64 ]] && has_ftrace_switch; then
+	switches+=(/proc/sys/kernel/ftrace_enabled)
+fi
 
 start probes=ksfix_leaf
 for switch in "${switches[@]}"; do

@@ -9,6 +9,6 @@ offers() {
 	_kretstack kretstack "$2" 2>/dev/null
 	echo "${COMPREPLY[*]}"
 }
-assert_eq "$(offers 'kretstack trace do_filp_o' do_filp_o)" do_filp_open
+assert_eq "$(offers 'kretstack trace path_opena' path_opena)" path_openat
 assert_eq "$(offers 'kretstack trace f -x ksfix:ksfix_mi' ksfix_mi)" ksfix_middle
 assert_not test -e /sys/module/kretstack

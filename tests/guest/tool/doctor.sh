@@ -16,8 +16,10 @@ diagnosed() {
 	eval "$(sed -n "s/^FAIL.*; run '\([^']*\)'.*/\1/p" out)"
 	tool 0 doctor
 }
-echo 0 >/proc/sys/kernel/ftrace_enabled
-diagnosed 'ftrace is switched off'
+if has_ftrace_switch; then
+	echo 0 >/proc/sys/kernel/ftrace_enabled
+	diagnosed 'ftrace is switched off'
+fi
 echo 0 >/sys/kernel/debug/kprobes/enabled
 diagnosed 'kprobes are switched off'
 rm /dev/kretstack

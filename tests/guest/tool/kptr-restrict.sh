@@ -4,7 +4,7 @@
 echo 2 >/proc/sys/kernel/kptr_restrict
 load
 load_fixture ksfix
-tool 0 trace 'ksfix_twi?' 'ksfix_alias*' 'do_filp_ope?' --errors -- \
+tool 0 trace 'ksfix_twi?' 'ksfix_alias*' 'path_opena?' --errors -- \
 	sh -c "for s in twin_a twin_b alias; do echo \$s value=-5 >$FIX/run; done; $WORKLOADS/opens 1"
 said 'tracing 4 functions'
 assert_eq "$(calls | grep -c '^ksfix.* = -5 EIO')" 3

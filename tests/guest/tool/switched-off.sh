@@ -4,7 +4,9 @@
 
 load
 load_fixture ksfix
-for way in shared:/proc/sys/kernel/ftrace_enabled kretprobe:/sys/kernel/debug/kprobes/enabled; do
+ways=(kretprobe:/sys/kernel/debug/kprobes/enabled)
+! has_ftrace_switch || ways+=(shared:/proc/sys/kernel/ftrace_enabled)
+for way in "${ways[@]}"; do
 	start trace ksfix_leaf --attach "${way%:*}"
 	scenario leaf value=1
 	echo 0 >"${way#*:}"
