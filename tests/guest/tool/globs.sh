@@ -11,7 +11,10 @@ stop
 assert_calls ksfix_{inner,outer}' = 1' ksodd_cloned{,.constprop.0}' = 2'
 said 'skipped 1 function that cannot be probed'
 said 'tracing 4 functions'
-said 'no prototype for 1 matched function'
+# The newest pahole also leaves out the function that has a clone.
+untyped=1
+[[ $KERNEL != newest ]] || untyped=2
+said "no prototype for $untyped matched function"
 
 tool 1 trace ksfix_leaf -x 'ksfix:*'
 said '--exclude leaves no function'
