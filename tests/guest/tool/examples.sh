@@ -4,12 +4,27 @@
 # arch: x86_64
 
 name='[a-z_][a-z0-9_]*'
-command='(^[#$] |^|sudo |`|"  )kretstack (trace|count|record|tree|why|inflight|leaks)'
 
-# The names between a command and its first option, and those of --free and probes=.
-grep -ohP "($command|\G --free)\K( $name(?=[ \`]))+|\bprobes=\K$name(?![\w*:])" \
-	"$ROOT"/{README.md,docs/*.md,tools/main.c,tools/cmd/*.c} | tr ' ' '\n' | sort -u >found
+# matches REGEX: the words that it matches in the examples, a line for each.
+matches() {
+	grep -ohP "$1" "$ROOT"/{README.md,docs/*.md,tools/main.c,tools/cmd/*.c} | tr ' ' '\n'
+}
+
+# operands COMMANDS: the names between one of them and its first option, and that of --free.
+operands() {
+	matches "((^[#$] |^|sudo |\`|\"  )kretstack ($1)|\G --free)\K( $name(?=[ \`]))+"
+}
+
+operands 'trace|count|record|inflight|leaks' >found
+matches "\bprobes=\K$name(?![\w*:])" >>found
+# These two also take a system call by its plain name.
+grep -o '__x64_sys_.*' /proc/kallsyms >wrappers
+for operand in $(operands 'tree|why'); do
+	grep -xm 1 "__x64_sys_$operand" wrappers || echo "$operand"
+done >>found
+
 # The fixtures' functions begin with ks, and one example is of a slip in typing.
-mapfile -t names < <(grep -vx -e '' -e 'ks.*' -e vfs_raed found)
+mapfile -t names < <(sort -u found | grep -vx -e '' -e 'ks.*' -e vfs_raed)
 assert_ge "${#names[@]}" 10 'the number of names'
+load
 kretstack list "${names[@]}" >listed
