@@ -15,11 +15,11 @@ operands() {
 	matches "((^[#$] |^|sudo |\`|\"  )kretstack ($1)|\G --free)\K( $name(?=[ \`]))+"
 }
 
-operands 'trace|count|record|inflight|leaks' >found
+operands 'trace|count|inflight|leaks|record(?!.* --tree)' >found
 matches "\bprobes=\K$name(?![\w*:])" >>found
-# These two also take a system call by its plain name.
+# These also take a system call by its plain name.
 grep -o '__x64_sys_.*' /proc/kallsyms >wrappers
-for operand in $(operands 'tree|why'); do
+for operand in $(operands 'why|tree|record(?=.* --tree)'); do
 	grep -xm 1 "__x64_sys_$operand" wrappers || echo "$operand"
 done >>found
 
