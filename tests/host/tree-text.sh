@@ -70,3 +70,12 @@ assert_lacks "$(kretstack report tree.ks --view trace)" walk
 assert_eq "$(kretstack report tree.ks --errors)" ''
 kretstack report "$V1" --view tree >out 2>err
 assert_grep 'these calls have no trees' err
+
+# Waiting for the CPU and sleeping are never one repeat.
+printf '%s\n' 'wait 1' ' preempted 2' ' asleep 900' ' preempted 3' | sketch --tree >tree.ks
+shows <<'END'
+* 906.000 us 1.000 us wait = 0
+5.000 us 5.000 us | <preempted> ×2
+* 900.000 us 900.000 us | <asleep>
+0 calls inside; asleep 900.000 us; preempted 5.000 us
+END

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: tree shows callees and sleeps with either attachment, and a recording gives the same
+# needs: icount
 
 load
 load_fixture ksfix

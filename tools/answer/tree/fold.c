@@ -65,6 +65,8 @@ static int compare_kinds(const struct node *a, const struct node *b)
 		return compare_numbers(a->kind, b->kind);
 	if (a->kind == KS_NODE_MESSAGE)
 		return compare_pointers(a, b);
+	if (a->kind == KS_NODE_SLEEP)
+		return compare_numbers(node_was_preempted(a), node_was_preempted(b));
 	if (a->stack != b->stack)
 		return compare_pointers(a->stack, b->stack);
 	if (a->probe != b->probe)
