@@ -204,6 +204,27 @@ const struct routine *image_symbols(struct image *image, const char *name, size_
 	return first;
 }
 
+Dwarf_Die *image_function(struct image *image, const struct routine *routine)
+{
+	const struct units *units = image_units(image);
+	Dwarf_Addr last = routine_last_byte(routine) - units->bias;
+	struct unit *unit = routine->size ? units_find(units, last) : NULL;
+
+	if (!unit || dwarf_srclang(&unit->die) == DW_LANG_Mips_Assembler)
+		return NULL;
+	return map_get(unit_functions(unit), last);
+}
+
+uint64_t image_first_line(struct image *image, const struct routine *routine)
+{
+	Dwarf_Die *function = image_function(image, routine);
+	Dwarf_Addr base, start, end;
+
+	if (!function || dwarf_ranges(function, 0, &base, &start, &end) <= 0)
+		return routine->address;
+	return start + image_units(image)->bias;
+}
+
 static const char *directory_of(Dwarf_Die *unit)
 {
 	Dwarf_Attribute attribute;

@@ -3,6 +3,8 @@
 #ifndef KRETSTACK_LINES_IMAGE_H
 #define KRETSTACK_LINES_IMAGE_H
 
+#include <elfutils/libdw.h>
+
 #include "stream/model.h"
 
 /* In hex, with its NUL. */
@@ -18,6 +20,11 @@ struct routine {
 	uint64_t size;
 	uint32_t section;
 };
+
+static inline uint64_t routine_last_byte(const struct routine *routine)
+{
+	return routine->address + routine->size - 1;
+}
 
 void build_id_format(char id[BUILD_ID_SIZE], const unsigned char *bits, size_t size);
 
@@ -43,6 +50,11 @@ const struct units *image_units(struct image *image);
 const struct routine *image_all_symbols(struct image *image, size_t *count);
 /* The functions of that name are the @count ones from the result on. */
 const struct routine *image_symbols(struct image *image, const char *name, size_t *count);
+
+/* Where @routine's lines begin. The NOPs before that would get those of the function above. */
+uint64_t image_first_line(struct image *image, const struct routine *routine);
+/* The debug information of @routine's code, or NULL. */
+Dwarf_Die *image_function(struct image *image, const struct routine *routine);
 
 /* Gives @frame the source of the code at @address. Those strings are the image's. */
 void image_describe(struct image *image, uint64_t address, struct frame *frame);

@@ -231,17 +231,27 @@ static bool moved_with_neighbour(struct image *image, const struct stack *stack,
 	return false;
 }
 
+static uint64_t address_in(struct image *image, const struct routine *symbol,
+			   const struct frame *frame)
+{
+	uint64_t address = symbol->address + frame->offset, first;
+
+	/* A return address is after its call, maybe on another line or in another function. */
+	if (!frame->exact && frame->offset)
+		return address - 1;
+	first = image_first_line(image, symbol);
+	return address > first ? address : first;
+}
+
 static void annotate_frame(struct image *image, const struct stack *stack, struct frame *frame)
 {
-	/* A return address is after its call, maybe on another line or in another function. */
-	uint32_t offset = frame->offset - (!frame->exact && frame->offset);
 	size_t count;
 	const struct routine *symbols = image_symbols(image, frame->function, &count);
 
 	for (size_t i = 0; i < count; i++)
 		if (fits(&symbols[i], frame) &&
 		    (count == 1 || moved_with_neighbour(image, stack, frame, &symbols[i])))
-			image_describe(image, symbols[i].address + offset, frame);
+			image_describe(image, address_in(image, &symbols[i], frame), frame);
 }
 
 void lines_annotate(struct lines *lines, struct builds *builds, const struct host *host,

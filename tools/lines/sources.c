@@ -13,7 +13,7 @@ struct query {
 	char *glob;
 	char *directory;		/* the glob's; NULL if it has none */
 	char *root;			/* of the kernel's tree; NULL in a module */
-	struct map entries;		/* the addresses of the functions found */
+	struct map ends;		/* the last bytes of the functions found */
 };
 
 static char *find_root(const struct units *units)
@@ -86,7 +86,7 @@ static void search_unit(struct query *query, struct unit *unit, Dwarf_Addr bias)
 		const struct map_slot *slot = &functions->slots[i];
 
 		if (slot->value && (whole || is_declared_in(query, slot->value)))
-			map_put(&query->entries, slot->key + bias, unit);
+			map_put(&query->ends, slot->key + bias, unit);
 	}
 }
 
@@ -103,14 +103,14 @@ static void query_init(struct query *query, const struct units *units, const cha
 		query->directory = xstrndup(glob, slash - glob);
 }
 
-static void list_symbols(struct image *image, const struct map *entries, struct routines *found)
+static void list_symbols(struct image *image, const struct map *ends, struct routines *found)
 {
 	size_t count;
 	const struct routine *symbols = image_all_symbols(image, &count);
 
 	for (size_t i = 0; i < count; i++) {
 		/* A label without a size only marks the start of a section. */
-		if (!symbols[i].size || !map_get(entries, symbols[i].address))
+		if (!symbols[i].size || !map_get(ends, routine_last_byte(&symbols[i])))
 			continue;
 		found->items = xgrow(found->items, found->count, sizeof(*found->items));
 		found->items[found->count++] = symbols[i];
@@ -129,9 +129,9 @@ int sources_find(struct image *image, const char *name, const char *glob, struct
 	query_init(&query, units, glob);
 	for (size_t i = 0; i < units->count; i++)
 		search_unit(&query, &units->items[i], units->bias);
-	if (query.entries.count)
-		list_symbols(image, &query.entries, found);
-	map_free(&query.entries, NULL);
+	if (query.ends.count)
+		list_symbols(image, &query.ends, found);
+	map_free(&query.ends, NULL);
 	free(query.glob);
 	free(query.directory);
 	free(query.root);

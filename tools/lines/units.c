@@ -76,7 +76,7 @@ static int add_function(Dwarf_Die *die, void *functions)
 
 	/* The first range holds the entry; a second is the part that was moved out as cold. */
 	if (dwarf_ranges(die, 0, &base, &start, &end) > 0)
-		free(map_put(functions, start, xmemdup(die, sizeof(*die))));
+		free(map_put(functions, end - 1, xmemdup(die, sizeof(*die))));
 	return DWARF_CB_OK;
 }
 

@@ -13,7 +13,7 @@
 
 struct unit {
 	Dwarf_Die die;
-	struct map functions;		/* of Dwarf_Die, by entry; see unit_functions() */
+	struct map functions;		/* see unit_functions() */
 	bool listed;
 };
 
@@ -35,7 +35,10 @@ void units_free(struct units *units);
 /* Returns NULL if no unit has code there. */
 struct unit *units_find(const struct units *units, Dwarf_Addr address);
 
-/* Those that have code of their own. They are read at first use. */
+/*
+ * The Dwarf_Die of those that have code of their own, by their last byte: on arm64, gcc
+ * starts a function after ftrace's NOPs, and its symbol before them. Read at first use.
+ */
 const struct map *unit_functions(struct unit *unit);
 
 #endif

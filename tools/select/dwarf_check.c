@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "dwarf_check.h"
-#include "lines/units.h"
 
 #define NESTING_MOST 32
 
@@ -92,17 +91,10 @@ static bool same_prototype(Dwarf_Die *function, const struct btf *btf, const str
 
 static bool find_declaration(struct image *image, const char *name, Dwarf_Die *function)
 {
-	const struct units *units = image_units(image);
-	const struct routine *symbol;
-	const Dwarf_Die *code;
-	struct unit *unit;
 	size_t count;
+	const struct routine *symbol = image_symbols(image, name, &count);
+	const Dwarf_Die *code = count == 1 ? image_function(image, symbol) : NULL;
 
-	symbol = image_symbols(image, name, &count);
-	unit = count == 1 ? units_find(units, symbol->address - units->bias) : NULL;
-	if (!unit || dwarf_srclang(&unit->die) == DW_LANG_Mips_Assembler)
-		return false;
-	code = map_get(unit_functions(unit), symbol->address - units->bias);
 	if (!code)
 		return false;
 	/* A function that is also inlined has its parameters, in order, in its origin. */

@@ -10,6 +10,7 @@ assert_jq "map(.stack) as [\$chain, \$paths] |
 	(\$chain[1:4] | all(.file | endswith(\"ksfix_stacks.c\")) and map(.line) ==
 		[$(at 'keep_frame(ksfix_leaf(value))'), $(at '(ksfix_inner(value))'),
 		 $(at '(ksfix_middle(value))')]) and
+	(\$chain[0].line - $(at 'long ksfix_leaf(') | IN(range(4))) and
 	(\$paths[1] | .function == \"ksfix_left\" and .line == $(at 'return descend(path') and
 		(.inlined | map([.function, .line])) == [[\"descend\", $(at 'if (!levels)') + 1]]) and
 	(map(select(.function == \"ksfix_twin\") | .stack[0].file // empty | sub(\".*/\"; \"\")) ==
