@@ -29,7 +29,7 @@ assert_grep 'security_task_kill\(p="bash", ' out
 
 tool 0 report all.ks -f json --where 'pathname->name ~ "/no/*" && pathname ~ "*file"'
 assert_jq 'map(select(.type == "return").args[1]) | length == 1 and
-	(.[0] | .text == "/no/such/file" and (.value | startswith("0xffff")))' out
+	(.[0] | .text == "/no/such/file" and (.value | test("^0xfff[0-9a-f]{13}$")))' out
 
 tool 1 tree openat -i do_filp_open -a --where 'filename ~ "/no/*"' -- cat /dev/null /no/a
 assert_grep 'do_filp_open\(dfd=-100, pathname="/no/a", ' out
