@@ -5,6 +5,9 @@
 
 #include "x86.h"
 
+/* Words from a copied return address to the original: a cache line's padding and a register. */
+#define ORIGINAL_WITHIN	(SMP_CACHE_BYTES / sizeof(long) + 1)
+
 DEFINE_PER_CPU(struct stack_info, ks_irq_stack);
 
 void ks_unwind_arch_init(void)
@@ -54,25 +57,69 @@ bool ks_walk_take_frame(struct ks_walk *walk, struct unwind_state *state)
 	return ks_walk_add(walk, unwind_get_return_address(state), state->regs);
 }
 
+/*
+ * With frame pointers, starts at a return address that is in no link of the chain. The unwinder
+ * allows for that after a call to address 0, and sees through any hook there too.
+ */
+static void start_at_slot(struct unwind_state *state, unsigned long slot, unsigned long bp)
+{
+	struct pt_regs called = { .sp = slot, .bp = bp };
+
+	unwind_start(state, current, &called, NULL);
+	if (last_slot(state) != slot)
+		*state = (struct unwind_state){ .error = true };
+}
+
 /* Starts the kernel's unwinder at the probed function's caller. */
 void ks_walk_start(const struct ks_walk *walk, struct unwind_state *state)
 {
-	if (IS_ENABLED(CONFIG_UNWINDER_ORC)) {
+	if (IS_ENABLED(CONFIG_UNWINDER_ORC))
 		unwind_start(state, current, walk->regs, NULL);
-	} else {
-		/*
-		 * The function has no frame yet, so the chain skips its caller. The unwinder
-		 * allows for that after a call to address 0, and sees through any hook there too.
-		 */
-		struct pt_regs called = { .sp = walk->regs->sp, .bp = walk->regs->bp };
-
-		unwind_start(state, current, &called, NULL);
-		if (last_slot(state) != called.sp)
-			*state = (struct unwind_state){ .error = true };
-	}
+	else
+		start_at_slot(state, walk->regs->sp, walk->regs->bp);
 
 	if (state->stack_info.type == STACK_TYPE_IRQ)
 		*this_cpu_ptr(&ks_irq_stack) = state->stack_info;
+}
+
+/* Whether the unwinder has read @hook and found no tracer that put it in that slot. */
+static bool is_unresolved(const struct unwind_state *state, unsigned long hook)
+{
+	return !state->ip || state->ip == hook;
+}
+
+/*
+ * A function that aligns its stack may put a copy of its return address in the chain of frame
+ * pointers. Hooks are known by the original's slot, so the unwinder loses its way there. Moves
+ * it to the original, which is above the padding and below the caller's link.
+ */
+static void leave_copied_hook(struct unwind_state *state)
+{
+	const unsigned long *copy = (const unsigned long *)last_slot(state), *end;
+	unsigned long hook, bp;
+
+	if (unwind_done(state) || state->regs)
+		return;
+	hook = READ_ONCE_NOCHECK(*copy);
+	if (!ks_is_trampoline(hook) || !is_unresolved(state, hook))
+		return;
+
+	bp = READ_ONCE_NOCHECK(copy[-1]);
+	end = min_t(const unsigned long *, copy + 1 + ORIGINAL_WITHIN, state->stack_info.end);
+	if (bp > (unsigned long)copy)
+		end = min(end, (const unsigned long *)bp);
+
+	for (const unsigned long *slot = copy + 1; slot < end; slot++) {
+		struct unwind_state original;
+
+		if (READ_ONCE_NOCHECK(*slot) != hook)
+			continue;
+		start_at_slot(&original, (unsigned long)slot, bp);
+		if (!is_unresolved(&original, hook)) {
+			*state = original;
+			return;
+		}
+	}
 }
 
 void ks_unwind_kernel(struct ks_walk *walk)
@@ -80,6 +127,9 @@ void ks_unwind_kernel(struct ks_walk *walk)
 	struct unwind_state state;
 
 	ks_walk_start(walk, &state);
-	while (ks_walk_take_frame(walk, &state))
+	while (ks_walk_take_frame(walk, &state)) {
 		unwind_next_frame(&state);
+		if (IS_ENABLED(CONFIG_UNWINDER_FRAME_POINTER))
+			leave_copied_hook(&state);
+	}
 }
