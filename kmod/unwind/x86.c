@@ -3,15 +3,19 @@
 
 #include <linux/sched/task_stack.h>
 
+#include "symbols/vmlinux.h"
 #include "x86.h"
 
 /* Words from a copied return address to the original: a cache line's padding and a register. */
 #define ORIGINAL_WITHIN	(SMP_CACHE_BYTES / sizeof(long) + 1)
 
 DEFINE_PER_CPU(struct stack_info, ks_irq_stack);
+static struct ks_range trampoline, trampoline_callback;
 
 void ks_unwind_arch_init(void)
 {
+	trampoline = ks_vmlinux_find(KS_KRETPROBE_TRAMPOLINE);
+	trampoline_callback = ks_vmlinux_find("arch_rethook_trampoline_callback");
 }
 
 /* Where the unwinder read its last return address. */
@@ -122,14 +126,37 @@ static void leave_copied_hook(struct unwind_state *state)
 	}
 }
 
+/*
+ * A probe's trampoline points the frame pointer at the registers that it saves. An interrupt can
+ * come before they are filled in, and the unwinder would name a stale address. Or it comes when
+ * some are popped, and the unwinder would print a warning and a dump of the stack.
+ */
+static bool is_chain_broken(struct unwind_state *state)
+{
+	const struct pt_regs *regs = state->regs;
+
+	if (!regs)
+		return false;
+	if (ks_range_has(&trampoline, regs->ip) || ks_range_has(&trampoline_callback, regs->ip))
+		return true;
+
+	/* An optimised kprobe's trampoline is generated code, with no name to know it by. */
+	return regs->bp < regs->sp && on_stack(&state->stack_info, (void *)regs->bp, sizeof(long));
+}
+
 void ks_unwind_kernel(struct ks_walk *walk)
 {
+	const bool chained = IS_ENABLED(CONFIG_UNWINDER_FRAME_POINTER);
 	struct unwind_state state;
 
 	ks_walk_start(walk, &state);
 	while (ks_walk_take_frame(walk, &state)) {
+		if (chained && is_chain_broken(&state)) {
+			walk->stack->flags = KS_STACK_INCOMPLETE;
+			return;
+		}
 		unwind_next_frame(&state);
-		if (IS_ENABLED(CONFIG_UNWINDER_FRAME_POINTER))
+		if (chained)
 			leave_copied_hook(&state);
 	}
 }
