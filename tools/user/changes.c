@@ -105,8 +105,8 @@ static void take_record(struct changes *changes, struct perf_event_header *heade
 	const struct task_record *task = (const void *)header;
 	struct change change = { .time_ns = time_ns, .pid = (pid_t)task->pid };
 
-	/* It is outside this pid namespace. */
-	if (!change.pid)
+	/* A pid of 0 is outside this pid namespace. */
+	if (!change.pid || time_ns < changes->gap_end_ns)
 		return;
 
 	if (header->type == PERF_RECORD_MMAP2) {
@@ -126,9 +126,21 @@ static void take_record(struct changes *changes, struct perf_event_header *heade
 	changes_add(changes, &change);
 }
 
-/* What is known may be out of date from @time_ns on, so it is forgotten and read anew. */
+/*
+ * What is known may be out of date from @time_ns on, so it is forgotten and read anew. So is
+ * what other CPUs have recorded until now: a change that was lost may have undone it.
+ */
 static void start_over(struct changes *changes, uint64_t time_ns)
 {
+	struct change *change = TAILQ_LAST(&changes->queue, change_list), *before;
+
+	for (; change && change->time_ns > time_ns; change = before) {
+		before = TAILQ_PREV(change, change_list, link);
+		TAILQ_REMOVE(&changes->queue, change, link);
+		file_put(change->mapping.file);
+		free(change);
+	}
+	changes->gap_end_ns = changes_now(changes);
 	changes_add(changes, &(struct change){ .time_ns = time_ns, .type = CHANGE_GAP });
 	changes->gaps++;
 	scan_processes(changes, 0);

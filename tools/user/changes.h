@@ -42,6 +42,7 @@ struct changes {
 	int64_t clock_shift_ns;
 	uint64_t collected_ns;		/* the queue has all changes before this */
 	uint64_t checked_ns;
+	uint64_t gap_end_ns;		/* records from before this are of no use */
 	uint64_t gaps;
 };
 

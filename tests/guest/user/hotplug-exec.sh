@@ -1,0 +1,16 @@
+# SPDX-License-Identifier: GPL-2.0
+# description: an exec on a CPU that is not yet followed does not leave the old program's names
+# needs: smp slow
+
+online=/sys/devices/system/cpu/cpu1/online
+load
+echo 0 >$online
+start trace "${OPENS[@]}" --comm app -f json
+hold
+echo 1 >$online
+# The second taskset is seen to start, on the first CPU. That it becomes app is not.
+taskset 1 taskset 2 app open
+release
+stop
+assert_eq "$(jq -c 'select(.stack) | [.incomplete, (.stack[] | select(.user) | .module)]' out)" '[true,null]'
+assert_grep 'lost track of what programs map' err
