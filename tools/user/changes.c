@@ -132,13 +132,17 @@ static void take_record(struct changes *changes, struct perf_event_header *heade
  */
 static void start_over(struct changes *changes, uint64_t time_ns)
 {
-	struct change *change = TAILQ_LAST(&changes->queue, change_list), *before;
+	struct change *change = TAILQ_FIRST(&changes->queue), *next;
 
-	for (; change && change->time_ns > time_ns; change = before) {
-		before = TAILQ_PREV(change, change_list, link);
-		TAILQ_REMOVE(&changes->queue, change, link);
-		file_put(change->mapping.file);
-		free(change);
+	TAILQ_INIT(&changes->queue);
+	for (; change; change = next) {
+		next = TAILQ_NEXT(change, link);
+		if (change->time_ns <= time_ns) {
+			TAILQ_INSERT_TAIL(&changes->queue, change, link);
+		} else {
+			file_put(change->mapping.file);
+			free(change);
+		}
 	}
 	changes->gap_end_ns = changes_now(changes);
 	changes_add(changes, &(struct change){ .time_ns = time_ns, .type = CHANGE_GAP });
