@@ -14,6 +14,8 @@ static struct ks_range trampoline, trampoline_callback;
 
 void ks_unwind_arch_init(void)
 {
+	if (!IS_ENABLED(CONFIG_UNWINDER_FRAME_POINTER))
+		return;
 	trampoline = ks_vmlinux_find(KS_KRETPROBE_TRAMPOLINE);
 	trampoline_callback = ks_vmlinux_find("arch_rethook_trampoline_callback");
 }
@@ -74,7 +76,10 @@ static void start_at_slot(struct unwind_state *state, unsigned long slot, unsign
 		*state = (struct unwind_state){ .error = true };
 }
 
-/* Starts the kernel's unwinder at the probed function's caller. */
+/*
+ * Starts the kernel's unwinder at the probed function's caller. The function has no frame yet,
+ * so a chain of frame pointers would skip that caller.
+ */
 void ks_walk_start(const struct ks_walk *walk, struct unwind_state *state)
 {
 	if (IS_ENABLED(CONFIG_UNWINDER_ORC))

@@ -22,6 +22,12 @@ start() {
 # fix SCENARIO [KEY=VALUE...]: see tests/fixture/ksfix_main.c.
 fix() { echo "$*" >"$FIX/run"; }
 
+# graph: let function_graph hook the fixture's returns.
+graph() {
+	echo 'ksfix_*:mod:ksfix' >"$TRACEFS/set_ftrace_filter"
+	echo function_graph >"$TRACEFS/current_tracer"
+}
+
 # named NAME COMMAND...: run COMMAND in a new process of that name.
 named() (
 	printf %s "$1" >/proc/self/comm

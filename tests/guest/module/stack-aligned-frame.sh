@@ -3,11 +3,6 @@
 
 ours() { control ksfix_aligned; }
 
-graph() {
-	echo 'ksfix_*:mod:ksfix' >"$TRACEFS/set_ftrace_filter"
-	echo function_graph >"$TRACEFS/current_tracer"
-}
-
 kretprobe() {
 	echo 'r:aligned ksfix:ksfix_aligned' >"$TRACEFS/kprobe_events"
 	echo 1 >"$TRACEFS/events/kprobes/aligned/enable"

@@ -1,11 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: stacks stay whole under function_graph, whichever started first
 
-graph() {
-	echo 'ksfix_*:mod:ksfix' >"$TRACEFS/set_ftrace_filter"
-	echo function_graph >"$TRACEFS/current_tracer"
-}
-
 probe() { control ksfix_leaf ksfix_middle; }
 
 start probes=ksfix_leaf
