@@ -168,15 +168,10 @@ void changes_collect(struct changes *changes)
 
 	changes->collected_ns = changes_now(changes);
 	for (unsigned int cpu = 0; cpu < changes->nr_rings; cpu++)
-		if (changes_follow_cpu(changes, cpu))
+		if (ring_is_open(&changes->rings[cpu]))
 			gap_ns = min_u64(gap_ns, collect_ring(changes, &changes->rings[cpu]));
 	if (gap_ns != UINT64_MAX)
 		start_over(changes, gap_ns);
-}
-
-bool changes_follow_cpu(const struct changes *changes, unsigned int cpu)
-{
-	return cpu < changes->nr_rings && changes->rings[cpu].page;
 }
 
 static int open_ring(struct changes *changes, unsigned int cpu)
@@ -197,10 +192,12 @@ void changes_check_cpus(struct changes *changes)
 	changes->checked_ns = changes_now(changes);
 	changes_collect(changes);
 	for (unsigned int cpu = 0; cpu < changes->nr_rings; cpu++) {
-		if (changes_follow_cpu(changes, cpu) && !ring_is_running(&changes->rings[cpu]))
-			ring_close(&changes->rings[cpu]);
-		if (!changes_follow_cpu(changes, cpu))
-			gap |= !open_ring(changes, cpu);
+		struct ring *ring = &changes->rings[cpu];
+
+		if (ring_is_open(ring) && ring_is_running(ring))
+			continue;
+		ring_close(ring);
+		gap |= !open_ring(changes, cpu);
 	}
 	if (gap)
 		start_over(changes, last_ns);

@@ -61,8 +61,7 @@ void changes_add_mapping(struct changes *changes, uint64_t time_ns, struct mappe
 /* Queues what perf has recorded. */
 void changes_collect(struct changes *changes);
 
-/* Starts to follow any CPU that has come online. */
+/* Starts to follow any CPU that has come online, or has been away and is back. */
 void changes_check_cpus(struct changes *changes);
-bool changes_follow_cpu(const struct changes *changes, unsigned int cpu);
 
 #endif

@@ -43,9 +43,14 @@ int ring_open(struct ring *ring, unsigned int cpu)
 	return 0;
 }
 
+bool ring_is_open(const struct ring *ring)
+{
+	return ring->page;
+}
+
 void ring_close(struct ring *ring)
 {
-	if (!ring->page)
+	if (!ring_is_open(ring))
 		return;
 	munmap(ring->page, mapped_size());
 	close(ring->fd);

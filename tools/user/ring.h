@@ -24,6 +24,7 @@ struct ring {
 
 /* Returns 0, or -1 with errno set: ENODEV if the CPU is offline. */
 int ring_open(struct ring *ring, unsigned int cpu);
+bool ring_is_open(const struct ring *ring);
 void ring_close(struct ring *ring);
 
 /* An event stops for good when its CPU goes offline, as it does while the machine sleeps. */

@@ -156,7 +156,8 @@ struct process *tracker_process(struct tracker *tracker, const struct call *call
 	struct changes *changes = &tracker->changes;
 
 	pthread_mutex_lock(&tracker->lock);
-	if (call->return_ns > changes->checked_ns && !changes_follow_cpu(changes, call->task.cpu))
+	/* The process may have changed on any CPU. One check serves a whole batch of calls. */
+	if (call->return_ns > changes->checked_ns)
 		changes_check_cpus(changes);
 	advance(tracker, call->return_ns);
 	pthread_mutex_unlock(&tracker->lock);
