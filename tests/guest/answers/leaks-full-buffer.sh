@@ -3,7 +3,10 @@
 
 load
 start leaks --module ksleak --fail-on-leak --buffer 8K -f json
+# On a kernel whose allocations are slow, a reader would keep up.
+kill -STOP "$tool"
 load_fixture ksleak churn=20000
+kill -CONT "$tool"
 rmmod ksleak
 assert_status 4 wait "$tool"
 lost=$(sed -nE 's/.* ([0-9]+) lost$/\1/p' err)
