@@ -10,7 +10,7 @@
 #define ORIGINAL_WITHIN	(SMP_CACHE_BYTES / sizeof(long) + 1)
 
 DEFINE_PER_CPU(struct stack_info, ks_irq_stack);
-static struct ks_range trampoline, trampoline_callback;
+static struct ks_range trampoline, trampoline_callback, optimized_callback;
 
 void ks_unwind_arch_init(void)
 {
@@ -18,6 +18,7 @@ void ks_unwind_arch_init(void)
 		return;
 	trampoline = ks_vmlinux_find(KS_KRETPROBE_TRAMPOLINE);
 	trampoline_callback = ks_vmlinux_find("arch_rethook_trampoline_callback");
+	optimized_callback = ks_vmlinux_find("optimized_callback");
 }
 
 /* Where the unwinder read its last return address. */
@@ -131,10 +132,18 @@ static void leave_copied_hook(struct unwind_state *state)
 	}
 }
 
+/* Unlike a step, a start does not warn if @slot is on none of the task's and the CPU's stacks. */
+static bool is_on_known_stack(unsigned long slot)
+{
+	struct unwind_state state;
+
+	start_at_slot(&state, slot, slot);
+	return !unwind_done(&state);
+}
+
 /*
- * A probe's trampoline points the frame pointer at the registers that it saves. An interrupt can
- * come before they are filled in, and the unwinder would name a stale address. Or it comes when
- * some are popped, and the unwinder would print a warning and a dump of the stack.
+ * Whether the frame pointer in the registers of an interrupt leads nowhere. The unwinder would
+ * name a stale address, or print a warning and a dump of the stack.
  */
 static bool is_chain_broken(struct unwind_state *state)
 {
@@ -142,26 +151,47 @@ static bool is_chain_broken(struct unwind_state *state)
 
 	if (!regs)
 		return false;
-	if (ks_range_has(&trampoline, regs->ip) || ks_range_has(&trampoline_callback, regs->ip))
+
+	/* A probe's trampoline points it at the registers that it saves, which these fill in. */
+	if (ks_range_has(&trampoline, regs->ip) || ks_range_has(&trampoline_callback, regs->ip) ||
+	    ks_range_has(&optimized_callback, regs->ip))
 		return true;
 
-	/* An optimised kprobe's trampoline is generated code, with no name to know it by. */
-	return regs->bp < regs->sp && on_stack(&state->stack_info, (void *)regs->bp, sizeof(long));
+	/* Some are popped again. An optimised kprobe's trampoline has no name to know it by. */
+	if (regs->bp < regs->sp && on_stack(&state->stack_info, (void *)regs->bp, sizeof(long)))
+		return true;
+
+	/* Halfway through a task switch, or in assembly that has another use for the register. */
+	return !is_on_known_stack(regs->sp) || !is_on_known_stack((regs->bp & ~1UL) + sizeof(long));
+}
+
+/* A probe's trampoline pushes sp right after ss. Its callback corrects that, and sets ip and cs. */
+static bool is_unfilled(const struct pt_regs *regs)
+{
+	return regs && regs->sp == (unsigned long)&regs->ss;
+}
+
+/* Gives false if the next frame cannot be trusted. */
+static bool follow_chain(struct unwind_state *state)
+{
+	if (is_chain_broken(state))
+		return false;
+	unwind_next_frame(state);
+	leave_copied_hook(state);
+	return !is_unfilled(state->regs);
 }
 
 void ks_unwind_kernel(struct ks_walk *walk)
 {
-	const bool chained = IS_ENABLED(CONFIG_UNWINDER_FRAME_POINTER);
 	struct unwind_state state;
 
 	ks_walk_start(walk, &state);
 	while (ks_walk_take_frame(walk, &state)) {
-		if (chained && is_chain_broken(&state)) {
+		if (!IS_ENABLED(CONFIG_UNWINDER_FRAME_POINTER)) {
+			unwind_next_frame(&state);
+		} else if (!follow_chain(&state)) {
 			walk->stack->flags = KS_STACK_INCOMPLETE;
 			return;
 		}
-		unwind_next_frame(&state);
-		if (chained)
-			leave_copied_hook(&state);
 	}
 }
