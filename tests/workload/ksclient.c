@@ -185,6 +185,8 @@ static void print_tree(const void *record)
 		else if (node->kind == KS_NODE_MESSAGE)
 			printf("\nmessage source=%llu flags=%u text=%s", node->value, node->flags,
 			       (const char *)(node + 1));
+		else if (node->kind == KS_NODE_SLEEP)
+			printf("\nsleep preempted=%llu", node->value);
 		else if (node->kind == KS_NODE_BRANCH)
 			printf("\nbranch from=%llx to=%llx",
 			       ((const struct ks_rec_branch *)(node + 1))->from,

@@ -11,10 +11,13 @@ undo() {
 	[[ $outcome != ok ]] || control "$1"
 	assert_eq "$(<"$KS/control")" "$before" "the channel after $outcome at allocation $n"
 	assert_kprobes 0
+	# Until then the channel keeps what records need to know of a function that was probed.
+	control clear
 	assert_stats channel "memory_kb=$memory"
 }
 
 remember() {
+	control clear
 	before=$(<"$KS/control")
 	memory=$(stat_of channel memory_kb)
 }

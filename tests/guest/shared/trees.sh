@@ -20,10 +20,11 @@ assert_eq "$(nodes out)" '1:tail<run_tail;repeat=1 2:leaf<=1'
 tree 'chain count=300' min_us=4000000000 ksfix_leaf
 assert_lines 0 '^(tree|call) ' out
 
-# 4 KiB hold 102 nodes.
+# 4 KiB hold 102 nodes, and each time that the task is preempted takes one.
 tree 'series count=150' tree_max_kb=4 ksfix_leaf
-assert_grep '^tree .* flags=1 lost=48$' out
-assert_match "$(nodes out)" '^1:leaf<[^ ]*=0 .*=101$'
+calls=$((102 - $(grep -c '^sleep ' out || true)))
+assert_grep "^tree .* flags=1 lost=$((150 - calls))$" out
+assert_match "$(nodes out)" "^1:leaf<[^ ]*=0 .*=$((calls - 1))$"
 
 # Failures are what came last, and a success keeps no callees.
 tree 'series count=150' 'tree_max_kb=4 tree=failures' ksfix_leaf
