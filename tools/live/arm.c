@@ -27,8 +27,9 @@
 /* How long a module's load may wait for the types of its functions. */
 #define HOLD_MS			10000
 
-/* The holder of the lock may have been suspended, so nobody waits longer. */
+/* The lock's holder counts as suspended if, in this time, nobody takes even the smallest buffer. */
 #define LOCK_WAIT_NS		(20 * NS_PER_S)
+#define LOCK_PROGRESS_KB	64
 
 /* The module's reasons name its settings, where the user typed options. To be freed. */
 static char *with_option_names(const char *reason)
@@ -180,14 +181,34 @@ static int prepare_channel(struct arming *arming)
 				       settings->unwinder ?: "auto", user));
 }
 
-/* Tools that start together size their buffers in turn, each from what the others left. */
-static void lock_sizing(const struct channel *channel)
+static bool wait_for_lock(int fd)
 {
 	uint64_t deadline = monotonic_ns() + LOCK_WAIT_NS;
 
-	while (flock(channel->fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK &&
-	       monotonic_ns() < deadline)
+	while (flock(fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK) {
+		if (monotonic_ns() >= deadline)
+			return false;
 		usleep(20000);
+	}
+	return true;
+}
+
+/* Tools that start together size their buffers in turn, each from what the others left. */
+static int lock_sizing(struct channel *channel)
+{
+	uint64_t before_kb = UINT64_MAX;
+
+	if (!flock(channel->fd, LOCK_EX | LOCK_NB))
+		return 0;
+	for (;;) {
+		uint64_t left_kb = 0;
+
+		if (ask_free_memory(channel, &left_kb))
+			return -1;
+		if (left_kb + LOCK_PROGRESS_KB > before_kb || wait_for_lock(channel->fd))
+			return 0;
+		before_kb = left_kb;
+	}
 }
 
 static int check_min_time(const struct selection *selection)
@@ -298,8 +319,7 @@ int arm(struct arming *arming, pid_t child)
 	/* Specs inherit the task filter, and so share one set of followed processes. */
 	if (send_settings(channel, task_settings(selection->settings->filter, child)))
 		return -1;
-	lock_sizing(channel);
-	if (prepare_channel(arming))
+	if (lock_sizing(channel) || prepare_channel(arming))
 		return -1;
 	for (const struct set *set = selection->sets; set; set = set->next)
 		if (set->functions && arm_set(arming, set, child))
