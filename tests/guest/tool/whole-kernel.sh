@@ -1,10 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: '*' counts a command's calls, with stats only for what ran, and warns without a filter
+# needs: icount
 # arch: x86_64
 # timeout: 240
 
+# The checkers unwind in every allocation, with more stacks than the table of totals holds.
+spared=()
+[[ $KERNEL != debug ]] || spared=(-x 'unwind_*' -x '*orc_find*' -x stack_access_ok -x get_reg
+	-x '*_text_address' -x 'stack_trace_*')
+
 load
-tool 0 count '*' -f json -- opens 7 /no/such/path
+tool 0 count '*' "${spared[@]}" -f json -- opens 7 /no/such/path
 never_said slower
 assert_match "$(<err)" 'tracing [0-9]{5} functions'
 assert_le "$(wc -l <err)" 6
