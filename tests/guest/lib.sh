@@ -27,12 +27,12 @@ control() { printf '%s\n' "$@" >"$KS/control"; }
 
 # stat_of SPEC KEY: print a value from the stats file. SPEC may be "channel".
 stat_of() {
-	local stats pattern=" $2=([^ ]*)"
+	local stats rest=$'( [^\n]*)' pattern=" $2=([^ ]*)"
 
 	stats=$'\n'$(<"$KS/stats")
-	[[ $stats == *$'\n'"$1 "* ]] || fail "no $1 in stats:$stats"
-	stats=" ${stats#*$'\n'"$1 "}"
-	[[ ${stats%%$'\n'*} =~ $pattern ]] || fail "no $2 in the stats of $1"
+	# Cutting a prefix off would take bash a time that grows with the square of the text.
+	[[ $stats =~ $'\n'"$1"$rest ]] || fail "no $1 in stats:$stats"
+	[[ ${BASH_REMATCH[1]} =~ $pattern ]] || fail "no $2 in the stats of $1"
 	echo "${BASH_REMATCH[1]}"
 }
 
