@@ -23,9 +23,11 @@ use_channel() {
 	assert_declared "$TMP/channel"
 }
 
+# Arming a probe holds its module for a moment, so the last round may have left ksnext loaded.
 cycle_fixtures() {
 	load_fixture ksfail
-	load_fixture ksnext && rmmod ksnext
+	load_fixture ksnext
+	rmmod ksnext
 }
 
 cycle_cpu() {
