@@ -6,6 +6,8 @@
 
 KS=/sys/kernel/debug/kretstack
 TRACEFS=/sys/kernel/tracing
+# The debug kernel's checkers call these in every allocation, with more stacks than a table holds.
+UNWINDER=('unwind_*' '*orc_find*' stack_access_ok get_reg '*_text_address' 'stack_trace_*')
 
 load() { insmod "$MODULE" "$@"; }
 unload() { rmmod kretstack; }

@@ -6,10 +6,8 @@
 # check a result would make a hundred thousand calls.
 arm_everything() {
 	load_fixture ksfix
-	# The checkers unwind in every allocation, and have so many stacks that their text would
-	# pass the memory cap.
-	[[ $KERNEL != debug ]] || set -- depth=4 \
-		'exclude=unwind_*,*orc_find*,stack_access_ok,*_text_address,stack_trace_*,get_reg' "$@"
+	# The checkers have so many stacks that their text would pass the memory cap.
+	[[ $KERNEL != debug ]] || set -- depth=4 "exclude=$(IFS=, && echo "${UNWINDER[*]}")" "$@"
 	load mode=count stacks=131072 "$@"
 	control stop 'add *:* maxactive=1024'
 	assert_stats '*:*' state=armed attach=shared

@@ -4,10 +4,8 @@
 # arch: x86_64
 # timeout: 240
 
-# The checkers unwind in every allocation, with more stacks than the table of totals holds.
 spared=()
-[[ $KERNEL != debug ]] || spared=(-x 'unwind_*' -x '*orc_find*' -x stack_access_ok -x get_reg
-	-x '*_text_address' -x 'stack_trace_*')
+[[ $KERNEL != debug ]] || spared=("${UNWINDER[@]/#/-x}")
 
 load
 tool 0 count '*' "${spared[@]}" -f json -- opens 7 /no/such/path
