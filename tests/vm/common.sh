@@ -45,6 +45,21 @@ logged() {
 	die "$2 failed; its output is in $1"
 }
 
+# refresh DIR NAME SOURCES COMMAND...: run COMMAND if anything under SOURCES, which are paths in
+# the checkout, changed since it last ran. Its log and its stamp go in DIR.
+refresh() {
+	# The stamp has a name that kbuild's "clean" deletes, as that deletes our modules too.
+	local stamp=$1/.$2.cmd log=$1/$2.log sources
+
+	read -ra sources <<<"$3"
+	[[ -e $stamp && -z $(find "${sources[@]/#/$ROOT/}" -newer "$stamp" -print -quit) ]] && return
+	say "Building the $2 in ${1#"$ROOT/"}"
+	touch "$stamp.new"
+	logged "$log" "${@:4}"
+	grep -E -A4 'warning:|WARNING:' "$log" >&2 || true
+	mv "$stamp.new" "$stamp"
+}
+
 # archive ARCH PROGRAM ARG...: run apt-get or apt-cache with package lists of our own. That needs
 # no root, works for a foreign architecture and leaves the host's packages alone. In place of
 # ARCH, a name that need_suites was given is amd64 with those suites.

@@ -44,21 +44,12 @@ need_release() {
 	cached "$(dirname "$(released_module "$1")")" build_released_module "$1"
 }
 
-# Only after a change: a build deletes the packages, which another suite may be installing.
-refresh_packages() {
-	local built
-
-	built=$(compgen -G "$BUILD/kretstack-dkms_*.deb") &&
-		[[ -z $(find "$ROOT" \( -path "$BUILD" -o -name .git -o -name tests \) -prune -o \
-			-type f -newer "$built" -print -quit) ]] && return
-	say "Building the packages"
-	logged "$BUILD/logs/packages.log" "$ROOT/debian/make-packages"
-}
-
 # Today's packages in build/, and the release's in the cache.
 need_packages() {
 	"$ROOT/tests/vm/setup" deb
 	cached "$CACHE/$RELEASE/packages" build_released_packages
-	mkdir -p "$BUILD/logs"
-	locked "$BUILD/.packages.lock" refresh_packages
+	# Only after a change: a build deletes the packages, which another suite may be installing.
+	locked "$BUILD/.packages.lock" refresh "$BUILD" packages \
+		'Kbuild Makefile dkms.conf LICENSE README.md debian docs include kmod tools' \
+		"$ROOT/debian/make-packages"
 }
