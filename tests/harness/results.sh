@@ -10,7 +10,7 @@ is_test() { [[ ! $1 =~ /lib([-_][^/]*)?\.sh$ ]]; }
 # read_header FILE: fill header[] from the "# key: value" lines at the top of the test.
 read_header() {
 	local line pattern='^# ([a-z-]+): *(.*)$'
-	local known='smp|slow|own-boot|icount|debian-modules|signing-key|fast|release|packages|CONFIG_[A-Z0-9_]+'
+	local known='smp|slow|own-boot|icount|debian-modules|kmemleak|signing-key|fast|release|packages'
 
 	header=()
 	while read -r line && [[ $line == '#'* ]]; do
@@ -19,7 +19,7 @@ read_header() {
 	[[ -n ${header[description]-} ]] || die "$1 has no '# description:' line"
 	header[needs]=${header[needs]:+${header[needs]//,/ }}
 	for line in ${header[needs]}; do
-		[[ $line =~ ^($known)$ ]] || die "$1 needs '$line', which is unknown"
+		[[ $line =~ ^($known|CONFIG_[A-Z0-9_]+)$ ]] || die "$1 needs '$line', which is unknown"
 	done
 }
 

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: each allocation of a probed module's load fails in turn
-# needs: slow CONFIG_FAILSLAB
+# needs: slow CONFIG_FAILSLAB kmemleak
 # timeout: 1800
 
 # shellcheck source=tests/guest/abuse/lib-fail.sh

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: each allocation of the module's init fails in turn
-# needs: slow CONFIG_FAILSLAB
+# needs: slow CONFIG_FAILSLAB kmemleak
 # kernel-args: initcall_debug
 # timeout: 1800
 

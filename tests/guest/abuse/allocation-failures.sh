@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: each allocation of a command or a read fails in turn, and nothing is left
-# needs: slow CONFIG_FAILSLAB
+# needs: slow CONFIG_FAILSLAB kmemleak
 # timeout: 900
 
 # shellcheck source=tests/guest/abuse/lib-fail.sh
