@@ -15,7 +15,7 @@ KERNELS ?= $(sort $(shell uname -r) \
 	$(foreach kernel,$(notdir $(wildcard $(DKMS_STATE)/[0-9]*/[0-9]*)), \
 	$(if $(wildcard /lib/modules/$(kernel)/build/Makefile),$(kernel))))
 DKMS_SOURCE = $(DESTDIR)/usr/src/kretstack-$(VERSION)
-TOOLS = $(MAKE) -C tools O=$(CURDIR)/build PREFIX=$(PREFIX)
+TOOLS = -C tools O=$(CURDIR)/build PREFIX=$(PREFIX)
 
 export PATH := $(PATH):/usr/sbin:/sbin
 
@@ -27,22 +27,22 @@ module: ## kretstack.ko, for the running kernel or KDIR
 	$(MAKE) -C $(KDIR) M=$(CURDIR) modules
 
 tools: ## build/kretstack and build/kretcat
-	$(TOOLS)
+	$(MAKE) $(TOOLS)
 
 kretcat: ## build/kretcat alone, which needs no library
-	$(TOOLS) kretcat
+	$(MAKE) $(TOOLS) kretcat
 
 install: install-module install-tools ## the module through DKMS, and the programs under PREFIX
 uninstall: uninstall-module uninstall-tools ## undo that
 
 install-tools: tools
-	$(TOOLS) install
+	$(MAKE) $(TOOLS) install
 
 install-kretcat:
-	$(TOOLS) install-kretcat
+	$(MAKE) $(TOOLS) install-kretcat
 
 uninstall-tools:
-	$(TOOLS) uninstall
+	$(MAKE) $(TOOLS) uninstall
 
 install-source:
 	rm -rf $(DKMS_SOURCE)
