@@ -27,8 +27,10 @@ assert test ! -e "/usr/src/kretstack-$old"
 assert_eq "$(</sys/module/kretstack/version)" "$old"
 opens 3
 assert_eq "$(/usr/bin/kretcat -n | grep -c 'do_filp_open = -2 ENOENT')" 5
-assert_traces /usr/bin/kretstack
 
+# The new tool cannot arm probes in it, and its advice is all that is left to do.
+assert_status 1 /usr/bin/kretstack trace vfs_read -d 1ms 2>err
+assert_grep "version $old, cannot arm sets of functions.*'rmmod kretstack'" err
 unload
 assert_traces /usr/bin/kretstack
 assert_eq "$(</sys/module/kretstack/version)" "$new"
