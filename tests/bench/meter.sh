@@ -68,10 +68,11 @@ interrupt() {
 }
 
 # What the kernel holds: all that is neither free, nor files, nor the memory of processes.
+# Free pages come from one file: those that move to a CPU's list between two would count twice.
 kernel_kb() {
 	echo 1 >/proc/sys/vm/stat_refresh
 	awk '$1 == "MemTotal:" { kb += $2 }
-	     $1 ~ /^(MemFree|Buffers|Cached|AnonPages):$/ { kb -= $2 }
-	     $1 == "count:" { kb -= 4 * $2 }
+	     $1 ~ /^(Buffers|Cached|AnonPages):$/ { kb -= $2 }
+	     /^ *(pages free|count:) / { kb -= 4 * $NF }
 	     END { print kb }' /proc/meminfo /proc/zoneinfo
 }

@@ -3,9 +3,12 @@
 # Compares what the module says that it holds with what the kernel has lost.
 
 # unclaimed_kb: what is free, on the CPUs' own lists too, or holds files and processes.
+# Both kinds of free page come from zoneinfo. Megabytes move to a CPU's list at once, and between
+# the reads of two files they would be counted twice.
 unclaimed_kb() {
-	awk '/^(MemFree|Cached|AnonPages|SReclaimable):/ { kb += $2 }
-		$1 == "count:" { kb += 4 * $2 } END { print kb }' /proc/meminfo /proc/zoneinfo
+	awk '/^(Cached|AnonPages|SReclaimable):/ { kb += $2 }
+		/^ *(pages free|count:) / { kb += 4 * $NF }
+		END { print kb }' /proc/meminfo /proc/zoneinfo
 }
 
 mark_memory() {
