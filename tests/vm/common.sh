@@ -45,12 +45,17 @@ logged() {
 	die "$2 failed; its output is in $1"
 }
 
+# stamp_of DIR NAME: a name that kbuild's "clean" deletes, as that deletes our modules too.
+stamp_of() {
+	echo "$1/.$2.cmd"
+}
+
 # refresh DIR NAME SOURCES COMMAND...: run COMMAND if anything under SOURCES, which are paths in
 # the checkout, changed since it last ran. Its log and its stamp go in DIR.
 refresh() {
-	# The stamp has a name that kbuild's "clean" deletes, as that deletes our modules too.
-	local stamp=$1/.$2.cmd log=$1/$2.log sources
+	local stamp log=$1/$2.log sources
 
+	stamp=$(stamp_of "$1" "$2")
 	read -ra sources <<<"$3"
 	[[ -e $stamp && -z $(find "${sources[@]/#/$ROOT/}" -newer "$stamp" -print -quit) ]] && return
 	say "Building the $2 in ${1#"$ROOT/"}"

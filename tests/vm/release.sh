@@ -44,12 +44,17 @@ need_release() {
 	cached "$(dirname "$(released_module "$1")")" build_released_module "$1"
 }
 
+# Only after a change: a build deletes the packages, which another suite may be installing.
+refresh_packages() {
+	local make=$ROOT/debian/make-packages
+
+	compgen -G "$BUILD/kretstack*.deb" >/dev/null || rm -f "$(stamp_of "$BUILD" packages)"
+	refresh "$BUILD" packages "$("$make" --sources)" "$make"
+}
+
 # Today's packages in build/, and the release's in the cache.
 need_packages() {
 	"$ROOT/tests/vm/setup" deb
 	cached "$CACHE/$RELEASE/packages" build_released_packages
-	# Only after a change: a build deletes the packages, which another suite may be installing.
-	locked "$BUILD/.packages.lock" refresh "$BUILD" packages \
-		'Kbuild Makefile dkms.conf LICENSE README.md debian docs include kmod tools' \
-		"$ROOT/debian/make-packages"
+	locked "$BUILD/.packages.lock" refresh_packages
 }
