@@ -473,7 +473,7 @@ struct ks_rec_count {
 	__u64 total_ns;
 	__u64 max_ns;
 	__u64 hist[KS_HIST_BUCKETS];
-	__u64 self_ns;		/* total_ns less the counted calls inside; not in version 0.1 */
+	__u64 self_ns;		/* total_ns less the counted calls inside */
 };
 
 /* A call that has not returned. Its arguments and fields follow as those of a call do. */

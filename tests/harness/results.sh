@@ -10,7 +10,7 @@ is_test() { [[ ! $1 =~ /lib([-_][^/]*)?\.sh$ ]]; }
 # read_header FILE: fill header[] from the "# key: value" lines at the top of the test.
 read_header() {
 	local line pattern='^# ([a-z-]+): *(.*)$'
-	local known='smp|slow|own-boot|icount|debian-modules|kmemleak|signing-key|fast|release|packages'
+	local known='smp|slow|own-boot|icount|debian-modules|kmemleak|signing-key|fast|packages'
 
 	header=()
 	while read -r line && [[ $line == '#'* ]]; do

@@ -1,13 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
-# description: a recording of each format version still gives the calls that it always did
+# description: the first release's recordings can be limited and filtered, and keep its types
 
 . "$ROOT/tests/host/lib-recordings.sh"
-
-for expected in "$RECORDINGS"/v*.txt; do
-	kretstack report "${expected%.txt}.ks" >text 2>err
-	assert diff -u "$expected" text
-	assert_no_grep warning err
-done
 
 assert_eq "$(kretstack report "$V1" -n 2 2>err | grep -c ' = ')" 2
 assert_grep '24 calls: 22 recorded, 2 filtered, 0 unreturned, 0 lost' err

@@ -7,7 +7,7 @@
 . "$ROOT/tests/vm/newest-kernel.sh"
 . "$ROOT/tests/vm/arm64-root.sh"
 . "$ROOT/tests/vm/kbuild.sh"
-. "$ROOT/tests/vm/release.sh"
+. "$ROOT/tests/vm/debs.sh"
 
 KERNEL_NAMES='6.1 6.12 6.12-rt arm64 newest debug fp'
 # NAME -> the ending of Debian's linux-image-* and linux-headers-* meta packages

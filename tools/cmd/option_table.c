@@ -223,7 +223,6 @@ static bool set_output(const struct option_value *value)
 static bool set_record(const struct option_value *value)
 {
 	value->options->has_record = true;
-	value->options->record.trees = true;
 	return strcmp(value->text, "-") != 0 && set_string(value);
 }
 

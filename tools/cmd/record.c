@@ -32,7 +32,6 @@ static int run(const struct options *options)
 	record.options.record = (struct recorder_settings){
 		.path = options->output.path,
 		.limit = options->limit,
-		.trees = trees,
 	};
 	return run_session(&record.options, &options->session, trees ? choose_trees : NULL,
 			   &record.consumer);

@@ -116,7 +116,7 @@ static int add_expressions(struct fields *fields, struct target *target, const s
 static int plan_target(struct planner *planner, struct target *target, struct obstacle *obstacle)
 {
 	const struct set *set = planner->set;
-	bool meanings_wanted = target->prototype && set_has_typed_args(set) && set->can_fetch &&
+	bool meanings_wanted = target->prototype && set_has_typed_args(set) &&
 			       has_meanings(target->prototype);
 	struct fields fields;
 	struct scope scope;
@@ -215,18 +215,12 @@ static int plan_targets(struct planner *planner, struct set *set, struct obstacl
 	return (int)set->functions;
 }
 
-int plan_set(struct selection *selection, struct set *set, uint32_t features)
+int plan_set(struct selection *selection, struct set *set)
 {
+	struct planner *planner = planner_new(selection, set);
 	struct obstacle best = {}, next = {};
-	struct planner *planner;
-	int ret;
+	int ret = plan_targets(planner, set, &best, &next);
 
-	set->can_fetch = features & KS_FEATURE_FIELDS;
-	if (!set->can_fetch && set_has_expressions(set))
-		return fail("the loaded module is too old for --arg, --where and --by; reload it with 'rmmod kretstack'");
-
-	planner = planner_new(selection, set);
-	ret = plan_targets(planner, set, &best, &next);
 	planner_free(planner);
 	free(best.mistake.reason);
 	free(next.mistake.reason);
@@ -252,7 +246,7 @@ char *plan_late_room(const struct set *set)
 	char *keys = xcalloc(1, sizeof(" fetch=") + LATE_STRINGS_MOST * sizeof(string));
 	char *end = keys;
 
-	if (set->can_fetch && set_has_typed_args(set))
+	if (set_has_typed_args(set))
 		strings += LATE_STRINGS;
 	for (size_t i = 0; i < min_u64(strings, LATE_STRINGS_MOST); i++)
 		end = stpcpy(stpcpy(end, i ? "" : " fetch="), string + !i);

@@ -6,10 +6,10 @@
 #include "select/selection.h"
 
 /*
- * Plans the targets of @set, and leaves out those of a glob that lack something. The module
- * has the KS_FEATURE_* in @features. Returns how many functions remain, or -1 after reporting.
+ * Plans the targets of @set, and leaves out those of a glob that lack something.
+ * Returns how many functions remain, or -1 after reporting.
  */
-int plan_set(struct selection *selection, struct set *set, uint32_t features);
+int plan_set(struct selection *selection, struct set *set);
 
 /* The same for one function of a module that is being loaded. */
 void plan_late(struct selection *selection, struct target *target);

@@ -214,14 +214,12 @@ int connect_module(struct channel *channel, const char *path, int flags)
 		problem = diagnose_open(path, -ret);
 		goto err;
 	}
-	if (!strcmp(path, KS_DEVICE) && !(channel->hello.features & KS_FEATURE_SETS)) {
-		problem = xasprintf("the loaded module, version %s, cannot arm sets of functions, which this tool needs; install the module of version "
-				    KS_VERSION ", then run 'rmmod kretstack'",
-				    channel->hello.module_version);
+	problem = diagnose_version(channel->hello.module_version);
+	/* Any version's records can be read, but an older module lacks some of our commands. */
+	if (!strcmp(path, KS_DEVICE) && strverscmp(channel->hello.module_version, KS_VERSION) < 0) {
 		channel_close(channel);
 		goto err;
 	}
-	problem = diagnose_version(channel->hello.module_version);
 	if (problem)
 		warning("%s", problem);
 	free(problem);

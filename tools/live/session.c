@@ -9,8 +9,6 @@
 #include "tally.h"
 #include "user/source.h"
 
-#include <uapi/kretstack_version.h>
-
 /* A callee's stack ends at its parent in the tree, which is seldom further away. */
 #define CALLEE_DEPTH 16
 
@@ -70,13 +68,6 @@ struct session *session_open(const struct session_settings *settings)
 		session_close(session, true);
 		return NULL;
 	}
-	if (settings->channel.user_stacks &&
-	    !(session->live.channel.hello.features & KS_FEATURE_USER_STACKS)) {
-		fail("the loaded module, version %s, cannot copy user stacks; install version " KS_VERSION ", then run 'rmmod kretstack'",
-		     session->live.channel.hello.module_version);
-		session_close(session, true);
-		return NULL;
-	}
 	session->arming.shared = shared;
 	/* While this process is small, as the child's exec is traced, and frees its copy of it. */
 	if (settings->command.argv && child_prepare(&session->live.child, &session->settings.command))
@@ -92,7 +83,7 @@ int session_add(struct session *session, const struct group *group)
 	while (set->next)
 		set = set->next;
 	if (added > 0)
-		added = plan_set(&session->selection, set, session->live.channel.hello.features);
+		added = plan_set(&session->selection, set);
 	if (added > 0)
 		session->chosen += added;
 	return added;

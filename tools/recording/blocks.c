@@ -42,7 +42,6 @@ int blocks_begin(struct blocks *blocks)
 	if (size == sizeof(header) && header.version > RECORDING_VERSION)
 		return fail("%s is in recording format %u, and this kretstack reads formats up to %d: use a newer kretstack",
 			    blocks->name, header.version, RECORDING_VERSION);
-	blocks->version = size == sizeof(header) ? header.version : FORMAT_CALLS;
 	return 0;
 }
 

@@ -22,7 +22,6 @@ struct blocks {
 	FILE *file;
 	const char *name;
 	enum blocks_state state;
-	uint32_t version;
 	uint64_t offset;	/* of the current block */
 	uint64_t next_offset;
 	bool placed;		/* its blocks say where they belong; the first release's do not */

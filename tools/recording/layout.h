@@ -10,10 +10,8 @@
 /* As in PNG, the odd bytes show up a transfer that treated the file as text. */
 #define RECORDING_MAGIC		"\x89KRETSTACK\r\n"
 
-/* A reader of format 1 would show the roots of trees, and not say that it skips the rest. */
-#define FORMAT_CALLS		1
-#define FORMAT_TREES		2
-#define RECORDING_VERSION	FORMAT_TREES
+/* Format 1 has the same layout, and no trees. */
+#define RECORDING_VERSION	2
 
 struct file_header {
 	char magic[12];

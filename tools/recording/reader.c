@@ -276,11 +276,6 @@ struct source *reader_open(FILE *file, const char *name)
 	return NULL;
 }
 
-bool reader_may_have_trees(struct source *source)
-{
-	return container_of(source, struct reader, source)->blocks.version >= FORMAT_TREES;
-}
-
 void reader_close(struct source *source)
 {
 	struct reader *reader = container_of(source, struct reader, source);

@@ -15,7 +15,6 @@
 struct source *reader_open(FILE *file, const char *name);
 
 /* Frees the source with its probes and stacks. */
-bool reader_may_have_trees(struct source *source);
 void reader_close(struct source *source);
 
 #endif

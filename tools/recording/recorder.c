@@ -167,8 +167,6 @@ struct source *recorder_begin(struct recorder *recorder, struct source *from)
 	recorder->source.stop = recorder_stop;
 	recorder->source.dump = recorder_dump;
 	recorder->source.fact = recorder_fact;
-	if (recorder->settings.trees)
-		writer_expect_trees(recorder->writer);
 	return writer_begin(recorder->writer, &from->host) ? NULL : &recorder->source;
 }
 

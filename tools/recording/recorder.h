@@ -16,7 +16,6 @@ struct recorder_settings {
 	const char *path;		/* NULL for standard output */
 	const struct module_files *modules;
 	uint64_t limit;			/* of calls; 0 for none */
-	bool trees;			/* there may be some */
 };
 
 /* A file that exists keeps its contents until recorder_begin(). Returns NULL on failure. */

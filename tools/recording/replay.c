@@ -24,6 +24,7 @@ struct input {
 	void *by_spec;			/* a tree that owns them */
 	struct event next;		/* while @has_next */
 	bool has_next;
+	bool has_trees;
 };
 
 struct replay {
@@ -72,7 +73,7 @@ static void keep_stats(struct replay *replay, const struct input *input, struct 
 	uint64_t count = kept ? kept->count : 0, rejected = kept ? kept->rejected : 0;
 
 	/* Unless they are nodes of trees, the rest were turned down by the recorder's --limit. */
-	if (!reader_may_have_trees(input->reader) && count < stats.recorded)
+	if (!input->has_trees && !stats.tag && count < stats.recorded)
 		rejected = stats.recorded - count;
 	rejected = min_u64(rejected, stats.recorded);
 	stats.filtered += rejected;
@@ -138,6 +139,9 @@ static bool take_event(struct replay *replay, struct input *input, const struct 
 	switch (event->type) {
 	case EVENT_CALL:
 		return filter_call(replay, input, &event->call);
+	case EVENT_TREE:
+		input->has_trees = true;
+		return false;
 	case EVENT_FACT:
 	case EVENT_LOSS:
 		return true;

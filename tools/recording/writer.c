@@ -17,7 +17,6 @@
 struct writer {
 	const char *path;
 	int fd;
-	uint32_t version;
 	bool own_file;			/* not standard output */
 	bool created;
 	bool begun;
@@ -198,14 +197,9 @@ int writer_event(struct writer *writer, const struct event *event)
 	return writer->failed ? -1 : 0;
 }
 
-void writer_expect_trees(struct writer *writer)
-{
-	writer->version = FORMAT_TREES;
-}
-
 int writer_begin(struct writer *writer, const struct host *host)
 {
-	const struct file_header header = { RECORDING_MAGIC, writer->version };
+	const struct file_header header = { RECORDING_MAGIC, RECORDING_VERSION };
 	struct stat status;
 
 	writer->begun = true;
@@ -240,7 +234,6 @@ struct writer *writer_open(const char *path, struct builds *builds)
 	struct writer *writer = xcalloc(1, sizeof(*writer));
 
 	writer->path = path;
-	writer->version = FORMAT_CALLS;
 	writer->own_file = path != NULL;
 	writer->builds = builds;
 	if (!open_file(writer))

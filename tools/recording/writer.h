@@ -14,9 +14,6 @@ struct writer;
  */
 struct writer *writer_open(const char *path, struct builds *builds);
 
-/* Call it before writer_begin(). */
-void writer_expect_trees(struct writer *writer);
-
 /* These return 0, or -1 once anything has failed. */
 int writer_begin(struct writer *writer, const struct host *host);
 int writer_event(struct writer *writer, const struct event *event);

@@ -49,7 +49,6 @@ struct set {
 	struct strings texts;		/* what the user wrote */
 	struct patterns patterns;
 	size_t functions;
-	bool can_fetch;			/* the module knows the keys fetch and where */
 	bool follows_modules;		/* a module that loads later can add to it */
 };
 

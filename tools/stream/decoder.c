@@ -293,7 +293,7 @@ static int decode_count(struct decoder *decoder, struct event *event)
 	count->outcome = rec->outcome;
 	count->count = rec->count;
 	count->total_ns = rec->total_ns;
-	count->self_ns = rec->rec.size >= sizeof(*rec) ? rec->self_ns : rec->total_ns;
+	count->self_ns = rec->self_ns;
 	count->max_ns = rec->max_ns;
 	memcpy(count->hist, rec->hist, sizeof(count->hist));
 	if (resolve(decoder, rec->probe, &count->probe, rec->stack, &count->stack))
@@ -398,7 +398,7 @@ static const struct kind {
 	[KS_REC_REFUSAL] = { EVENT_REFUSAL, sizeof(struct ks_rec_refusal), decode_refusal },
 	[KS_REC_STATS] = { EVENT_STATS, sizeof(struct ks_rec_stats), decode_stats },
 	[KS_REC_CHANNEL] = { EVENT_CHANNEL, sizeof(struct ks_rec_channel), decode_plain },
-	[KS_REC_COUNT] = { EVENT_COUNT, offsetof(struct ks_rec_count, self_ns), decode_count },
+	[KS_REC_COUNT] = { EVENT_COUNT, sizeof(struct ks_rec_count), decode_count },
 	[KS_REC_INFLIGHT] = { EVENT_INFLIGHT, sizeof(struct ks_rec_inflight), decode_inflight },
 	[KS_REC_END] = { EVENT_END, sizeof(struct ks_rec_end), decode_plain },
 	[KS_REC_SKIPPED] = { EVENT_SKIPPED, sizeof(struct ks_rec_skipped), decode_skipped },

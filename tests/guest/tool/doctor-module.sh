@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# description: a module that is missing, for another kernel or of another version is diagnosed
+# description: a module that is missing, for another kernel or of another version is diagnosed, and an older one refused
 # programs: perl
 
 tool 1 trace vfs_read
@@ -17,5 +17,9 @@ chmod +x other
 load
 assert_status 1 ./other doctor >out
 assert_grep "^FAIL +version +the loaded module is version $version and the tool is 9" out
-./other list vfs_read >out 2>err
+assert_status 1 ./other list vfs_read >out 2>err
+said "the loaded module is version $version and the tool is 9"
+said "run 'rmmod kretstack'"
+assert_eq "$(wc -l <err)" 1 "the lines of the refusal"
+assert ./other read -d 1ms >out 2>err
 said 'warning: the loaded module is version'
