@@ -242,6 +242,13 @@ struct ks_rec_nesting {
 /* These two come with KS_STRING_FAULT, and only in a field. */
 #define KS_STRING_NULL		(1 << 3)	/* the string's address is NULL */
 #define KS_STRING_PENDING	(1 << 4)	/* it needs the return value */
+/* An argument that lies in the read-only data of the kernel or of a module. */
+#define KS_STRING_CONSTANT	(1 << 5)
+/*
+ * Only the tool writes this, with KS_STRING_FAULT. The length is true, and the bytes are a
+ * __u32 that equal strings share, followed by zeroes.
+ */
+#define KS_STRING_WITHHELD	(1 << 6)
 
 /* Padded so that the next one is aligned to 4. No NUL follows the bytes. */
 struct ks_rec_string {

@@ -3,6 +3,7 @@
 #include <linux/mm.h>
 
 #include "args.h"
+#include "constant.h"
 #include "peek.h"
 #include "where.h"
 
@@ -80,12 +81,13 @@ size_t ks_args_room(const struct ks_arg_types *args, const struct ks_plans *plan
 static size_t save_string(struct ks_rec_string *string, unsigned long src, enum ks_type type)
 {
 	int len = ks_peek_string(string->bytes, src, KS_STRING_MAX + 1, type == KS_TYPE_USTR);
+	u16 flags = len > KS_STRING_MAX ? KS_STRING_TRUNCATED : 0;
 
 	if (len < 0)
 		return ks_string_close(string, 0, KS_STRING_FAULT);
-	if (len > KS_STRING_MAX)
-		return ks_string_close(string, KS_STRING_MAX, KS_STRING_TRUNCATED);
-	return ks_string_close(string, len, 0);
+	if (ks_is_constant(src))
+		flags |= KS_STRING_CONSTANT;
+	return ks_string_close(string, min(len, KS_STRING_MAX), flags);
 }
 
 /* A kernel string is not tried again: the function may have freed it. */
