@@ -415,6 +415,8 @@ struct ks_rec_refusal {
 
 /* Its functions share one kretprobe. */
 #define KS_STATS_SHARED		(1 << 0)
+/* It has scope=callee, so its calls are dropped by full trees, and not by a full buffer. */
+#define KS_STATS_CALLEES	(1 << 1)
 
 struct ks_rec_stats {
 	struct ks_rec rec;

@@ -205,6 +205,8 @@ void ks_spec_stats(struct ks_spec *spec, struct ks_rec_stats *stats, struct ks_v
 		.functions = spec->nr_armed,
 		.skipped = spec->skipped,
 	};
+	if (spec->policy.settings.scope == KS_SCOPE_CALLEE)
+		stats->rec.flags |= KS_STATS_CALLEES;
 
 	ks_attach_collect_misses(&spec->attachment);
 	list_for_each_entry(function, &spec->functions, node) {
