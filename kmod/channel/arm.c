@@ -90,10 +90,11 @@ static u32 shared_instances(const struct ks_spec *spec, size_t nr_functions)
 {
 	u32 shares = is_open_ended(spec) ? MAX_GLOB_SHARES : min_t(size_t, nr_functions,
 								    MAX_GLOB_SHARES);
+	u32 maxactive = spec->policy.settings.maxactive;
 
 	if (ks_spec_name_is_set(&spec->name))
 		shares = 1;
-	return min_t(u32, spec->policy.settings.maxactive * shares, MAX_INSTANCES);
+	return max(maxactive, min_t(u32, maxactive * shares, MAX_INSTANCES));
 }
 
 static bool is_in_trees(const struct ks_spec *spec)

@@ -362,6 +362,7 @@ static int decode_stats(struct decoder *decoder, struct event *event)
 		.functions = rec->functions,
 		.skipped = rec->skipped,
 		.shared = rec->rec.flags & KS_STATS_SHARED,
+		.callees = rec->rec.flags & KS_STATS_CALLEES,
 		.calls = rec->calls,
 		.recorded = rec->recorded,
 		.filtered = rec->filtered,

@@ -205,6 +205,7 @@ struct stats {
 	uint32_t skipped;
 	int tag;			/* as in struct probe */
 	bool shared;			/* @maxactive is for several functions together */
+	bool callees;			/* its calls are nodes of trees */
 	bool from_glob;			/* a glob matched it; the user did not name it */
 	uint64_t calls;
 	uint64_t recorded;
