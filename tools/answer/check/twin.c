@@ -22,6 +22,12 @@ static bool same_callers(const struct stack *a, const struct stack *b)
 	return true;
 }
 
+/* By the types alone: only the first run's results have been told from errnos by their code. */
+static bool same_outcome(const struct node *a, const struct node *b)
+{
+	return ks_value_of(a->probe->ret, a->raw).outcome == ks_value_of(b->probe->ret, b->raw).outcome;
+}
+
 static bool same_path(const struct node *a, const struct node *b)
 {
 	if (a->depth != b->depth || !node_is_call(a) || !node_is_call(b))
@@ -29,7 +35,7 @@ static bool same_path(const struct node *a, const struct node *b)
 	for (; a; a = a->parent, b = b->parent)
 		if (!same_name(a->probe->function, b->probe->function) ||
 		    !same_name(a->probe->module, b->probe->module) ||
-		    node_value(a).outcome != node_value(b).outcome ||
+		    !same_outcome(a, b) ||
 		    (a->parent && !same_callers(a->stack, b->stack)))
 			return false;
 	return true;
