@@ -21,6 +21,7 @@ _kretstack_value() {
 		;;
 	--color) _kretstack_words 'auto always never' "$3" ;;
 	--view) _kretstack_words 'trace count tree why inflight' "$3" ;;
+	--user) _kretstack_words "$(compgen -u)" "$3" ;;
 	--state) _kretstack_words 'D S I T t P' "$3" ;;
 	--weight) _kretstack_words 'calls time' "$3" ;;
 	--attach) _kretstack_words 'auto kretprobe shared' "$3" ;;

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "cmd/command.h"
+#include "live/tracer.h"
 
 #include <uapi/kretstack_version.h>
 
@@ -28,7 +29,9 @@ static int run(const struct command *command, int argc, char **argv)
 	struct options options;
 	int status = options_parse(&options, command, argc, argv);
 
-	if (!status) {
+	if (!status && options.session.command.argv && geteuid()) {
+		status = launcher_run(&options.words, options.session.command.argv);
+	} else if (!status) {
 		status = command->run(&options);
 		if (status < 0)
 			status = options.session.command.argv ? EXIT_OWN_FAILURE : EXIT_FAILURE;
@@ -77,10 +80,17 @@ int main(int argc, char **argv)
 	signal(SIGCHLD, SIG_DFL);
 	/* Whole lines, so that a COMMAND's messages do not land inside ours. */
 	setvbuf(stderr, NULL, _IOLBF, 0);
+	if (argc > 1 && !strncmp(argv[1], TRACER_FLAG, strlen(TRACER_FLAG))) {
+		if (tracer_join(argv[1] + strlen(TRACER_FLAG)))
+			return EXIT_OWN_FAILURE;
+		argc--;
+		argv++;
+	}
 	status = dispatch(argc, argv);
 	if (fflush(stdout)) {
 		fail("cannot write to standard output: %m");
-		return status ? status : EXIT_FAILURE;
+		status = status ?: EXIT_FAILURE;
 	}
+	tracer_exit(status);
 	return status;
 }

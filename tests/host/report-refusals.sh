@@ -25,7 +25,17 @@ refused "$V1" 'cannot read debug information from calls.json: .*ELF' --vmlinux c
 cp "$V1" copy.ks
 assert_status 1 kretstack report copy.ks -o ./copy.ks 2>err
 assert_grep 'would overwrite' err
+# shellcheck disable=SC2094
+assert_status 1 kretstack report - -o copy.ks <copy.ks 2>err
+cp "$V1" copy2.ks
+assert_status 1 kretstack report -f svg -o copy*.ks 2>err
+assert_grep 'copy2?.ks is a recording' err
 assert cmp copy.ks "$V1"
+assert cmp copy2.ks "$V1"
+
+install -m 644 /dev/null old.txt
+(umask 022 && kretstack report "$V1" -o new.txt && kretstack report "$V1" -o old.txt)
+assert_eq "$(stat -c %a new.txt old.txt | xargs)" '600 600'
 
 assert_status 1 kretstack report "$V1" -f svg -o /dev/full 2>err
 assert_grep 'No space left' err

@@ -213,6 +213,11 @@ static bool set_comm(const struct option_value *value)
 	return true;
 }
 
+static bool set_user(const struct option_value *value)
+{
+	return find_user(value->text) && set_string(value);
+}
+
 static bool set_output(const struct option_value *value)
 {
 	value->options->has_output = true;
@@ -297,6 +302,8 @@ const struct option_row option_table[] = {
 	  set_quotable, FIELD(filter.cgroup), "a path with no quote or line break" },
 	{ "system-wide", 0, OPTS_COMMAND, NULL, "trace all tasks, not just COMMAND",
 	  set_flag, FIELD(session.system_wide) },
+	{ "user", 0, OPTS_COMMAND, "NAME", "as root: run COMMAND as this user",
+	  set_user, FIELD(session.command.user), "the name or number of a user" },
 	{ "args", 'a', OPTS_ARGS, NULL, "save arguments and strings at entry",
 	  set_flag, FIELD(probe.args) },
 	{ "arg", 0, OPTS_ARGS, "EXPR", "save this too: 'file->f_inode->i_ino'",

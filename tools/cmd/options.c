@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <fnmatch.h>
 #include <getopt.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "command.h"
+#include "lib/system.h"
 #include "option_table.h"
 #include "stream/where.h"
 
@@ -67,6 +70,16 @@ static bool set_each(struct option_value value)
 	return valid;
 }
 
+/* Standard input can be read only once, so the patterns of --from are kept as operands. */
+static void keep_word(struct options *options, const struct option_row *row, const char *text)
+{
+	char *word = text ? xasprintf("--%s=%s", row->name, text) : xasprintf("--%s", row->name);
+
+	if (row->offset != offsetof(struct options, operands))
+		strings_add(&options->words, word);
+	free(word);
+}
+
 static int set_option(struct options *options, const struct option_row *row, const char *text)
 {
 	const struct option_value value = { row, options, (char *)options + row->offset, text };
@@ -76,6 +89,7 @@ static int set_option(struct options *options, const struct option_row *row, con
 				   row->name);
 	if (row->value && !*text)
 		return usage_error(options, "--%s needs a value", row->name);
+	keep_word(options, row, row->value ? text : NULL);
 	if (row->list ? set_each(value) : row->set(&value))
 		return 0;
 	if (row->expected)
@@ -174,26 +188,58 @@ static int check_options(const struct options *options)
 			    options->operands.items[0]);
 	else if (options->filter.follow && !options->filter.nr_pids && !options->session.command.argv)
 		usage_error(options, "--follow needs --pid");
+	else if (options->session.command.user && !options->session.command.argv)
+		usage_error(options, "--user needs a COMMAND");
+	else if (options->session.command.user && geteuid())
+		usage_error(options, "--user is for root; without it the command runs as you");
+	else if (options->output.path && options->record.path &&
+		 !strcmp(options->output.path, options->record.path))
+		usage_error(options, "-o would overwrite the recording of --record");
 	else
 		return 0;
 	return -1;
 }
 
-/* The name does not choose the format, since scripts may rely on getting text. */
-static void check_extension(const struct options *options)
+/* The format that the ending of @path stands for, or NULL. */
+static const char *format_named_by(const char *path)
 {
-	const char *dot = strrchr(options->output.path, '.');
-	const char *extension = dot ? dot + 1 : "";
+	static const char *const endings[][2] = {
+		{ "*.perfetto?(.json)", "perfetto" },
+		{ "*.@(json|jsonl|ndjson)", "json" },
+		{ "*.folded", "folded" },
+		{ "*.svg", "svg" },
+		{ "*.@(pb|pprof)?(.gz)", "pprof" },
+	};
 
-	if (dot && (!strcmp(dot, ".pb") || strstr(options->output.path, ".pb.gz")))
-		extension = format_pprof.name;
-	if (!strcmp(extension, "ks"))
-		warning("%s will hold text; 'kretstack record' makes a recording",
-			options->output.path);
-	for (size_t i = 0; formats[i]; i++)
-		if (formats[i] != &format_text && !strcasecmp(extension, formats[i]->name))
-			warning("%s will hold text, as -f is not given; -f %s writes %s",
-				options->output.path, formats[i]->name, formats[i]->name);
+	for (size_t i = 0; i < ARRAY_SIZE(endings); i++)
+		if (!fnmatch(endings[i][0], path, FNM_EXTMATCH | FNM_CASEFOLD))
+			return endings[i][1];
+	return NULL;
+}
+
+/* For a command line without -f. */
+static int choose_format(struct options *options)
+{
+	const struct option_row *row = find_key(options->command, 'f');
+	const char *path = options->output.path, *name;
+
+	options->output.format = &format_text;
+	if (!path || !takes(options->command, row))
+		return 0;
+	if (!fnmatch("*.ks", path, 0) && !path_exists(path))
+		warning("%s will hold text; 'kretstack record' makes a recording", path);
+	name = format_named_by(path);
+	if (name && !row->set(&(struct option_value){ row, options, &options->output.format, name }))
+		return usage_error(options, "%s cannot write %s as %s: choose %s with -f",
+				   options->command->name, path, name, row->expected);
+	return 0;
+}
+
+static bool has_contents(const char *path)
+{
+	struct stat status;
+
+	return path && !stat(path, &status) && status.st_size;
 }
 
 /* Points the settings of each layer at those that it shares with others. */
@@ -202,7 +248,6 @@ static void link_settings(struct options *options)
 	struct session_settings *session = &options->session;
 	struct output_settings *output = &options->output;
 	bool text = (options->command->options & OPTS_FORMAT) && output->format == &format_text;
-	struct stat status;
 
 	options->modules.command = session->command.argv;
 	options->probe.filter = &options->filter;
@@ -217,8 +262,8 @@ static void link_settings(struct options *options)
 	session->modules = &options->modules;
 	session->command.output_to_stderr = !text && !output->path;
 	/* A file is not replaced for the sake of a COMMAND that never ran. */
-	session->command.confirm_exec = output->path && !stat(output->path, &status) &&
-					status.st_size;
+	session->command.confirm_exec = has_contents(output->path) ||
+					has_contents(options->record.path);
 	session->live.lines = &options->lines;
 	session->live.uses_stdout = !output->path;
 }
@@ -230,6 +275,10 @@ int options_parse(struct options *options, const struct command *command, int ar
 
 	*options = (struct options){ .command = command, .probe.depth = DEPTH_FULL,
 				     .view = VIEW_DEFAULT };
+	strings_add(&options->words, command->name);
+	/* sudo does not pass the variable on. */
+	if ((command->options & OPTS_FORMAT) && *(getenv("NO_COLOR") ?: ""))
+		strings_add(&options->words, "--color=never");
 	result = parse_words(options, argc, argv, &dashes);
 	if (result)
 		return result;
@@ -238,17 +287,17 @@ int options_parse(struct options *options, const struct command *command, int ar
 	else
 		for (int i = optind; i < argc; i++)
 			add_operand(options, argv[i]);
-	if (!options->output.format) {
-		options->output.format = &format_text;
-		if (options->output.path && (command->options & OPTS_FORMAT))
-			check_extension(options);
-	}
+	for (size_t i = 0; i < options->operands.count; i++)
+		strings_add(&options->words, options->operands.items[i]);
+	if (!options->output.format && choose_format(options))
+		return -1;
 	link_settings(options);
 	return check_options(options);
 }
 
 void options_free(struct options *options)
 {
+	strings_free(&options->words);
 	strings_free(&options->operands);
 	strings_free(&options->probe.excludes);
 	strings_free(&options->probe.expressions);

@@ -18,7 +18,7 @@ enum option_set {
 	OPTS_MIN_TIME	= 1 << 4,	/* --min-time */
 	OPTS_TASK	= 1 << 5,	/* --pid --comm */
 	OPTS_LIVE_TASK	= 1 << 6,	/* --cgroup --follow */
-	OPTS_COMMAND	= 1 << 7,	/* -- COMMAND, --system-wide */
+	OPTS_COMMAND	= 1 << 7,	/* -- COMMAND, --system-wide --user */
 	OPTS_DURATION	= 1 << 8,	/* --duration */
 	OPTS_LIMIT	= 1 << 9,	/* --limit */
 	OPTS_OUTPUT	= 1 << 10,	/* --output */
@@ -52,6 +52,7 @@ enum view { VIEW_TRACE, VIEW_COUNT, VIEW_TREE, VIEW_WHY, VIEW_INFLIGHT, VIEW_DEF
 /* A number that was not given is 0 and a string NULL, unless it says otherwise. */
 struct options {
 	const struct command *command;
+	struct strings words;		/* a command line, up to "--", that gives the same again */
 	struct strings operands;	/* patterns, those of --from too; for report, files */
 	struct filter filter;
 	char comm[KS_COMM_LEN];		/* holds filter.comm */

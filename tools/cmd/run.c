@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "recording/replay.h"
 #include "run.h"
@@ -49,6 +48,10 @@ static int run_live(const struct options *options, const struct session_settings
 	ret = session_start(session);
 	if (!ret)
 		ret = consume_session(consumer, session, recorder, out);
+	if (out && out->closed)
+		session_set_ending(session, END_OUTPUT_CLOSED);
+	else if (ret || (out && out->failed))
+		session_set_ending(session, END_FAILURE);
 	if (out && output_close(out))
 		ret = -1;
 close:
@@ -80,19 +83,6 @@ int run_session(const struct options *options, const struct session_settings *se
 	return recorder_close(recorder) ? -1 : status;
 }
 
-static int check_overwrite(const char *path, const struct strings *inputs)
-{
-	struct stat output, input;
-
-	if (!path || stat(path, &output))
-		return 0;
-	for (size_t i = 0; i < inputs->count; i++)
-		if (!stat(inputs->items[i], &input) && input.st_dev == output.st_dev &&
-		    input.st_ino == output.st_ino)
-			return fail("-o %s would overwrite a recording that is being read", path);
-	return 0;
-}
-
 int run_replay(const struct options *options, const struct strings *paths, bool sequential,
 	       struct consumer *consumer)
 {
@@ -101,8 +91,6 @@ int run_replay(const struct options *options, const struct strings *paths, bool 
 	struct output out;
 	int ret = -1;
 
-	if (check_overwrite(options->output.path, paths))
-		return -1;
 	signal(SIGPIPE, SIG_IGN);
 	filter.where = options->probe.where;
 	replay = replay_open(&(struct replay_settings){ paths, &filter, &options->lines,
@@ -125,33 +113,18 @@ close:
 	return ret;
 }
 
-static bool reads_output(uint32_t pid, const struct output *out)
-{
-	char *path = xasprintf("/proc/%u/fd/0", pid);
-	struct stat ours, theirs;
-	bool same = !fstat(fileno(out->file), &ours) && S_ISFIFO(ours.st_mode) &&
-		    !stat(path, &theirs) && ours.st_dev == theirs.st_dev &&
-		    ours.st_ino == theirs.st_ino;
-
-	free(path);
-	return same;
-}
-
-static void warn_of_feedback(const struct printer *printer)
-{
-	warning("process %u reads this output and is traced too, so the trace can feed on itself; use -o FILE, or --pid or --comm",
-		printer->reader_pid);
-}
-
-static void check_feedback(struct printer *printer, uint32_t pid)
+/* Showing a call that reading the output has caused would cause another, without end. */
+static bool is_feedback(struct printer *printer, const struct task *task)
 {
 	const struct output *out = printer->consumer.out;
 
-	if (printer->recorded || printer->reader_pid || !out->settings.format->call ||
-	    map_put(&printer->seen_pids, pid, printer) || !reads_output(pid, out))
-		return;
-	printer->reader_pid = pid;
-	warn_of_feedback(printer);
+	if (!printer->may_feed_back || printer->recorded || task->context != KS_CONTEXT_TASK ||
+	    !out->settings.format->call ||
+	    !readers_include(&printer->readers, fileno(out->file), task->pid))
+		return false;
+	if (!printer->fed_back++)
+		printer->reader = *task;
+	return true;
 }
 
 static void show(struct printer *printer, const struct event *event)
@@ -182,7 +155,8 @@ static int print_call(struct consumer *consumer, const struct event *event)
 		printer->rejected++;
 		return 0;
 	}
-	check_feedback(printer, event->call.task.pid);
+	if (is_feedback(printer, &event->call.task))
+		return 0;
 	if (++printer->kept <= printer->limit)
 		show(printer, event);
 	if (printer->kept == printer->limit && !printer->recorded)
@@ -196,10 +170,11 @@ static int note_unprinted(struct consumer *consumer)
 	uint64_t extra = printer->kept - min_u64(printer->kept, printer->limit);
 
 	output_flush(consumer->out);
-	map_free(&printer->seen_pids, NULL);
-	/* The first warning has probably scrolled away. */
-	if (printer->reader_pid)
-		warn_of_feedback(printer);
+	readers_free(&printer->readers);
+	if (printer->fed_back)
+		note("left out %" PRIu64 " recorded call%s by the readers of this output, such as %s-%u; -o FILE shows them",
+		     printer->fed_back, plural(printer->fed_back), printer->reader.comm,
+		     printer->reader.pid);
 	if (printer->cut)
 		warning("%" PRIu64 " tree%s lost calls; the text format shows where and why",
 			printer->cut, plural(printer->cut));
@@ -215,7 +190,11 @@ static int note_unprinted(struct consumer *consumer)
 
 struct printer printer_new(const struct options *options)
 {
+	const struct session_settings *session = &options->session;
+	bool chosen = options->filter.nr_pids || (session->command.argv && !session->system_wide);
+
 	return (struct printer){ .consumer = { .event = print_call, .end = note_unprinted },
 				 .view = { options->max_depth, options->all },
+				 .may_feed_back = !chosen,
 				 .limit = options->limit ?: UINT64_MAX };
 }

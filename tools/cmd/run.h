@@ -6,6 +6,7 @@
 #include "answer/tree/print.h"
 #include "command.h"
 #include "format/consumer.h"
+#include "live/readers.h"
 
 /* For an answer, a stack that is cut at the most frames is better than a missed call. */
 static inline const char *answer_depth(const struct options *options)
@@ -47,8 +48,11 @@ struct printer {
 	uint64_t cut;
 	uint64_t kept;
 	uint64_t rejected;
-	struct map seen_pids;
-	uint32_t reader_pid;		/* of a traced process that reads the output, or 0 */
+
+	bool may_feed_back;		/* the user has not chosen the processes */
+	struct readers readers;
+	uint64_t fed_back;		/* their calls */
+	struct task reader;		/* the task of the first */
 };
 
 struct printer printer_new(const struct options *options);

@@ -4,7 +4,10 @@
 
 #include "answer/why/answer.h"
 #include "answer/why/tee.h"
+#include "lib/invoker.h"
+#include "live/tracer.h"
 #include "run.h"
+#include "stream/withhold.h"
 #include "why_rerun.h"
 
 struct why {
@@ -12,6 +15,8 @@ struct why {
 	const struct options *options;
 	struct session *session;	/* NULL for a recording */
 	struct tee *tee;		/* NULL without a COMMAND */
+	struct withholder withholder;
+	struct map revealed;
 	struct flows flows;
 	struct failures failures;
 	struct ending ending;
@@ -32,6 +37,8 @@ static void learn(struct why *why, const char *key, const char *text)
 		why->failures.chosen_callees = true;
 	} else if (!strcmp(key, "word")) {
 		strings_add(&why->ending.words, text);
+	} else if (!strcmp(key, "string")) {
+		revealed_add(&why->revealed, text);
 	} else if (!strcmp(key, "status")) {
 		why->ending.status = (int)strtol(text, NULL, 10);
 	} else if (!strcmp(key, "stderr")) {
@@ -51,6 +58,11 @@ static void save_code(void *owner, const char *text)
 	const struct why *why = owner;
 
 	source_fact(why->consumer.source, "code", text);
+}
+
+static void reveal_string(void *owner, const char *fact)
+{
+	tell(owner, "string", fact);
 }
 
 static void keep_module(void *watcher, const struct symbols *symbols)
@@ -86,9 +98,13 @@ static int begin_live(struct consumer *consumer)
 {
 	struct why *why = container_of(consumer, struct why, consumer);
 	const struct options *options = why->options;
+	char *command_line;
 
 	for (char **word = options->session.command.argv; word && *word; word++)
 		tell(why, "word", *word);
+	command_line = strings_join(&why->ending.words, " ");
+	withholder_publish(&why->withholder, command_line);
+	free(command_line);
 	if (options->operands.count)
 		tell(why, "entries", "");
 	if (options->inside.count)
@@ -110,6 +126,7 @@ static void note_ending(struct why *why)
 	free(text);
 	text = tee_finish(why->tee);
 	tell(why, "stderr", text);
+	withholder_publish(&why->withholder, text);
 	free(text);
 }
 
@@ -126,6 +143,7 @@ static int handle_event(struct consumer *consumer, const struct event *event)
 	struct why *why = container_of(consumer, struct why, consumer);
 
 	if (event->type == EVENT_CALL && event->call.tree) {
+		tree_reveal(event->call.tree, &why->revealed);
 		failures_add(&why->failures, event->call.tree);
 		if (why->failures.limit && why->failures.count >= why->failures.limit && why->session)
 			source_stop(consumer->source);
@@ -139,6 +157,20 @@ static int handle_event(struct consumer *consumer, const struct event *event)
 		count_calls(why, &event->stats);
 	}
 	return 0;
+}
+
+/* Whoever types sudo only to trace may forget that root is refused nothing. */
+static void name_user(const struct child_settings *command)
+{
+	uid_t invoker;
+
+	if (!command->argv || tracer_has_launcher() || !invoker_find(&invoker, &(gid_t){ 0 }))
+		return;
+	if (command->user)
+		note("the command ran as %s", command->user);
+	else
+		note("the command ran as root%s",
+		     invoker ? "; without sudo, kretstack runs it as you and raises only the tracing" : "");
 }
 
 static int print_answer(struct consumer *consumer)
@@ -160,6 +192,8 @@ static int print_answer(struct consumer *consumer)
 	if (best && why->options->rerun && !rerun(why->options, why->session, &best->cause, &finding))
 		best->finding = &finding;
 	answer_print(&answer);
+	if (!best || !why->ending.status)
+		name_user(&why->options->session.command);
 	if (best && why->session && !why->options->rerun)
 		rerun_suggest(why->options);
 	finding_free(&finding);
@@ -173,8 +207,10 @@ static void why_init(struct why *why, const struct options *options)
 		.consumer = { .event = handle_event, .end = print_answer },
 		.options = options,
 		.failures = { .flows = &why->flows, .filter = &options->filter,
-			      .words = &why->ending.words, .limit = options->limit },
+			      .words = &why->ending.words, .revealed = &why->revealed,
+			      .limit = options->limit },
 		.ending.status = NO_STATUS,
+		.withholder = { .reveal = reveal_string, .owner = why },
 	};
 }
 
@@ -182,6 +218,8 @@ static void why_free(struct why *why)
 {
 	failures_free(&why->failures);
 	flows_free(&why->flows);
+	withholder_free(&why->withholder);
+	map_free(&why->revealed, free);
 	strings_free(&why->ending.words);
 	free(why->ending.output);
 }
@@ -224,7 +262,10 @@ static int run(const struct options *options)
 		return -1;
 	why_init(&why, options);
 	why.consumer.begin = begin_live;
-	probe.args |= !options->inside.count;
+	if (!probe.args && !options->inside.count) {
+		probe.args = true;
+		settings.withholder = &why.withholder;
+	}
 	settings.probe = &probe;
 	if (settings.command.argv && !options->inside.count) {
 		if (tee_open(&tee, &settings.command))

@@ -66,25 +66,12 @@ static void plan_call(void *owner, const struct node *node, bool jumps)
 	rerun->needs_all |= probe->module != NULL;
 }
 
-static char *join(const struct strings *names)
-{
-	char *list = xstrdup("");
-
-	for (size_t i = 0; i < names->count; i++) {
-		char *longer = xasprintf("%s%s%s", list, i ? "," : "", names->items[i]);
-
-		free(list);
-		list = longer;
-	}
-	return list;
-}
-
 /* The functions on the failure's way are enough, and are much quicker to arm than all. */
 static int choose(struct rerun *rerun, struct session *session)
 {
 	const struct options *options = rerun->options;
 	char *settings = xasprintf("errors=all %s", answer_depth(options));
-	char *branches = join(&rerun->jumps);
+	char *branches = strings_join(&rerun->jumps, ",");
 	int count;
 
 	if (!rerun->inside.count)

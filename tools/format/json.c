@@ -116,6 +116,11 @@ static void print_value(FILE *file, struct ks_value value, const char *enumerato
 static void print_text(FILE *file, const char *key, const struct argument *argument)
 {
 	print_key(file, key);
+	if (argument->withheld) {
+		fprintf(file, "null,\"withheld\":true,\"length\":%u%s", argument->length,
+			argument->truncated ? ",\"truncated\":true" : "");
+		return;
+	}
 	if (!argument->raw || argument->fault) {
 		print_string(file, argument->raw ? "null,\"fault\":true" : "null");
 		return;

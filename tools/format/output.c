@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "output.h"
@@ -35,26 +34,19 @@ static const char *name_of(const struct output *out)
 	return out->settings.path ?: "standard output";
 }
 
-/* A stream of its own even for standard output, so that its buffer can be freed. */
-static FILE *open_stream(const char *path, bool *created)
-{
-	int fd;
-
-	if (!path) {
-		fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
-	} else {
-		fd = open(path, O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, 0666);
-		*created = fd >= 0;
-		if (fd < 0 && errno == EEXIST)
-			fd = open(path, O_WRONLY | O_CLOEXEC | O_CREAT, 0666);
-	}
-	return fd < 0 ? NULL : fdopen(fd, "w");
-}
-
 int output_open(struct output *out, const struct output_settings *settings)
 {
+	int ret = 0;
+
 	*out = (struct output){ .settings = *settings };
-	out->file = open_stream(settings->path, &out->created);
+	/* A stream of its own even for standard output, so that its buffer can be freed. */
+	if (settings->path)
+		ret = outfile_open(&out->outfile, settings->path, false);
+	else
+		out->outfile.fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+	if (ret > 0)
+		return -1;
+	out->file = out->outfile.fd < 0 ? NULL : fdopen(out->outfile.fd, "w");
 	if (!out->file)
 		return fail("cannot write to %s: %m", name_of(out));
 	out->buffer = xcalloc(1, BUFFER_SIZE);
@@ -84,12 +76,11 @@ static void write_failed(struct output *out)
 
 void output_begin(struct output *out)
 {
-	int fd = fileno(out->file);
-	struct stat status;
+	int ret = out->settings.path ? outfile_begin(&out->outfile) : 0;
 
-	if (out->settings.path && !fstat(fd, &status) && S_ISREG(status.st_mode) &&
-	    ftruncate(fd, 0))
+	if (ret < 0)
 		write_failed(out);
+	out->failed |= ret > 0;
 	out->begun = true;
 	out->totals_due = !out->settings.format->call;
 	if (out->settings.format->begin)
@@ -157,8 +148,8 @@ int output_close(struct output *out)
 	output_flush(out);
 	if (fclose(out->file))
 		write_failed(out);
-	if (out->created && !out->begun)
-		unlink(out->settings.path);
+	if (!out->begun)
+		outfile_abandon(&out->outfile);
 	free(out->buffer);
 	return out->failed ? -1 : 0;
 }

@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 
+#include "recording/outfile.h"
 #include "stream/model.h"
 #include "totals.h"
 
@@ -25,7 +26,7 @@ struct output_settings {
 struct output {
 	FILE *file;
 	struct output_settings settings;
-	bool created;			/* the file did not exist before */
+	struct outfile outfile;
 	bool begun;
 	bool terminal;
 	bool color;

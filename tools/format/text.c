@@ -110,6 +110,9 @@ static void print_text(FILE *file, const struct argument *argument)
 {
 	if (!argument->raw) {
 		print_string(file, "NULL");
+	} else if (argument->withheld) {
+		fprintf(file, "<%u%s byte%s withheld>", argument->length,
+			argument->truncated ? " or more" : "", plural(argument->length));
 	} else if (argument->fault) {
 		print_string(file, "<fault>");
 	} else {

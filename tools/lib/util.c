@@ -150,6 +150,20 @@ void strings_add_once(struct strings *list, const char *string)
 		strings_add(list, string);
 }
 
+char *strings_join(const struct strings *list, const char *separator)
+{
+	size_t size = 1;
+	char *text, *end;
+
+	for (size_t i = 0; i < list->count; i++)
+		size += strlen(separator) + strlen(list->items[i]);
+	text = xcalloc(1, size);
+	end = text;
+	for (size_t i = 0; i < list->count; i++)
+		end = stpcpy(stpcpy(end, i ? separator : ""), list->items[i]);
+	return text;
+}
+
 void strings_free(struct strings *list)
 {
 	for (size_t i = 0; i < list->count; i++)

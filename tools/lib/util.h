@@ -86,6 +86,8 @@ struct strings {
 void strings_add(struct strings *list, const char *string);
 void strings_add_once(struct strings *list, const char *string);
 bool strings_contain(const struct strings *list, const char *string);
+/* Returns a string to free(). */
+char *strings_join(const struct strings *list, const char *separator);
 void strings_free(struct strings *list);
 
 #endif

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <fcntl.h>
+#include <grp.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -9,10 +10,12 @@
 #include <unistd.h>
 
 #include "child.h"
+#include "lib/invoker.h"
+#include "lib/parse.h"
 #include "lib/system.h"
 #include "lib/util.h"
+#include "tracer.h"
 
-#define SIGNAL_STATUS	128
 #define EXIT_WAIT_NS	(3 * NS_PER_S)
 
 /*
@@ -27,7 +30,7 @@ static struct {
 	struct sigaction file_size;
 } start;
 
-static void save_start(void)
+void child_save_start(void)
 {
 	if (start.saved)
 		return;
@@ -64,12 +67,45 @@ static int redirect(const struct child_settings *settings)
 	return settings->output_to_stderr && dup2(STDERR_FILENO, STDOUT_FILENO) < 0 ? -1 : 0;
 }
 
+const struct passwd *find_user(const char *name)
+{
+	const struct passwd *user = getpwnam(name);
+	uint64_t number;
+
+	return !user && parse_number(name, 0, UINT32_MAX, &number) ? getpwuid(number) : user;
+}
+
+uid_t child_user(const struct child_settings *settings)
+{
+	const struct passwd *user = settings->user ? find_user(settings->user) : NULL;
+	uid_t uid = user ? user->pw_uid : getuid();
+
+	if (tracer_has_launcher())
+		invoker_find(&uid, &(gid_t){ 0 });
+	return uid;
+}
+
+/* As runuser does. Until the exec it has the tool's descriptors, so the user must not debug it. */
+static int become(const char *name)
+{
+	const struct passwd *user = find_user(name);
+
+	if (!user || setenv("HOME", user->pw_dir, 1) || setenv("SHELL", user->pw_shell, 1) ||
+	    setenv("USER", user->pw_name, 1) || setenv("LOGNAME", user->pw_name, 1) ||
+	    initgroups(user->pw_name, user->pw_gid) || setgid(user->pw_gid) ||
+	    setuid(user->pw_uid) || prctl(PR_SET_DUMPABLE, 0))
+		return fail("cannot become user %s: %m", name);
+	return 0;
+}
+
 static _Noreturn void exec_when_released(const char *program, const struct child_settings *settings,
 					 sem_t *gate, int exec_pipe, pid_t parent)
 {
 	int status;
 
 	restore_start();
+	if (settings->user && become(settings->user))
+		_exit(EXIT_OWN_FAILURE);
 	/* If the tool dies while it arms, nobody would wake this. */
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	if (getppid() != parent || redirect(settings))
@@ -96,7 +132,7 @@ static int fork_child(struct child *child, const char *program, const struct chi
 		return -1;
 	if (settings->confirm_exec && pipe2(fds, O_CLOEXEC))
 		return -1;
-	save_start();
+	child_save_start();
 	pid = fork();
 	if (!pid)
 		exec_when_released(program, settings, child->gate, fds[1], parent);
@@ -112,9 +148,12 @@ static int fork_child(struct child *child, const char *program, const struct chi
 int child_prepare(struct child *child, const struct child_settings *settings)
 {
 	const char *name = settings->argv[0];
-	char *program = find_program(name, getenv("PATH") ?: "/bin:/usr/bin");
+	char *program;
 	int ret;
 
+	if (tracer_has_launcher())
+		return tracer_request(REQUEST_PREPARE, child, settings);
+	program = find_program(name, getenv("PATH") ?: "/bin:/usr/bin");
 	if (!program) {
 		child->status = cannot_run(name);
 		return -1;
@@ -144,6 +183,8 @@ int child_release(struct child *child)
 	bool failed;
 	char byte;
 
+	if (tracer_has_launcher())
+		return tracer_request(REQUEST_RELEASE, child, NULL);
 	child->released = true;
 	if (!child->pid)
 		return 0;
@@ -159,7 +200,8 @@ int child_release(struct child *child)
 
 bool child_reap(struct child *child)
 {
-	return reap(child, WNOHANG);
+	return tracer_has_launcher() ? tracer_request(REQUEST_REAP, child, NULL) :
+				       reap(child, WNOHANG);
 }
 
 void child_end(struct child *child)
@@ -168,6 +210,10 @@ void child_end(struct child *child)
 
 	if (!child->pid || child_reap(child))
 		return;
+	if (tracer_has_launcher()) {
+		tracer_request(REQUEST_END, child, NULL);
+		return;
+	}
 	kill(child->pid, child->released ? SIGTERM : SIGKILL);
 	while (!child_reap(child)) {
 		if (monotonic_ns() > deadline) {

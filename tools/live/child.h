@@ -3,6 +3,7 @@
 #ifndef KRETSTACK_LIVE_CHILD_H
 #define KRETSTACK_LIVE_CHILD_H
 
+#include <pwd.h>
 #include <semaphore.h>
 #include <stdbool.h>
 #include <sys/types.h>
@@ -11,6 +12,8 @@
 #define EXIT_OWN_FAILURE	125
 #define EXIT_CANNOT_RUN		126
 #define EXIT_NOT_FOUND		127
+/* A shell adds this to the number of the signal that killed a command. */
+#define SIGNAL_STATUS		128
 
 struct child {
 	pid_t pid;			/* 0 if there is none, or once it has been reaped */
@@ -22,11 +25,21 @@ struct child {
 
 struct child_settings {
 	char **argv;			/* NULL if there is no COMMAND */
+	const char *user;		/* to run it as, or NULL */
 	bool output_to_stderr;		/* keep its output out of the tool's */
 	int stdout_fd;			/* 0: the tool's own */
 	int stderr_fd;			/* likewise */
 	bool confirm_exec;		/* costs a pipe, whose closing shows in the trace */
 };
+
+/* By name, or else by number. The result lasts until the next look-up. */
+const struct passwd *find_user(const char *name);
+
+/* Notes the signals and input that each COMMAND starts with. The first child_prepare() does too. */
+void child_save_start(void);
+
+/* The user that the COMMAND will run as. */
+uid_t child_user(const struct child_settings *settings);
 
 /*
  * Forks and leaves the child waiting just before its exec, so that none of the

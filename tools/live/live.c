@@ -76,8 +76,11 @@ static int wait_for_input(struct live *live, uint64_t most_ns)
 		return fail("cannot wait for records: %m");
 	if (fds[0].revents)
 		read_signals(live);
-	if (fds[1].revents || monotonic_ns() >= live->deadline_ns)
-		live_stop(live);
+	if (!fds[1].revents && monotonic_ns() < live->deadline_ns)
+		return 0;
+	if (!live->stopped_ns)
+		live->ending = fds[1].revents ? END_OUTPUT_CLOSED : END_DURATION;
+	live_stop(live);
 	return 0;
 }
 
@@ -287,10 +290,11 @@ int live_open(struct live *live, const struct live_settings *settings, bool priv
 	return 0;
 }
 
-int live_begin(struct live *live)
+int catch_signals(void)
 {
 	struct sigaction hangup;
 	sigset_t set;
+	int fd;
 
 	sigemptyset(&set);
 	sigaddset(&set, SIGINT);
@@ -299,13 +303,20 @@ int live_begin(struct live *live)
 	/* Under nohup it is ignored, and should stay so. */
 	if (!sigaction(SIGHUP, NULL, &hangup) && hangup.sa_handler != SIG_IGN)
 		sigaddset(&set, SIGHUP);
-	live->signals = signalfd(-1, &set, SFD_NONBLOCK | SFD_CLOEXEC);
-	if (live->signals < 0)
+	fd = signalfd(-1, &set, SFD_NONBLOCK | SFD_CLOEXEC);
+	if (fd < 0)
 		return fail("cannot wait for signals: %m");
 	sigprocmask(SIG_BLOCK, &set, NULL);
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
+	return fd;
+}
 
+int live_begin(struct live *live)
+{
+	live->signals = catch_signals();
+	if (live->signals < 0)
+		return -1;
 	if (live->settings.duration_ns)
 		live->deadline_ns = monotonic_ns() + live->settings.duration_ns;
 	if (live->settings.tick_ns)

@@ -27,6 +27,9 @@ enum live_phase {
 	LIVE_DONE,
 };
 
+/* What has ended the tracing, if it was neither a signal nor the COMMAND. */
+enum live_ending { END_LIMIT, END_DURATION, END_OUTPUT_CLOSED, END_FAILURE };
+
 struct live {
 	struct source source;
 	struct channel channel;
@@ -46,6 +49,7 @@ struct live {
 	void *owner;
 
 	enum live_phase phase;
+	enum live_ending ending;
 	bool failed;
 	bool idle;			/* EVENT_IDLE has been given since the last record */
 	bool busy;			/* records have come since the last wait */
@@ -71,6 +75,8 @@ int live_guard(struct live *live);
 void live_poll(struct live *live);
 void live_close(struct live *live);
 
+/* Blocks the signals that end the tracing, and SIGCHLD. Returns a signalfd for them, or -1. */
+int catch_signals(void);
 bool stderr_is_blocked(void);
 
 #endif

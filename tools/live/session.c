@@ -51,6 +51,7 @@ struct session *session_open(const struct session_settings *settings)
 		free(session);
 		return NULL;
 	}
+	session->live.channel.withholder = settings->withholder;
 	session->live.annotate = annotate;
 	session->live.insert = insert;
 	session->live.owner = session;
@@ -233,12 +234,34 @@ bool session_was_interrupted(const struct session *session)
 	return session->live.interrupted_ns;
 }
 
+void session_set_ending(struct session *session, enum live_ending ending)
+{
+	session->live.ending = ending;
+}
+
+/* Whether the COMMAND is still running though nobody has interrupted it. If so, says why it ends. */
+static bool cuts_command_short(struct live *live)
+{
+	static const char *const causes[] = {
+		[END_LIMIT] = "--limit is reached",
+		[END_DURATION] = "--duration has passed",
+		[END_OUTPUT_CLOSED] = "the output was closed",
+		[END_FAILURE] = "tracing has failed",
+	};
+
+	if (!live->child.pid || live->interrupted_ns || child_reap(&live->child))
+		return false;
+	if (live->child.released)
+		note("%s, so the command is ended with SIGTERM", causes[live->ending]);
+	return true;
+}
+
 int session_disarm(struct session *session)
 {
 	struct live *live = &session->live;
 
 	watchdog_stop(&live->watchdog);
-	if (live->child.pid && !child_reap(&live->child)) {
+	if (cuts_command_short(live)) {
 		child_end(&live->child);
 		live->child.status = 0;
 	}
@@ -262,7 +285,7 @@ int session_close(struct session *session, bool failed)
 
 	watchdog_stop(&live->watchdog);
 	/* A COMMAND that the tool cuts short has not failed. */
-	cut_short = live->child.pid && !live->interrupted_ns && !child_reap(&live->child);
+	cut_short = cuts_command_short(live);
 
 	/*
 	 * Closing the channel removes the probes in one batch. A child that has not

@@ -21,6 +21,7 @@ struct session_settings {
 	const struct probe_settings *probe;
 	const struct module_files *modules;
 	struct child_settings command;
+	struct withholder *withholder;	/* if arguments are saved that were not asked for */
 	bool system_wide;		/* trace other tasks than the COMMAND's too */
 };
 
@@ -62,6 +63,9 @@ struct source *session_source(struct session *session);
 int session_command_status(struct session *session);
 
 bool session_was_interrupted(const struct session *session);
+
+/* For what the session cannot see. Otherwise source_stop() is taken to be --limit's. */
+void session_set_ending(struct session *session, enum live_ending ending);
 
 /* For a source that has been read: removes the probes and ends the COMMAND, but frees nothing. */
 int session_disarm(struct session *session);

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -9,6 +8,7 @@
 
 #include "layout.h"
 #include "lib/util.h"
+#include "outfile.h"
 #include "pack.h"
 #include "writer.h"
 
@@ -16,9 +16,7 @@
 
 struct writer {
 	const char *path;
-	int fd;
-	bool own_file;			/* not standard output */
-	bool created;
+	struct outfile file;		/* its path is NULL for standard output */
 	bool begun;
 	bool failed;
 	int64_t written;
@@ -47,7 +45,7 @@ static int write_failed(struct writer *writer)
 static int write_all(struct writer *writer, const void *bytes, size_t size)
 {
 	for (size_t done = 0; done < size && !writer->failed;) {
-		ssize_t count = write(writer->fd, (const char *)bytes + done, size - done);
+		ssize_t count = write(writer->file.fd, (const char *)bytes + done, size - done);
 
 		if (count < 0 && errno == EINTR)
 			continue;
@@ -200,12 +198,12 @@ int writer_event(struct writer *writer, const struct event *event)
 int writer_begin(struct writer *writer, const struct host *host)
 {
 	const struct file_header header = { RECORDING_MAGIC, RECORDING_VERSION };
-	struct stat status;
+	int ret = writer->file.path ? outfile_begin(&writer->file) : 0;
 
 	writer->begun = true;
-	if (writer->own_file && !fstat(writer->fd, &status) && S_ISREG(status.st_mode) &&
-	    ftruncate(writer->fd, 0))
-		return write_failed(writer);
+	writer->failed = ret;
+	if (ret)
+		return ret < 0 ? write_failed(writer) : -1;
 	write_all(writer, &header, sizeof(header));
 	put_note(writer, NOTE_HOST, host->realtime_offset_ns,
 		 STRINGS(host->name, host->release, host->machine, host->boot_id));
@@ -213,20 +211,25 @@ int writer_begin(struct writer *writer, const struct host *host)
 	return writer_flush(writer);
 }
 
+static int open_standard_output(struct writer *writer)
+{
+	struct stat status;
+
+	writer->path = "standard output";
+	writer->file.fd = STDOUT_FILENO;
+	if (isatty(STDOUT_FILENO))
+		return fail("a recording is not for a terminal: give -o a file");
+	/* The shell has made the file, under its umask. */
+	if (!fstat(STDOUT_FILENO, &status) && S_ISREG(status.st_mode))
+		fchmod(STDOUT_FILENO, status.st_mode & S_IRWXU);
+	return 0;
+}
+
 static int open_file(struct writer *writer)
 {
-	if (!writer->own_file) {
-		writer->path = "standard output";
-		writer->fd = STDOUT_FILENO;
-		if (isatty(writer->fd))
-			return fail("a recording is not for a terminal: give -o a file");
-		return 0;
-	}
-	writer->fd = open(writer->path, O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, 0666);
-	writer->created = writer->fd >= 0;
-	if (writer->fd < 0 && errno == EEXIST)
-		writer->fd = open(writer->path, O_WRONLY | O_CLOEXEC | O_CREAT, 0666);
-	return writer->fd < 0 ? write_failed(writer) : 0;
+	if (!writer->path)
+		return open_standard_output(writer);
+	return outfile_open(&writer->file, writer->path, true) ? write_failed(writer) : 0;
 }
 
 struct writer *writer_open(const char *path, struct builds *builds)
@@ -234,7 +237,6 @@ struct writer *writer_open(const char *path, struct builds *builds)
 	struct writer *writer = xcalloc(1, sizeof(*writer));
 
 	writer->path = path;
-	writer->own_file = path != NULL;
 	writer->builds = builds;
 	if (!open_file(writer))
 		return writer;
@@ -249,10 +251,10 @@ int64_t writer_close(struct writer *writer, bool complete)
 	if (writer->begun && complete)
 		put_note(writer, NOTE_END, 0, STRINGS(NULL));
 	writer_flush(writer);
-	if (writer->own_file && close(writer->fd) && !writer->failed)
+	if (writer->file.path && close(writer->file.fd) && !writer->failed)
 		write_failed(writer);
-	if (writer->created && !writer->written)
-		unlink(writer->path);
+	if (!writer->written)
+		outfile_abandon(&writer->file);
 	size = writer->failed ? -1 : writer->written;
 	builds_free(&writer->noted);
 	free(writer);

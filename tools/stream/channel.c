@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "channel.h"
+#include "withhold.h"
 
 #include <uapi/kretstack_version.h>
 
@@ -91,9 +92,13 @@ ssize_t channel_fill(struct channel *channel)
 
 int channel_next(struct channel *channel, struct event *event)
 {
-	ssize_t size = decoder_next(&channel->decoder, channel->backlog + channel->head,
-				    channel->tail - channel->head, event);
+	struct ks_rec *record = (void *)(channel->backlog + channel->head);
+	size_t waiting = channel->tail - channel->head;
+	ssize_t size;
 
+	if (channel->withholder && waiting >= sizeof(*record) && waiting >= record->size)
+		withholder_edit(channel->withholder, &channel->decoder.probes, record);
+	size = decoder_next(&channel->decoder, record, waiting, event);
 	if (size < 0)
 		return fail("%s: %s", channel->path, channel->decoder.error);
 	channel->head += size;

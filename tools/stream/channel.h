@@ -12,6 +12,7 @@ struct channel {
 	const char *path;
 	int fd;
 	struct decoder decoder;
+	struct withholder *withholder;	/* edits each record first; or NULL */
 	struct ks_rec_hello hello;
 	char *backlog;
 	size_t head;			/* the next record */

@@ -49,6 +49,9 @@ static inline bool take_text(struct cursor *cursor, struct argument *argument)
 	argument->fault = string->flags & KS_STRING_FAULT;
 	argument->at_return = string->flags & KS_STRING_AT_RETURN;
 	argument->truncated = string->flags & KS_STRING_TRUNCATED;
+	argument->withheld = 0;
+	if (string->flags & KS_STRING_WITHHELD && string->length)
+		memcpy(&argument->withheld, string->bytes, sizeof(argument->withheld));
 	return true;
 }
 

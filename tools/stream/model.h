@@ -156,6 +156,7 @@ struct task {
 struct argument {
 	uint64_t raw;
 	const char *bytes;		/* of a string, with no NUL after them; otherwise NULL */
+	uint32_t withheld;		/* its number, with @fault: see withhold.h; or 0 */
 	uint16_t length;
 	bool fault;
 	bool at_return;			/* it could not be read at entry, so was copied later */

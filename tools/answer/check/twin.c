@@ -104,8 +104,10 @@ bool roots_have_same_strings(const struct tree *a, const struct tree *b)
 	for (unsigned int i = 0; i < first.probe->nr_args && i < second.probe->nr_args; i++) {
 		const struct argument *one = &first.args[i], *other = &second.args[i];
 
-		if (one->bytes && other->bytes &&
-		    (one->length != other->length || memcmp(one->bytes, other->bytes, one->length) != 0))
+		if (!one->bytes || !other->bytes)
+			continue;
+		if (one->length != other->length || (!one->withheld && !other->withheld &&
+						     memcmp(one->bytes, other->bytes, one->length) != 0))
 			return false;
 	}
 	return true;

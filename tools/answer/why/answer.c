@@ -4,10 +4,10 @@
 
 #include "answer.h"
 #include "habits.h"
+#include "live/child.h"
 
 #define MAX_LINES	12
 #define MAX_HINTS	3
-#define SIGNAL_STATUS	128
 
 /* Inside calls that succeed, errors come and go all the time. */
 static bool is_listed(const struct answer *answer, const struct failure *failure)

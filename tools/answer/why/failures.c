@@ -6,6 +6,7 @@
 #include "live/session.h"
 #include "stream/identity.h"
 #include "stream/message.h"
+#include "stream/withhold.h"
 
 /* A command dies of one of its last failures, so the oldest give way. */
 #define MAX_FAILURES	2048
@@ -41,20 +42,39 @@ static uint64_t add_strings(uint64_t hash, const struct strings *strings)
 	return hash;
 }
 
-static void add_names(struct strings *names, const struct tree *tree, const struct node *node)
+/* Returns @key with the strings added, those that are withheld too. */
+static uint64_t add_names_of(struct failure *failure, const struct node *node, uint64_t key)
 {
 	struct call call;
 
-	node_call(tree, node, &call);
+	node_call(failure->tree, node, &call);
 	for (unsigned int i = 0; i < node->probe->nr_args; i++) {
 		char *name;
 
-		if (!call.args[i].bytes || !call.args[i].length)
+		if (call.args[i].withheld)
+			key = identity_add(key, call.args[i].withheld);
+		if (!call.args[i].bytes || !call.args[i].length || call.args[i].withheld)
 			continue;
 		name = xstrndup(call.args[i].bytes, call.args[i].length);
-		strings_add_once(names, name);
+		strings_add_once(&failure->names, name);
 		free(name);
 	}
+	return key;
+}
+
+/* Finds the strings of the root and on the error's way. Returns the failure's key. */
+static uint64_t find_names(const struct failures *failures, struct failure *failure)
+{
+	uint64_t key = failure->identity;
+
+	strings_free(&failure->names);
+	if (failures->chosen_callees)
+		return key;
+	key = add_names_of(failure, tree_root(failure->tree), key);
+	for (const struct node *node = failure->cause.origin;
+	     failure->tree == failure->cause.tree && node->parent; node = node->parent)
+		key = add_names_of(failure, node, key);
+	return add_strings(key, &failure->names);
 }
 
 static void find_messages(struct failure *failure)
@@ -151,13 +171,7 @@ static uint64_t fold(struct failures *failures, struct failure *new)
 	struct failure *failure;
 
 	new->identity = add_strings(cause_identity(&new->cause), &new->messages);
-	if (!failures->chosen_callees) {
-		add_names(&new->names, new->tree, tree_root(new->tree));
-		for (const struct node *node = new->cause.origin;
-		     new->tree == new->cause.tree && node->parent; node = node->parent)
-			add_names(&new->names, new->tree, node);
-	}
-	new->key = add_strings(new->identity, &new->names);
+	new->key = find_names(failures, new);
 
 	failure = map_get(&failures->by_key, new->key);
 	if (failure) {
@@ -294,9 +308,15 @@ void failures_add(struct failures *failures, struct tree *tree)
 
 void failures_finish(struct failures *failures)
 {
+	/* The command's output, which comes last, may have revealed more strings. */
+	for (size_t i = 0; failures->revealed && i < failures->held.capacity; i++)
+		if (failures->held.slots[i].value)
+			tree_reveal((struct tree *)failures->held.slots[i].key, failures->revealed);
+
 	for (struct failure *failure = failures->oldest; failure; failure = failure->newer) {
 		struct kind *kind = NULL;
 
+		find_names(failures, failure);
 		if (!is_on_command_line(failures, failure))
 			kind = map_remove(&failures->kinds, failure->identity);
 		if (kind) {

@@ -37,6 +37,7 @@ struct failure {
 struct failures {
 	struct flows *flows;
 	const struct filter *filter;	/* which outcomes and times are asked about */
+	const struct map *revealed;	/* see withhold.h; it may be NULL */
 	const struct strings *words;	/* of the command: failures that name one are kept longest */
 	uint64_t limit;			/* of failures, or 0 */
 	bool named_entries;		/* so one that fails inside another is asked about too */

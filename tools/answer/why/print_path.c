@@ -28,7 +28,7 @@ static bool has_new_string(const struct failure *failure, const struct node *nod
 	struct call call = failure_call(failure, node);
 
 	for (unsigned int i = 0; i < call.probe->nr_args; i++) {
-		bool is_new = call.args[i].bytes && call.args[i].length;
+		bool is_new = call.args[i].bytes && call.args[i].length && !call.args[i].withheld;
 
 		for (const struct node *above = node->parent; is_new && above; above = above->parent) {
 			struct call outer = failure_call(failure, above);

@@ -7,14 +7,12 @@
 
 struct tee {
 	int fd;			/* for the COMMAND to write to, or -1 */
-	int done;		/* reads as ended once all has been passed on */
+	int done;		/* reads as ended once all has been passed on; or -1 */
+	struct terminal *terminal;	/* NULL for a pipe */
 	struct tail *tail;
 };
 
-/*
- * Redirects the COMMAND in @settings. Call it before any descriptor is opened that must not
- * outlive the tool. Returns 0 or -1.
- */
+/* Redirects the COMMAND in @settings. Returns 0 or -1. */
 int tee_open(struct tee *tee, struct child_settings *settings);
 
 /* Once the COMMAND has ended: its last few thousand bytes, to free(). */

@@ -1,0 +1,18 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# An ordinary user who may use sudo. A test that adds one needs its own boot.
+
+AS_USER=(setpriv --reuid 4321 --regid 4321 --init-groups)
+as_user() { "${AS_USER[@]}" "$@"; }
+
+# Also makes ./kretstack, which they can run, their home/, and secret, which they cannot read.
+add_user() {
+	echo "tester:x:4321:4321::$TMP/home:/bin/sh" >>/etc/passwd
+	echo 'tester:*:20000:0:99999:7:::' >>/etc/shadow
+	printf '%s\n' tester:x:4321: testers:x:4322:tester >>/etc/group
+	printf '%s\n' 'Defaults env_reset, use_pty, !fqdn' 'tester ALL=(ALL) NOPASSWD: ALL' >/etc/sudoers
+	chmod 755 "$TMP"
+	cp "$TOOL" kretstack
+	install -d -o 4321 home
+	install -m 600 <(echo hidden) secret
+}

@@ -1,0 +1,199 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "launcher.h"
+#include "lib/packet.h"
+#include "live.h"
+
+#define PROMPT "[sudo] password for %p, to trace the kernel: "
+
+struct launcher {
+	char **command;
+	int socket;
+	pid_t tracer;
+	struct child child;		/* the latest */
+	int last_signal;		/* that asked the tracer to end, or 0 */
+	int status;			/* -1 until the tracer has given it */
+};
+
+/* Binding no name has the kernel choose one, in the abstract namespace. */
+static int open_listener(struct sockaddr_un *address)
+{
+	int fd = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+	socklen_t size = sizeof(*address);
+
+	*address = (struct sockaddr_un){ .sun_family = AF_UNIX };
+	if (fd < 0 || bind(fd, (struct sockaddr *)address, sizeof(address->sun_family)) ||
+	    getsockname(fd, (struct sockaddr *)address, &size) || listen(fd, SOMAXCONN))
+		return fail("cannot make a socket for the tracer: %m");
+	return fd;
+}
+
+/* Input is the COMMAND's, so sudo gets none. It asks for a password on /dev/tty. */
+static int run_sudo(char **argv)
+{
+	posix_spawn_file_actions_t actions;
+	int status;
+	pid_t pid;
+
+	posix_spawn_file_actions_init(&actions);
+	posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+	posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+	errno = posix_spawnp(&pid, argv[0], &actions, NULL, argv, environ);
+	posix_spawn_file_actions_destroy(&actions);
+	if (errno)
+		return fail("only root can trace the kernel, and sudo cannot be run (%m); as root, --user NAME runs the command as you");
+	if (waitpid(pid, &status, 0) != pid || status)
+		return fail("only root can trace the kernel, and sudo did not start the tracer; the command was not run");
+	return 0;
+}
+
+static int start_tracer(const char *name, const struct strings *words, char **command)
+{
+	char *program = realpath("/proc/self/exe", NULL), *flag;
+	struct strings line = {};
+	int ret;
+
+	if (!program)
+		return fail("cannot find the tool's own file, for sudo to run: %m");
+	flag = xasprintf(TRACER_FLAG "%s", name);
+	for (char **word = (char *[]){ "sudo", "-p", PROMPT, "--", program, flag, NULL }; *word; word++)
+		strings_add(&line, *word);
+	for (size_t i = 0; i < words->count; i++)
+		strings_add(&line, words->items[i]);
+	strings_add(&line, "--");
+	for (char **word = command; *word; word++)
+		strings_add(&line, *word);
+
+	line.items = xgrow(line.items, line.count, sizeof(*line.items));
+	line.items[line.count] = NULL;
+	ret = run_sudo(line.items);
+	strings_free(&line);
+	free(program);
+	free(flag);
+	return ret;
+}
+
+/* Anyone can connect. The tracer has done so by the time that sudo exits. */
+static int accept_tracer(struct launcher *launcher, int listener)
+{
+	while ((launcher->socket = accept4(listener, NULL, NULL, SOCK_CLOEXEC)) >= 0) {
+		struct ucred peer;
+
+		if (!packet_peer(launcher->socket, &peer) && !peer.uid) {
+			launcher->tracer = peer.pid;
+			return 0;
+		}
+		close(launcher->socket);
+	}
+	return fail("sudo did not start the tracer as root; the command was not run");
+}
+
+/* The pipe is never written to. Its closing tells the tracer that we have been killed. */
+static int hand_over_streams(const struct launcher *launcher)
+{
+	int lifeline[2];
+
+	if (pipe2(lifeline, O_CLOEXEC) ||
+	    packet_send(launcher->socket, "", 1,
+			(int[]){ STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO, lifeline[0] }, 4))
+		return fail("cannot reach the tracer: %m");
+	close(lifeline[0]);
+	return 0;
+}
+
+static int prepare(struct launcher *launcher, struct request *request, const int *fds)
+{
+	struct child_settings *settings = &request->settings;
+
+	settings->argv = launcher->command;
+	settings->stdout_fd = settings->stdout_fd ? *fds++ : 0;
+	settings->stderr_fd = settings->stderr_fd ? *fds : 0;
+	return child_prepare(&request->child, settings);
+}
+
+/* Returns false once there will be no more. */
+static bool serve_request(struct launcher *launcher)
+{
+	struct request request;
+	int fds[2];
+
+	if (packet_receive(launcher->socket, &request, sizeof(request), fds, ARRAY_SIZE(fds)))
+		return false;
+	switch (request.type) {
+	case REQUEST_PREPARE:
+		request.result = prepare(launcher, &request, fds);
+		break;
+	case REQUEST_RELEASE:
+		request.result = child_release(&request.child);
+		break;
+	case REQUEST_REAP:
+		request.result = child_reap(&request.child);
+		break;
+	case REQUEST_END:
+		child_end(&request.child);
+		break;
+	case REQUEST_EXIT:
+		launcher->status = request.result;
+		return false;
+	}
+	launcher->child = request.child;
+	for (size_t i = 0; i < ARRAY_SIZE(fds) && fds[i] >= 0; i++)
+		close(fds[i]);
+	return !packet_send(launcher->socket, &request, sizeof(request), NULL, 0);
+}
+
+static void pass_signals_on(struct launcher *launcher, int signals)
+{
+	struct signalfd_siginfo info;
+
+	while (read(signals, &info, sizeof(info)) == sizeof(info)) {
+		kill(launcher->tracer, (int)info.ssi_signo);
+		if (info.ssi_signo != SIGCHLD)
+			launcher->last_signal = (int)info.ssi_signo;
+	}
+}
+
+static void serve(struct launcher *launcher)
+{
+	struct pollfd fds[] = { { catch_signals(), POLLIN, 0 }, { launcher->socket, POLLIN, 0 } };
+
+	while (fds[0].fd >= 0 && (poll(fds, ARRAY_SIZE(fds), -1) >= 0 || errno == EINTR)) {
+		pass_signals_on(launcher, fds[0].fd);
+		if (fds[1].revents && !serve_request(launcher))
+			break;
+	}
+}
+
+int launcher_run(const struct strings *words, char **command)
+{
+	struct launcher launcher = { .command = command, .status = -1 };
+	struct sockaddr_un address;
+	int listener = open_listener(&address);
+
+	if (listener < 0 || start_tracer(address.sun_path + 1, words, command) ||
+	    accept_tracer(&launcher, listener) || hand_over_streams(&launcher))
+		return EXIT_OWN_FAILURE;
+	close(listener);
+	child_save_start();
+	serve(&launcher);
+	if (launcher.status >= 0)
+		return launcher.status;
+
+	child_end(&launcher.child);
+	if (launcher.last_signal && !launcher.child.released)
+		return SIGNAL_STATUS + launcher.last_signal;
+	fail("the tracer has ended before its work was done");
+	return EXIT_OWN_FAILURE;
+}
