@@ -7,6 +7,7 @@
 #include "attach/reaper.h"
 #include "capture/clock.h"
 #include "capture/events.h"
+#include "capture/wake.h"
 #include "capture/where.h"
 #include "channel/channel.h"
 #include "channel/notifier.h"
@@ -63,6 +64,9 @@ static int __init ks_init(void)
 	ret = ks_ring_hotplug_init();
 	if (ret)
 		goto err_hotplug;
+	ret = ks_wake_init();
+	if (ret)
+		goto err_wake;
 	ret = ks_reaper_init();
 	if (ret)
 		goto err_reaper;
@@ -82,6 +86,8 @@ err_device:
 err_channel:
 	ks_reaper_exit();
 err_reaper:
+	ks_wake_exit();
+err_wake:
 	ks_ring_hotplug_exit();
 err_hotplug:
 	ks_notifier_exit();
@@ -102,6 +108,7 @@ static void __exit ks_exit(void)
 	ks_device_exit();
 	default_channel_exit();
 	ks_reaper_exit();
+	ks_wake_exit();
 	ks_ring_hotplug_exit();
 	ks_notifier_exit();
 	ks_where_exit();

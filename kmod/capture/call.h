@@ -23,6 +23,7 @@ struct ks_sink {
 	/* These are written while it runs. The above are read for every call. */
 	bool reader_waits ____cacheline_aligned;
 	struct irq_work wake;
+	struct list_head wake_node;
 	atomic64_t dropped ____cacheline_aligned;
 };
 

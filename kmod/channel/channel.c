@@ -9,6 +9,7 @@
 #include "attach/frees.h"
 #include "attach/listener.h"
 #include "capture/filter.h"
+#include "capture/wake.h"
 #include "channel.h"
 #include "lib/memory.h"
 
@@ -18,7 +19,6 @@
 LIST_HEAD(ks_channels);
 static unsigned int nr_channels;
 
-/* A handler may hold the run queue's lock, so it wakes the reader through this. */
 static void wake_reader(struct irq_work *work)
 {
 	wake_up_interruptible(&container_of(work, struct ks_channel, sink.wake)->wait);
@@ -48,7 +48,6 @@ struct ks_channel *ks_channel_create(bool is_default)
 	channel->sink.fires_events = is_default;
 	if (!is_default && task_active_pid_ns(current) != &init_pid_ns)
 		channel->sink.pid_ns = get_pid_ns(task_active_pid_ns(current));
-	init_irq_work(&channel->sink.wake, wake_reader);
 
 	INIT_LIST_HEAD(&channel->specs);
 	INIT_LIST_HEAD(&channel->roster.sets);
@@ -57,6 +56,7 @@ struct ks_channel *ks_channel_create(bool is_default)
 	mutex_init(&channel->command_lock);
 	mutex_init(&channel->read_lock);
 	init_waitqueue_head(&channel->wait);
+	ks_wake_add(&channel->sink, wake_reader);
 
 	list_add_tail(&channel->node, &ks_channels);
 	nr_channels++;
@@ -67,7 +67,7 @@ static void channel_release(struct ks_retiree *retiree)
 {
 	struct ks_channel *channel = container_of(retiree, struct ks_channel, retiree);
 
-	irq_work_sync(&channel->sink.wake);
+	ks_wake_del(&channel->sink);
 	ks_store_free(channel->sink.store);
 	ks_sites_prune(&channel->roster.sites);
 	ks_filter_free(channel->default_filter);
