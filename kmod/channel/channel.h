@@ -30,7 +30,10 @@ struct ks_channel {
 	bool resumes_late;		/* then no load waits until it has caught up */
 	struct ks_retiree retiree;
 
-	/* Keeps the store and the sites from being emptied, and guards the consumer. */
+	/*
+	 * Keeps the store and the sites from being emptied, and guards the consumer. Module
+	 * loads can wait for it, so user memory is never touched under it.
+	 */
 	struct mutex read_lock;
 	wait_queue_head_t wait;
 	u32 nr_streams;			/* ever opened */

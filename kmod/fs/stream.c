@@ -27,6 +27,7 @@ int ks_stream_open(struct ks_stream *stream, struct ks_channel *channel, bool te
 	int ret;
 
 	*stream = (struct ks_stream){ .channel = channel, .text = text };
+	mutex_init(&stream->copy_lock);
 	ret = text ? 0 : ks_record_hello(&stream->out);
 	if (ret)
 		return ret;
@@ -53,7 +54,9 @@ void ks_stream_close(struct ks_stream *stream)
 	set_reader(channel, NULL);
 	mutex_unlock(&channel->read_lock);
 	ks_buf_free(&stream->out);
+	ks_buf_free(&stream->taken);
 	ks_name_cache_free(&stream->names);
+	mutex_destroy(&stream->copy_lock);
 }
 
 /**
@@ -66,7 +69,7 @@ void ks_stream_close(struct ks_stream *stream)
 int ks_stream_lock(struct ks_stream *stream)
 {
 	mutex_lock(&stream->channel->read_lock);
-	if (stream->out.len <= UNREAD_MAX)
+	if (stream->out.len + READ_ONCE(stream->unread) <= UNREAD_MAX)
 		return 0;
 
 	mutex_unlock(&stream->channel->read_lock);
@@ -277,7 +280,7 @@ static bool stream_ready(struct ks_stream *stream)
 	struct ks_channel *channel = stream->channel;
 	const struct ks_store *store = channel->sink.store;
 
-	if (stream->out.len || channel->coming_is_news ||
+	if (READ_ONCE(stream->unread) || stream->out.len || channel->coming_is_news ||
 	    (ks_store_has_ring(store) && !ring_buffer_empty(store->ring.buffer)))
 		return true;
 
@@ -287,56 +290,74 @@ static bool stream_ready(struct ks_stream *stream)
 	return ks_store_has_ring(store) && !ring_buffer_empty(store->ring.buffer);
 }
 
-static ssize_t read_locked(struct ks_stream *stream, char __user *dst, size_t count)
+/* Refills @stream->taken, which is used up. Gives -EAGAIN if a wake-up has been asked for. */
+static int take(struct ks_stream *stream, size_t wanted)
 {
 	struct ks_channel *channel = stream->channel;
 	int ret;
+
+	if (mutex_lock_interruptible(&channel->read_lock))
+		return -ERESTARTSYS;
 
 	/* A shell may have opened the file for the program that reads it. */
 	if (channel->is_default && channel->sink.reader != task_tgid(current))
 		set_reader(channel, task_tgid(current));
 
-	ret = stream->out.len ? 0 : fill(stream, min_t(size_t, count, FILL_MAX));
-	if (ret || !stream->out.len)
-		return ret;
+	ret = stream->out.len ? 0 : fill(stream, min_t(size_t, wanted, FILL_MAX));
+	if (stream->out.len) {
+		swap(stream->out, stream->taken);
+		WRITE_ONCE(stream->unread, stream->taken.len);
+	} else if (!ret && !stream_ready(stream)) {
+		ret = -EAGAIN;
+	}
+	mutex_unlock(&channel->read_lock);
+	return ret;
+}
 
-	count = min(count, stream->out.len - stream->pos);
-	if (copy_to_user(dst, stream->out.data + stream->pos, count))
+static ssize_t copy_taken(struct ks_stream *stream, char __user *dst, size_t count)
+{
+	struct ks_buf *taken = &stream->taken;
+
+	count = min(count, stream->unread);
+	if (copy_to_user(dst, taken->data + taken->len - stream->unread, count))
 		return -EFAULT;
 
-	stream->pos += count;
-	if (stream->pos == stream->out.len) {
-		stream->pos = 0;
-		stream->out.len = 0;
+	WRITE_ONCE(stream->unread, stream->unread - count);
+	if (!stream->unread) {
+		taken->len = 0;
 		/* The answer to a wide glob has made it large. */
-		if (stream->out.size > 2 * FILL_MAX)
-			ks_buf_free(&stream->out);
+		if (taken->size > 2 * FILL_MAX)
+			ks_buf_free(taken);
 	}
 	return count;
+}
+
+/* Gives 0 if it is worth trying again at once. */
+static ssize_t try_read(struct ks_stream *stream, char __user *dst, size_t count)
+{
+	ssize_t ret;
+
+	if (mutex_lock_interruptible(&stream->copy_lock))
+		return -ERESTARTSYS;
+	ret = stream->unread ? 0 : take(stream, count);
+	if (stream->unread)
+		ret = copy_taken(stream, dst, count);
+	mutex_unlock(&stream->copy_lock);
+	return ret;
 }
 
 ssize_t ks_stream_read(struct ks_stream *stream, struct file *file, char __user *dst, size_t count)
 {
 	struct ks_channel *channel = stream->channel;
-	bool blocks = !(file->f_flags & O_NONBLOCK);
 	ssize_t ret = 0;
 
 	while (count && !ret) {
-		bool ready;
-
-		if (mutex_lock_interruptible(&channel->read_lock))
-			return -ERESTARTSYS;
-		ret = read_locked(stream, dst, count);
-		ready = ret || stream_ready(stream);
-		mutex_unlock(&channel->read_lock);
-
-		if (!ready && !blocks)
-			return -EAGAIN;
-		if (!ret && signal_pending(current))
-			return -ERESTARTSYS;
-		if (!ready)
+		ret = try_read(stream, dst, count);
+		if (ret == -EAGAIN && !(file->f_flags & O_NONBLOCK))
 			ret = wait_event_interruptible(channel->wait,
 						       !READ_ONCE(channel->sink.reader_waits));
+		if (!ret && signal_pending(current))
+			return -ERESTARTSYS;
 		cond_resched();
 	}
 	return ret;
