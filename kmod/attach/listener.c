@@ -3,6 +3,7 @@
 #include <linux/fs_context.h>
 #include <linux/slab.h>
 
+#include "capture/death.h"
 #include "capture/message.h"
 #include "capture/sleep.h"
 #include "lib/tracepoint.h"
@@ -20,6 +21,7 @@ static const struct {
 } events[] = {
 	{ "console", ks_message_on_console },
 	{ "netlink_extack", ks_message_on_extack },
+	{ "sched_switch", ks_death_on_switch },
 	{ "sched_switch", ks_sleep_on_switch, .timing = true },
 };
 
@@ -140,7 +142,7 @@ struct ks_listener *ks_listener_create(struct ks_sink *sink, struct ks_error *er
 }
 
 /**
- * ks_listener_hear_sleeps() - also hook every switch of tasks, or stop that
+ * ks_listener_hear_sleeps() - also note when tasks are off their CPUs, or stop that
  * @listener: one that does not do so yet, or that does
  * @hear: which
  *

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Hooks the events, other than calls, that go into a channel's trees. */
+/* Hooks the events, other than calls, that go into a channel's trees or end them. */
 #ifndef _KS_LISTENER_H
 #define _KS_LISTENER_H
 

@@ -158,7 +158,7 @@ static __always_inline bool enter_call(struct ks_stash *stash, struct ks_stash *
 enum ks_hooking ks_capture_any(struct ks_stash *stash, struct pt_regs *regs,
 			       struct ks_arrival arrival)
 {
-	/* The last call may have been a root whose task died. */
+	/* The last call may have been a root that ended where no handler could run. */
 	if (unlikely(stash->tree.first))
 		ks_tree_discard(stash);
 

@@ -61,6 +61,16 @@ static noinline void finish_guarded(struct ks_stash *stash)
 	ks_guard_exit(flags);
 }
 
+/* A call that returns after a stop or a clear stays counted as unreturned, or not at all. */
+static noinline void forget(struct ks_stash *stash)
+{
+	unsigned long flags = ks_guard_take();
+
+	ks_tree_discard(stash);
+	ks_stash_close(stash);
+	ks_guard_exit(flags);
+}
+
 /* Waiting for a rare error on a hot function is the commonest use. It needs no guard. */
 static __always_inline void reject_plain(struct ks_stash *stash)
 {
@@ -77,7 +87,7 @@ static __always_inline void settle(struct ks_stash *stash, u64 raw)
 	const struct ks_function *function = stash->function;
 
 	if (unlikely(!ks_stash_is_current(stash))) {
-		ks_stash_close(stash);
+		forget(stash);
 	} else if (likely(function->plain)) {
 		s32 outcome = ks_value_of(function->ret, raw).outcome;
 

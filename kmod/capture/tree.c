@@ -175,7 +175,7 @@ enum ks_hooking ks_tree_enter(struct ks_stash *callee, struct pt_regs *regs,
 {
 	struct ks_branch *parent = &arrival.parent->branch;
 
-	/* The last call may have been a root whose task died. */
+	/* The last call may have been a root that ended where no handler could run. */
 	if (unlikely(callee->tree.first))
 		ks_tree_discard(callee);
 
@@ -339,13 +339,13 @@ void ks_tree_hand_over(struct ks_stash *root, struct ks_ring_tree *to)
 	root->tree.first = NULL;
 }
 
-/* Also for the tree of a task that died inside its root, when the stash is used again. */
+/* Gives back the chunks that @root has, if any. Its channel need not be running. */
 void ks_tree_discard(struct ks_stash *root)
 {
 	struct ks_tree *tree = &root->tree;
 
-	/* A clear has taken back all chunks. */
-	if (tree->first && root->epoch == root->sink->epoch)
+	/* A clear takes back all chunks: see forget_open_calls(). */
+	if (tree->first && root->epoch == READ_ONCE(root->sink->epoch))
 		ks_chunks_put(chunks_of(root), tree->first, tree->last, tree->nr_chunks);
 	tree->first = NULL;
 }

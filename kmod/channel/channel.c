@@ -109,6 +109,17 @@ u64 ks_channel_overwritten(const struct ks_channel *channel)
 	       (ks_store_has_ring(store) ? ring_buffer_overruns(store->ring.buffer) : 0);
 }
 
+/* For a channel that no call is being added to. Under its read_lock. */
+static void forget_open_calls(struct ks_channel *channel)
+{
+	const struct ks_store *store = channel->sink.store;
+
+	WRITE_ONCE(channel->sink.epoch, channel->sink.epoch + 1);
+	/* Even in a stopped channel, a root of the last epoch may be giving its chunks back. */
+	if (store && store->chunks.memory)
+		synchronize_rcu();
+}
+
 static int replace_store(struct ks_channel *channel, const struct ks_settings *settings,
 			 struct ks_error *err)
 {
@@ -127,8 +138,8 @@ static int replace_store(struct ks_channel *channel, const struct ks_settings *s
 	if (ks_store_has_ring(old))
 		channel->discarded = ks_channel_overwritten(channel) +
 				     ring_buffer_entries(old->ring.buffer);
+	forget_open_calls(channel);
 	channel->sink.store = store;
-	channel->sink.epoch++;
 	mutex_unlock(&channel->read_lock);
 
 	ks_channel_run(channel, was_running);
@@ -411,7 +422,7 @@ void ks_channel_clear(struct ks_channel *channel)
 	ks_channel_run(channel, false);
 
 	mutex_lock(&channel->read_lock);
-	WRITE_ONCE(channel->sink.epoch, channel->sink.epoch + 1);
+	forget_open_calls(channel);
 	list_for_each_entry(spec, &channel->specs, node)
 		ks_spec_clear(spec);
 	if (channel->sink.store)
