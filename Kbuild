@@ -9,7 +9,7 @@ ks-y += $(addprefix channel/,channel spec arm function set target deny notifier 
 ks-y += $(addprefix attach/,attach kretprobe shared selftest pool reaper canary traceable decoy listener frees)
 ks-$(CONFIG_X86_64) += attach/jumps
 ks-y += $(addprefix capture/,capture return plain stack emit wake tree message sleep death user filter nesting)
-ks-y += $(addprefix capture/,watch events args fields where read peek)
+ks-y += $(addprefix capture/,watch events args fields where read peek user_params)
 ks-$(CONFIG_X86_64) += capture/clock
 ks-y += $(addprefix store/,store ring snapshot counts chunks stack_table site addresses plan)
 ks-y += $(addprefix unwind/,unwind stack)
@@ -28,6 +28,17 @@ ccflags-y := -I$(src)/include -I$(src)/kmod
 # Nothing that a handler runs may be traced itself.
 ccflags-remove-y := $(CC_FLAGS_FTRACE)
 CFLAGS_kmod/attach/decoy.o := $(CC_FLAGS_FTRACE)
+
+# The functions that the kernel's headers declare with __user pointers.
+quiet_cmd_user_params = GEN     $@
+      cmd_user_params = grep -Rlw --include='*.h' __user $(srctree)/include/ \
+			$(srctree)/arch/$(SRCARCH)/include/ | xargs cat | $(AWK) -f $< | \
+			LC_ALL=C sort >$@ && test -s $@
+targets += user_params.inc
+$(obj)/user_params.inc: $(src)/kmod/capture/user_params.awk FORCE
+	$(call if_changed,user_params)
+$(obj)/kmod/capture/user_params.o: $(obj)/user_params.inc
+CFLAGS_kmod/capture/user_params.o := -I$(obj)
 
 # "make clean" reads this file without a configuration.
 ifdef CONFIG_HZ

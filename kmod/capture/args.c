@@ -5,9 +5,12 @@
 #include "args.h"
 #include "constant.h"
 #include "peek.h"
+#include "user_params.h"
 #include "where.h"
 
 #define STRING_ROOM	ks_string_size(KS_STRING_MAX + 1)
+
+static_assert(KS_MAX_ARGS + KS_MAX_FIELDS <= BITS_PER_TYPE(u32), "a stash has a bit for each");
 
 /* Follows the saved arguments and fields, and is no part of the record. */
 struct retry {
@@ -53,8 +56,12 @@ void ks_args_plan(struct ks_arg_plan *plan, const struct ks_site *site)
 	};
 
 	/* The user chooses these pointers, and must not get kernel memory printed. */
-	for (unsigned int i = 0; plan->syscall && i < plan->args.nr; i++)
-		if (plan->args.types[i] == KS_TYPE_STR)
+	if (plan->syscall)
+		plan->user_args = U8_MAX;
+	else if (plan->args.nr || plan->fetch || plan->has_condition)
+		plan->user_args = ks_user_params(site->function);
+	for (unsigned int i = 0; i < plan->args.nr; i++)
+		if (plan->user_args & BIT(i) && plan->args.types[i] == KS_TYPE_STR)
 			plan->args.types[i] = KS_TYPE_USTR;
 }
 
@@ -104,16 +111,18 @@ static size_t pad(void *args, size_t size)
 
 /**
  * ks_args_save() - save the arguments and fields of a function that is being entered
- * @plan: which ones
+ * @stash: the call's, which has its function
  * @regs: the registers at the entry
  * @dst: ks_args_room() bytes of the caller's, which must not be 0
  *
  * Context: An entry handler.
  * Return: the bytes at @dst that belong in a record, a multiple of KS_RECORD_ALIGN.
  */
-size_t ks_args_save(const struct ks_arg_plan *plan, struct pt_regs *regs, void *dst)
+size_t ks_args_save(struct ks_stash *stash, struct pt_regs *regs, void *dst)
 {
+	const struct ks_arg_plan *plan = &stash->function->plan;
 	size_t size = plan->args.nr * sizeof(u64);
+	u32 nr_strings = 0, strings = 0, fields = 0;
 	u64 *values = dst;
 	bool retry = false;
 
@@ -126,17 +135,22 @@ size_t ks_args_save(const struct ks_arg_plan *plan, struct pt_regs *regs, void *
 			continue;
 		size += save_string(string, values[i], plan->args.types[i]);
 		retry |= is_worth_retrying(string, values[i]);
+		strings |= (values[i] >= TASK_SIZE_MAX) << nr_strings++;
 	}
 
 	if (plan->fetch) {
 		const struct ks_origin origin = {
 			.regs = regs,
 			.syscall = plan->syscall,
+			.user_args = plan->user_args,
 			.pid_ns = plan->fetch->pid_ns,
 		};
 
-		size += ks_fields_save(plan->fetch, &origin, dst + size, &retry);
+		size += ks_fields_save(plan->fetch, &origin, dst + size, &retry, &fields);
 	}
+
+	/* If the function's declaration is known, the other pointers are the kernel's own. */
+	stash->doubtful = plan->user_args ? 0 : strings | fields << nr_strings;
 
 	size = pad(dst, size);
 	((struct retry *)(dst + size))->mm = retry ? current->mm : NULL;
@@ -159,6 +173,43 @@ size_t ks_args_skip(const struct ks_arg_types *types, const void *args)
 		if (ks_type_is_string(types->types[i]))
 			pos += ks_string_size(((const struct ks_rec_string *)(args + pos))->length);
 	return pos;
+}
+
+/**
+ * ks_args_withdraw() - erase the kernel memory that a process may have chosen
+ * @stash: a call with arguments or fields that has failed with EFAULT
+ * @args: what ks_args_save() wrote for it
+ * @size: of that
+ *
+ * Nothing shows at entry that a static function's parameter is __user. That it then refuses a
+ * kernel address does. @stash->doubtful has a bit for each string, of the arguments and then
+ * of the fields, that was read from such an address.
+ *
+ * Context: The return handler of the call.
+ * Return: the new size, a multiple of KS_RECORD_ALIGN. The bytes that it gave up are zero.
+ */
+size_t ks_args_withdraw(const struct ks_stash *stash, void *args, size_t size)
+{
+	const struct ks_arg_plan *plan = &stash->function->plan;
+	size_t pos = plan->args.nr * sizeof(u64), end = ks_args_skip(&plan->args, args);
+
+	if (plan->fetch)
+		end += ks_fields_size(plan->fetch, args + end);
+
+	for (u32 doubtful = stash->doubtful; doubtful; doubtful >>= 1) {
+		struct ks_rec_string *string = args + pos;
+		size_t next = pos + ks_string_size(string->length);
+
+		if (doubtful & 1) {
+			pos += ks_string_close(string, 0, KS_STRING_FAULT);
+			memmove(args + pos, args + next, end - next);
+			end -= next - pos;
+		} else {
+			pos = next;
+		}
+	}
+	memset(args + end, 0, size - end);
+	return ALIGN(end, KS_RECORD_ALIGN);
 }
 
 /* Copies @string again, moving the @tail bytes that follow it. Gives how much it grew. */
@@ -193,7 +244,7 @@ static void retry_strings(const struct ks_arg_types *types, void *args, size_t s
 }
 
 /**
- * ks_args_finish() - add what could not be had at entry
+ * ks_args_finish() - add what could not be had at entry, and erase what should not have been
  * @stash: has arguments or fields. They are rewritten, so nobody else may be reading them.
  * @retval: the raw register
  *
@@ -211,6 +262,8 @@ void ks_args_finish(struct ks_stash *stash, u64 retval)
 	bool retry = mm && mm == current->mm;
 	size_t size;
 
+	if (unlikely(ks_result_is_efault(retval)))
+		stash->args_size = ks_args_withdraw(stash, args, stash->args_size);
 	if (likely(!retry && !plan->fetch))
 		return;
 	if (retry)

@@ -122,6 +122,7 @@ struct ks_stash {
 	u32 slot;			/* in its pool's list of stashes */
 	u32 epoch;
 	u32 args_size;
+	u32 doubtful;			/* with arguments: see ks_args_withdraw() */
 	pid_t host_pid;
 	unsigned long user_sp;		/* with user_kb: the program's, at entry */
 	struct ks_rec_task who;
@@ -149,6 +150,12 @@ static inline struct ks_stash *ks_stash_of(struct kretprobe_instance *ri)
 static inline void *ks_stash_args(const struct ks_stash *stash)
 {
 	return (void *)stash + stash->function->policy->args_offset;
+}
+
+/* Is the result @raw how the kernel refuses a __user pointer that leads into its own memory? */
+static __always_inline bool ks_result_is_efault(u64 raw)
+{
+	return (int)raw == -EFAULT;
 }
 
 static inline struct kretprobe_instance *ks_stash_instance(const struct ks_stash *stash)

@@ -136,7 +136,7 @@ static __always_inline bool enter_call(struct ks_stash *stash, struct ks_stash *
 		stash->who.tid = pid_nr_ns(task_pid(current), stash->sink->pid_ns);
 	}
 	if (function->args_room) {
-		stash->args_size = ks_args_save(&function->plan, regs, ks_stash_args(stash));
+		stash->args_size = ks_args_save(stash, regs, ks_stash_args(stash));
 		if (function->plan.has_condition)
 			ks_where_save(stash);
 	}

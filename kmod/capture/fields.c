@@ -57,9 +57,19 @@ static size_t save_field(struct ks_rec_string *field, const struct ks_fetch *fet
 	return ks_string_close(field, length, 0);
 }
 
-/* At entry. Gives the size, and sets @retry if a user page was not present. */
+/* As with "char *name" or "struct sockaddr *addr", where only a __user says whose memory it is. */
+static bool is_whole_argument(const struct ks_fetch *fetch)
+{
+	return fetch->source == KS_SOURCE_ARG && fetch->nr_hops == 1 && !fetch->offsets[0] &&
+	       (fetch->shape == KS_SHAPE_STRING || fetch->shape == KS_SHAPE_SOCKADDR);
+}
+
+/*
+ * At entry. Gives the size, and sets @retry if a user page was not present. @doubtful gets a
+ * bit for each field that is what an argument points to in the kernel.
+ */
 size_t ks_fields_save(const struct ks_plan *plan, const struct ks_origin *origin, void *dst,
-		      bool *retry)
+		      bool *retry, u32 *doubtful)
 {
 	size_t used = 0;
 
@@ -80,6 +90,8 @@ size_t ks_fields_save(const struct ks_plan *plan, const struct ks_origin *origin
 			size = save_word(field, place.at, KS_STRING_FAULT);
 			*retry = true;
 		}
+		if (place.space == KS_SPACE_KERNEL && is_whole_argument(fetch))
+			*doubtful |= BIT(i);
 		used += size;
 	}
 	return used;

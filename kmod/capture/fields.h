@@ -7,7 +7,7 @@
 
 size_t ks_fields_room(const struct ks_plan *plan);
 size_t ks_fields_save(const struct ks_plan *plan, const struct ks_origin *origin, void *dst,
-		      bool *retry);
+		      bool *retry, u32 *doubtful);
 size_t ks_fields_size(const struct ks_plan *plan, const void *fields);
 size_t ks_fields_finish(const struct ks_plan *plan, const struct ks_origin *origin, void *fields,
 			bool retry, u16 retry_flags);

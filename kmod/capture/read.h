@@ -13,6 +13,7 @@
 struct ks_origin {
 	struct pt_regs *regs;		/* at entry; NULL at return */
 	bool syscall;			/* the arguments are the system call's */
+	u8 user_args;			/* as in struct ks_arg_plan */
 	enum ks_type ret;
 	u64 retval;
 	struct pid_namespace *pid_ns;
@@ -57,7 +58,8 @@ static __always_inline struct ks_place ks_read_place(const struct ks_fetch *fetc
 
 	if (!fetch->nr_hops)
 		return (struct ks_place){ source, KS_SPACE_VALUE };
-	return ks_read_hops(fetch, source, origin->syscall);
+	return ks_read_hops(fetch, source,
+			    fetch->source == KS_SOURCE_ARG && origin->user_args & BIT(fetch->operand));
 }
 
 /* Gives false if it cannot be read. ks_value_of() and ks_fetch_type() say what @raw means. */

@@ -147,7 +147,7 @@ static __always_inline bool add_callee(struct ks_stash *callee, struct ks_branch
 
 	stack = ks_stash_intern(callee);
 	if (function->args_room)
-		size += ks_args_save(&function->plan, regs, node + 1);
+		size += ks_args_save(callee, regs, node + 1);
 	*node = (struct ks_rec_node){
 		.size = size,
 		.kind = KS_NODE_CALL,
@@ -292,6 +292,8 @@ void ks_tree_leave(struct ks_stash *callee, u64 raw)
 	node->return_ns = max(ks_clock_ns(), node->entry_ns);
 	node->value = raw;
 	node->lost = min_t(u32, branch->lost, U16_MAX);
+	if (unlikely(ks_result_is_efault(raw)) && callee->function->args_room)
+		ks_args_withdraw(callee, node + 1, node->size - sizeof(*node));
 	if (branch->tree->failures_only)
 		keep_if_failed(callee, raw);
 

@@ -130,6 +130,7 @@ bool ks_where_admit(const struct ks_function *function, struct pt_regs *regs)
 	const struct ks_origin origin = {
 		.regs = regs,
 		.syscall = function->plan.syscall,
+		.user_args = function->plan.user_args,
 		.pid_ns = plan->pid_ns,
 	};
 	u32 reached = BIT(0);
