@@ -44,6 +44,36 @@ static bool mapping_is_ram(const void *addr)
 	       (IS_ENABLED(CONFIG_ARM64) && virt_addr_valid(page_to_virt(page)));
 }
 
+/* Slabs and large objects of kmalloc() may have no reference count. */
+static bool is_allocated(struct page *page)
+{
+	return page_ref_count(page) || PageCompound(page) || PageSlab(page);
+}
+
+/*
+ * The linear map has memory that a confidential guest has not accepted yet, and a read of it
+ * is fatal. The kernel's test for that takes a lock, and its flag is cleared before the memory
+ * is accepted. But such memory is only ever a whole free block of the largest order, so any
+ * allocated page in the block proves it accepted. Only the first page of an allocation need
+ * show as allocated, and that is at a multiple of its size.
+ */
+static bool block_is_in_use(unsigned long pfn)
+{
+	for (; !is_allocated(pfn_to_page(pfn)); pfn &= pfn - 1)
+		if (IS_ALIGNED(pfn, MAX_ORDER_NR_PAGES))
+			return false;
+	return true;
+}
+
+/* A page that is offline may belong to the hypervisor, and a poisoned one raises a machine check. */
+static bool linear_page_is_ram(unsigned long pfn)
+{
+	struct page *page = pfn_to_page(pfn);
+
+	return online_section_nr(pfn_to_section_nr(pfn)) && !is_zone_device_page(page) &&
+	       !PageOffline(page) && !PageHWPoison(page) && block_is_in_use(pfn);
+}
+
 /* Reading a device's register can change its state, or hang the machine. */
 static bool is_ram(unsigned long addr)
 {
@@ -51,7 +81,7 @@ static bool is_ram(unsigned long addr)
 
 	/* The linear map has devices too: in ZONE_DEVICE, and in a PC's first megabyte. */
 	if (virt_addr_valid(ptr))
-		return !is_zone_device_page(virt_to_page(ptr)) &&
+		return linear_page_is_ram(PHYS_PFN(__pa(ptr))) &&
 		       !(IS_ENABLED(CONFIG_X86) && __pa(ptr) < SZ_1M);
 
 	if (is_vmalloc_addr(ptr) || (addr >= MODULES_VADDR && addr < MODULES_END))
@@ -83,8 +113,8 @@ int ks_peek_user(void *dst, unsigned long addr, size_t len)
  * @addr: any value
  * @len: bytes, from 1 to PAGE_SIZE
  *
- * Kernel memory is refused unless it is RAM, and if it starts within a page after
- * an argument of the current system call.
+ * Kernel memory is refused unless it is RAM that is in use, and if it starts within a page
+ * after an argument of the current system call.
  *
  * Context: Any.
  * Return: 0 or -EFAULT.
