@@ -226,6 +226,8 @@ void ks_spec_stats(struct ks_spec *spec, struct ks_rec_stats *stats, struct ks_v
 		const struct ks_verify_stats *verify = per_cpu_ptr(spec->policy.verify, cpu);
 
 		stats->unwind_mismatch += READ_ONCE(verify->mismatches);
+		totals->compared += READ_ONCE(verify->compared);
+		totals->uncompared += READ_ONCE(verify->uncompared);
 		totals->steps_fast += READ_ONCE(verify->steps_fast);
 		totals->steps_kernel += READ_ONCE(verify->steps_kernel);
 		totals->paths += READ_ONCE(verify->paths);

@@ -76,8 +76,9 @@ int ks_stats_print(struct ks_channel *channel, struct ks_buf *out)
 	ks_buf_printf(out, " memory_kb=%llu memory_limit_kb=%llu", totals.memory_kb,
 		      totals.memory_limit_kb);
 	if (channel->defaults.unwinder == KS_UNWINDER_VERIFY)
-		ks_buf_printf(out, " steps_fast=%llu steps_kernel=%llu paths=%llu",
-			      verify.steps_fast, verify.steps_kernel, verify.paths);
+		ks_buf_printf(out, " steps_fast=%llu steps_kernel=%llu paths=%llu"
+			      " compared=%llu uncompared=%llu", verify.steps_fast,
+			      verify.steps_kernel, verify.paths, verify.compared, verify.uncompared);
 	if (totals.rec.flags & KS_CHANNEL_BLIND)
 		ks_buf_printf(out, " blind=1");
 	ks_buf_printf(out, "\n");

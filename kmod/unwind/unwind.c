@@ -143,6 +143,7 @@ static void verify(struct ks_walk *walk, struct ks_verify_stats *stats)
 
 	/* A walk takes one step to each caller, and one more to find that the stack ends. */
 	steps = max(fast.stack->nr, fast.kernel_steps);
+	stats->compared++;
 	stats->steps_fast += steps - fast.kernel_steps;
 	stats->steps_kernel += fast.kernel_steps;
 

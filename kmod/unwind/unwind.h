@@ -30,6 +30,8 @@ struct ks_walk {
 
 /* What unwinder=verify has seen. */
 struct ks_verify_stats {
+	u64 compared;			/* calls */
+	u64 uncompared;			/* those that there was no time for */
 	u64 mismatches;
 	u64 steps_fast;
 	u64 steps_kernel;

@@ -97,7 +97,7 @@ verify_unwinder() {
 		assert_not load_fixture ksfail 2>/dev/null
 		load_fixture ksnext
 		rmmod ksnext
-		calls=$(total recorded)
+		calls=$(stat_of channel compared)
 	done
 	fix tick us=0
 	control stop
@@ -108,7 +108,7 @@ verify_unwinder() {
 	fast=$(stat_of channel steps_fast)
 	slow=$(stat_of channel steps_kernel)
 	assert_ge "$fast" "$slow" "the number of fast steps"
-	figure "$calls calls of $(grep -c ' recorded=[1-9]' "$KS/stats") functions" \
+	figure "$calls calls compared, of $(grep -c ' recorded=[1-9]' "$KS/stats") functions" \
 		"($(grep -c state=armed "$KS/stats") armed), 0 mismatches," \
 		"$((fast * 100 / (fast + slow)))% of steps fast"
 }

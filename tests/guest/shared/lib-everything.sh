@@ -156,7 +156,7 @@ verified_worker() {
 
 # work_until CALLS
 work_until() {
-	while (($(stat_of '*:*' recorded) < $1)); do
+	while (($(stat_of channel compared) < $1)); do
 		echo >&"${WORKER[1]}"
 		assert read -r -u "${WORKER[0]}"
 	done
@@ -173,7 +173,7 @@ verify_everything() {
 	arm_everything unwinder=verify "pid=$WORKER_PID" follow=1
 	control start
 	work_until $((calls / 2))
-	alone=$(stat_of '*:*' recorded)
+	alone=$(stat_of channel compared)
 
 	echo 'ksfix_*:mod:ksfix' 'vfs_*' 'do_*' 'tcp_*' 'ip_*' 'hrtimer_*' >"$TRACEFS/set_ftrace_filter"
 	echo function_graph >"$TRACEFS/current_tracer"
@@ -185,6 +185,6 @@ verify_everything() {
 	assert_stats '*:*' unwind_mismatch=0 missed_pool=0
 	assert_ge "$(stat_of channel steps_fast)" "$calls" "the number of fast steps"
 	[[ $KERNEL == fp ]] || assert_ge "$(stat_of channel paths)" $((calls / 100))
-	figure "$(stat_of '*:*' recorded) calls of $(grep -c ' recorded=[1-9]' "$KS/functions")" \
+	figure "$(stat_of channel compared) calls compared, of $(grep -c ' recorded=[1-9]' "$KS/functions")" \
 		"functions, $alone before function_graph, $(stat_of channel paths) by a remembered path"
 }
