@@ -6,9 +6,13 @@
 
 #define GOLDEN_RATIO	0x9e3779b97f4a7c15ULL
 #define MIN_CAPACITY	16
+/* So many taken slots in a row do not come about by chance in a table that is half empty. */
+#define RUN_MOST	256
 
 static size_t home_of(const struct map *map, uint64_t key)
 {
+	if (map->salt)
+		key = map_mix(map->salt, key);
 	return key * GOLDEN_RATIO >> (64 - __builtin_ctzll(map->capacity));
 }
 
@@ -22,16 +26,29 @@ static struct map_slot *slot_of(const struct map *map, uint64_t key)
 	return &map->slots[at];
 }
 
-static void grow(struct map *map)
+static void rebuild(struct map *map, size_t capacity, uint64_t salt)
 {
 	struct map old = *map;
 
-	map->capacity = old.capacity ? 2 * old.capacity : MIN_CAPACITY;
+	map->capacity = capacity;
+	map->salt = salt;
 	map->slots = xcalloc(map->capacity, sizeof(*map->slots));
 	for (size_t i = 0; i < old.capacity; i++)
 		if (old.slots[i].value)
 			*slot_of(map, old.slots[i].key) = old.slots[i];
 	free(old.slots);
+}
+
+/* The number of taken slots around @at, which is one. */
+static size_t run_length(const struct map *map, size_t at)
+{
+	size_t mask = map->capacity - 1, length = 1;
+
+	for (size_t i = (at + 1) & mask; map->slots[i].value; i = (i + 1) & mask)
+		length++;
+	for (size_t i = (at - 1) & mask; map->slots[i].value; i = (i - 1) & mask)
+		length++;
+	return length;
 }
 
 void *map_get(const struct map *map, uint64_t key)
@@ -45,11 +62,17 @@ void *map_put(struct map *map, uint64_t key, void *value)
 	void *old;
 
 	if (2 * map->count >= map->capacity)
-		grow(map);
+		rebuild(map, 2 * map->capacity ?: MIN_CAPACITY, map->salt);
 	slot = slot_of(map, key);
 	old = slot->value;
 	*slot = (struct map_slot){ key, value };
 	map->count += !old;
+	/*
+	 * A recording chooses its ids, and could make each look-up a search of the table.
+	 * Only then does the table depend on the clock, which no file can foresee.
+	 */
+	if (!old && run_length(map, slot - map->slots) > RUN_MOST)
+		rebuild(map, map->capacity, monotonic_ns() | 1);
 	return old;
 }
 

@@ -16,7 +16,16 @@ struct map {
 	struct map_slot *slots;
 	size_t capacity;
 	size_t count;
+	uint64_t salt;		/* 0, unless the keys have crowded into one place */
 };
+
+/* Adds @word to a hash, for a key that stands for several numbers. */
+static inline uint64_t map_mix(uint64_t hash, uint64_t word)
+{
+	hash = (hash ^ word) * 0xff51afd7ed558ccdULL;
+	hash = (hash ^ hash >> 32) * 0xc4ceb9fe1a85ec53ULL;
+	return hash ^ hash >> 32;
+}
 
 void *map_get(const struct map *map, uint64_t key);
 /* These return the value that the key had, or NULL. @value must not be NULL. */
