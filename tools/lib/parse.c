@@ -11,6 +11,11 @@
 #define NO_BREAK_SPACE	"\xc2\xa0"
 #define ZERO_WIDTH_SPACE "\xe2\x80\x8b"
 
+/* A kernel with all of its modules has some 300,000 functions, whose names take 10 MB. */
+#define LIST_BYTES_MOST	(32UL << 20)
+#define LINE_BYTES_MOST	(2UL << 20)
+#define PATTERNS_MOST	1000000
+
 struct unit {
 	const char *name;
 	uint64_t factor;
@@ -91,7 +96,6 @@ static void add_line(struct strings *patterns, char *line)
 {
 	struct strings words = {};
 
-	line[strcspn(line, "#")] = '\0';
 	blank_out(line, BYTE_ORDER_MARK);
 	blank_out(line, NO_BREAK_SPACE);
 	blank_out(line, ZERO_WIDTH_SPACE);
@@ -110,26 +114,59 @@ static void add_line(struct strings *patterns, char *line)
 	strings_free(&words);
 }
 
+/* Returns all of @file as a string, or NULL after reporting. */
+static char *read_list(FILE *file, const char *path)
+{
+	char *text = xcalloc(1, LIST_BYTES_MOST + 2);
+	size_t size = 0, count;
+
+	/* In parts, so that /dev/zero or a disk is refused at its first NUL. */
+	do {
+		count = fread(text + size, 1, min_u64(BUFSIZ, LIST_BYTES_MOST + 1 - size), file);
+		size += count;
+	} while (count && !memchr(text + size - count, 0, count));
+
+	if (ferror(file))
+		fail("cannot read %s: %m", path);
+	else if (count)
+		fail("%s has NUL bytes, so it is binary or UTF-16: save it as UTF-8", path);
+	else if (size > LIST_BYTES_MOST)
+		fail("%s is larger than %lu MB, so it is no list of functions", path,
+		     LIST_BYTES_MOST >> 20);
+	else
+		return text;
+	free(text);
+	return NULL;
+}
+
+static int add_lines(struct strings *patterns, char *text, const char *path)
+{
+	size_t before = patterns->count;
+	char *line;
+
+	while ((line = strsep(&text, "\r\n"))) {
+		line[strcspn(line, "#")] = '\0';
+		if (strlen(line) > LINE_BYTES_MOST)
+			return fail("%s has a line of more than %lu MB: put each pattern on its own",
+				    path, LINE_BYTES_MOST >> 20);
+		add_line(patterns, line);
+		if (patterns->count > PATTERNS_MOST)
+			return fail("%s has more than %d patterns: a glob, such as '*', stands for many",
+				    path, PATTERNS_MOST);
+	}
+	return patterns->count > before ? 0 : fail("%s names no function", path);
+}
+
 int read_patterns(struct strings *patterns, const char *path)
 {
 	FILE *file = strcmp(path, "-") ? fopen(path, "re") : stdin;
-	size_t before = patterns->count, capacity = 0;
-	char *text = NULL, *rest, *line;
-	ssize_t length;
-	int result = 0;
+	char *text;
+	int result;
 
 	if (!file)
 		return fail("cannot read %s: %m", path);
-	length = getdelim(&text, &capacity, '\0', file);
-	if (ferror(file))
-		result = fail("cannot read %s: %m", path);
-	else if (length > 0 && !text[length - 1])
-		result = fail("%s has NUL bytes, so it is binary or UTF-16: save it as UTF-8",
-			      path);
-	for (rest = text; !result && length > 0 && (line = strsep(&rest, "\r\n"));)
-		add_line(patterns, line);
-	if (!result && patterns->count == before)
-		result = fail("%s names no function", path);
+	text = read_list(file, path);
+	result = text ? add_lines(patterns, text, path) : -1;
 	free(text);
 	if (file != stdin)
 		fclose(file);
