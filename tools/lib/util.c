@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <malloc.h>
 #include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,6 +8,7 @@
 #include <unistd.h>
 
 #include "escape.h"
+#include "memory.h"
 #include "util.h"
 
 void out_of_memory(void)
@@ -19,6 +21,7 @@ static void *checked(void *memory)
 {
 	if (!memory)
 		out_of_memory();
+	memory_charge(malloc_usable_size(memory));
 	return memory;
 }
 
@@ -111,7 +114,9 @@ void *xgrow(void *array, size_t count, size_t size)
 
 void xtsearch(const void *item, void **tree, int (*compare)(const void *a, const void *b))
 {
-	checked(tsearch(item, tree, compare));
+	if (!tsearch(item, tree, compare))
+		out_of_memory();
+	memory_charge(4 * sizeof(void *));
 }
 
 uint64_t monotonic_ns(void)

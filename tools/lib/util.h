@@ -31,7 +31,7 @@ PRINTF_LIKE(2, 3) int log_message(const char *prefix, const char *format, ...);
 PRINTF_LIKE(1, 2) void progress(const char *format, ...);
 void progress_end(void);
 
-/* These exit when memory runs out; the kernel then removes the probes. */
+/* These charge memory.h's budget. They exit when memory runs out; the kernel removes the probes. */
 _Noreturn void out_of_memory(void);
 void *xcalloc(size_t count, size_t size);
 void *xreallocarray(void *old, size_t count, size_t size);
