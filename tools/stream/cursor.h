@@ -55,6 +55,16 @@ static inline bool take_text(struct cursor *cursor, struct argument *argument)
 	return true;
 }
 
+/* Takes a node with what follows it. Returns NULL if its size is impossible. */
+static inline const struct ks_rec_node *take_node(struct cursor *cursor)
+{
+	const struct ks_rec_node *node = take(cursor, sizeof(*node));
+
+	if (!node || node->size < sizeof(*node) || node->size % KS_RECORD_ALIGN)
+		return NULL;
+	return take(cursor, node->size - sizeof(*node)) ? node : NULL;
+}
+
 /* Returns NULL, or the name of what is missing. */
 static inline const char *take_args(struct cursor *cursor, const struct probe *probe,
 				    struct argument args[KS_MAX_ARGS], struct bytes *fields)

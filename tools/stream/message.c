@@ -6,6 +6,7 @@
 
 /* A rate limit says this when it lets a message through again. It is about earlier calls. */
 #define SUPPRESSED " callbacks suppressed"
+#define LINE_MOST 1024
 
 char *node_message(const struct node *node)
 {
@@ -24,10 +25,14 @@ static bool is_about_rate_limit(const char *text)
 	return found && !found[strlen(SUPPRESSED)];
 }
 
+/* The kernel's log holds no more of one line either. */
 static void append(char **line, const char *more)
 {
-	char *joined = xasprintf("%s%s", *line, more);
+	char *joined;
 
+	if (strlen(*line) >= LINE_MOST)
+		return;
+	joined = xasprintf("%s%s", *line, more);
 	free(*line);
 	*line = joined;
 }

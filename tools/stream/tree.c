@@ -6,6 +6,10 @@
 #include "lib/util.h"
 #include "tree.h"
 
+/* A large tree grows in steps, as doubling it would leap over the budget of memory. */
+#define NODES_STEP	65536
+#define BYTES_STEP	(4UL << 20)
+
 /* Where an interrupt enters the kernel, on x86 and on arm64. A page fault is not one. */
 static const char *const interrupt_entries[] = {
 	"asm_sysvec_", "asm_common_interrupt", "asm_spurious_interrupt",
@@ -26,7 +30,10 @@ bool stack_enters_interrupt(const struct stack *stack)
 
 static void add_node(struct tree *tree, const struct node *node)
 {
-	tree->nodes = xgrow(tree->nodes, tree->nr_nodes, sizeof(*node));
+	if (tree->nr_nodes < NODES_STEP)
+		tree->nodes = xgrow(tree->nodes, tree->nr_nodes, sizeof(*node));
+	else if (!(tree->nr_nodes % NODES_STEP))
+		tree->nodes = xreallocarray(tree->nodes, tree->nr_nodes + NODES_STEP, sizeof(*node));
 	tree->nodes[tree->nr_nodes++] = *node;
 	tree->lost += node->lost;
 }
@@ -34,7 +41,8 @@ static void add_node(struct tree *tree, const struct node *node)
 static void add_bytes(struct tree *tree, const void *bytes, size_t size)
 {
 	if (tree->nr_bytes + size >= tree->bytes_capacity) {
-		tree->bytes_capacity = 2 * (tree->nr_bytes + size) + KS_RECORD_ALIGN;
+		tree->bytes_capacity = tree->nr_bytes + size + KS_RECORD_ALIGN +
+				       min_u64(tree->nr_bytes + size, BYTES_STEP);
 		tree->bytes = xreallocarray(tree->bytes, tree->bytes_capacity, 1);
 	}
 	memcpy(tree->bytes + tree->nr_bytes, bytes, size);
@@ -82,12 +90,11 @@ const char *tree_add(struct tree *tree, const struct ks_rec_tree *rec, const str
 	struct cursor cursor = cursor_at(rec, sizeof(*rec));
 
 	while (cursor.at < cursor.end) {
-		const struct ks_rec_node *from = take(&cursor, sizeof(*from));
+		const struct ks_rec_node *from = take_node(&cursor);
 		const char *error;
 		struct node node;
 
-		if (!from || from->size < sizeof(*from) || from->size % KS_RECORD_ALIGN ||
-		    !take(&cursor, from->size - sizeof(*from)))
+		if (!from)
 			return "has a node of an impossible size";
 		node = (struct node){
 			.probe = map_get(probes, from->probe),
