@@ -32,7 +32,7 @@ _kretstack_value() {
 		;;
 	-[dnp] | --errno | --min-time | --pid | --comm | --arg-types | --duration | --limit | \
 		--arg | --where | --by | \
-		--interval | --max-depth | --tree-size | --maxactive | --depth | --buffer | --stacks | --module | \
+		--interval | --max-depth | --tree-size | --maxactive | --depth | --buffer | --stacks | --memory | --module | \
 		--user-copy | --user-buffer) ;;
 	*) return 1 ;;
 	esac

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "cmd/command.h"
+#include "lib/memory.h"
 #include "live/tracer.h"
 
 #include <uapi/kretstack_version.h>
@@ -32,6 +33,7 @@ static int run(const struct command *command, int argc, char **argv)
 	if (!status && options.session.command.argv && geteuid()) {
 		status = launcher_run(&options.words, options.session.command.argv);
 	} else if (!status) {
+		memory_choose(options.memory_kb * 1024ULL);
 		status = command->run(&options);
 		if (status < 0)
 			status = options.session.command.argv ? EXIT_OWN_FAILURE : EXIT_FAILURE;

@@ -31,3 +31,7 @@ synthesize "$HOSTILE" "$HOSTILE" "$HOSTILE" | kretstack report - -f pprof >bad.p
 pprof -traces bad.pb.gz >traces
 assert_eq "$(grep -cF '<script>alert(1)' traces)" 3 "the host and two frames"
 assert_no_grep $'[\e\r]' traces
+
+head -c -20 "$V1" >cut.ks
+kretstack report cut.ks -f pprof -o cut.pb.gz
+assert_match "$(pprof -top cut.pb.gz)" 'Incomplete: cut.ks was cut short'

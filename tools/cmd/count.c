@@ -78,8 +78,24 @@ static int begin(struct consumer *consumer)
 	counter->redraw = counter->periodic && out->terminal && out->settings.format == &format_text;
 	counter->start_ns = monotonic_ns();
 	counter->own.by = out->totals.by;
+	counter->own.by_host = out->totals.by_host;
+	counter->own.drops = out->totals.drops;
 	out->totals_due = false;
 	return 0;
+}
+
+/* Showing totals uses them up, so all but the last snapshot are copies. */
+static void take_own(struct counter *counter, const struct host *host)
+{
+	struct totals *totals = &counter->consumer.out->totals;
+
+	if (!counter->own.count || !counter->stopped || counter->dumps) {
+		totals_add_totals(totals, &counter->own, host);
+		return;
+	}
+	totals_free(totals);
+	*totals = counter->own;
+	counter->own = (struct totals){};
 }
 
 static int handle_event(struct consumer *consumer, const struct event *event)
@@ -98,7 +114,7 @@ static int handle_event(struct consumer *consumer, const struct event *event)
 		totals_add_call(&counter->own, &event->call, event->host);
 	} else if (event->type == EVENT_END && event->end->dump == KS_DUMP_COUNTS) {
 		counter->dumps--;
-		totals_add_totals(&consumer->out->totals, &counter->own, event->host);
+		take_own(counter, event->host);
 		show(counter, event->end);
 	}
 	return 0;

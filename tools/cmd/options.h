@@ -67,6 +67,7 @@ struct options {
 	uint64_t limit;
 	uint32_t max_depth;
 	uint32_t tree_kb;
+	uint32_t memory_kb;
 	bool all;
 
 	/* These belong to one command each. */

@@ -19,12 +19,13 @@ struct consumer {
 	struct source *source;
 	struct output *out;
 	struct summary summary;		/* for the caller to print and free */
+	bool in_dump;			/* of totals */
 };
 
 /*
  * Reads @source to its end, and stops it early if the output is lost. Stats go to the
  * output and the summary by themselves. @out is NULL for a consumer that has a file of
- * its own. Returns 0 or -1.
+ * its own. A live source runs under a budget of memory. Returns 0 or -1.
  */
 int consume(struct consumer *consumer, struct source *source, struct output *out);
 

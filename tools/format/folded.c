@@ -66,9 +66,34 @@ static char *fold_text(const struct path *path, int32_t outcome)
 	return text.bytes;
 }
 
-static int by_text(const void *a, const void *b)
+/* @text is freed. */
+static const char **split_text(struct names *names, char *text)
 {
-	return strcmp(((const struct fold *)a)->text, ((const struct fold *)b)->text);
+	const char **parts, *at = text;
+	size_t count = 1;
+
+	for (const char *end = text; (end = strchr(end, ';')); end++)
+		count++;
+	parts = xcalloc(count + 1, sizeof(*parts));
+	for (size_t i = 0; i < count; i++) {
+		size_t length = strcspn(at, ";") + (i + 1 < count);
+
+		parts[i] = names_intern_part(names, at, length);
+		at += length;
+	}
+	free(text);
+	return parts;
+}
+
+static int by_text(const void *left, const void *right)
+{
+	const char **a = ((const struct fold *)left)->parts, **b = ((const struct fold *)right)->parts;
+
+	/* Only a last part lacks the semicolon, so lines that are equal so far end together. */
+	for (; *a; a++, b++)
+		if (*a != *b)
+			return strcmp(*a, *b);
+	return 0;
 }
 
 /* Calls from two places in one function fold to the same text. */
@@ -85,37 +110,37 @@ static size_t merge_equal(struct fold *folds, size_t count)
 		kept->count += fold->count;
 		kept->self_ns += fold->self_ns;
 		kept->weight += fold->weight;
-		free(fold->text);
+		free(fold->parts);
 	}
 	return kept - folds + 1;
 }
 
-size_t folds_from(const struct totals *totals, enum weight weight, struct fold **folds)
+void folds_from(struct folds *folds, const struct totals *totals, enum weight weight)
 {
-	size_t count = 0;
-
-	*folds = NULL;
+	*folds = (struct folds){ .items = xcalloc(1, sizeof(struct fold)) };
 	for (size_t i = 0; i < totals->nr_paths; i++) {
-		const struct path *path = totals->paths[i];
+		const struct path *path = totals_path(totals, i);
 
 		for (size_t at = 0; at < path->nr_tallies; at++) {
 			const struct count *sum = &path->tallies[at].sum;
 
-			*folds = xgrow(*folds, count, sizeof(**folds));
-			(*folds)[count++] = (struct fold){
-				fold_text(path, sum->outcome), sum->outcome, sum->count,
-				sum->self_ns, weight_of(sum, weight),
+			folds->items = xgrow(folds->items, folds->count, sizeof(struct fold));
+			folds->items[folds->count++] = (struct fold){
+				split_text(&folds->parts, fold_text(path, sum->outcome)),
+				sum->outcome, sum->count, sum->self_ns, weight_of(sum, weight),
 			};
 		}
 	}
-	return count ? merge_equal(*folds, count) : 0;
+	if (folds->count)
+		folds->count = merge_equal(folds->items, folds->count);
 }
 
-void folds_free(struct fold *folds, size_t count)
+void folds_free(struct folds *folds)
 {
-	for (size_t i = 0; i < count; i++)
-		free(folds[i].text);
-	free(folds);
+	for (size_t i = 0; i < folds->count; i++)
+		free(folds->items[i].parts);
+	free(folds->items);
+	names_free(&folds->parts);
 }
 
 static int by_weight(const void *a, const void *b)
@@ -126,14 +151,20 @@ static int by_weight(const void *a, const void *b)
 
 static void write_totals(struct output *out, const struct totals *totals)
 {
-	struct fold *folds;
-	size_t count = folds_from(totals, out->settings.weight, &folds);
+	struct folds folds;
 
-	if (count)
-		qsort(folds, count, sizeof(*folds), by_weight);
-	for (size_t i = 0; i < count; i++)
-		fprintf(out->file, "%s %" PRIu64 "\n", folds[i].text, folds[i].weight);
-	folds_free(folds, count);
+	/* The format has no comments, but a stack without weight changes no sum. */
+	for (size_t i = 0; i < out->flaws.count; i++)
+		put_name(out->file, "<incomplete recording>;", out->flaws.items[i].message, " 0\n");
+
+	folds_from(&folds, totals, out->settings.weight);
+	qsort(folds.items, folds.count, sizeof(struct fold), by_weight);
+	for (const struct fold *fold = folds.items; fold < folds.items + folds.count; fold++) {
+		for (const char **part = fold->parts; *part; part++)
+			fputs_unlocked(*part, out->file);
+		fprintf(out->file, " %" PRIu64 "\n", fold->weight);
+	}
+	folds_free(&folds);
 }
 
 const struct format format_folded = {

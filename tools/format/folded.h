@@ -6,15 +6,24 @@
 #include "totals.h"
 
 struct fold {
-	char *text;			/* "root;...;function;OUTCOME", its names escaped */
+	/*
+	 * "root;", ..., "function;", "OUTCOME" and NULL: together they are its line. Names are
+	 * escaped, and equal parts are one string.
+	 */
+	const char **parts;
 	int32_t outcome;
 	uint64_t count;
 	uint64_t self_ns;
 	uint64_t weight;
 };
 
-/* Sorted by their text, and no text twice. Returns how many. */
-size_t folds_from(const struct totals *totals, enum weight weight, struct fold **folds);
-void folds_free(struct fold *folds, size_t count);
+struct folds {
+	struct fold *items;		/* sorted by their lines, and no line twice */
+	size_t count;
+	struct names parts;
+};
+
+void folds_from(struct folds *folds, const struct totals *totals, enum weight weight);
+void folds_free(struct folds *folds);
 
 #endif

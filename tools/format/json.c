@@ -272,13 +272,15 @@ static void render_stack(FILE *file, const struct stack *stack)
 
 void json_stack(FILE *file, struct stack *stack)
 {
-	if (!stack->json.bytes) {
+	bool is_new = !stack->json.bytes;
+
+	if (is_new) {
 		FILE *memory = rendering_open(&stack->json);
 
 		render_stack(memory, stack);
 		rendering_close(memory);
 	}
-	fwrite_unlocked(stack->json.bytes, 1, stack->json.size, file);
+	rendering_print(file, &stack->json, is_new);
 }
 
 void json_call(FILE *file, const struct call *call)
@@ -346,9 +348,12 @@ static void write_count(struct output *out, const struct count *count, const str
 
 static void write_totals(struct output *out, const struct totals *totals)
 {
-	for (size_t i = 0; i < totals->nr_paths; i++)
-		for (size_t at = 0; at < totals->paths[i]->nr_tallies; at++)
-			write_count(out, &totals->paths[i]->tallies[at].sum, totals->paths[i]->split);
+	for (size_t i = 0; i < totals->nr_paths; i++) {
+		const struct path *path = totals_path(totals, i);
+
+		for (size_t at = 0; at < path->nr_tallies; at++)
+			write_count(out, &path->tallies[at].sum, path->split);
+	}
 }
 
 static void write_stats(struct output *out, const struct stats *stats, const struct host *host)
@@ -362,6 +367,10 @@ static void write_stats(struct output *out, const struct stats *stats, const str
 	json_number_member(file, "recorded", stats->recorded);
 	json_number_member(file, "filtered", stats->filtered);
 	json_number_member(file, "dropped", stats->dropped);
+	if (stats->dropped_memory) {
+		json_number_member(file, "dropped_memory", stats->dropped_memory);
+		json_string_member(file, "remedy", DROPS_REMEDY);
+	}
 	json_number_member(file, "unreturned", stats->unreturned);
 	json_number_member(file, "nmissed", stats->nmissed);
 	json_number_member(file, "missed_pool", stats->missed_pool);
@@ -383,10 +392,31 @@ static void write_blind(struct output *out, const struct host *host)
 	print_string(out->file, "}\n");
 }
 
+void json_flaw(FILE *file, const struct flaw *flaw)
+{
+	print_string(file, "{\"type\":\"incomplete\"");
+	json_string_member(file, "host", flaw->host.name);
+	json_string_member(file, "file", flaw->file);
+	json_string_member(file, "reason", flaw->reason);
+	json_string_member(file, "message", flaw->message);
+	json_number_member(file, "calls", flaw->calls);
+	json_number_member(file, "lost", flaw->lost);
+	putc_unlocked('}', file);
+}
+
+static void write_flaws(struct output *out)
+{
+	for (size_t i = 0; i < out->flaws.count; i++) {
+		json_flaw(out->file, &out->flaws.items[i]);
+		putc_unlocked('\n', out->file);
+	}
+}
+
 const struct format format_json = {
 	.name = "json",
 	.call = write_call,
 	.totals = write_totals,
 	.stats = write_stats,
 	.blind = write_blind,
+	.end = write_flaws,
 };

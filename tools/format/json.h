@@ -8,11 +8,14 @@
 #include "stream/model.h"
 
 struct datum;
+struct flaw;
 
 /* With its quotes. Bytes that are not UTF-8 become U+FFFD. */
 void json_string(FILE *file, const char *string);
 /* An element of "stack". */
 void json_frame(FILE *file, const struct frame *frame);
+/* A whole "incomplete" object. */
+void json_flaw(FILE *file, const struct flaw *flaw);
 
 /*
  * The rest write members of an object that has some already, each after a comma:

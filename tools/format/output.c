@@ -117,6 +117,8 @@ bool output_event(struct output *out, const struct event *event)
 	else if (event->type == EVENT_CHANNEL && format->blind &&
 		 (event->channel->rec.flags & KS_CHANNEL_BLIND))
 		format->blind(out, event->host);
+	else if (event->type == EVENT_FLAW)
+		flaws_add(&out->flaws, event->flaw);
 	else if (event->type == EVENT_IDLE)
 		fflush(out->file);
 	return output_check(out);
@@ -145,6 +147,7 @@ int output_close(struct output *out)
 	if (out->begun && out->settings.format->end)
 		out->settings.format->end(out);
 	totals_free(&out->totals);
+	flaws_free(&out->flaws);
 	output_flush(out);
 	if (fclose(out->file))
 		write_failed(out);

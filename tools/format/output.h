@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "recording/outfile.h"
-#include "stream/model.h"
+#include "stream/flaws.h"
 #include "totals.h"
 
 enum color { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
@@ -38,6 +38,7 @@ struct output {
 	uint64_t snapshot_ns;		/* when the totals were taken, if there is a series */
 	struct totals totals;		/* of the events that are not printed one by one */
 	bool totals_due;		/* none have been printed yet */
+	struct flaws flaws;		/* all are known by the time of .totals and .end */
 };
 
 /*
@@ -74,7 +75,7 @@ int output_open(struct output *out, const struct output_settings *settings);
 void output_begin(struct output *out);
 
 /*
- * Hands a call, count, stats or channel event to the format or its totals,
+ * Hands a call, count, stats, channel or flaw event to the format or its totals,
  * flushes on EVENT_IDLE and ignores the rest. Returns false once writing has failed.
  */
 bool output_event(struct output *out, const struct event *event);

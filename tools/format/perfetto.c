@@ -16,6 +16,7 @@ struct timeline {
 	int64_t offset_ns;		/* the first host's: all times are on its clock */
 	struct map names;		/* the last of each track */
 	bool has_events;
+	uint64_t last_ns;		/* the end of the latest slice */
 };
 
 struct track {
@@ -110,6 +111,11 @@ static void put_time(FILE *file, const char *key, uint64_t ns)
 static void begin_slice(struct output *out, const struct track *track, uint64_t entry_ns,
 			uint64_t duration_ns)
 {
+	struct timeline *timeline = out->state;
+	uint64_t end_ns = entry_ns + track->shift_ns + duration_ns;
+
+	if (end_ns > timeline->last_ns)
+		timeline->last_ns = end_ns;
 	begin_event(out, track, "X");
 	put_time(out->file, "ts", entry_ns + track->shift_ns);
 	put_time(out->file, "dur", duration_ns);
@@ -207,10 +213,25 @@ static void write_call(struct output *out, const struct call *call, const struct
 		put_call(out, &track, call, NULL);
 }
 
+/* An instant of global scope belongs to no task, and is drawn above them all. */
+static void put_flaw(struct output *out, const struct flaw *flaw)
+{
+	const struct timeline *timeline = out->state;
+
+	begin_event(out, &(struct track){}, "i");
+	put_time(out->file, "ts", timeline->last_ns);
+	print_string(out->file,
+		     ",\"s\":\"g\",\"name\":\"<incomplete recording>\",\"cat\":\"incomplete\",\"args\":");
+	json_flaw(out->file, flaw);
+	putc_unlocked('}', out->file);
+}
+
 static void end(struct output *out)
 {
 	struct timeline *timeline = out->state;
 
+	for (size_t i = 0; i < out->flaws.count; i++)
+		put_flaw(out, &out->flaws.items[i]);
 	fputs("\n]}\n", out->file);
 	map_free(&timeline->names, free);
 	strings_free(&timeline->hosts);

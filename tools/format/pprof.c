@@ -14,7 +14,7 @@
 enum {
 	PROFILE_SAMPLE_TYPE = 1, PROFILE_SAMPLE, PROFILE_MAPPING, PROFILE_LOCATION,
 	PROFILE_FUNCTION, PROFILE_STRING, PROFILE_TIME = 9, PROFILE_DURATION,
-	PROFILE_PERIOD_TYPE, PROFILE_PERIOD, PROFILE_DEFAULT_TYPE = 14,
+	PROFILE_PERIOD_TYPE, PROFILE_PERIOD, PROFILE_COMMENT, PROFILE_DEFAULT_TYPE,
 };
 
 enum { SAMPLE_LOCATION = 1, SAMPLE_VALUE, SAMPLE_LABEL };
@@ -227,6 +227,16 @@ static void put_header(struct profile *profile, const struct totals *totals, enu
 	put_number(message, PROFILE_DURATION, totals->last_ns - totals->first_ns);
 }
 
+static void put_flaws(struct profile *profile, const struct flaws *flaws)
+{
+	for (size_t i = 0; i < flaws->count; i++) {
+		char *comment = xasprintf("Incomplete: %s", flaws->items[i].message);
+
+		put_number(&profile->message, PROFILE_COMMENT, string_id(profile, comment));
+		free(comment);
+	}
+}
+
 static void write_gzip(FILE *file, const struct message *message)
 {
 	z_stream stream = { .next_in = message->bytes, .avail_in = message->size };
@@ -256,8 +266,9 @@ static void write_totals(struct output *out, const struct totals *totals)
 	struct profile profile = {};
 
 	put_header(&profile, totals, out->settings.weight);
+	put_flaws(&profile, &out->flaws);
 	for (size_t i = 0; i < totals->nr_paths; i++)
-		put_samples(&profile, totals->paths[i]);
+		put_samples(&profile, totals_path(totals, i));
 	write_gzip(out->file, &profile.message);
 	tdestroy(profile.entries, free_entry);
 	free(profile.message.bytes);

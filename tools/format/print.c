@@ -1,4 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+
+#include "lib/memory.h"
 #include "lib/util.h"
 #include "print.h"
 
@@ -41,6 +44,18 @@ FILE *rendering_open(struct rendering *rendering)
 
 void rendering_close(FILE *file)
 {
-	if (fclose(file))
+	long size = ftell(file);
+
+	if (size < 0 || fclose(file))
 		out_of_memory();
+	memory_charge(size);
+}
+
+void rendering_print(FILE *file, struct rendering *rendering, bool is_new)
+{
+	fwrite_unlocked(rendering->bytes, 1, rendering->size, file);
+	if (!is_new || memory_level() < MEMORY_TIGHT)
+		return;
+	free(rendering->bytes);
+	*rendering = (struct rendering){};
 }

@@ -29,5 +29,7 @@ void print_hex(FILE *file, uint64_t number);
 /* A stream whose bytes are in @rendering after rendering_close(). */
 FILE *rendering_open(struct rendering *rendering);
 void rendering_close(FILE *file);
+/* For one that is cached. If it @is_new, it is kept only if there is memory to spare. */
+void rendering_print(FILE *file, struct rendering *rendering, bool is_new);
 
 #endif

@@ -61,23 +61,38 @@ static void make_label(struct label *label, const char *name, const struct datum
 		label->plain = xstrdup(datum && datum->kind == DATUM_TEXT ? datum->text : text.bytes);
 }
 
-const struct split *split_of(struct map *splits, const struct strings *by, const struct call *call)
+static uint64_t identify(const struct strings *by, const struct call *call)
 {
 	uint64_t identity = 0;
-	struct split *split;
 	struct datum datum;
 
-	if (!by || !by->count)
-		return NULL;
 	for (size_t i = 0; i < by->count; i++)
 		identity = find_value(call, by->items[i], &datum) ? add_value(identity, &datum) :
 								    identity_add(identity, 0);
-	split = map_get(splits, identity);
-	if (split)
-		return split;
+	return identity;
+}
+
+bool split_find(const struct map *splits, const struct strings *by, const struct call *call,
+		const struct split **split)
+{
+	*split = NULL;
+	if (!by || !by->count)
+		return true;
+	*split = map_get(splits, identify(by, call));
+	return *split;
+}
+
+const struct split *split_of(struct map *splits, const struct strings *by, const struct call *call)
+{
+	const struct split *known;
+	struct split *split;
+	struct datum datum;
+
+	if (split_find(splits, by, call, &known))
+		return known;
 
 	split = xcalloc(1, sizeof(*split) + by->count * sizeof(struct label));
-	split->identity = identity;
+	split->identity = identify(by, call);
 	for (; split->count < by->count; split->count++) {
 		const char *name = by->items[split->count];
 		bool found = find_value(call, name, &datum);
@@ -85,7 +100,7 @@ const struct split *split_of(struct map *splits, const struct strings *by, const
 		datum.saved.at_return = false;
 		make_label(&split->labels[split->count], name, found ? &datum : NULL);
 	}
-	map_put(splits, identity, split);
+	map_put(splits, split->identity, split);
 	return split;
 }
 

@@ -25,6 +25,9 @@ struct split {
  * object, which belongs to @splits and refers to @by.
  */
 const struct split *split_of(struct map *splits, const struct strings *by, const struct call *call);
+/* The same, but it returns false if it would have to add one. */
+bool split_find(const struct map *splits, const struct strings *by, const struct call *call,
+		const struct split **split);
 void splits_free(struct map *splits);
 
 /* Either may be NULL. */

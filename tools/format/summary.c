@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "parse/syntax.h"
+#include "stream/drops.h"
 #include "summary.h"
 
 #define MAXACTIVE_MOST 65536
@@ -49,6 +50,7 @@ static void add_stats(struct summary *summary, const struct stats *stats)
 	total->recorded += stats->recorded;
 	total->filtered += stats->filtered;
 	total->dropped += stats->dropped;
+	total->dropped_memory += stats->dropped_memory;
 	total->unreturned += stats->unreturned;
 	total->nmissed += stats->nmissed;
 	total->missed_pool += stats->missed_pool;
@@ -107,13 +109,17 @@ static void print_drops(const struct summary *summary)
 {
 	bool settings = summary->default_channel;
 	const char *buffer = settings ? "buffer_kb=" : "--buffer";
+	uint64_t dropped = summary->total.dropped - summary->total.dropped_memory;
 
-	if (summary->total.dropped && summary->counting)
+	if (summary->total.dropped_memory)
+		warning("%" PRIu64 " dropped: the tool had used up its budget of memory; " DROPS_REMEDY,
+			summary->total.dropped_memory);
+	if (dropped && summary->counting)
 		warning("%" PRIu64 " dropped: the table of totals was full; raise %s",
-			summary->total.dropped, settings ? "stacks=" : "--stacks");
-	else if (summary->total.dropped)
+			dropped, settings ? "stacks=" : "--stacks");
+	else if (dropped)
 		warning("%" PRIu64 " dropped: the buffer was full; raise %s, or filter more",
-			summary->total.dropped, buffer);
+			dropped, buffer);
 	if (summary->overwritten)
 		warning("%" PRIu64 " overwritten before they were read; raise %s, or filter more",
 			summary->overwritten, buffer);

@@ -20,9 +20,12 @@
 #define PADDING		3
 #define CHAR_WIDTH	7.3
 
+#define FLAWS_MOST	4
+
 #define OK_COLOR	"#c6d8e6"
 #define MIXED_COLOR	"#fbe7b2"
 #define FAILURES_COLOR	"#c98f74"
+#define FLAW_COLOR	"#b3261e"
 
 /* In the order of their weight. */
 static const char *const failure_colors[] = {
@@ -43,8 +46,9 @@ struct share {
 
 struct graph {
 	struct output *out;
-	struct fold *folds;
-	size_t nr_folds;
+	struct folds folds;
+	struct share *shares;		/* of the box that is being drawn */
+	uint16_t *places;		/* for each outcome, where it last was among shares */
 	struct share *legend;		/* by outcome, heaviest first */
 	size_t nr_outcomes;
 	struct share whole;
@@ -113,18 +117,19 @@ static int heavier_share(const void *left, const void *right)
 }
 
 /* Adds folds up by outcome, into @shares, which has room for them all. Returns how many. */
-static size_t share_out(const struct fold *fold, const struct fold *end, struct share *shares)
+static size_t share_out(const struct graph *graph, const struct fold *fold, const struct fold *end,
+			struct share *shares)
 {
 	size_t count = 0;
 
 	for (; fold < end; fold++) {
-		size_t at = 0;
+		uint16_t *at = &graph->places[fold->outcome];
 
-		while (at < count && shares[at].outcome != fold->outcome)
-			at++;
-		if (at == count)
+		if (*at >= count || shares[*at].outcome != fold->outcome) {
+			*at = count;
 			shares[count++] = (struct share){ .outcome = fold->outcome };
-		add_fold(&shares[at], fold);
+		}
+		add_fold(&shares[*at], fold);
 	}
 	qsort(shares, count, sizeof(*shares), heavier_share);
 	return count;
@@ -182,8 +187,8 @@ static void put_label(FILE *file, const struct box *box, double width)
 /* Returns its weight. */
 static uint64_t put_box(const struct graph *graph, const struct box *box)
 {
-	struct share *shares = xcalloc(graph->nr_outcomes, sizeof(*shares)), sum = {};
-	size_t count = share_out(box->first, box->end, shares);
+	struct share *shares = graph->shares, sum = {};
+	size_t count = share_out(graph, box->first, box->end, shares);
 	size_t y = graph->height - FOOT - (box->row + 1) * ROW;
 	double x = MARGIN + percent(box->left, graph->whole.weight) * SPAN / 100, width;
 	FILE *file = graph->out->file;
@@ -198,12 +203,11 @@ static uint64_t put_box(const struct graph *graph, const struct box *box)
 	fprintf(file, "<text x=\"%.2f\" y=\"%zu\">", x + PADDING, y + ROW - 5);
 	put_label(file, box, width);
 	fputs("</text></g>\n", file);
-	free(shares);
 	return sum.weight;
 }
 
-/* Draws what stands on @parent. The names of that row start at byte @at of its folds. */
-static void put_children(const struct graph *graph, const struct box *parent, size_t at)
+/* Draws what stands on @parent. Row 0 is the whole, so row N has part N - 1 of the folds. */
+static void put_children(const struct graph *graph, const struct box *parent)
 {
 	struct box box = { .end = parent->first, .row = parent->row + 1, .left = parent->left };
 
@@ -211,14 +215,13 @@ static void put_children(const struct graph *graph, const struct box *parent, si
 		uint64_t weight;
 
 		box.first = box.end;
-		box.name = box.first->text + at;
+		box.name = box.first->parts[parent->row];
 		box.length = strcspn(box.name, ";");
-		while (box.end < parent->end &&
-		       !strncmp(box.end->text + at, box.name, box.length + 1))
+		while (box.end < parent->end && box.end->parts[parent->row] == box.name)
 			box.end++;
 		weight = put_box(graph, &box);
 		if (box.name[box.length])
-			put_children(graph, &box, at + box.length + 1);
+			put_children(graph, &box);
 		box.left += weight;
 	}
 }
@@ -247,10 +250,38 @@ static void put_key(struct pen *pen, const char *color, const char *outcome, con
 	pen->x += width;
 }
 
+static size_t flaw_rows(const struct graph *graph)
+{
+	return min_u64(graph->out->flaws.count, FLAWS_MOST + 1);
+}
+
+/* They stand between the heading and the legend. */
+static void put_flaws(const struct graph *graph)
+{
+	const struct flaws *flaws = &graph->out->flaws;
+	FILE *file = graph->out->file;
+
+	for (size_t i = 0; i < flaw_rows(graph); i++) {
+		struct rendering text;
+		FILE *memory = rendering_open(&text);
+
+		if (i == FLAWS_MOST && flaws->count > i + 1)
+			fprintf(memory, "and so for %zu more", flaws->count - i);
+		else
+			text_name(memory, flaws->items[i].message);
+		rendering_close(memory);
+		fputs("<text class=\"incomplete\" style=\"fill: " FLAW_COLOR "\"", file);
+		fprintf(file, " x=\"%d\" y=\"%zu\">Incomplete: ", MARGIN, LEGEND_TOP + 6 + i * ROW);
+		put_xml(file, text.bytes, text.size, SIZE_MAX);
+		fputs("</text>\n", file);
+		free(text.bytes);
+	}
+}
+
 /* Returns where it ends. */
 static size_t put_legend(const struct graph *graph, FILE *file)
 {
-	struct pen pen = { file, MARGIN, LEGEND_TOP };
+	struct pen pen = { file, MARGIN, LEGEND_TOP + flaw_rows(graph) * ROW };
 	size_t failures = 0;
 
 	for (size_t i = 0; i < graph->nr_outcomes; i++) {
@@ -274,14 +305,18 @@ static void put_heading(const struct graph *graph, const struct totals *totals)
 {
 	FILE *file = graph->out->file;
 	struct strings functions = {};
+	struct map listed = {};
 	char time[DURATION_SIZE];
 
 	for (size_t i = 0; i < totals->nr_paths; i++) {
-		const struct path *path = totals->paths[i];
+		const struct row *row = totals->rows[i];
+		char *function = row->probe->function;
 
-		if (!totals->has_trees || path->is_root)
-			strings_add_once(&functions, path->probe.function);
+		/* The table keeps each name once. */
+		if ((!totals->has_trees || row->is_root) && !map_put(&listed, (uintptr_t)function, function))
+			strings_add(&functions, function);
 	}
+	map_free(&listed, NULL);
 	fprintf(file, "<text id=\"heading\" x=\"%d\" y=\"24\">", MARGIN);
 	put_list(file, &functions, "functions", 100);
 	fprintf(file, "%s</text>\n<text x=\"%d\" y=\"44\">",
@@ -301,16 +336,20 @@ static void put_heading(const struct graph *graph, const struct totals *totals)
 
 static void measure(struct graph *graph)
 {
-	graph->legend = xcalloc(KS_OUTCOME_NULL + 1, sizeof(*graph->legend));
-	graph->nr_outcomes = share_out(graph->folds, graph->folds + graph->nr_folds, graph->legend);
-	graph->rows = 1;
-	for (size_t i = 0; i < graph->nr_folds; i++) {
-		size_t rows = 2;
+	const struct fold *first = graph->folds.items, *end = first + graph->folds.count;
 
-		for (const char *at = graph->folds[i].text; *at; at++)
-			rows += *at == ';';
+	graph->legend = xcalloc(KS_OUTCOME_NULL + 1, sizeof(*graph->legend));
+	graph->shares = xcalloc(KS_OUTCOME_NULL + 1, sizeof(*graph->shares));
+	graph->places = xcalloc(KS_OUTCOME_NULL + 1, sizeof(*graph->places));
+	graph->nr_outcomes = share_out(graph, first, end, graph->legend);
+	graph->rows = 1;
+	for (const struct fold *fold = first; fold < end; fold++) {
+		size_t rows = 1;
+
+		for (const char **part = fold->parts; *part; part++)
+			rows++;
 		graph->rows = rows > graph->rows ? rows : graph->rows;
-		add_fold(&graph->whole, &graph->folds[i]);
+		add_fold(&graph->whole, fold);
 	}
 	graph->height = put_legend(graph, NULL) + MARGIN + graph->rows * ROW + FOOT;
 }
@@ -332,10 +371,10 @@ static void write_totals(struct output *out, const struct totals *totals)
 	FILE *file = out->file;
 	struct box root;
 
-	graph.nr_folds = folds_from(totals, out->settings.weight, &graph.folds);
-	graph.folds = graph.folds ?: xcalloc(1, sizeof(*graph.folds));
+	folds_from(&graph.folds, totals, out->settings.weight);
 	measure(&graph);
-	root = (struct box){ graph.folds, graph.folds + graph.nr_folds, "all", strlen("all"), 0, 0 };
+	root = (struct box){ graph.folds.items, graph.folds.items + graph.folds.count, "all",
+			     strlen("all"), 0, 0 };
 
 	fprintf(file, "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 %d %zu\"", WIDTH,
 		graph.height);
@@ -343,17 +382,20 @@ static void write_totals(struct output *out, const struct totals *totals)
 		style);
 	fputs("<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n", file);
 	put_heading(&graph, totals);
+	put_flaws(&graph);
 	fputs("<g id=\"legend\">\n", file);
 	put_legend(&graph, file);
 	fprintf(file, "</g>\n<g id=\"boxes\" data-padding=\"%d\" data-char-width=\"%.1f\">\n",
 		PADDING, CHAR_WIDTH);
 	put_box(&graph, &root);
-	put_children(&graph, &root, 0);
+	put_children(&graph, &root);
 	fprintf(file, "</g>\n<text id=\"details\" x=\"%d\" y=\"%zu\"/>\n", MARGIN,
 		graph.height - MARGIN);
 	fprintf(file, "<script><![CDATA[\n%s]]></script>\n</svg>\n", svg_script);
 	free(graph.legend);
-	folds_free(graph.folds, graph.nr_folds);
+	free(graph.shares);
+	free(graph.places);
+	folds_free(&graph.folds);
 }
 
 const struct format format_svg = {

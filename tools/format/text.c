@@ -255,14 +255,16 @@ static void render_stack(struct output *out, const struct stack *stack)
 
 void text_stack(struct output *out, struct stack *stack)
 {
-	if (!stack->text.bytes) {
+	bool is_new = !stack->text.bytes;
+
+	if (is_new) {
 		struct output memory = { .file = rendering_open(&stack->text),
 					 .color = out->color };
 
 		render_stack(&memory, stack);
 		rendering_close(memory.file);
 	}
-	fwrite_unlocked(stack->text.bytes, 1, stack->text.size, out->file);
+	rendering_print(out->file, &stack->text, is_new);
 }
 
 void text_call(struct output *out, const struct call *call)

@@ -105,6 +105,6 @@ void text_totals(struct output *out, const struct totals *totals)
 	for (size_t i = 0; i < totals->nr_paths; i++) {
 		if (i)
 			putc('\n', out->file);
-		print_path(out, totals->paths[i], totals);
+		print_path(out, totals_path(totals, i), totals);
 	}
 }

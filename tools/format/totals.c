@@ -27,36 +27,40 @@ static int compare_probes(const struct probe *a, const struct probe *b)
 }
 
 /* Puts paths of equal weight in an order that is the same on every run. */
-static int compare_paths(const struct path *a, const struct path *b)
+static int compare_rows(const struct row *a, const struct row *b)
 {
-	int order = split_compare(a->split, b->split) ?: compare_probes(&a->probe, &b->probe);
+	int order = split_compare(a->split, b->split) ?: compare_probes(a->probe, b->probe);
 
-	for (size_t i = 0; !order && i < a->stack->nr_frames && i < b->stack->nr_frames; i++)
-		order = compare_frames(&a->stack->frames[i], &b->stack->frames[i]);
-	return order ?: compare_numbers(a->stack->nr_frames, b->stack->nr_frames) ?:
-	       compare_numbers(a->stack->truncated, b->stack->truncated) ?:
-	       compare_numbers(a->stack->incomplete, b->stack->incomplete);
+	for (size_t i = 0; !order && i < a->nr_frames && i < b->nr_frames; i++)
+		if (a->frames[i] != b->frames[i])
+			order = compare_frames(a->frames[i], b->frames[i]);
+	return order ?: compare_numbers(a->nr_frames, b->nr_frames) ?:
+	       compare_numbers(a->truncated, b->truncated) ?:
+	       compare_numbers(a->incomplete, b->incomplete);
 }
 
-static struct path *path_of(struct totals *totals, const struct probe *probe, struct stack *stack,
-			    const struct split *split)
+static struct row *row_of(struct totals *totals, const struct probe *probe, struct stack *stack,
+			  const struct split *split)
 {
-	uint64_t identity = path_identity(probe, stack) + (split ? split->identity : 0);
-	struct path *path = map_get(&totals->by_identity, identity);
+	struct row *row = table_find(&totals->table, probe, stack, split);
 
-	if (path)
-		return path;
-	path = xcalloc(1, sizeof(*path));
-	path->probe.function = xstrdup(probe->function);
-	path->probe.module = probe->module ? xstrdup(probe->module) : NULL;
-	path->probe.ambiguous = probe->ambiguous;
-	path->probe.address = probe->address;
-	path->stack = stack_copy(stack);
-	path->split = split;
-	map_put(&totals->by_identity, identity, path);
-	totals->paths = xgrow(totals->paths, totals->nr_paths, sizeof(struct path *));
-	totals->paths[totals->nr_paths++] = path;
-	return path;
+	if (row)
+		return row;
+	row = table_add(&totals->table, probe, stack, split);
+	totals->rows = xgrow(totals->rows, totals->nr_paths, sizeof(struct row *));
+	totals->rows[totals->nr_paths++] = row;
+	return row;
+}
+
+/* While memory is short, only the paths that are known go on counting. */
+static bool has_room(const struct totals *totals, const struct call *call)
+{
+	const struct split *split;
+
+	if (!drops_are_due(totals->drops))
+		return true;
+	return split_find(&totals->splits, totals->by, call, &split) &&
+	       (call->tree || table_find(&totals->table, call->probe, call->stack, split));
 }
 
 /* Sources come one after another, so the newest entry is the likeliest. */
@@ -78,41 +82,25 @@ static const char *note_host(struct totals *totals, const struct host *host)
 	return totals->by_host ? name : NULL;
 }
 
-static struct count *sum_of(struct path *path, int32_t outcome, const char *host)
-{
-	struct tally *tally;
-
-	for (size_t i = path->nr_tallies; i--;)
-		if (path->tallies[i].sum.outcome == outcome && path->tallies[i].host == host)
-			return &path->tallies[i].sum;
-	path->tallies = xgrow(path->tallies, path->nr_tallies, sizeof(*tally));
-	tally = &path->tallies[path->nr_tallies++];
-	*tally = (struct tally){
-		{ .probe = &path->probe, .stack = path->stack, .outcome = outcome }, host
-	};
-	return &tally->sum;
-}
-
 static void add_count(struct totals *totals, const struct count *count, const char *host,
 		      const struct split *split)
 {
-	struct path *path = path_of(totals, count->probe, count->stack, split);
-	struct count *sum = sum_of(path, count->outcome, host);
+	struct row *row = row_of(totals, count->probe, count->stack, split);
+	struct cell *cell = table_cell(&totals->table, row, count->outcome, host);
 
-	sum->count += count->count;
-	sum->total_ns += count->total_ns;
-	sum->self_ns += count->self_ns;
-	if (count->max_ns > sum->max_ns)
-		sum->max_ns = count->max_ns;
+	cell->count += count->count;
+	cell->total_ns += count->total_ns;
+	cell->self_ns += count->self_ns;
+	if (count->max_ns > cell->max_ns)
+		cell->max_ns = count->max_ns;
 	for (size_t i = 0; i < KS_HIST_BUCKETS; i++)
-		sum->hist[i] += count->hist[i];
-	path->count += count->count;
+		cell_add_calls(cell, i, count->hist[i]);
 }
 
 void totals_add_totals(struct totals *totals, const struct totals *more, const struct host *host)
 {
 	for (size_t i = 0; i < more->nr_paths; i++) {
-		const struct path *path = more->paths[i];
+		const struct path *path = totals_path(more, i);
 
 		for (size_t at = 0; at < path->nr_tallies; at++)
 			add_count(totals, &path->tallies[at].sum, note_host(totals, host), path->split);
@@ -122,34 +110,38 @@ void totals_add_totals(struct totals *totals, const struct totals *more, const s
 
 void totals_add_count(struct totals *totals, const struct count *count, const struct host *host)
 {
-	const struct call key = { .probe = count->probe, .fields = count->fields };
+	const struct call key = { .probe = count->probe, .stack = count->stack,
+				  .fields = count->fields };
 
 	if (!count->count)
 		return;
+	if (!has_room(totals, &key)) {
+		drops_add(totals->drops, count->probe, count->count);
+		return;
+	}
 	add_count(totals, count, note_host(totals, host), split_of(&totals->splits, totals->by, &key));
 	totals->count += count->count;
 }
 
-static void add_duration(struct path *path, struct count *sum, uint64_t ns)
+static void add_duration(struct cell *cell, uint64_t ns)
 {
 	size_t bits = ns ? 64 - __builtin_clzll(ns) : 0;
 
-	sum->count++;
-	sum->total_ns += ns;
-	if (ns > sum->max_ns)
-		sum->max_ns = ns;
-	sum->hist[bits < KS_HIST_BUCKETS ? bits : KS_HIST_BUCKETS - 1]++;
-	path->count++;
+	cell->count++;
+	cell->total_ns += ns;
+	if (ns > cell->max_ns)
+		cell->max_ns = ns;
+	cell_add_calls(cell, min_u64(bits, KS_HIST_BUCKETS - 1), 1);
 }
 
-/* A sleep is shown as a function that its call has called. */
-static struct path *path_of_node(struct totals *totals, const struct node *node,
-				 const struct split *split)
+/* A sleep is shown as a function that its call has called. Returns NULL if memory is short. */
+static struct row *row_of_node(struct totals *totals, const struct node *node,
+			       const struct split *split)
 {
 	struct probe sleep = { .function = (char *)sleep_name(node) };
 	struct stack *top = xcalloc(1, sizeof(*top) + sizeof(struct frame)), *stack;
 	struct node shown = *node;
-	struct path *path;
+	struct row *row;
 
 	if (!node_is_call(node) || !node->stack->nr_frames) {
 		shown.probe = node_is_call(node) ? node->probe : &sleep;
@@ -159,20 +151,23 @@ static struct path *path_of_node(struct totals *totals, const struct node *node,
 								.module = shown.probe->module };
 	}
 	stack = node_logical_stack(&shown);
-	path = path_of(totals, shown.probe, stack, split);
+	if (drops_are_due(totals->drops))
+		row = table_find(&totals->table, shown.probe, stack, split);
+	else
+		row = row_of(totals, shown.probe, stack, split);
 	stack_free(stack);
 	free(top);
-	return path;
+	return row;
 }
 
 struct tree_walk {
 	struct totals *totals;
 	const char *host;
 	const struct split *split;	/* the root's */
-	struct map paths;		/* by step_key(), to spare most nodes a whole stack */
+	struct map rows;		/* by step_key(), to spare most nodes a whole stack */
 };
 
-static uint64_t step_key(const struct path *parent, const struct node *node)
+static uint64_t step_key(const struct row *parent, const struct node *node)
 {
 	uint64_t what = node_is_call(node) ? (uintptr_t)node->probe : node_was_preempted(node);
 
@@ -180,24 +175,32 @@ static uint64_t step_key(const struct path *parent, const struct node *node)
 			    (uintptr_t)node->stack);
 }
 
-static void add_node(struct tree_walk *walk, const struct node *node, const struct path *parent)
+static void add_node(struct tree_walk *walk, const struct node *node, const struct row *parent)
 {
+	struct totals *totals = walk->totals;
 	uint64_t key = step_key(parent, node);
-	struct path *path = map_get(&walk->paths, key);
-	struct count *sum;
+	struct row *row = map_get(&walk->rows, key);
+	struct cell *cell;
 
-	if (!path) {
-		path = path_of_node(walk->totals, node, walk->split);
-		map_put(&walk->paths, key, path);
+	/* One tree can have millions of paths. The report will fail at its next record. */
+	if (!totals->drops && memory_level() == MEMORY_EXHAUSTED)
+		return;
+	if (!row) {
+		row = row_of_node(totals, node, walk->split);
+		if (!row) {
+			drops_add_node(totals->drops, node);
+			return;
+		}
+		map_put(&walk->rows, key, row);
 	}
-	path->is_root |= !parent;
-	sum = sum_of(path, node_value(node).outcome, walk->host);
-	add_duration(path, sum, node_duration(node));
-	sum->self_ns += node_self_ns(node);
-	walk->totals->count++;
+	row->is_root |= !parent;
+	cell = table_cell(&totals->table, row, node_value(node).outcome, walk->host);
+	add_duration(cell, node_duration(node));
+	cell->self_ns += node_self_ns(node);
+	totals->count++;
 	for_each_child(child, node)
 		if (node_is_call(child) || child->kind == KS_NODE_SLEEP)
-			add_node(walk, child, path);
+			add_node(walk, child, row);
 }
 
 static void add_tree(struct totals *totals, const struct tree *tree, const char *host,
@@ -207,16 +210,21 @@ static void add_tree(struct totals *totals, const struct tree *tree, const char 
 
 	totals->has_trees = true;
 	add_node(&walk, tree_root(tree), NULL);
-	map_free(&walk.paths, NULL);
+	map_free(&walk.rows, NULL);
 }
 
 void totals_add_call(struct totals *totals, const struct call *call, const struct host *host)
 {
 	uint64_t ns = call->duration_ns, entry_ns = call->entry_ns + host->realtime_offset_ns;
-	const struct split *split = split_of(&totals->splits, totals->by, call);
-	struct path *path;
-	struct count *sum;
+	const struct split *split;
+	struct cell *cell;
+	struct row *row;
 
+	if (!has_room(totals, call)) {
+		drops_add_call(totals->drops, call);
+		return;
+	}
+	split = split_of(&totals->splits, totals->by, call);
 	if (!totals->count || entry_ns < totals->first_ns)
 		totals->first_ns = entry_ns;
 	if (entry_ns + ns > totals->last_ns)
@@ -225,22 +233,11 @@ void totals_add_call(struct totals *totals, const struct call *call, const struc
 		add_tree(totals, call->tree, note_host(totals, host), split);
 		return;
 	}
-	path = path_of(totals, call->probe, call->stack, split);
-	sum = sum_of(path, call->value.outcome, note_host(totals, host));
-	add_duration(path, sum, ns);
-	sum->self_ns += self_times_add(&totals->self_times, call, host);
+	row = row_of(totals, call->probe, call->stack, split);
+	cell = table_cell(&totals->table, row, call->value.outcome, note_host(totals, host));
+	add_duration(cell, ns);
+	cell->self_ns += self_times_add(&totals->self_times, call, host);
 	totals->count++;
-}
-
-static void free_path(void *node)
-{
-	struct path *path = node;
-
-	free(path->probe.function);
-	free(path->probe.module);
-	stack_free(path->stack);
-	free(path->tallies);
-	free(path);
 }
 
 static void merge_by_function(struct totals *totals)
@@ -248,7 +245,7 @@ static void merge_by_function(struct totals *totals)
 	struct totals merged = {};
 
 	for (size_t i = 0; i < totals->nr_paths; i++) {
-		struct path *path = totals->paths[i];
+		struct path *path = table_spell(&totals->table, totals->rows[i]);
 
 		path->probe.ambiguous = false;
 		for (size_t at = 0; at < path->stack->nr_frames; at++) {
@@ -261,29 +258,36 @@ static void merge_by_function(struct totals *totals)
 		}
 		for (size_t at = 0; at < path->nr_tallies; at++)
 			add_count(&merged, &path->tallies[at].sum, path->tallies[at].host, path->split);
-		path_of(&merged, &path->probe, path->stack, path->split)->is_root |= path->is_root;
+		row_of(&merged, &path->probe, path->stack, path->split)->is_root |= path->is_root;
 	}
-	map_free(&totals->by_identity, free_path);
-	free(totals->paths);
-	totals->by_identity = merged.by_identity;
-	totals->paths = merged.paths;
+	table_free(&totals->table);
+	free(totals->rows);
+	totals->table = merged.table;
+	totals->rows = merged.rows;
 	totals->nr_paths = merged.nr_paths;
 }
 
-static int heavier_tally(const void *left, const void *right, void *weight)
+static uint64_t cell_weight(const struct cell *cell, enum weight weight)
 {
-	const struct tally *a = left, *b = right;
-	enum weight by = *(enum weight *)weight;
-
-	return compare_numbers(weight_of(&b->sum, by), weight_of(&a->sum, by)) ?:
-	       compare_numbers(a->sum.outcome, b->sum.outcome) ?: compare_names(a->host, b->host);
+	if (weight == WEIGHT_SELF)
+		return cell->self_ns;
+	return weight == WEIGHT_TIME ? cell->total_ns : cell->count;
 }
 
-static int heavier_path(const void *left, const void *right)
+static int heavier_cell(const void *left, const void *right, void *weight)
 {
-	const struct path *a = *(struct path *const *)left, *b = *(struct path *const *)right;
+	const struct cell *a = left, *b = right;
+	enum weight by = *(enum weight *)weight;
 
-	return compare_numbers(b->weight, a->weight) ?: compare_paths(a, b);
+	return compare_numbers(cell_weight(b, by), cell_weight(a, by)) ?:
+	       compare_numbers(a->outcome, b->outcome) ?: compare_names(a->host, b->host);
+}
+
+static int heavier_row(const void *left, const void *right)
+{
+	const struct row *a = *(struct row *const *)left, *b = *(struct row *const *)right;
+
+	return compare_numbers(b->weight, a->weight) ?: compare_rows(a, b);
 }
 
 void totals_sort(struct totals *totals, enum weight weight, uint64_t limit)
@@ -293,26 +297,26 @@ void totals_sort(struct totals *totals, enum weight weight, uint64_t limit)
 	if (!totals->nr_paths)
 		return;
 	for (size_t i = 0; i < totals->nr_paths; i++) {
-		struct path *path = totals->paths[i];
+		struct row *row = totals->rows[i];
 
-		qsort_r(path->tallies, path->nr_tallies, sizeof(*path->tallies), heavier_tally,
-			&weight);
-		for (size_t at = 0; at < path->nr_tallies; at++)
-			path->weight += weight_of(&path->tallies[at].sum, weight);
-		totals->weight += path->weight;
+		qsort_r(row->cells, row->nr_cells, sizeof(*row->cells), heavier_cell, &weight);
+		for (size_t at = 0; at < row->nr_cells; at++)
+			row->weight += cell_weight(&row->cells[at], weight);
+		totals->weight += row->weight;
 	}
-	qsort(totals->paths, totals->nr_paths, sizeof(struct path *), heavier_path);
+	qsort(totals->rows, totals->nr_paths, sizeof(struct row *), heavier_row);
 	if (limit && limit < totals->nr_paths)
 		totals->nr_paths = limit;
 }
 
 void totals_free(struct totals *totals)
 {
-	map_free(&totals->by_identity, free_path);
-	free(totals->paths);
+	table_free(&totals->table);
+	free(totals->rows);
 	splits_free(&totals->splits);
 	self_times_free(&totals->self_times);
 	strings_free(&totals->hosts);
 	strings_free(&totals->kernels);
-	*totals = (struct totals){ .by_host = totals->by_host, .by = totals->by };
+	*totals = (struct totals){ .by_host = totals->by_host, .by = totals->by,
+				   .drops = totals->drops };
 }

@@ -6,36 +6,19 @@
 #include "lib/map.h"
 #include "lib/util.h"
 #include "self_time.h"
-#include "split.h"
-#include "stream/model.h"
+#include "stream/drops.h"
+#include "table.h"
 
 /* Where stacks are drawn on top of one another, time must be self time. */
 enum weight { WEIGHT_CALLS, WEIGHT_TIME, WEIGHT_SELF };
-
-/* The calls of one path that had one outcome. */
-struct tally {
-	struct count sum;
-	const char *host;		/* NULL unless hosts are kept apart */
-};
-
-/* A probed function under one stack. It does not depend on the source that it came from. */
-struct path {
-	struct probe probe;		/* only its names and address */
-	struct stack *stack;
-	const struct split *split;	/* NULL without --by */
-	struct tally *tallies;
-	size_t nr_tallies;
-	uint64_t count;
-	uint64_t weight;		/* set by totals_sort() */
-	bool is_root;			/* of a tree */
-};
 
 /* All zeroes is an empty one. */
 struct totals {
 	bool by_host;			/* set it before adding anything */
 	const struct strings *by;	/* likewise; may be NULL */
+	struct drops *drops;		/* in a live run: takes the calls that find no memory */
 	bool has_trees;
-	struct path **paths;
+	struct row **rows;
 	size_t nr_paths;
 	uint64_t count;
 	uint64_t weight;		/* set by totals_sort() */
@@ -43,7 +26,7 @@ struct totals {
 	uint64_t last_ns;
 	struct strings hosts;
 	struct strings kernels;
-	struct map by_identity;		/* owns the paths */
+	struct table table;		/* owns the rows */
 	struct map splits;
 	struct self_times self_times;
 };
@@ -62,6 +45,12 @@ void totals_add_totals(struct totals *totals, const struct totals *more, const s
  */
 void totals_sort(struct totals *totals, enum weight weight, uint64_t limit);
 void totals_free(struct totals *totals);
+
+/* Path @index of totals->nr_paths. It is valid until another is asked for. */
+static inline const struct path *totals_path(const struct totals *totals, size_t index)
+{
+	return table_spell(&totals->table, totals->rows[index]);
+}
 
 static inline uint64_t weight_of(const struct count *count, enum weight weight)
 {

@@ -273,6 +273,7 @@ int live_open(struct live *live, const struct live_settings *settings, bool priv
 		.next_tick_ns = NEVER,
 	};
 	host_describe(&live->source.host);
+	live->source.drops = &live->channel.drops;
 	if (settings->lines->enabled) {
 		live->lines = lines_open(settings->lines);
 		if (!live->lines)

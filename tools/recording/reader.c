@@ -8,7 +8,13 @@
 #include "lines/builds.h"
 #include "reader.h"
 #include "stream/decoder.h"
+#include "stream/flaws.h"
 #include "stream/sentinels.h"
+#include "text_size.h"
+
+/* BTF counts an enum's values in 16 bits. */
+#define ENUMERATORS_MOST	UINT16_MAX
+#define MEMBERS_MOST		1024
 
 struct reader {
 	struct source source;
@@ -24,13 +30,57 @@ struct reader {
 	uint64_t recorded;		/* by the counters at the end */
 	uint64_t unknown;		/* records of the module that this release cannot read */
 	bool complete;
+	bool ended;			/* only @flaws are left to give, and then @result */
+	int result;
+	struct flaws flaws;
+	size_t flaws_given;
+	struct allowance *allowance;
+	uint64_t charged_offset;
+	struct text_sizes text_sizes;
 	struct blocks blocks;
 };
 
-static int malformed(const struct reader *reader, const char *reason)
+/* Returns its message. */
+PRINTF_LIKE(3, 4)
+static const char *add_flaw(struct reader *reader, const char *reason, const char *format, ...)
 {
-	return fail("cannot read %s: %s, in the block at byte %" PRIu64, reader->blocks.name,
-		    reason, reader->blocks.offset);
+	struct flaw flaw = { .reason = reason, .file = (char *)reader->blocks.name,
+			     .host = reader->source.host, .calls = reader->calls,
+			     .lost = reader->lost };
+	va_list args;
+
+	va_start(args, format);
+	flaw.message = xvasprintf(format, args);
+	va_end(args);
+	flaws_add(&reader->flaws, &flaw);
+	free(flaw.message);
+	return reader->flaws.items[reader->flaws.count - 1].message;
+}
+
+#define warn_of_flaw(...) warning("%s", add_flaw(__VA_ARGS__))
+
+static int malformed(struct reader *reader, const char *reason)
+{
+	return fail("%s", add_flaw(reader, "refused", "cannot read %s: %s, in the block at byte %" PRIu64,
+				   reader->blocks.name, reason, reader->blocks.offset));
+}
+
+static int check_allowance(struct reader *reader)
+{
+	struct allowance *allowance = reader->allowance;
+	const char *where;
+	char *excess;
+
+	allowance->stored += reader->blocks.next_offset - reader->charged_offset;
+	reader->charged_offset = reader->blocks.next_offset;
+	excess = allowance_check(allowance);
+	if (!excess)
+		return 0;
+	where = reader->decoder.trees.count ? ", inside a tree that has not ended" : "";
+	fail("%s", add_flaw(reader, "refused", "cannot read %s past byte %" PRIu64 "%s: %s",
+			    reader->blocks.name, reader->blocks.offset, where, excess));
+	free(excess);
+	return -1;
 }
 
 /* Strings that a note lacks are empty, so that a later format can add some. */
@@ -55,8 +105,10 @@ static void take_host(struct host *host, uint64_t offset_ns, const char *const *
 	host->realtime_offset_ns = (int64_t)offset_ns;
 }
 
-static void take_prototype(struct reader *reader, uint64_t flags)
+static int take_prototype(struct reader *reader, uint64_t flags)
 {
+	if (reader->pending)
+		return malformed(reader, "a prototype without a probe");
 	reader->pending = xcalloc(1, sizeof(*reader->pending));
 	reader->pending->more_args = flags & PROTOTYPE_MORE_ARGS;
 	reader->pending->syscall = flags & PROTOTYPE_SYSCALL;
@@ -64,6 +116,7 @@ static void take_prototype(struct reader *reader, uint64_t flags)
 	reader->prototypes = xgrow(reader->prototypes, reader->nr_prototypes,
 				   sizeof(struct prototype *));
 	reader->prototypes[reader->nr_prototypes++] = reader->pending;
+	return 0;
 }
 
 static int take_parameter(struct reader *reader, uint64_t type, const char *const *strings)
@@ -86,6 +139,8 @@ static int take_member(struct reader *reader, uint64_t type, const char *name)
 
 	if (!prototype)
 		return malformed(reader, "a member without a prototype");
+	if (prototype->nr_members == MEMBERS_MOST)
+		return malformed(reader, "a prototype with more members than a probe can save");
 	prototype->members = xgrow(prototype->members, prototype->nr_members,
 				   sizeof(*prototype->members));
 	reader->parameter = &prototype->members[prototype->nr_members++];
@@ -100,6 +155,8 @@ static int take_enumerator(struct reader *reader, uint64_t value, const char *na
 
 	if (!parameter)
 		return malformed(reader, "an enumerator without a parameter");
+	if (parameter->nr_enumerators == ENUMERATORS_MOST)
+		return malformed(reader, "an enum with more values than BTF can describe");
 	parameter->enumerators = xgrow(parameter->enumerators, parameter->nr_enumerators,
 				       sizeof(*parameter->enumerators));
 	parameter->enumerators[parameter->nr_enumerators++] =
@@ -126,8 +183,7 @@ static int take_note(struct reader *reader, const struct ks_rec *record, struct 
 		builds_set(&reader->builds, strings[0], strings[1]);
 		return 0;
 	case NOTE_PROTOTYPE:
-		take_prototype(reader, note->number);
-		return 0;
+		return take_prototype(reader, note->number);
 	case NOTE_PARAMETER:
 		return take_parameter(reader, note->number, strings);
 	case NOTE_MEMBER:
@@ -187,54 +243,66 @@ static int take_record(struct reader *reader, const struct ks_rec *record, struc
 		take_stats(reader, &event->stats);
 	else if (event->type == EVENT_OTHER)
 		reader->unknown++;
+	reader->allowance->text += text_size_of(&reader->text_sizes, event);
+	/* One tree can be too much to print. */
+	if (event->type == EVENT_CALL && event->call.tree && check_allowance(reader))
+		return -1;
 	return 1;
 }
 
-static int end_early(const struct reader *reader)
+static int end_early(struct reader *reader)
 {
 	const struct blocks *blocks = &reader->blocks;
 
-	if (blocks->state == BLOCKS_FAILED)
+	if (blocks->state == BLOCKS_FAILED) {
+		add_flaw(reader, "refused", "%s could not be read to its end", blocks->name);
 		return -1;
+	}
 	if (blocks->state == BLOCKS_DAMAGED)
-		warning("%s is damaged in the block at byte %" PRIu64 ": read the %" PRIu64
-			" call%s before it", blocks->name, blocks->offset, reader->calls,
-			plural(reader->calls));
+		warn_of_flaw(reader, "damaged",
+			     "%s is damaged in the block at byte %" PRIu64 ": read the %" PRIu64
+			     " call%s before it", blocks->name, blocks->offset, reader->calls,
+			     plural(reader->calls));
 	else if (blocks->state == BLOCKS_MISPLACED)
-		warning("%s is damaged: a block is missing or out of place at byte %" PRIu64
-			": read the %" PRIu64 " call%s before it", blocks->name, blocks->offset,
-			reader->calls, plural(reader->calls));
+		warn_of_flaw(reader, "damaged",
+			     "%s is damaged: a block is missing or out of place at byte %" PRIu64
+			     ": read the %" PRIu64 " call%s before it", blocks->name, blocks->offset,
+			     reader->calls, plural(reader->calls));
 	else
-		warning("%s was cut short, or is still being written: read its %" PRIu64
-			" whole call%s", blocks->name, reader->calls, plural(reader->calls));
+		warn_of_flaw(reader, "cut",
+			     "%s was cut short, or is still being written: read its %" PRIu64
+			     " whole call%s", blocks->name, reader->calls, plural(reader->calls));
 	if (reader->lost)
 		warning("%s: by then %" PRIu64 " call%s had been lost to a full buffer",
 			blocks->name, reader->lost, plural(reader->lost));
 	return 0;
 }
 
-static void end_whole(const struct reader *reader)
+static void end_whole(struct reader *reader)
 {
 	const struct blocks *blocks = &reader->blocks;
 
 	if (!blocks->placed && reader->recorded > reader->calls)
-		warning("%s lacks %" PRIu64 " of the calls that were recorded: unless it was made with --limit, a block is missing and they were not filtered but lost",
-			blocks->name, reader->recorded - reader->calls);
+		warn_of_flaw(reader, "lacks_calls",
+			     "%s lacks %" PRIu64 " of the calls that were recorded: unless it was made with --limit, a block is missing and they were not filtered but lost",
+			     blocks->name, reader->recorded - reader->calls);
 	if (getc(blocks->file) != EOF)
-		warning("%s goes on after the end of its recording, and the rest is ignored: give recordings as separate files",
-			blocks->name);
+		warn_of_flaw(reader, "goes_on",
+			     "%s goes on after the end of its recording, and the rest is ignored: give recordings as separate files",
+			     blocks->name);
 }
 
-static int reader_next(struct source *source, struct event *event)
+static int read_event(struct reader *reader, struct event *event)
 {
-	struct reader *reader = container_of(source, struct reader, source);
-
 	while (!reader->complete) {
 		const struct ks_rec *record = blocks_next(&reader->blocks);
 		int ret;
 
+		if (check_allowance(reader))
+			return -1;
 		if (!record)
 			break;
+		reader->allowance->unpacked += record->size;
 		if (record->type < KS_REC_FILE_BASE)
 			return take_record(reader, record, event);
 		ret = take_note(reader, record, event);
@@ -242,12 +310,32 @@ static int reader_next(struct source *source, struct event *event)
 			return ret;
 	}
 	if (reader->unknown)
-		warning("%s has %" PRIu64 " record%s that only a newer kretstack can show",
-			reader->blocks.name, reader->unknown, plural(reader->unknown));
+		warn_of_flaw(reader, "newer",
+			     "%s has %" PRIu64 " record%s that only a newer kretstack can show",
+			     reader->blocks.name, reader->unknown, plural(reader->unknown));
 	if (!reader->complete)
 		return end_early(reader);
 	end_whole(reader);
 	return 0;
+}
+
+static int reader_next(struct source *source, struct event *event)
+{
+	struct reader *reader = container_of(source, struct reader, source);
+
+	if (!reader->ended) {
+		reader->result = read_event(reader, event);
+		if (reader->result > 0)
+			return 1;
+		reader->ended = true;
+	}
+	/* A file that is refused before its first call has no output to mark. */
+	if (reader->flaws_given == reader->flaws.count || (reader->result && !reader->calls))
+		return reader->result;
+	event->type = EVENT_FLAW;
+	event->record = NULL;
+	event->flaw = &reader->flaws.items[reader->flaws_given++];
+	return 1;
 }
 
 static int read_host(struct reader *reader)
@@ -262,7 +350,7 @@ static int read_host(struct reader *reader)
 	return take_note(reader, record, &(struct event){});
 }
 
-struct source *reader_open(FILE *file, const char *name)
+struct source *reader_open(FILE *file, const char *name, struct allowance *allowance)
 {
 	struct reader *reader = xcalloc(1, sizeof(*reader));
 
@@ -270,6 +358,8 @@ struct source *reader_open(FILE *file, const char *name)
 	reader->source.builds = &reader->builds;
 	reader->blocks.file = file;
 	reader->blocks.name = name;
+	reader->allowance = allowance;
+	allowance->files++;
 	if (!blocks_begin(&reader->blocks) && !read_host(reader))
 		return &reader->source;
 	reader_close(&reader->source);
@@ -285,6 +375,8 @@ void reader_close(struct source *source)
 		prototype_free(reader->prototypes[i]);
 	free(reader->prototypes);
 	builds_free(&reader->builds);
+	flaws_free(&reader->flaws);
+	text_sizes_free(&reader->text_sizes);
 	fclose(reader->blocks.file);
 	free(reader);
 }

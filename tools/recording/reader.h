@@ -5,14 +5,15 @@
 
 #include <stdio.h>
 
+#include "allowance.h"
 #include "stream/source.h"
 
 /*
  * Takes @file over, and reads as far as the host. A recording that is cut short
- * or damaged gives its events up to that place, and a warning. Returns NULL
- * after saying why the file is refused.
+ * or damaged gives its events up to that place, a warning and EVENT_FLAW.
+ * Returns NULL after saying why the file is refused.
  */
-struct source *reader_open(FILE *file, const char *name);
+struct source *reader_open(FILE *file, const char *name, struct allowance *allowance);
 
 /* Frees the source with its probes and stacks. */
 void reader_close(struct source *source);

@@ -41,6 +41,7 @@ struct replay {
 	size_t nr_open;
 	struct strings strings;		/* owns the text of those stats */
 	bool stopped;
+	struct allowance allowance;
 };
 
 static void add_closing(struct replay *replay, const struct event *event)
@@ -133,6 +134,13 @@ static bool filter_call(const struct replay *replay, struct input *input, const 
 	return passes;
 }
 
+static void add_lines(struct replay *replay, const struct input *input, struct stack *stack)
+{
+	allowance_pause(true);
+	lines_annotate(replay->lines, input->reader->builds, &input->host, stack);
+	allowance_pause(false);
+}
+
 /* Returns true if the consumer is to have the event now. */
 static bool take_event(struct replay *replay, struct input *input, const struct event *event)
 {
@@ -143,6 +151,7 @@ static bool take_event(struct replay *replay, struct input *input, const struct 
 		input->has_trees = true;
 		return false;
 	case EVENT_FACT:
+	case EVENT_FLAW:
 	case EVENT_LOSS:
 		return true;
 	case EVENT_STATS:
@@ -159,8 +168,7 @@ static bool take_event(struct replay *replay, struct input *input, const struct 
 		return false;
 	case EVENT_STACK:
 		if (replay->lines)
-			lines_annotate(replay->lines, input->reader->builds, &input->host,
-				       event->stack);
+			add_lines(replay, input, event->stack);
 		return false;
 	default:
 		return false;
@@ -188,7 +196,7 @@ static int open_next_input(struct replay *replay)
 
 	if (!file)
 		return fail("cannot read %s: %m", name);
-	input->reader = reader_open(file, name);
+	input->reader = reader_open(file, name, &replay->allowance);
 	if (!input->reader)
 		return -1;
 	input->host = input->reader->host;
@@ -268,6 +276,7 @@ struct replay *replay_open(const struct replay_settings *settings)
 		if (!replay->lines)
 			goto err;
 	}
+	allowance_begin(&replay->allowance, replay->lines);
 	do {
 		if (open_next_input(replay))
 			goto err;
@@ -286,6 +295,7 @@ struct source *replay_source(struct replay *replay)
 
 void replay_close(struct replay *replay)
 {
+	allowance_end();
 	for (size_t i = 0; i < replay->nr_open; i++)
 		call_free(replay->open[i]);
 	free(replay->open);

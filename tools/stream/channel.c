@@ -13,6 +13,7 @@
 #define READ_SIZE	(256UL * 1024)
 /* Reading is much faster than printing, so a burst waits here as well as in the kernel. */
 #define BACKLOG_MOST	(32UL * 1024 * 1024)
+#define BACKLOG_PART	8	/* of the budget of memory */
 
 static int read_hello(struct channel *channel)
 {
@@ -34,7 +35,7 @@ static int read_hello(struct channel *channel)
 
 int channel_open(struct channel *channel, const char *path, int flags)
 {
-	*channel = (struct channel){ .path = path };
+	*channel = (struct channel){ .path = path, .decoder.drops = &channel->drops };
 	channel->fd = open(path, flags | O_NONBLOCK | O_CLOEXEC);
 	if (channel->fd < 0)
 		return -errno;
@@ -49,21 +50,31 @@ void channel_close(struct channel *channel)
 	if (channel->fd >= 0)
 		close(channel->fd);
 	decoder_free(&channel->decoder);
+	drops_free(&channel->drops);
 	free(channel->backlog);
 	*channel = (struct channel){ .fd = -1 };
+}
+
+/* Past it, records stay in the kernel's buffer, which counts those that it has to drop. */
+static size_t backlog_limit(void)
+{
+	return clamp_u64(memory_limit() / BACKLOG_PART, READ_SIZE, BACKLOG_MOST);
 }
 
 static void make_room(struct channel *channel)
 {
 	size_t waiting = channel->tail - channel->head;
+	size_t most = backlog_limit() + backlog_limit() / 4 + READ_SIZE;
+	bool is_full = channel->tail + READ_SIZE > most;
 
-	if (channel->head && channel->head >= waiting) {
+	/* Either way, much has been decoded for each byte that is moved. */
+	if (channel->head && (channel->head >= waiting || is_full)) {
 		memmove(channel->backlog, channel->backlog + channel->head, waiting);
 		channel->head = 0;
 		channel->tail = waiting;
 	}
 	if (channel->capacity - channel->tail < READ_SIZE) {
-		channel->capacity = 2 * (channel->capacity ?: READ_SIZE);
+		channel->capacity = min_u64(2 * (channel->capacity ?: READ_SIZE), most);
 		channel->backlog = xreallocarray(channel->backlog, channel->capacity, 1);
 	}
 }
@@ -72,7 +83,7 @@ ssize_t channel_fill(struct channel *channel)
 {
 	ssize_t total = 0, size = 0;
 
-	while (channel->tail - channel->head < BACKLOG_MOST) {
+	while (channel->tail - channel->head < backlog_limit()) {
 		bool was_full = size == READ_SIZE;
 
 		make_room(channel);

@@ -13,6 +13,7 @@ struct channel {
 	int fd;
 	struct decoder decoder;
 	struct withholder *withholder;	/* edits each record first; or NULL */
+	struct drops drops;
 	struct ks_rec_hello hello;
 	char *backlog;
 	size_t head;			/* the next record */

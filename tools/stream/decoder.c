@@ -55,6 +55,11 @@ static enum ks_type known_type(uint8_t type)
 	return type <= KS_TYPE_LAST ? type : KS_TYPE_AUTO;
 }
 
+static bool is_too_long(const char *name)
+{
+	return name && strnlen(name, DECODER_NAME_MAX + 1) > DECODER_NAME_MAX;
+}
+
 static int decode_probe(struct decoder *decoder, struct event *event)
 {
 	const struct ks_rec_probe *rec = (const void *)event->record;
@@ -66,6 +71,8 @@ static int decode_probe(struct decoder *decoder, struct event *event)
 
 	if (!function || !module || !spec)
 		return refuse(decoder, "the names of probe %u have no end", rec->id);
+	if (is_too_long(function) || is_too_long(module) || is_too_long(spec))
+		return refuse(decoder, "a name of probe %u has over %d bytes", rec->id, DECODER_NAME_MAX);
 	if (rec->nr_args > KS_MAX_ARGS)
 		return refuse(decoder, "probe %u has %u arguments", rec->id, rec->nr_args);
 	/* Ids are never reused, so this is a repeat; calls may point to the first. */
@@ -116,12 +123,37 @@ static uint32_t build_id_of(const struct ks_rec_frame *frame)
 	return frame->flags & KS_FRAME_USER ? frame->build_id : 0;
 }
 
-/* @names is the offset of the strings, which have been checked. */
-static struct stack *stack_from(const struct ks_rec_stack *rec, size_t names)
+static const char *name_at(const struct ks_rec_stack *rec, uint32_t offset)
 {
-	size_t head = sizeof(struct stack) + rec->nr_frames * sizeof(struct frame);
-	struct stack *stack = xcalloc(1, head + rec->rec.size - names);
-	char *copy = memcpy((char *)stack + head, (const char *)rec + names, rec->rec.size - names);
+	return offset ? (const char *)rec + offset : NULL;
+}
+
+/* @names is the offset of the strings. */
+static int check_frame(struct decoder *decoder, const struct ks_rec_stack *rec, size_t names,
+		       const struct ks_rec_frame *frame)
+{
+	const uint32_t offsets[] = { frame->function, frame->module, build_id_of(frame) };
+
+	for (size_t i = 0; i < ARRAY_SIZE(offsets); i++) {
+		if (!is_name(rec, names, offsets[i]))
+			return refuse(decoder, "a name lies outside stack %u", rec->id);
+		if (is_too_long(name_at(rec, offsets[i])))
+			return refuse(decoder, "a name in stack %u has over %d bytes", rec->id,
+				      DECODER_NAME_MAX);
+	}
+	return 0;
+}
+
+static struct stack *shed_stack(struct decoder *decoder, uint32_t id)
+{
+	decoder->has_shed_stacks = true;
+	return xmemdup(&(struct stack){ .id = id, .incomplete = true, .shed = true },
+		       sizeof(struct stack));
+}
+
+static struct stack *stack_from(const struct ks_rec_stack *rec, struct names *names)
+{
+	struct stack *stack = xcalloc(1, sizeof(*stack) + rec->nr_frames * sizeof(struct frame));
 
 	stack->id = rec->id;
 	stack->truncated = rec->rec.flags & KS_STACK_TRUNCATED;
@@ -133,9 +165,9 @@ static struct stack *stack_from(const struct ks_rec_stack *rec, size_t names)
 
 		stack->frames[i] = (struct frame){
 			.address = frame->address,
-			.function = frame->function ? copy + (frame->function - names) : NULL,
-			.module = frame->module ? copy + (frame->module - names) : NULL,
-			.build_id = build_id_of(frame) ? copy + (frame->build_id - names) : NULL,
+			.function = names_intern(names, name_at(rec, frame->function)),
+			.module = names_intern(names, name_at(rec, frame->module)),
+			.build_id = names_intern(names, name_at(rec, build_id_of(frame))),
 			.offset = frame->offset,
 			.size = frame->size,
 			.exact = frame->flags & KS_FRAME_EXACT,
@@ -154,15 +186,16 @@ static int decode_stack(struct decoder *decoder, struct event *event)
 	if (rec->nr_frames > KS_MAX_FRAMES || names > rec->rec.size)
 		return refuse(decoder, "stack %u cannot hold %u frames", rec->id, rec->nr_frames);
 	for (size_t i = 0; i < rec->nr_frames; i++)
-		if (!is_name(rec, names, rec->frames[i].function) ||
-		    !is_name(rec, names, rec->frames[i].module) ||
-		    !is_name(rec, names, build_id_of(&rec->frames[i])))
-			return refuse(decoder, "a name lies outside stack %u", rec->id);
+		if (check_frame(decoder, rec, names, &rec->frames[i]))
+			return -1;
 	event->stack = map_get(&decoder->stacks, rec->id);
 	if (event->stack)
 		return 0;
 
-	event->stack = stack_from(rec, names);
+	if (rec->id && drops_are_due(decoder->drops))
+		event->stack = shed_stack(decoder, rec->id);
+	else
+		event->stack = stack_from(rec, &decoder->names);
 	if (rec->id) {
 		map_put(&decoder->stacks, rec->id, event->stack);
 	} else {
@@ -202,12 +235,48 @@ static int decode_args(struct decoder *decoder, struct cursor *cursor, struct ca
 	return missing ? refuse(decoder, "a call of probe %u lacks %s", call->probe->id, missing) : 0;
 }
 
+static void release_last_tree(struct decoder *decoder)
+{
+	tree_release(decoder->last_tree);
+	decoder->last_tree = NULL;
+}
+
+/* Counts what has come of the tree as dropped. Its root is counted when it comes. */
+static int shed_tree(struct decoder *decoder, const struct ks_rec_tree *rec)
+{
+	struct tree *tree = map_remove(&decoder->trees, rec->id);
+	struct cursor cursor = cursor_at(rec, sizeof(*rec));
+
+	for (size_t i = 1; tree && i < tree->nr_nodes; i++)
+		if (node_is_call(&tree->nodes[i]))
+			drops_add(decoder->drops, tree->nodes[i].probe, 1);
+	tree_release(tree);
+	map_put(&decoder->shed_trees, rec->id, decoder);
+
+	while (cursor.at < cursor.end) {
+		const struct ks_rec_node *node = take_node(&cursor);
+		const struct probe *probe;
+
+		if (!node)
+			return refuse(decoder, "the tree of call %llu has a node of an impossible size",
+				      rec->id);
+		probe = map_get(&decoder->probes, node->probe);
+		if (probe && node->kind == KS_NODE_CALL)
+			drops_add(decoder->drops, probe, 1);
+	}
+	return 0;
+}
+
 static int decode_tree(struct decoder *decoder, struct event *event)
 {
 	const struct ks_rec_tree *rec = (const void *)event->record;
 	struct tree *tree = map_get(&decoder->trees, rec->id);
 	const char *error;
 
+	release_last_tree(decoder);
+	if (decoder->drops &&
+	    (memory_level() == MEMORY_EXHAUSTED || map_get(&decoder->shed_trees, rec->id)))
+		return shed_tree(decoder, rec);
 	if (!tree) {
 		tree = tree_new(rec);
 		map_put(&decoder->trees, rec->id, tree);
@@ -222,12 +291,16 @@ static int attach_tree(struct decoder *decoder, struct call *call, const char *a
 {
 	if (end - args > UINT16_MAX)
 		return refuse(decoder, "the arguments of a tree's root are too long");
+	call->shed = map_remove(&decoder->shed_trees, call->id);
+	if (call->shed)
+		return 0;
 	call->tree = map_remove(&decoder->trees, call->id);
 	if (!call->tree)
 		return refuse(decoder, "a call of probe %u lacks its tree", call->probe->id);
 	tree_finish(call->tree, call, args, end - args);
-	tree_release(decoder->last_tree);
 	decoder->last_tree = call->tree;
+	for (size_t i = 1; decoder->has_shed_stacks && i < call->tree->nr_nodes; i++)
+		call->shed |= call->tree->nodes[i].stack->shed;
 	return 0;
 }
 
@@ -258,6 +331,8 @@ static int decode_call(struct decoder *decoder, struct event *event)
 		call->nesting = *nesting;
 	}
 	call->tree = NULL;
+	call->shed = false;
+	release_last_tree(decoder);
 	args = cursor.at;
 	if (decode_args(decoder, &cursor, call))
 		return -1;
@@ -454,6 +529,8 @@ void decoder_free(struct decoder *decoder)
 	tree_release(decoder->last_tree);
 	map_free(&decoder->probes, probe_free);
 	map_free(&decoder->stacks, release_stack);
+	map_free(&decoder->shed_trees, NULL);
+	names_free(&decoder->names);
 	probe_free(decoder->checked);
 	stack_free(decoder->unlisted);
 	*decoder = (struct decoder){};

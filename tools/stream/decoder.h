@@ -5,17 +5,23 @@
 
 #include <sys/types.h>
 
-#include "lib/map.h"
-#include "model.h"
+#include "drops.h"
+
+/* The longest name that a stack or a probe may have: a path. */
+#define DECODER_NAME_MAX 4096
 
 /* All zeroes is a decoder at the start of a stream. */
 struct decoder {
 	bool has_hello;
+	struct drops *drops;		/* if set, it sheds stacks and trees when memory is short */
+	bool has_shed_stacks;
+	struct names names;		/* of the stacks' frames */
 	struct map probes;		/* by id */
 	struct map stacks;		/* by id */
 	struct probe *checked;		/* the last probe of id 0, valid until the next */
 	struct stack *unlisted;		/* the last stack of id 0 */
 	struct map trees;		/* those whose root has not come yet, by its id */
+	struct map shed_trees;		/* likewise, but their nodes are not kept */
 	struct tree *last_tree;
 	char error[160];
 };

@@ -125,7 +125,7 @@ struct rendering {
 
 /*
  * Frame 0 is the probed function. A stack lives as long as its source, unless
- * its id is 0: that one lasts until the next EVENT_STACK, so keep a stack_copy().
+ * its id is 0: that one may last only as long as its event, so keep a stack_copy().
  */
 struct stack {
 	uint32_t id;
@@ -133,11 +133,12 @@ struct stack {
 	bool incomplete;
 	bool relative;			/* a node's: see KS_STACK_RELATIVE */
 	bool enters_interrupt;		/* it is relative, and an interrupt came in between */
+	bool shed;			/* there was no memory for its frames: see drops.h */
 	struct rendering text;
 	struct rendering json;
 	uint64_t identity;		/* see identity.h; 0 until it is first needed */
 	size_t nr_frames;
-	struct frame frames[];		/* their names follow, in the same allocation */
+	struct frame frames[];		/* their names are its source's, or follow in a copy */
 };
 
 /* Copies the frames and their names, but not the renderings or the identity. */
@@ -174,6 +175,7 @@ struct call {
 	uint64_t raw;
 	struct ks_value value;		/* @raw under the probe's type, and its outcome */
 	bool returned;
+	bool shed;			/* there was no memory for its tree: see drops.h */
 	struct task task;
 	struct ks_rec_nesting nesting;	/* all zeroes for scope=any */
 	struct tree *tree;		/* NULL unless it is a root; see tree.h */
@@ -212,6 +214,7 @@ struct stats {
 	uint64_t recorded;
 	uint64_t filtered;
 	uint64_t dropped;
+	uint64_t dropped_memory;	/* of those, the ones that the tool had no memory for */
 	uint64_t unreturned;
 	uint64_t nmissed;
 	uint64_t missed_pool;
@@ -268,6 +271,7 @@ enum event_type {
 	EVENT_IDLE,		/* it is about to wait: a good time to flush */
 	EVENT_TICK,		/* see live_settings.tick_ns */
 	EVENT_FACT,
+	EVENT_FLAW,		/* it follows the calls of a recording that is not whole */
 	EVENT_STOPPED,		/* tracing is over and drained: the last chance for a dump */
 };
 
@@ -285,6 +289,7 @@ struct event {
 		const struct ks_rec_address *address;
 		struct refusal refusal;
 		struct fact fact;
+		const struct flaw *flaw;
 		struct skipped skipped;
 		struct stats stats;
 		const struct ks_rec_function *function;

@@ -6,6 +6,7 @@
 #include "model.h"
 
 struct builds;
+struct drops;
 
 /*
  * A source gives its calls, then EVENT_STOPPED, then any dumps that were asked for at
@@ -19,6 +20,7 @@ struct source {
 	void (*fact)(struct source *source, const struct fact *fact);	/* NULL unless recorded */
 	struct host host;
 	struct builds *builds;		/* a recording's, for the stacks that come next */
+	struct drops *drops;		/* a live one's; NULL in a recording */
 };
 
 /* Returns 1 with an event, 0 at the end, or -1 after reporting a failure. */

@@ -8,12 +8,15 @@
 #include <unistd.h>
 
 #include "changes.h"
+#include "lib/memory.h"
 #include "lib/util.h"
 #include "ring.h"
 #include "scan.h"
 #include "stream/host.h"
 
 #define DELETED " (deleted)"
+/* So many changes wait only if no calls are being read, as when the output is blocked. */
+#define LONG_BACKLOG 8192
 
 /* Records of perf, as perf_event_open(2) describes them. Each ends with its time. */
 struct task_record {
@@ -64,6 +67,7 @@ void changes_add(struct changes *changes, const struct change *change)
 		TAILQ_INSERT_AFTER(&changes->queue, before, added, link);
 	else
 		TAILQ_INSERT_HEAD(&changes->queue, added, link);
+	changes->backlog++;
 }
 
 void changes_add_mapping(struct changes *changes, uint64_t time_ns, struct mapped *mapped,
@@ -148,6 +152,7 @@ static void start_over(struct changes *changes, uint64_t time_ns)
 	changes_add(changes, &(struct change){ .time_ns = time_ns, .type = CHANGE_GAP });
 	changes->gaps++;
 	scan_processes(changes, 0);
+	changes->backlog = 0;
 }
 
 /* Returns the time from which records may have been lost, or UINT64_MAX. */
@@ -170,6 +175,8 @@ void changes_collect(struct changes *changes)
 	for (unsigned int cpu = 0; cpu < changes->nr_rings; cpu++)
 		if (ring_is_open(&changes->rings[cpu]))
 			gap_ns = min_u64(gap_ns, collect_ring(changes, &changes->rings[cpu]));
+	if (changes->backlog > LONG_BACKLOG && memory_level() >= MEMORY_SHORT)
+		gap_ns = min_u64(gap_ns, TAILQ_FIRST(&changes->queue)->time_ns);
 	if (gap_ns != UINT64_MAX)
 		start_over(changes, gap_ns);
 }

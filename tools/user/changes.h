@@ -43,6 +43,7 @@ struct changes {
 	uint64_t collected_ns;		/* the queue has all changes before this */
 	uint64_t checked_ns;
 	uint64_t gap_end_ns;		/* records from before this are of no use */
+	size_t backlog;			/* the length of @queue, less what starting over has added */
 	uint64_t gaps;
 };
 

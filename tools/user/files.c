@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "files.h"
+#include "lib/memory.h"
 #include "lib/system.h"
 #include "lib/util.h"
 #include "stream/identity.h"
@@ -241,9 +242,15 @@ struct binary *files_read(struct files *files, const struct file *file, int fd)
 	if (fd < 0 || fstat(fd, &status))
 		return binary_of_build(files, file->build_id);
 	key = identity_add(stamp_of(&status), ns_of(status.st_ctim));
-	binary = map_get(&files->binaries, key) ?: binary_read(fd);
+	binary = map_get(&files->binaries, key);
+	if (binary)
+		return binary;
+
+	binary = binary_read(fd);
 	if (binary)
 		map_put(&files->binaries, key, binary);
+	/* libelf keeps some of the file in memory. */
+	memory_charge(status.st_size);
 	return binary;
 }
 

@@ -5,15 +5,13 @@
 #include "join.h"
 #include "lib/util.h"
 
-/* Past so many, a stack has id 0 and is made anew for each call, so that memory is bounded. */
+/* Past so many, a stack has id 0 and a record for each call, as a report must hold all ids. */
 #define JOINED_MAX	65536
-#define HASH_FACTOR	0x9e3779b97f4a7c15ULL
 
-struct joined {
-	struct stack *stack;
-	uint32_t kernel_id;
+struct known_user {
+	uint32_t id;
 	uint16_t flags;
-	size_t nr_frames;
+	uint16_t nr_frames;
 	struct user_frame frames[];
 };
 
@@ -76,14 +74,14 @@ static struct frame frame_of(const struct stack *kernel, const struct user_stack
 	return user_frame_describe(&user->frames[index - kernel->nr_frames - gap]);
 }
 
-static void write_record(struct ks_rec_stack *rec, uint32_t id, const struct stack *kernel,
+static void write_record(struct ks_rec_stack *rec, const struct stack *kernel,
 			 const struct user_stack *user)
 {
 	size_t total = kernel->nr_frames + (kernel->truncated || kernel->incomplete) + user->nr_frames;
 	size_t count = min_u64(total, KS_MAX_FRAMES);
 	struct draft draft = { rec, sizeof(*rec) + count * sizeof(*rec->frames) };
 
-	*rec = (struct ks_rec_stack){ .rec = { KS_REC_STACK, user->flags, 0 }, .id = id };
+	*rec = (struct ks_rec_stack){ .rec = { KS_REC_STACK, user->flags, 0 } };
 	while (rec->nr_frames < count) {
 		struct frame frame = frame_of(kernel, user, rec->nr_frames);
 
@@ -96,64 +94,98 @@ static void write_record(struct ks_rec_stack *rec, uint32_t id, const struct sta
 	memset((char *)rec + draft.size, 0, rec->rec.size - draft.size);
 }
 
-static uint64_t hash_stacks(const struct stack *kernel, const struct user_stack *user)
+static bool is_same(const struct known_user *known, const struct user_stack *user)
 {
-	uint64_t hash = (uint64_t)kernel->id << 16 | user->flags;
-
-	for (size_t i = 0; i < user->nr_frames; i++) {
-		hash = (hash + user->frames[i].address + (uintptr_t)user->frames[i].file) * HASH_FACTOR;
-		hash ^= hash >> 32;
-	}
-	return hash;
+	return known->flags == user->flags && known->nr_frames == user->nr_frames &&
+	       !memcmp(known->frames, user->frames, user->nr_frames * sizeof(*user->frames));
 }
 
-static bool is_same(const struct joined *joined, const struct stack *kernel,
-		    const struct user_stack *user)
+static bool has_room(const struct joiner *joiner)
 {
-	return joined->kernel_id == kernel->id && joined->flags == user->flags &&
-	       joined->nr_frames == user->nr_frames &&
-	       !memcmp(joined->frames, user->frames, user->nr_frames * sizeof(*user->frames));
+	return joiner->ids.count < JOINED_MAX && memory_level() < MEMORY_SHORT;
 }
 
-static struct joined *joined_new(struct stack *stack, const struct stack *kernel,
-				 const struct user_stack *user)
+/* Returns 0 if it is new and there is no room. */
+static uint32_t user_id(struct joiner *joiner, const struct user_stack *user)
 {
 	size_t size = user->nr_frames * sizeof(*user->frames);
-	struct joined *joined = xcalloc(1, sizeof(*joined) + size);
+	uint64_t hash = user->flags;
+	struct known_user *known;
 
-	*joined = (struct joined){ stack, kernel->id, user->flags, user->nr_frames };
-	memcpy(joined->frames, user->frames, size);
-	return joined;
+	for (size_t i = 0; i < user->nr_frames; i++)
+		hash = map_mix(hash, user->frames[i].address + (uintptr_t)user->frames[i].file);
+	for (; (known = map_get(&joiner->users, hash)); hash++)
+		if (is_same(known, user))
+			return known->id;
+	if (!has_room(joiner))
+		return 0;
+
+	known = xcalloc(1, sizeof(*known) + size);
+	*known = (struct known_user){ joiner->users.count + 1, user->flags, user->nr_frames };
+	memcpy(known->frames, user->frames, size);
+	map_put(&joiner->users, hash, known);
+	return known->id;
 }
 
-bool join_stacks(struct joiner *joiner, const struct stack *kernel, const struct user_stack *user,
-		 struct event *event)
+/* Decodes the record as a recording's reader will, so that it shows the same. */
+static struct stack *build_stack(struct joiner *joiner, const struct stack *kernel,
+				 const struct user_stack *user)
 {
 	struct ks_rec_stack *rec = (struct ks_rec_stack *)joiner->record;
-	uint64_t hash = hash_stacks(kernel, user);
-	struct joined *joined;
-	uint32_t id = 0;
+	struct event event;
 
-	while ((joined = map_get(&joiner->by_hash, hash)) && !is_same(joined, kernel, user))
-		hash++;
-	if (joined) {
-		event->stack = joined->stack;
-		return false;
+	write_record(rec, kernel, user);
+	joiner->decoder.has_hello = true;
+	decoder_next(&joiner->decoder, rec, rec->rec.size, &event);
+	event.stack->shed = kernel->shed;
+	return event.stack;
+}
+
+/* Takes the stack that was built last over from the decoder. */
+static void keep_stack(struct joiner *joiner, size_t slot, uint64_t pair)
+{
+	if (!joiner->cache[slot].stack && memory_level() >= MEMORY_TIGHT)
+		return;
+	stack_free(joiner->cache[slot].stack);
+	joiner->cache[slot].pair = pair;
+	joiner->cache[slot].stack = joiner->decoder.unlisted;
+	joiner->decoder.unlisted = NULL;
+}
+
+struct join join_stacks(struct joiner *joiner, const struct stack *kernel,
+			const struct user_stack *user)
+{
+	struct ks_rec_stack *rec = (struct ks_rec_stack *)joiner->record;
+	uint32_t second = kernel->id ? user_id(joiner, user) : 0;
+	uint64_t pair = (uint64_t)kernel->id << 32 | second;
+	size_t slot = map_mix(0, pair) >> (64 - JOINER_CACHE_BITS);
+	struct join join = { .id = (uintptr_t)map_get(&joiner->ids, pair) };
+
+	if (join.id && joiner->cache[slot].pair == pair) {
+		join.stack = joiner->cache[slot].stack;
+		return join;
 	}
 
-	if (kernel->id && joiner->by_hash.count < JOINED_MAX)
-		id = KS_STACK_ID_JOINED + joiner->by_hash.count;
-	write_record(rec, id, kernel, user);
-	/* As a recording's reader will, so that it shows the same. */
-	joiner->decoder.has_hello = true;
-	decoder_next(&joiner->decoder, rec, rec->rec.size, event);
-	if (id)
-		map_put(&joiner->by_hash, hash, joined_new(event->stack, kernel, user));
-	return true;
+	join.stack = build_stack(joiner, kernel, user);
+	join.built = true;
+	if (!join.id) {
+		if (second && has_room(joiner)) {
+			join.id = KS_STACK_ID_JOINED + joiner->ids.count;
+			map_put(&joiner->ids, pair, (void *)(uintptr_t)join.id);
+		}
+		rec->id = join.id;
+		join.record = &rec->rec;
+	}
+	if (join.id)
+		keep_stack(joiner, slot, pair);
+	return join;
 }
 
 void joiner_free(struct joiner *joiner)
 {
-	map_free(&joiner->by_hash, free);
+	for (size_t i = 0; i < ARRAY_SIZE(joiner->cache); i++)
+		stack_free(joiner->cache[i].stack);
+	map_free(&joiner->users, free);
+	map_free(&joiner->ids, NULL);
 	decoder_free(&joiner->decoder);
 }

@@ -6,19 +6,33 @@
 #include "stream/decoder.h"
 #include "unwind.h"
 
-/* All zeroes is an empty one. */
+#define JOINER_CACHE_BITS 11
+
+/*
+ * All zeroes is an empty one. A wide run has tens of thousands of pairs of stacks, so it keeps
+ * only their ids, and the stacks of those that were used last.
+ */
 struct joiner {
-	struct map by_hash;
-	struct decoder decoder;		/* owns the stacks */
+	struct map users;		/* the user stacks, by their hash */
+	struct map ids;			/* by pair: the kernel stack's id and the user stack's */
+	struct {
+		uint64_t pair;
+		struct stack *stack;
+	} cache[1 << JOINER_CACHE_BITS];
+	struct decoder decoder;		/* owns the names */
 	uint64_t record[KS_RECORD_MAX / sizeof(uint64_t)];
 };
 
-/*
- * Sets event->stack to the joined stack. If that is new, it returns true, and @event is
- * the EVENT_STACK that must come before any call that has it.
- */
-bool join_stacks(struct joiner *joiner, const struct stack *kernel, const struct user_stack *user,
-		 struct event *event);
+/* It is valid until the next join. */
+struct join {
+	struct stack *stack;		/* so its own id is 0 */
+	uint32_t id;			/* for the call's record */
+	bool built;			/* it has just been made, and has no source lines yet */
+	const struct ks_rec *record;	/* if it is new: this must come before the call */
+};
+
+struct join join_stacks(struct joiner *joiner, const struct stack *kernel,
+			const struct user_stack *user);
 void joiner_free(struct joiner *joiner);
 
 #endif

@@ -37,22 +37,22 @@ static void unwind_call(struct user_source *user, const struct event *event)
 		user_unwind(&user->stack, &user->copy, user->tracker, process);
 }
 
-static void set_stack(struct user_source *user, struct event *event, struct stack *stack)
+static void set_stack(struct user_source *user, struct event *event, const struct join *join)
 {
 	struct ks_rec_call *record = memcpy(user->record, event->record, event->record->size);
 
 	record->rec.flags &= ~KS_CALL_USER;
-	record->stack = stack->id;
+	record->stack = join->id;
 	event->record = &record->rec;
-	event->call.stack = stack;
+	event->call.stack = join->stack;
 	if (event->call.tree)
-		tree_set_stack(event->call.tree, stack);
+		tree_set_stack(event->call.tree, join->stack);
 }
 
 /* If the call's stack is new, @event becomes that, and the call waits. */
 static void take_call(struct user_source *user, struct event *event)
 {
-	struct event joined = { .host = event->host };
+	struct join join;
 
 	user->idle_ns = 0;
 	if (!(event->record->flags & HAS_USER_PART)) {
@@ -61,13 +61,15 @@ static void take_call(struct user_source *user, struct event *event)
 	}
 
 	unwind_call(user, event);
-	user->call_waits = join_stacks(&user->joiner, event->call.stack, &user->stack, &joined);
-	if (user->call_waits && user->settings.lines)
-		lines_annotate(user->settings.lines, user->settings.builds, event->host, joined.stack);
-	set_stack(user, event, joined.stack);
-	if (user->call_waits) {
+	join = join_stacks(&user->joiner, event->call.stack, &user->stack);
+	if (join.built && user->settings.lines)
+		lines_annotate(user->settings.lines, user->settings.builds, event->host, join.stack);
+	set_stack(user, event, &join);
+	if (join.record) {
+		user->call_waits = true;
 		user->call = *event;
-		*event = joined;
+		*event = (struct event){ .type = EVENT_STACK, .record = join.record,
+					 .host = event->host, .stack = join.stack };
 	}
 }
 
@@ -129,7 +131,7 @@ struct source *user_source_open(const struct user_source_settings *settings)
 
 	user = xcalloc(1, sizeof(*user));
 	user->source = (struct source){ .next = next_event, .stop = stop_source, .dump = dump_source,
-					.host = settings->live->host };
+					.host = settings->live->host, .drops = settings->live->drops };
 	user->settings = *settings;
 	user->tracker = tracker;
 	return &user->source;

@@ -9,6 +9,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "lib/memory.h"
 #include "lib/util.h"
 #include "scan.h"
 #include "tracker.h"
@@ -137,6 +138,7 @@ static void advance(struct tracker *tracker, uint64_t time_ns)
 		processes_apply(&tracker->processes, change);
 		TAILQ_REMOVE(&changes->queue, change, link);
 		free(change);
+		changes->backlog -= !!changes->backlog;
 	}
 	if (time_ns > tracker->swept_ns + SWEEP_NS) {
 		tracker->swept_ns = time_ns;
@@ -183,7 +185,8 @@ struct binary *tracker_binary(struct tracker *tracker, const struct process *pro
 	struct binary *binary;
 	int fd;
 
-	if (file->binary || mapping->tried)
+	/* The call will be dropped, or in a recording be marked incomplete. */
+	if (file->binary || mapping->tried || memory_level() == MEMORY_EXHAUSTED)
 		return file->binary;
 	mapping->tried = true;
 

@@ -110,7 +110,10 @@ static void discard(struct tape *tape)
 
 static struct source *open_first(const struct tape *tape, size_t size)
 {
-	return reader_open(fmemopen(tape->bytes, size, "r"), "tape");
+	static struct allowance allowance;
+
+	allowance = (struct allowance){ .available = UINT64_MAX };
+	return reader_open(fmemopen(tape->bytes, size, "r"), "tape", &allowance);
 }
 
 /* Checks that the calls are the first ones written. Returns how many, or -1 on a refusal. */

@@ -88,7 +88,7 @@ static void durations_fall_into_the_kernels_buckets(void **state UNUSED)
 
 	for (size_t i = 0; i < ARRAY_SIZE(times); i++)
 		add(&totals, S(.ns = times[i]));
-	sum = &totals.paths[0]->tallies[0].sum;
+	sum = &totals_path(&totals, 0)->tallies[0].sum;
 	assert_memory_equal(sum->hist, hist, sizeof(hist));
 	assert_int_equal(sum->max_ns, 1ULL << 50);
 	assert_int_equal(sum->total_ns, (1ULL << 50) + 4095);
@@ -105,7 +105,7 @@ static void the_heaviest_is_kept_and_the_sums_cover_all(void **state UNUSED)
 		add(&totals, S(.offset = 2, .ns = 1, .outcome = 2));
 		totals_sort(&totals, weight, 1);
 		assert_int_equal(totals.nr_paths, 1);
-		assert_int_equal(totals.paths[0]->stack->frames[1].offset, weight ? 1 : 2);
+		assert_int_equal(totals_path(&totals, 0)->stack->frames[1].offset, weight ? 1 : 2);
 		assert_int_equal(totals.weight, weight ? 102 : 3);
 		totals_free(&totals);
 	}
@@ -120,8 +120,8 @@ static void hosts_are_apart_only_on_request(void **state UNUSED)
 		add(&totals, S(.host = &old));
 		add(&totals, S(.host = &web1));
 		totals_sort(&totals, WEIGHT_CALLS, 0);
-		assert_int_equal(totals.paths[0]->nr_tallies, 1 + by_host);
-		assert_int_equal(totals.paths[0]->tallies[0].sum.count, 3 - by_host);
+		assert_int_equal(totals_path(&totals, 0)->nr_tallies, 1 + by_host);
+		assert_int_equal(totals_path(&totals, 0)->tallies[0].sum.count, 3 - by_host);
 		totals_free(&totals);
 	}
 }
@@ -136,7 +136,7 @@ static void functions_that_share_a_stack_stay_apart(void **state UNUSED)
 		totals_add_call(&totals, &(struct call){ .probe = &probes[i % 2], .stack = &empty },
 				&web1);
 	assert_int_equal(totals.nr_paths, 2);
-	assert_int_equal(totals.paths[0]->count, 3);
+	assert_int_equal(totals_path(&totals, 0)->count, 3);
 	totals_free(&totals);
 }
 

@@ -129,27 +129,55 @@ static void a_stack_too_large_for_a_record_is_cut(void **state UNUSED)
 	static struct joiner joiner;
 	struct file files[2] = { { .path = paths[0] }, { .path = paths[1] } };
 	struct stack kernel = { .id = 7 };
-	struct event first, again;
+	struct join first, again;
 
 	memset(paths[0], 'a', PATH_MAX - 1);
 	memset(paths[1], 'b', PATH_MAX - 1);
 	for (size_t i = 0; i < KS_MAX_FRAMES; i++)
 		user.frames[i] = (struct user_frame){ .file = &files[i % 2], .address = i };
 
-	assert_true(join_stacks(&joiner, &kernel, &user, &first));
+	first = join_stacks(&joiner, &kernel, &user);
+	assert_non_null(first.record);
 	assert_true(first.stack->truncated);
 	assert_int_equal(first.stack->nr_frames, 31);
 	assert_string_equal(first.stack->frames[30].module, paths[0]);
-	assert_false(join_stacks(&joiner, &kernel, &user, &again));
-	assert_ptr_equal(again.stack, first.stack);
+	again = join_stacks(&joiner, &kernel, &user);
+	assert_null(again.record);
+	assert_int_equal(again.id, first.id);
 
 	/* A kernel stack without an id may be another at each call. */
 	kernel.id = 0;
 	for (int i = 0; i < 2; i++) {
-		assert_true(join_stacks(&joiner, &kernel, &user, &again));
-		assert_int_equal(again.stack->id, 0);
+		again = join_stacks(&joiner, &kernel, &user);
+		assert_non_null(again.record);
+		assert_int_equal(again.id, 0);
 	}
 	joiner_free(&joiner);
+}
+
+static void a_stack_that_has_left_the_cache_keeps_its_id(void **state UNUSED)
+{
+	static struct user_stack user = { .nr_frames = 1 };
+	static struct joiner joiner;
+	struct stack *kernel = xcalloc(1, sizeof(*kernel) + sizeof(struct frame));
+
+	kernel->nr_frames = 1;
+	for (int round = 0; round < 2; round++) {
+		for (uint32_t i = 0; i < 4 << JOINER_CACHE_BITS; i++) {
+			struct join join;
+
+			kernel->id = 1 + i / 16;
+			kernel->frames[0].address = kernel->id;
+			user.frames[0].address = i % 16;
+			join = join_stacks(&joiner, kernel, &user);
+			assert_int_equal(join.id, KS_STACK_ID_JOINED + i);
+			assert_int_equal(!join.record, round);
+			assert_int_equal(join.stack->frames[0].address, 1 + i / 16);
+			assert_int_equal(join.stack->frames[1].address, i % 16);
+		}
+	}
+	joiner_free(&joiner);
+	free(kernel);
 }
 
 int main(void)
@@ -160,6 +188,7 @@ int main(void)
 		cmocka_unit_test(the_steps_are_those_that_backtrace_takes),
 #endif
 		cmocka_unit_test(a_stack_too_large_for_a_record_is_cut),
+		cmocka_unit_test(a_stack_that_has_left_the_cache_keeps_its_id),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
