@@ -197,15 +197,25 @@ static int probe_jumps(struct list_head *probed, const struct ks_rec_code *code,
 	return ret;
 }
 
-/* Then its code has breakpoints where the jumps were. */
-static bool is_probed(unsigned long addr)
+/*
+ * Another channel may have breakpoints on these jumps, or the reaper may not have removed
+ * them yet. Kprobes lets any number share one, but the jumps must be seen to be found.
+ */
+static void remove_breakpoints(u8 *bytes, const struct ks_range *text)
 {
 	const struct jumps *jumps;
 
-	list_for_each_entry(jumps, &in_kernel, in_kernel)
-		if (jumps->addr == addr)
-			return true;
-	return false;
+	list_for_each_entry(jumps, &in_kernel, in_kernel) {
+		for (u32 i = 0; i < jumps->nr_registered; i++) {
+			struct kprobe *kp = jumps->registered[i];
+			unsigned long addr = (unsigned long)READ_ONCE(kp->addr);
+
+			/* One that is gone was in a module that had this address before. */
+			if (ks_range_has(text, addr) && !kprobe_gone(kp) &&
+			    bytes[addr - text->start] == INT3_INSN_OPCODE)
+				bytes[addr - text->start] = kp->opcode;
+		}
+	}
 }
 
 /**
@@ -220,15 +230,12 @@ static bool is_probed(unsigned long addr)
  */
 void ks_jumps_add(struct list_head *probed, struct ks_function *function)
 {
-	/* First, while there are no breakpoints of ours in it. */
-	struct ks_rec_code *code = ks_code_copy(function->addr);
+	struct ks_rec_code *code = ks_code_copy(function->addr, remove_breakpoints);
 
 	if (!code)
 		return;
 
 	code->probe = function->site->id;
-	if (is_probed(function->addr))
-		code->error = EBUSY;
 	if (!code->error)
 		code->error = -probe_jumps(probed, code, function);
 	ks_site_give_code(function->site, code);

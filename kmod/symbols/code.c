@@ -87,7 +87,7 @@ static struct ks_range follow_jumps(struct ks_rec_code *code, const char *functi
 }
 
 /* A symbol's size reaches to the next symbol, so the last of a module's may be too large. */
-static u32 append(struct ks_rec_code *code, unsigned long addr, u32 size)
+static u32 append(struct ks_rec_code *code, unsigned long addr, u32 size, ks_unpatch_fn unpatch)
 {
 	u32 pos = code->size + code->cold_size, done = 0;
 
@@ -102,6 +102,7 @@ static u32 append(struct ks_rec_code *code, unsigned long addr, u32 size)
 			break;
 		done += part;
 	}
+	unpatch(code->bytes + pos, &(struct ks_range){ addr, done });
 	return done;
 }
 
@@ -129,17 +130,17 @@ static unsigned long syscall_body(const struct ks_rec_code *code, const char *fu
 	return 0;
 }
 
-static void fill(struct ks_rec_code *code, struct ks_name *name)
+static void fill(struct ks_rec_code *code, struct ks_name *name, ks_unpatch_fn unpatch)
 {
 	struct ks_range cold;
 	unsigned long body;
 
-	code->size = append(code, code->address, name->size);
+	code->size = append(code, code->address, name->size, unpatch);
 	body = syscall_body(code, name->function);
 	if (body && ks_name_now(name, body)) {
 		code->address = body;
 		code->size = 0;
-		code->size = append(code, body, name->size);
+		code->size = append(code, body, name->size, unpatch);
 	}
 
 	cold = follow_jumps(code, name->function);
@@ -147,7 +148,7 @@ static void fill(struct ks_rec_code *code, struct ks_name *name)
 		return;
 
 	code->cold_address = cold.start;
-	code->cold_size = append(code, cold.start, cold.size);
+	code->cold_size = append(code, cold.start, cold.size, unpatch);
 	if (!code->return_thunk)
 		follow_jumps(code, name->function);
 }
@@ -155,11 +156,12 @@ static void fill(struct ks_rec_code *code, struct ks_name *name)
 /**
  * ks_code_copy() - copy a function's code, with its cold part
  * @addr: where the function starts; its text must stay while this runs
+ * @unpatch: is given each part as it has been copied, before that is looked at
  *
  * Context: process context.
  * Return: a record that lacks only its probe, for kvfree(); or NULL without memory.
  */
-struct ks_rec_code *ks_code_copy(unsigned long addr)
+struct ks_rec_code *ks_code_copy(unsigned long addr, ks_unpatch_fn unpatch)
 {
 	struct ks_rec_code *code = kvzalloc(KS_RECORD_MAX, KS_GFP), *copy;
 	struct ks_name *name = kmalloc(sizeof(*name), KS_GFP);
@@ -171,7 +173,7 @@ struct ks_rec_code *ks_code_copy(unsigned long addr)
 
 	code->address = addr;
 	if (ks_name_now(name, addr))
-		fill(code, name);
+		fill(code, name, unpatch);
 	else
 		code->error = ENOENT;
 
