@@ -160,14 +160,12 @@ static void add_lines(const struct options *options, struct session *first, stru
 		return;
 
 	session_add_lines(first, finding->stack);
-	finding_read_source(finding, options->source, &session_source(first)->host);
+	frame_shown(finding->stack->frames);
+	finding_read_source(finding, options->source);
 	if (!finding->stack->frames->file)
 		note("%sthe kernel's scripts/faddr2line takes %s+0x%x",
 		     options->lines.enabled ? "" : "--lines gives the test's file and line; or ",
 		     finding->stack->frames->function, finding->stack->frames->offset);
-	else if (!*finding->source.items[finding->source.count - 1])
-		note("%s was not found%s", finding->stack->frames->file,
-		     options->source ? " under --source" : "; --source DIR says where the source is");
 }
 
 static void note_spent_input(void)

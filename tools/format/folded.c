@@ -27,6 +27,7 @@ static void end_frame(FILE *file, const char *source, unsigned int line)
 
 static void put_frame(FILE *file, const struct frame *frame)
 {
+	frame_shown(frame);
 	if (frame->function && *frame->function)
 		put_name(file, "", frame->function, "");
 	else

@@ -228,6 +228,7 @@ static void print_place(FILE *file, const char *source, unsigned int line)
 
 void json_frame(FILE *file, const struct frame *frame)
 {
+	frame_shown(frame);
 	print_string(file, "{\"function\":");
 	if (frame->function) {
 		json_string(file, frame->function);

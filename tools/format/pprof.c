@@ -161,6 +161,7 @@ static void put_frame(struct profile *profile, struct message *sample, const str
 	struct message location = {};
 	char address[32];
 
+	frame_shown(frame);
 	snprintf(address, sizeof(address), "0x%llx", (unsigned long long)frame->address);
 	put_number(&location, LOCATION_MAPPING, mapping_id(profile, frame->module));
 	for (size_t i = 0; i < frame->nr_inlined; i++)

@@ -209,6 +209,7 @@ static void print_place(struct output *out, const char *file, unsigned int line)
 
 void text_frame(struct output *out, const struct frame *frame)
 {
+	frame_shown(frame);
 	if (frame->function)
 		text_name(out->file, frame->function);
 	else

@@ -10,6 +10,7 @@
 
 #include "module_file.h"
 #include "system.h"
+#include "unzstd.h"
 
 bool module_has_sysfs(const char *name, const char *file)
 {
@@ -25,6 +26,8 @@ Elf *module_elf_open(const char *path, int *fd)
 	Elf *elf;
 
 	*fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	if (*fd >= 0)
+		*fd = unzstd_elf(*fd);
 	if (*fd < 0)
 		return NULL;
 	elf_version(EV_CURRENT);

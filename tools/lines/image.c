@@ -5,15 +5,18 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "image.h"
 #include "lib/map.h"
+#include "lib/unzstd.h"
 #include "lib/util.h"
 #include "units.h"
 
 struct place {
-	const char *directory;
+	const struct image *image;
+	struct unit *unit;		/* NULL if none has the address */
 	const char *file;
 	unsigned int line;
 	struct inlined *inlined;
@@ -29,12 +32,23 @@ struct image {
 	struct units units;		/* read when first needed */
 	bool has_units;
 	struct map places;		/* by address */
+	struct timespec written;
+	struct unit *without_dwo;	/* the last that a frame was in */
+	bool missed_dwo;
 };
+
+static int find_debuginfo(Dwfl_Module *module, void **data, const char *name, Dwarf_Addr base,
+			  const char *file, const char *link, GElf_Word crc, char **path)
+{
+	int fd = dwfl_standard_find_debuginfo(module, data, name, base, file, link, crc, path);
+
+	return fd < 0 ? fd : unzstd_elf(fd);
+}
 
 /* With these, libdw checks the build id of any separate debug file that it opens. */
 static const Dwfl_Callbacks callbacks = {
 	.find_elf = dwfl_build_id_find_elf,
-	.find_debuginfo = dwfl_standard_find_debuginfo,
+	.find_debuginfo = find_debuginfo,
 	.section_address = dwfl_offline_section_address,
 };
 
@@ -47,11 +61,22 @@ void build_id_format(char id[BUILD_ID_SIZE], const unsigned char *bits, size_t s
 
 struct image *image_adopt(const char *path, int fd, const char **reason)
 {
-	struct image *image = xcalloc(1, sizeof(*image));
 	const unsigned char *bits;
+	struct stat status = {};
+	struct image *image;
 	GElf_Addr address;
 	int size;
 
+	fstat(fd, &status);
+	fd = unzstd_elf(fd);
+	if (fd < 0) {
+		if (reason)
+			*reason = errno == EBADMSG ? "its zstd data is damaged" : strerror(errno);
+		return NULL;
+	}
+
+	image = xcalloc(1, sizeof(*image));
+	image->written = status.st_mtim;
 	image->dwfl = dwfl_begin(&callbacks);
 	image->module = dwfl_report_offline(image->dwfl, "", path, fd);
 	if (!image->module) {
@@ -281,9 +306,9 @@ static bool enter_scope(Dwarf_Die *scope, Dwarf_Addr pc)
  * The line table gives the place in the innermost inlined function. Each inlined
  * function gives the place of its own call, which is in the one around it.
  */
-static void find_inlined(struct place *place, Dwarf_Die *unit, Dwarf_Addr pc)
+static void find_inlined(struct place *place, Dwarf_Addr pc)
 {
-	Dwarf_Die scope = *unit, *calls = NULL;
+	Dwarf_Die *unit = &place->unit->skeleton, scope = place->unit->die, *calls = NULL;
 	size_t count = 0, nr_files;
 	Dwarf_Files *files;
 
@@ -315,15 +340,17 @@ static struct place *find_place(struct image *image, uint64_t address)
 	const struct units *units = image_units(image);
 	Dwarf_Addr pc = address - units->bias;
 	struct unit *unit = units_find(units, pc);
-	Dwarf_Line *entry = unit ? dwarf_getsrc_die(&unit->die, pc) : NULL;
+	Dwarf_Line *entry = unit ? dwarf_getsrc_die(&unit->skeleton, pc) : NULL;
 	int line;
 
-	if (!entry || dwarf_lineno(entry, &line))
+	place->image = image;
+	place->unit = unit;
+	/* Without its .dwo, nothing says whether the line is of a function that was inlined. */
+	if (!entry || unit->lacks_dwo || dwarf_lineno(entry, &line))
 		return place;
-	place->directory = directory_of(&unit->die);
 	place->line = line;
-	place->file = line ? short_path(&unit->die, dwarf_linesrc(entry, NULL, NULL)) : NULL;
-	find_inlined(place, &unit->die, pc);
+	place->file = line ? short_path(&unit->skeleton, dwarf_linesrc(entry, NULL, NULL)) : NULL;
+	find_inlined(place, pc);
 	return place;
 }
 
@@ -335,9 +362,61 @@ void image_describe(struct image *image, uint64_t address, struct frame *frame)
 		place = find_place(image, address);
 		map_put(&image->places, address, place);
 	}
-	frame->directory = place->directory;
+	if (place->unit && place->unit->lacks_dwo) {
+		image->without_dwo = place->unit;
+		frame->missed = &image->missed_dwo;
+	}
+	frame->place = place;
 	frame->file = place->file;
 	frame->line = place->line;
 	frame->inlined = place->inlined;
 	frame->nr_inlined = place->nr_inlined;
+}
+
+void image_explain(struct image *image)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Die *unit;
+
+	if (!image || !image->missed_dwo)
+		return;
+	unit = &image->without_dwo->skeleton;
+	warning("some frames have no source lines: their debug information is split into .dwo files, and %s, built in %s, is missing or of another build",
+		dwarf_formstring(dwarf_attr(unit, DW_AT_dwo_name, &attribute) ?:
+				 dwarf_attr(unit, DW_AT_GNU_dwo_name, &attribute)) ?: "one",
+		directory_of(unit) ?: ".");
+}
+
+const char *place_directory(const struct place *place)
+{
+	return directory_of(&place->unit->skeleton);
+}
+
+struct timespec place_build_time(const struct place *place)
+{
+	return place->image->written;
+}
+
+struct position *place_positions(const struct place *place, const char *file, size_t *count)
+{
+	Dwarf_Die *unit = &place->unit->skeleton;
+	struct position *positions = NULL;
+	Dwarf_Lines *rows;
+	size_t nr_rows;
+
+	*count = 0;
+	if (dwarf_getsrclines(unit, &rows, &nr_rows))
+		return NULL;
+	for (size_t i = 0; i < nr_rows; i++) {
+		Dwarf_Line *row = dwarf_onesrcline(rows, i);
+		int line, column;
+
+		if (dwarf_lineno(row, &line) || dwarf_linecol(row, &column) || line <= 0 ||
+		    column <= 0 ||
+		    strcmp(short_path(unit, dwarf_linesrc(row, NULL, NULL)) ?: "", file) != 0)
+			continue;
+		positions = xgrow(positions, *count, sizeof(*positions));
+		positions[(*count)++] = (struct position){ line, column };
+	}
+	return positions;
 }

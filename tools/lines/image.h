@@ -4,6 +4,7 @@
 #define KRETSTACK_LINES_IMAGE_H
 
 #include <elfutils/libdw.h>
+#include <time.h>
 
 #include "stream/model.h"
 
@@ -11,6 +12,7 @@
 #define BUILD_ID_SIZE 129
 
 struct image;
+struct place;
 struct units;
 
 /* Where a function starts in the file. */
@@ -58,5 +60,22 @@ Dwarf_Die *image_function(struct image *image, const struct routine *routine);
 
 /* Gives @frame the source of the code at @address. Those strings are the image's. */
 void image_describe(struct image *image, uint64_t address, struct frame *frame);
+/* Warns if a frame that was shown had no line because a part of split DWARF is missing. */
+void image_explain(struct image *image);
+
+/* Both count from 1. */
+struct position {
+	unsigned int line;
+	unsigned int column;
+};
+
+/* These take the place of a frame that has been described. */
+
+/* That the compiler ran in, or NULL. */
+const char *place_directory(const struct place *place);
+/* When the image was last written. */
+struct timespec place_build_time(const struct place *place);
+/* All that its unit's line table has in @file, named as in a frame. They are to be freed. */
+struct position *place_positions(const struct place *place, const char *file, size_t *count);
 
 #endif

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "image.h"
+#include "lib/distribution.h"
 #include "lines.h"
 #include "programs.h"
 
@@ -14,7 +15,9 @@ struct object {
 	char *module;
 	char *build_id;
 	struct image *image;		/* NULL if it has no debug information */
-	bool explained;			/* the user was told so */
+	char *release;			/* of the kernel that it ran in */
+	bool missed;			/* a frame of it was shown without lines */
+	bool explained;			/* the user was told why */
 };
 
 struct lines {
@@ -130,16 +133,11 @@ static struct image *find_image(const struct lines *lines, const struct object *
 	return image;
 }
 
-static void explain_absence(const struct object *object, const struct host *host)
+static void explain_absence(struct object *object)
 {
-	const char *release = host->release;
-	char *package;
+	char *package = debug_package(object->release);
 
-	if (strstr(release, ".el") || strstr(release, ".fc"))
-		package = xasprintf("kernel-debuginfo-%s", release);
-	else
-		package = xasprintf("linux-image-%s-dbg%s", release,
-				    strstr(release, "-generic") ? "sym" : "");
+	object->explained = true;
 	if (!*object->build_id)
 		warning("no source lines for %s%s: it is not known which build ran%s",
 			*object->module ? "module " : "the kernel", object->module,
@@ -149,7 +147,7 @@ static void explain_absence(const struct object *object, const struct host *host
 			object->module, object->build_id, package);
 	else
 		warning("no source lines for kernel %s (build id %s): install %s, give --vmlinux, or set DEBUGINFOD_URLS",
-			release, object->build_id, package);
+			object->release, object->build_id, package);
 	free(package);
 }
 
@@ -174,6 +172,7 @@ static struct object *object_of(struct lines *lines, struct builds *builds,
 	object = xcalloc(1, sizeof(*object));
 	object->module = xstrdup(key.module);
 	object->build_id = xstrdup(key.build_id);
+	object->release = xstrdup(host->release);
 	if (*object->build_id)
 		object->image = find_image(lines, object, host, builds->live);
 	xtsearch(object, &lines->objects, compare_objects);
@@ -184,17 +183,6 @@ struct image *lines_image(struct lines *lines, struct builds *builds, const stru
 			  const char *module)
 {
 	return object_of(lines, builds, host, module)->image;
-}
-
-static struct image *image_of(struct lines *lines, struct builds *builds,
-			      const struct host *host, const char *module)
-{
-	struct object *object = object_of(lines, builds, host, module);
-
-	if (!object->image && !object->explained)
-		explain_absence(object, host);
-	object->explained = true;
-	return object->image;
 }
 
 /* The kernel's size of a function runs to the next symbol, so it includes padding. */
@@ -260,7 +248,7 @@ void lines_annotate(struct lines *lines, struct builds *builds, const struct hos
 	for (size_t i = 0; i < stack->nr_frames; i++) {
 		struct frame *frame = &stack->frames[i];
 		const char *module = frame->module ?: BUILD_KERNEL;
-		struct image *image;
+		struct object *object;
 
 		if (frame->user) {
 			programs_annotate(&lines->programs, frame);
@@ -269,9 +257,11 @@ void lines_annotate(struct lines *lines, struct builds *builds, const struct hos
 		/* Code that the kernel generates has these in place of a module, and no file. */
 		if (!frame->function || !strcmp(module, "bpf") || !strncmp(module, "__builtin", 9))
 			continue;
-		image = image_of(lines, builds, host, module);
-		if (image)
-			annotate_frame(image, stack, frame);
+		object = object_of(lines, builds, host, module);
+		if (object->image)
+			annotate_frame(object->image, stack, frame);
+		else
+			frame->missed = &object->missed;
 	}
 }
 
@@ -282,11 +272,13 @@ void lines_offer(struct lines *lines, const char *path, const char *build_id, in
 
 void lines_prepare(struct lines *lines, struct builds *builds, const struct host *host)
 {
-	struct image *image = image_of(lines, builds, host, BUILD_KERNEL);
+	struct object *object = object_of(lines, builds, host, BUILD_KERNEL);
 	size_t count;
 
-	if (image)
-		image_symbols(image, "", &count);
+	if (object->image)
+		image_symbols(object->image, "", &count);
+	else
+		explain_absence(object);
 }
 
 static int add_path(struct lines *lines, const char *path)
@@ -322,15 +314,29 @@ static void free_object(void *node)
 	struct object *object = node;
 
 	image_close(object->image);
+	free(object->release);
 	free(object->module);
 	free(object->build_id);
 	free(object);
+}
+
+static void explain_object(const void *node, VISIT visit, int depth UNUSED)
+{
+	struct object *object = *(struct object *const *)node;
+
+	if (visit != postorder && visit != leaf)
+		return;
+	image_explain(object->image);
+	if (object->missed && !object->explained)
+		explain_absence(object);
 }
 
 void lines_close(struct lines *lines)
 {
 	if (!lines)
 		return;
+	twalk(lines->objects, explain_object);
+	programs_explain(&lines->programs);
 	tdestroy(lines->objects, free_object);
 	programs_free(&lines->programs);
 	strings_free(&lines->paths);

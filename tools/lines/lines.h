@@ -28,11 +28,13 @@ struct image *lines_image(struct lines *lines, struct builds *builds, const stru
 /* Lets it read a program from @fd, which stays the caller's, as @path may not lead to it. */
 void lines_offer(struct lines *lines, const char *path, const char *build_id, int fd);
 
-/* Says once for each build that it has no debug information. */
 void lines_annotate(struct lines *lines, struct builds *builds, const struct host *host,
 		    struct stack *stack);
 
-/* The stacks' source lines go with it. @lines may be NULL. */
+/*
+ * Warns once of each build whose frames were shown without lines. The stacks' source lines
+ * go with it. @lines may be NULL.
+ */
 void lines_close(struct lines *lines);
 
 #endif

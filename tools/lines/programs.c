@@ -18,6 +18,13 @@ struct build {
 	bool searched;
 };
 
+/* A file whose frames have no lines. */
+struct gap {
+	char *path;
+	char build_id[BUILD_ID_SIZE];
+	bool missed;			/* one of them was shown */
+};
+
 static int compare_builds(const void *a, const void *b)
 {
 	return strcmp(((const struct build *)a)->id, ((const struct build *)b)->id);
@@ -72,21 +79,54 @@ static void search(const struct programs *programs, struct build *build, const c
 		try_image(build, image_find(build->id));
 }
 
-static void explain_absence(struct programs *programs, const struct frame *frame)
+static int compare_gaps(const void *a, const void *b)
 {
-	struct strings *explained = &programs->explained;
+	return strcmp(((const struct gap *)a)->path, ((const struct gap *)b)->path);
+}
 
-	if (explained->count > WARNINGS_MOST || strings_contain(explained, frame->module))
+static struct gap *gap_of(struct programs *programs, const struct frame *frame)
+{
+	struct gap **found = tfind(&(struct gap){ .path = (char *)frame->module }, &programs->gaps,
+				   compare_gaps);
+	struct gap *gap;
+
+	if (found)
+		return *found;
+	gap = xcalloc(1, sizeof(*gap));
+	gap->path = xstrdup(frame->module);
+	snprintf(gap->build_id, sizeof(gap->build_id), "%s", frame->build_id ?: "");
+	xtsearch(gap, &programs->gaps, compare_gaps);
+	return gap;
+}
+
+static void explain_gap(const void *node, VISIT visit, void *data)
+{
+	const struct gap *gap = *(const struct gap *const *)node;
+	size_t *warnings = data;
+
+	if ((visit != postorder && visit != leaf) || !gap->missed || *warnings > WARNINGS_MOST)
 		return;
-	strings_add(explained, frame->module);
-	if (explained->count > WARNINGS_MOST)
+	if (++*warnings > WARNINGS_MOST)
 		warning("more programs than these have no source lines");
-	else if (frame->build_id)
+	else if (*gap->build_id)
 		warning("no source lines for %s (build id %s): install its debug package, give its file, built with -g, with --module-file, or set DEBUGINFOD_URLS",
-			frame->module, frame->build_id);
+			gap->path, gap->build_id);
 	else
-		warning("no source lines for %s: it has no build id, or could not be read",
-			frame->module);
+		warning("no source lines for %s: it has no build id, or could not be read", gap->path);
+}
+
+static void explain_build(const void *node, VISIT visit, int depth UNUSED)
+{
+	if (visit == postorder || visit == leaf)
+		image_explain((*(const struct build *const *)node)->image);
+}
+
+void programs_explain(struct programs *programs)
+{
+	size_t warnings = 0;
+
+	twalk_r(programs->gaps, explain_gap, &warnings);
+	twalk(programs->builds, explain_build);
 }
 
 static struct image *image_of(struct programs *programs, const struct frame *frame)
@@ -109,7 +149,7 @@ void programs_annotate(struct programs *programs, struct frame *frame)
 	if (image)
 		image_describe(image, frame->address + image_bias(image) - !frame->exact, frame);
 	else
-		explain_absence(programs, frame);
+		frame->missed = &gap_of(programs, frame)->missed;
 }
 
 static void free_build(void *build)
@@ -118,8 +158,14 @@ static void free_build(void *build)
 	free(build);
 }
 
+static void free_gap(void *gap)
+{
+	free(((struct gap *)gap)->path);
+	free(gap);
+}
+
 void programs_free(struct programs *programs)
 {
 	tdestroy(programs->builds, free_build);
-	strings_free(&programs->explained);
+	tdestroy(programs->gaps, free_gap);
 }

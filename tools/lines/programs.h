@@ -9,12 +9,14 @@
 struct programs {
 	const struct strings *given;	/* files that the user has named */
 	void *builds;
-	struct strings explained;	/* the files that have been warned of */
+	void *gaps;			/* the files that have no lines, by path */
 };
 
 /* As lines_offer(). */
 void programs_offer(struct programs *programs, const char *path, const char *build_id, int fd);
 void programs_annotate(struct programs *programs, struct frame *frame);
+/* Warns of the files whose frames were shown without lines. */
+void programs_explain(struct programs *programs);
 void programs_free(struct programs *programs);
 
 #endif

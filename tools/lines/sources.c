@@ -62,10 +62,10 @@ static bool may_include(const struct query *query, const char *path)
 }
 
 /* A function's file is named in full, even where its unit's name is relative. */
-static bool is_declared_in(const struct query *query, Dwarf_Die *function)
+static bool is_declared_in(const struct query *query, struct unit *unit, Dwarf_Die *function)
 {
 	struct query anywhere = { .directory = query->directory };
-	const char *path = dwarf_decl_file(function);
+	const char *path = unit_file_of(unit, function);
 
 	return path && path_matches(&anywhere, query->glob, path, 0);
 }
@@ -85,7 +85,7 @@ static void search_unit(struct query *query, struct unit *unit, Dwarf_Addr bias)
 	for (size_t i = 0; i < functions->capacity; i++) {
 		const struct map_slot *slot = &functions->slots[i];
 
-		if (slot->value && (whole || is_declared_in(query, slot->value)))
+		if (slot->value && (whole || is_declared_in(query, unit, slot->value)))
 			map_put(&query->ends, slot->key + bias, unit);
 	}
 }

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <dwarf.h>
 #include <stdlib.h>
 
 #include "units.h"
@@ -9,19 +10,19 @@ struct unit_range {
 	size_t unit;
 };
 
-static void add_unit(struct units *units, Dwarf_Die *die)
+static void add_unit(struct units *units, struct unit unit)
 {
 	Dwarf_Addr base, start, end;
 	ptrdiff_t at = 0;
 
-	while ((at = dwarf_ranges(die, at, &base, &start, &end)) > 0) {
+	while ((at = dwarf_ranges(&unit.skeleton, at, &base, &start, &end)) > 0) {
 		if (start >= end)
 			continue;
 		units->ranges = xgrow(units->ranges, units->nr_ranges, sizeof(*units->ranges));
 		units->ranges[units->nr_ranges++] = (struct unit_range){ start, end, units->count };
 	}
 	units->items = xgrow(units->items, units->count, sizeof(*units->items));
-	units->items[units->count++] = (struct unit){ .die = *die };
+	units->items[units->count++] = unit;
 }
 
 static int compare_ranges(const void *left, const void *right)
@@ -34,11 +35,19 @@ static int compare_ranges(const void *left, const void *right)
 void units_read(struct units *units, Dwarf *dwarf, Dwarf_Addr bias)
 {
 	Dwarf_CU *header = NULL;
-	Dwarf_Die die;
+	Dwarf_Die die, split;
+	uint8_t type;
 
 	*units = (struct units){ .bias = bias };
-	while (dwarf && !dwarf_get_units(dwarf, header, &header, NULL, NULL, &die, NULL))
-		add_unit(units, &die);
+	while (dwarf && !dwarf_get_units(dwarf, header, &header, NULL, &type, &die, &split)) {
+		bool has_dwo = type == DW_UT_skeleton && split.addr;
+
+		add_unit(units, (struct unit){
+			.die = has_dwo ? split : die,
+			.skeleton = die,
+			.lacks_dwo = type == DW_UT_skeleton && !has_dwo,
+		});
+	}
 	if (units->nr_ranges)
 		qsort(units->ranges, units->nr_ranges, sizeof(*units->ranges), compare_ranges);
 }
@@ -86,4 +95,19 @@ const struct map *unit_functions(struct unit *unit)
 		dwarf_getfuncs(&unit->die, add_function, &unit->functions, 0);
 	unit->listed = true;
 	return &unit->functions;
+}
+
+const char *unit_file_of(struct unit *unit, Dwarf_Die *function)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Files *files;
+	Dwarf_Word index;
+
+	if (unit->die.addr == unit->skeleton.addr)
+		return dwarf_decl_file(function);
+	/* In a split unit that function fails an assertion, in elfutils 0.188. */
+	if (dwarf_formudata(dwarf_attr_integrate(function, DW_AT_decl_file, &attribute), &index) ||
+	    dwarf_getsrcfiles(&unit->skeleton, &files, NULL))
+		return NULL;
+	return dwarf_filesrc(files, index, NULL, NULL);
 }

@@ -12,7 +12,9 @@
 #include "lib/util.h"
 
 struct unit {
-	Dwarf_Die die;
+	Dwarf_Die die;			/* its children are the functions */
+	Dwarf_Die skeleton;		/* has the line table; the same, unless DWARF is split */
+	bool lacks_dwo;			/* it is split, and the file with the functions is missing */
 	struct map functions;		/* see unit_functions() */
 	bool listed;
 };
@@ -40,5 +42,8 @@ struct unit *units_find(const struct units *units, Dwarf_Addr address);
  * starts a function after ftrace's NOPs, and its symbol before them. Read at first use.
  */
 const struct map *unit_functions(struct unit *unit);
+
+/* The path of the file that declares one of its functions, or NULL. */
+const char *unit_file_of(struct unit *unit, Dwarf_Die *function);
 
 #endif

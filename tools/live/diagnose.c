@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "diagnose.h"
+#include "lib/distribution.h"
 #include "lib/module_file.h"
 #include "lib/system.h"
 
@@ -20,7 +21,6 @@
 #define MODULES_DIR	"/lib/modules/"
 #define LOCKDOWN	"/sys/kernel/security/lockdown"
 #define KPROBES_SWITCH	"/sys/kernel/debug/kprobes/enabled"
-#define REBUILD		"install linux-headers-%s and run 'dkms autoinstall'"
 
 /* The kernel gives the initial user namespace this inode. */
 #define INITIAL_USER_NAMESPACE 0xeffffffdU
@@ -105,29 +105,33 @@ static char *any_installed_release(void)
 
 static char *explain_load_failure(int error)
 {
-	char *release = module_installed_release("kretstack"), *problem;
+	char *release = module_installed_release("kretstack"), *problem, *headers, *certificate;
 	const char *message = strerror(error);
 	struct utsname names;
 
 	if (!release)
 		release = any_installed_release();
 	uname(&names);
+	headers = headers_package(names.release);
+	certificate = dkms_certificate("", names.release);
 	if (release && strcmp(release, names.release) != 0)
-		problem = xasprintf("the module is built for kernel %s, and this is %s; " REBUILD,
-				    release, names.release, names.release);
+		problem = xasprintf("the module is built for kernel %s, and this is %s; install %s and run 'dkms autoinstall'",
+				    release, names.release, headers);
 	else if (line_has("/proc/sys/kernel/modules_disabled", "1"))
-		problem = xstrdup("kernel.modules_disabled is set; add kretstack to /etc/modules and reboot");
+		problem = xstrdup("kernel.modules_disabled is set; name kretstack in a file in /etc/modules-load.d and reboot");
 	else if (!release && error == ENODATA)
 		problem = xstrdup("the module is not installed; install kretstack-dkms, or run 'make install' in its source");
 	else if (error == ENODATA)
 		problem = xstrdup("the module is installed, but modprobe does not know it; run 'depmod'");
 	else if (error == EKEYREJECTED || error == ENOKEY ||
 		 line_has(LOCKDOWN, "[integrity]") || line_has(LOCKDOWN, "[confidentiality]"))
-		problem = xasprintf("the kernel loads only signed modules (%s); %s", message,
-				    "run 'mokutil --import /var/lib/dkms/mok.pub' and reboot");
+		problem = xasprintf("the kernel loads only signed modules (%s); run 'mokutil --import %s' and reboot",
+				    message, certificate);
 	else
 		problem = xasprintf("cannot load the module (%s); 'dmesg | tail' has the reason",
 				    message);
+	free(certificate);
+	free(headers);
 	free(release);
 	return problem;
 }

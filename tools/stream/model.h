@@ -112,10 +112,18 @@ struct frame {
 	/* With --lines. Whoever sets these owns the memory, which must outlive the stack. */
 	unsigned int line;
 	const char *file;		/* the place in @function; NULL if unknown */
-	const char *directory;		/* that the compiler ran in, or NULL */
+	const struct place *place;	/* see lines/image.h; not NULL if it has a file */
 	const struct inlined *inlined;	/* what was inlined at that place, innermost first */
 	size_t nr_inlined;
+	bool *missed;			/* if its debug information is lacking: see frame_shown() */
 };
+
+/* Whoever prints a frame calls this, so that only files that the output lacked are warned of. */
+static inline void frame_shown(const struct frame *frame)
+{
+	if (frame->missed)
+		*frame->missed = true;
+}
 
 /* A stack as it was last printed, so that printing it again is one write. */
 struct rendering {

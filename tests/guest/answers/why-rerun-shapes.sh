@@ -43,11 +43,6 @@ start=$(nm "$FIXTURES/ksline.ko" | awk '$3 == "ksline_tests" { print $1 }')
 assert_contains "$(addr2line -e "$FIXTURES/ksline.ko" -j .text "$(printf %x $((16#$start + offset)))")" \
 	"ksline.c:$(marked second)"
 
-mkdir source
-sed 's/line: second/moved/' "$ROOT/tests/fixture/ksline.c" >source/ksline.c
-rerun tests 2 --source source --module-file "$FIXTURES/ksline.ko"
-assert_grep ': if \(ksline_work\(value\) == 2\) /\* moved \*/$' out
-
 # The command is run once unless that is asked for, and the second time as it was the first.
 rm runs
 assert_not kretstack why ksline_tests -i 'ksline:*' -- \

@@ -33,9 +33,22 @@ static const char script[] =
 	"	ld -e start init/*.o fs/*.o fs/*/*.o arch/*/*.o -o $cc\n"
 	"	ld -r fs/*.o fs/*/*.o -o $cc.ko\n"
 	"done\n"
-	"strip -g gcc -o stripped\n";
+	"strip -g gcc -o stripped\n"
+	"objcopy --compress-debug-sections=zstd gcc zstd\n"
+	"objcopy --compress-debug-sections=zstd clang.ko zstd.ko\n"
+	"zstd -q gcc.ko; head -c 300 gcc.ko.zst >cut.ko.zst\n"
+	"for cc in gcc clang; do\n"
+	"	for f in fs/open fs/ext4/sync; do\n"
+	"		$cc -O2 -g -gsplit-dwarf -c $f.c -o $f-$cc.split\n"
+	"	done\n"
+	"	ld -r fs/*-$cc.split fs/*/*-$cc.split -o $cc-split.ko\n"
+	"done\n"
+	"gcc -O2 -g -gsplit-dwarf -c fs/open.c -o no-dwo.o; rm no-dwo.dwo\n";
 
-static const char *const builds[] = { "gcc", "clang", "gcc.ko", "clang.ko" };
+static const char *const builds[] = {
+	"gcc", "clang", "gcc.ko", "clang.ko", "zstd", "zstd.ko", "gcc.ko.zst", "gcc-split.ko",
+	"clang-split.ko",
+};
 static char *tree;
 
 static int shell(const char *commands)
@@ -96,6 +109,28 @@ static void code_has_lines_whichever_compiler_made_it(void **state UNUSED)
 		assert_null(frame.file);
 		image_close(image);
 	}
+}
+
+/* The line table alone would give do_open the line of what was inlined into it. */
+static void split_dwarf_gives_no_line_without_its_other_part(void **state UNUSED)
+{
+	struct image *image = open_build("no-dwo.o");
+	struct frame frame = {};
+
+	image_describe(image, address_of(image, "do_open") + 1, &frame);
+	assert_null(frame.file);
+	assert_non_null(frame.missed);
+	image_close(image);
+}
+
+static void damaged_zstd_is_refused(void **state UNUSED)
+{
+	char *path = xasprintf("%s/cut.ko.zst", tree);
+	const char *reason;
+
+	assert_null(image_open(path, &reason));
+	assert_string_equal(reason, "its zstd data is damaged");
+	free(path);
 }
 
 static void assert_functions(struct image *image, const char *glob, const char *expected)
@@ -185,6 +220,8 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(code_has_lines_whichever_compiler_made_it),
+		cmocka_unit_test(split_dwarf_gives_no_line_without_its_other_part),
+		cmocka_unit_test(damaged_zstd_is_refused),
 		cmocka_unit_test(a_glob_gives_the_functions_of_its_files),
 		cmocka_unit_test(a_glob_needs_debug_information),
 		cmocka_unit_test(dwarf_tells_another_functions_prototype),

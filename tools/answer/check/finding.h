@@ -26,8 +26,8 @@ void finding_plan(const struct cause *cause, void (*add)(void *owner, const stru
 /* @twin is the second run's call of the origin. It changes @cause if that was in doubt. */
 void finding_make(struct finding *finding, struct cause *cause, const struct node *twin);
 
-/* Once the stack has its lines. @directory is the user's, or NULL. */
-void finding_read_source(struct finding *finding, const char *directory, const struct host *host);
+/* Once the stack has its lines. It says why a line has no text. @directory may be NULL. */
+void finding_read_source(struct finding *finding, const char *directory);
 void finding_free(struct finding *finding);
 
 /* Level 0 is the innermost inlined function, and level nr_inlined the frame itself. */
