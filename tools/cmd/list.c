@@ -29,6 +29,10 @@ static void print_json(FILE *file, const struct target *target, const char *prot
 	json_string_member(file, "ret", type_name(prototype ? target->prototype->ret.type :
 							      KS_TYPE_AUTO));
 	json_string_member(file, prototype ? "prototype" : "untyped", prototype ?: target->untyped);
+	if (prototype && target->prototype->ret_unknown)
+		json_string_member(file, "ret_unknown", target->prototype->ret_unknown);
+	if (prototype && target->prototype->args_unknown)
+		json_string_member(file, "args_unknown", target->prototype->args_unknown);
 	fputs(target->waiting ? ",\"waiting\":true}\n" : "}\n", file);
 }
 
@@ -43,6 +47,10 @@ static void print_text(struct output *out, const struct target *target, const ch
 		text_name(out->file, prototype);
 	else
 		fprintf(out->file, "no prototype, as %s", target->untyped);
+	if (prototype && target->prototype->ret_unknown)
+		fprintf(out->file, "; result unknown, as %s", target->prototype->ret_unknown);
+	if (prototype && target->prototype->args_unknown)
+		fprintf(out->file, "; arguments unknown, as %s", target->prototype->args_unknown);
 	if (target->functions > 1)
 		fprintf(out->file, " (%zu functions)", target->functions);
 	if (target->module && !strchr(target->spec, ':'))

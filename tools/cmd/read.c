@@ -25,7 +25,7 @@ static void add_types(struct reader *reader, struct probe *probe)
 {
 	struct prototype *prototype;
 
-	if (probe->prototype || probe->ambiguous || strchr(probe->function, '.'))
+	if (probe->prototype || probe->ambiguous)
 		return;
 	/* The module may have been rebuilt since its BTF was read. */
 	if (probe->module)
@@ -33,7 +33,7 @@ static void add_types(struct reader *reader, struct probe *probe)
 	if (!probe->syscall && has_others_prototype(reader, probe))
 		return;
 	prototype = probe->syscall ? types_lookup_syscall(&reader->types, probe->function) :
-		    types_lookup(&reader->types, probe->module, probe->function);
+		    types_lookup(&reader->types, NULL, probe->module, probe->function, NULL);
 	if (!prototype)
 		return;
 	map_put(&reader->prototypes, probe->id, prototype);

@@ -14,9 +14,12 @@ uint32_t scope_type_id(const struct scope *scope, int index)
 {
 	const struct btf_type *declaration = scope->declaration;
 
-	if (!declaration || index >= btf_vlen(declaration))
+	if (!declaration)
 		return 0;
-	return index == RET ? declaration->type : btf_params(declaration)[index].type;
+	if (index == RET)
+		return declaration->type;
+	index -= (int)prototype_hidden_args(scope->prototype);
+	return index >= 0 && index < btf_vlen(declaration) ? btf_params(declaration)[index].type : 0;
 }
 
 static const struct parameter *parameter_at(const struct scope *scope, int index)
@@ -144,6 +147,9 @@ static int resolve(struct access *access, const struct scope *scope, const char 
 
 	if (!is_ret && (index < 0 || (scope->prototype && !scope->prototype->more_args && !parameter)))
 		return refuse_name(scope, expression, mistake);
+	if (is_ret && parameter && scope->prototype->ret_unknown && !scope->ret_given)
+		return mistake_at(mistake, expression, "the result of %s is unknown, as %s",
+				  scope->function, scope->prototype->ret_unknown);
 	snprintf(access->source, sizeof(access->source), is_ret ? "$retval" : "$arg%u",
 		 (uint8_t)(index + 1));
 

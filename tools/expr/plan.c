@@ -44,7 +44,7 @@ static struct scope scope_of(struct planner *planner, const struct target *targe
 
 	if (!prototype || prototype->syscall)
 		return scope;
-	entry = btf_index_find(index, target->function, BTF_KIND_FUNC);
+	entry = btf_index_function(index, target->function);
 	if (entry)
 		scope.declaration = btf__type_by_id(index->btf,
 						    btf__type_by_id(index->btf, entry->id)->type);

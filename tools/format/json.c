@@ -113,6 +113,15 @@ static void print_value(FILE *file, struct ks_value value, const char *enumerato
 		json_string_member(file, "enum", enumerator);
 }
 
+/* The bytes of a struct are given in hex, as a pointer is. */
+static void print_typed(FILE *file, struct ks_value value, const struct parameter *parameter,
+			enum ks_type type, uint64_t raw)
+{
+	if (is_aggregate(parameter, type))
+		value.form = KS_FORM_POINTER;
+	print_value(file, value, enumerator_name(parameter, type, raw));
+}
+
 static void print_text(FILE *file, const char *key, const struct argument *argument)
 {
 	print_key(file, key);
@@ -197,8 +206,8 @@ void json_args(FILE *file, const struct call *call)
 		if (argument->bytes)
 			print_text(file, "value", argument);
 		else
-			print_value(file, argument_value(type, argument->raw),
-				    enumerator_name(parameter, type, argument->raw));
+			print_typed(file, argument_value(type, argument->raw), parameter, type,
+				    argument->raw);
 		if (!argument->bytes && call_meaning(call, i, &meaning))
 			print_datum(file, "text", &meaning);
 		putc_unlocked('}', file);
@@ -213,7 +222,7 @@ void json_value(FILE *file, const struct call *call)
 	const struct parameter *ret = probe->prototype ? &probe->prototype->ret : NULL;
 	char buffer[OUTCOME_NAME_SIZE];
 
-	print_value(file, call->value, enumerator_name(ret, probe->ret, call->raw));
+	print_typed(file, call->value, ret, probe->ret, call->raw);
 	json_hex_member(file, "raw", call->raw);
 	json_string_member(file, "outcome", outcome_name(call->value.outcome, buffer));
 }

@@ -94,6 +94,15 @@ static void print_value(FILE *file, struct ks_value value, const char *enumerato
 	}
 }
 
+static void print_typed(FILE *file, struct ks_value value, const struct parameter *parameter,
+			enum ks_type type, uint64_t raw)
+{
+	if (is_aggregate(parameter, type))
+		fprintf(file, "{0x%" PRIx64 "}", (uint64_t)value.bits);
+	else
+		print_value(file, value, enumerator_name(parameter, type, raw));
+}
+
 void text_value(struct output *out, const struct call *call)
 {
 	const struct probe *probe = call->probe;
@@ -102,7 +111,7 @@ void text_value(struct output *out, const struct call *call)
 	if (call->value.form == KS_FORM_NONE)
 		return;
 	text_style(out, call->value.outcome == KS_OUTCOME_OK ? STYLE_GOOD : STYLE_BAD);
-	print_value(out->file, call->value, enumerator_name(ret, probe->ret, call->raw));
+	print_typed(out->file, call->value, ret, probe->ret, call->raw);
 	text_style(out, STYLE_PLAIN);
 }
 
@@ -176,8 +185,8 @@ void text_args(FILE *file, const struct call *call)
 		else if (call_meaning(call, i, &meaning))
 			text_datum(file, &meaning);
 		else
-			print_value(file, argument_value(type, argument->raw),
-				    enumerator_name(parameter, type, argument->raw));
+			print_typed(file, argument_value(type, argument->raw), parameter, type,
+				    argument->raw);
 	}
 	if (call->probe->nr_args && call->probe->prototype && call->probe->prototype->more_args) {
 		print_string(file, *separator ? ", ..." : "...");
@@ -185,6 +194,14 @@ void text_args(FILE *file, const struct call *call)
 	}
 	print_fields(file, call, separator);
 	putc_unlocked(')', file);
+}
+
+/* A function that has a result in the source, but no register that can be read for it. */
+static bool has_unknown_result(const struct probe *probe)
+{
+	const struct parameter *ret = probe->prototype ? &probe->prototype->ret : NULL;
+
+	return ret && ret->type == KS_TYPE_VOID && ret->declared && strcmp(ret->declared, "void") != 0;
 }
 
 void text_signature(struct output *out, const struct call *call)
@@ -195,6 +212,8 @@ void text_signature(struct output *out, const struct call *call)
 	if (call->value.form != KS_FORM_NONE) {
 		print_string(out->file, " = ");
 		text_value(out, call);
+	} else if (call->returned && has_unknown_result(call->probe)) {
+		print_string(out->file, " = ?");
 	}
 }
 

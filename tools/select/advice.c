@@ -62,12 +62,17 @@ static void advise_types(const struct target *target)
 	if (!prototype && !settings->ret)
 		note("no prototype for %s, as %s: its value is read as auto, which --ret overrides",
 		     target->spec, target->untyped);
-	if (wants_args && (!prototype || (prototype->more_args && !prototype->nr_args)))
+	if (prototype && prototype->ret_unknown && !settings->ret)
+		note("the result of %s is unknown, as %s", target->spec, prototype->ret_unknown);
+	if (wants_args && prototype && prototype->args_unknown)
+		warning("%s arguments of %s are unknown, as %s", prototype->nr_args ? "some" : "the",
+			target->spec, prototype->args_unknown);
+	else if (wants_args && (!prototype || (prototype->more_args && !prototype->nr_args)))
 		warning("the arguments of %s are unknown%s; give them with --arg-types",
 			target->spec,
 			prototype && prototype->syscall ? ", as tracefs does not describe them" :
 							  "");
-	if (prototype && !settings->ret && settings->filter->errors &&
+	if (prototype && !prototype->ret_unknown && !settings->ret && settings->filter->errors &&
 	    !target->set->group.all_calls && !ks_type_can_fail(prototype->ret.type))
 		warning("%s returns %s, which is never an error; if it can hold one, use --ret long or --ret int",
 			target->spec, prototype->ret.declared);

@@ -5,6 +5,7 @@
 
 #include "btf_index.h"
 #include "lib/util.h"
+#include "pattern.h"
 
 #define GOLDEN_RATIO 0x9e3779b97f4a7c15ULL
 
@@ -86,4 +87,17 @@ const struct btf_entry *btf_index_next(const struct btf_index *index,
 				       const struct btf_entry *entry)
 {
 	return follow(index, entry->next, entry->name, entry->kind);
+}
+
+const struct btf_entry *btf_index_function(const struct btf_index *index, const char *symbol)
+{
+	const struct btf_entry *entry;
+	char *name;
+
+	if (!is_promoted(symbol))
+		return btf_index_find(index, symbol, BTF_KIND_FUNC);
+	name = xstrndup(symbol, source_name_length(symbol));
+	entry = btf_index_find(index, name, BTF_KIND_FUNC);
+	free(name);
+	return entry;
 }

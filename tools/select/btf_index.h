@@ -34,4 +34,7 @@ const struct btf_entry *btf_index_find(const struct btf_index *index, const char
 const struct btf_entry *btf_index_next(const struct btf_index *index,
 				       const struct btf_entry *entry);
 
+/* The first entry for a function's symbol, which may be NAME.llvm.N; or NULL. */
+const struct btf_entry *btf_index_function(const struct btf_index *index, const char *symbol);
+
 #endif

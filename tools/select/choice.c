@@ -38,19 +38,13 @@ static void find_types(struct namesakes *namesakes, struct choice *choice)
 
 	if (match->syscall)
 		choice->prototype = types_lookup_syscall(types, match->function);
-	else if (strchr(match->function, '.'))
-		choice->untyped = "the compiler may have changed this clone's";
 	else if (has_namesake(namesakes->search, match))
-		choice->untyped = "BTF does not tell functions of one name apart";
-	else if (!types_exist(types, match->module))
-		choice->untyped = match->module ? "there is no BTF for its module" :
-						  "this kernel has no BTF";
+		choice->untyped = UNTYPED_NAMESAKES;
 	else if (has_inlined_namesake(namesakes, match))
 		choice->untyped = "BTF describes an inlined function of the same name";
 	else
-		choice->prototype = types_lookup(types, match->module, match->function);
-	if (!choice->prototype && !choice->untyped)
-		choice->untyped = "it is not in BTF";
+		choice->prototype = types_lookup(types, &namesakes->search->catalog->debug,
+						 match->module, match->function, &choice->untyped);
 }
 
 static bool is_native_syscall(const struct match *match)

@@ -15,6 +15,13 @@ struct image *debug_image(struct debug_files *debug, const char *module)
 	return lines_image(debug->lines, &debug->builds, &debug->host, module ?: BUILD_KERNEL);
 }
 
+struct image *debug_image_if_asked(struct debug_files *debug, const char *module)
+{
+	if (!debug->settings->enabled && !debug->settings->vmlinux)
+		return NULL;
+	return debug_image(debug, module);
+}
+
 void debug_files_free(struct debug_files *debug)
 {
 	lines_close(debug->lines);

@@ -17,6 +17,8 @@ struct debug_files {
 
 /* Looks where --lines does. @module is NULL for the kernel. Returns NULL if there is none. */
 struct image *debug_image(struct debug_files *debug, const char *module);
+/* The same with --lines or --vmlinux, and otherwise NULL: it is slow to open. */
+struct image *debug_image_if_asked(struct debug_files *debug, const char *module);
 void debug_files_free(struct debug_files *debug);
 
 #endif

@@ -58,9 +58,10 @@ static struct target *retype(struct selection *selection, const struct symbols *
 	free(spec);
 	if (!set)
 		return NULL;
-	if (!has_namesake && !strchr(symbol->name, '.') &&
+	if (!has_namesake &&
 	    !types_misplaced(&selection->types, symbols, symbol->module, symbol->name))
-		prototype = types_lookup(&selection->types, symbol->module, symbol->name);
+		prototype = types_lookup(&selection->types, &selection->catalog.debug,
+					 symbol->module, symbol->name, NULL);
 	if (!target && !prototype)
 		return NULL;
 	target = selection_get(selection, set, symbol->module, symbol->name);

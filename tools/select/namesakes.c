@@ -115,15 +115,11 @@ static bool is_misplaced(struct namesakes *namesakes, const struct btf_entry *en
 	return symbols && types_misplaced(namesakes->types, symbols, match->module, match->function);
 }
 
-/* Debug information is slow to open, so it is used only by those who asked for it. */
 static enum dwarf_verdict ask_dwarf(struct catalog *catalog, const struct btf *btf,
 				    const struct btf_entry *entry, const char *module)
 {
-	struct image *image;
+	struct image *image = debug_image_if_asked(&catalog->debug, module);
 
-	if (!catalog->debug.settings->enabled && !catalog->debug.settings->vmlinux)
-		return DWARF_UNKNOWN;
-	image = debug_image(&catalog->debug, module);
 	return image ? dwarf_check(image, btf, entry) : DWARF_UNKNOWN;
 }
 

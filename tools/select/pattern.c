@@ -115,9 +115,19 @@ bool is_fragment(const char *name)
 	       !strncmp(name, "__cfi_", 6) || (cold && (!cold[5] || cold[5] == '.'));
 }
 
+size_t source_name_length(const char *name)
+{
+	const char *dot = strchrnul(name, '.'), *number = dot + strnlen(dot, strlen(".llvm."));
+
+	if (!strncmp(dot, ".llvm.", strlen(".llvm.")) && !number[strspn(number, "0123456789")])
+		return dot - name;
+	return dot - name + strlen(dot);
+}
+
 bool is_clone_of(const char *name, const char *function)
 {
 	size_t length = strlen(function);
 
-	return !strncmp(name, function, length) && name[length] == '.' && !is_fragment(name);
+	return !strncmp(name, function, length) && name[length] == '.' && !is_fragment(name) &&
+	       !is_promoted(name);
 }

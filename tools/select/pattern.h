@@ -41,4 +41,13 @@ bool is_fragment(const char *name);
 /* Is @name the compiler's copy of @function, such as function.isra.0? */
 bool is_clone_of(const char *name, const char *function);
 
+/* All of a symbol, but for the suffix of NAME.llvm.N. */
+size_t source_name_length(const char *name);
+
+/* ThinLTO renames a static function that another file comes to call. It is no clone. */
+static inline bool is_promoted(const char *name)
+{
+	return name[source_name_length(name)];
+}
+
 #endif

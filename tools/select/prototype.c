@@ -120,12 +120,9 @@ static bool is_char(const struct btf *btf, uint32_t id)
 	return !strcmp(btf_name(btf, btf_underlying(btf, id)->name_off), "char");
 }
 
-/* Returns false for what does not fill one register, and so moves the arguments after it. */
-bool parameter_describe(struct parameter *parameter, const struct btf *btf, uint32_t id)
+/* kuid_t, pte_t and their like only wrap a number. */
+static const struct btf_type *unwrapped(const struct btf *btf, const struct btf_type *type)
 {
-	const struct btf_type *type = btf_underlying(btf, id);
-
-	/* kuid_t, pte_t and their like only wrap a number. */
 	for (int i = 0; i < NESTING_MOST && btf_is_composite(type) && btf_vlen(type) == 1; i++) {
 		const struct btf_type *member = btf_underlying(btf, btf_members(type)->type);
 
@@ -133,6 +130,14 @@ bool parameter_describe(struct parameter *parameter, const struct btf *btf, uint
 			break;
 		type = member;
 	}
+	return type;
+}
+
+/* Returns false for what does not fill one register, and so moves the arguments after it. */
+bool parameter_describe(struct parameter *parameter, const struct btf *btf, uint32_t id)
+{
+	const struct btf_type *type = unwrapped(btf, btf_underlying(btf, id));
+
 	if (btf_is_void(type))
 		parameter->type = KS_TYPE_VOID;
 	else if (btf_is_ptr(type))
@@ -173,34 +178,94 @@ static void demote_buffers(struct prototype *prototype)
 	}
 }
 
+/* Whether a packed struct has a member that is not at a multiple of its size. */
+static bool is_misaligned(const struct btf *btf, uint32_t id, uint32_t offset, int depth)
+{
+	const struct btf_type *type = btf_underlying(btf, id);
+	int64_t size;
+
+	if (depth == NESTING_MOST)
+		return false;
+	if (btf_is_array(type))
+		return is_misaligned(btf, btf_array(type)->type, offset, depth + 1);
+	if (!btf_is_composite(type)) {
+		size = btf__resolve_size(btf, id);
+		return size > 0 && offset % size;
+	}
+	for (unsigned int i = 0; i < btf_vlen(type); i++)
+		if (!btf_member_bitfield_size(type, i) &&
+		    is_misaligned(btf, btf_members(type)[i].type,
+				  offset + btf_member_bit_offset(type, i) / 8, depth + 1))
+			return true;
+	return false;
+}
+
+/* Whether a value is passed and returned in memory, and not in one or two registers. */
+static bool is_in_memory(const struct btf *btf, uint32_t id)
+{
+	const struct btf_type *type = btf_underlying(btf, id);
+
+	return btf_is_composite(type) &&
+	       (type->size > 2 * REGISTER_SIZE || (IS_X86 && is_misaligned(btf, id, 0, 0)));
+}
+
+/* Returns false for a value that is not all in one register, with nothing else beside it. */
+static bool describe_passed(struct parameter *parameter, const struct btf *btf, uint32_t id)
+{
+	const struct btf_type *type = btf_underlying(btf, id), *inner = unwrapped(btf, type);
+
+	if (is_in_memory(btf, id) || !parameter_describe(parameter, btf, id))
+		return false;
+	/* A word in a struct, as in struct fd or pte_t, is a pattern of bits and not a quantity. */
+	parameter->aggregate = btf_is_composite(inner) ||
+			       (inner != type && btf_is_int(inner) && inner->size == REGISTER_SIZE);
+	if (!parameter->aggregate)
+		return true;
+	parameter->type = type->size == REGISTER_SIZE ? KS_TYPE_PLAIN64 : integer(type->size, false);
+	return !(type->size & (type->size - 1));
+}
+
+static void describe_result(struct prototype *prototype, const struct btf *btf, uint32_t id)
+{
+	struct parameter *ret = &prototype->ret;
+
+	ret->declared = btf_declare(btf, id);
+	if (btf_is_void(btf_underlying(btf, id))) {
+		ret->type = KS_TYPE_VOID;
+	} else if (!describe_passed(ret, btf, id)) {
+		ret->type = KS_TYPE_VOID;
+		ret->aggregate = false;
+		prototype->ret_unknown = "its type does not come back as one register";
+	} else if (ret->type == KS_TYPE_STR) {
+		ret->type = KS_TYPE_PTR;
+	}
+}
+
 struct prototype *prototype_from_btf(const struct btf *btf, uint32_t id)
 {
-	const struct btf_type *function = type_at(btf, type_at(btf, id)->type), *ret;
+	const struct btf_type *function = type_at(btf, type_at(btf, id)->type);
 	struct prototype *prototype;
 
 	if (!btf_is_func_proto(function))
 		return NULL;
 	prototype = xcalloc(1, sizeof(*prototype));
-	prototype->ret.declared = btf_declare(btf, function->type);
-	parameter_describe(&prototype->ret, btf, function->type);
-	if (prototype->ret.type == KS_TYPE_STR)
-		prototype->ret.type = KS_TYPE_PTR;
-	/* A large struct is returned through a hidden argument, and not in the register. */
-	ret = btf_underlying(btf, function->type);
-	if (btf_is_composite(ret) && ret->size > 2 * REGISTER_SIZE) {
-		prototype->ret.type = KS_TYPE_VOID;
-		prototype->more_args = btf_vlen(function);
-	}
-	for (unsigned int i = 0; i < btf_vlen(function) && !prototype->more_args; i++) {
-		const struct btf_param *param = &btf_params(function)[i];
+	describe_result(prototype, btf, function->type);
+	/* arm64 has a register of its own for the place of such a result. */
+	if (IS_X86 && btf_vlen(function) && is_in_memory(btf, function->type))
+		prototype->args[prototype->nr_args++] =
+			(struct parameter){ .declared = xstrdup("void"), .type = KS_TYPE_VOID };
 
-		prototype->more_args = i == KS_MAX_ARGS || !param->type ||
-				       !parameter_describe(&prototype->args[i], btf, param->type);
+	for (unsigned int i = 0; i < btf_vlen(function); i++) {
+		const struct btf_param *param = &btf_params(function)[i];
+		struct parameter *arg = &prototype->args[prototype->nr_args];
+
+		prototype->more_args = prototype->nr_args == KS_MAX_ARGS || !param->type ||
+				       !describe_passed(arg, btf, param->type);
 		if (prototype->more_args)
 			break;
 		if (param->name_off)
-			prototype->args[i].name = xstrdup(btf_name(btf, param->name_off));
-		prototype->args[i].declared = btf_declare(btf, param->type);
+			arg->name = xstrdup(btf_name(btf, param->name_off));
+		arg->declared = btf_declare(btf, param->type);
 		prototype->nr_args++;
 	}
 	demote_buffers(prototype);
@@ -281,18 +346,19 @@ static char *append_declaration(char *end, const struct parameter *parameter, co
 char *prototype_declare(const struct prototype *prototype, const char *function)
 {
 	size_t size = strlen(prototype->ret.declared) + strlen(function) + sizeof(" (, ...)");
-	const struct parameter *args = prototype->args;
+	const struct parameter *args = prototype->args + prototype_hidden_args(prototype);
+	unsigned int nr_args = prototype->nr_args - prototype_hidden_args(prototype);
 	char *text, *end;
 
-	for (unsigned int i = 0; i < prototype->nr_args; i++)
+	for (unsigned int i = 0; i < nr_args; i++)
 		size += strlen(args[i].declared) + strlen(args[i].name ?: "") + strlen(",  ");
 	text = xcalloc(1, size);
 	end = stpcpy(append_declaration(text, &prototype->ret, function), "(");
-	for (unsigned int i = 0; i < prototype->nr_args; i++)
+	for (unsigned int i = 0; i < nr_args; i++)
 		end = append_declaration(stpcpy(end, i ? ", " : ""), &args[i], args[i].name ?: "");
 	if (prototype->more_args)
-		end = stpcpy(end, prototype->nr_args ? ", ..." : "...");
-	else if (!prototype->nr_args)
+		end = stpcpy(end, nr_args ? ", ..." : "...");
+	else if (!nr_args)
 		end = stpcpy(end, "void");
 	stpcpy(end, ")");
 	return text;

@@ -7,6 +7,12 @@
 
 #include "stream/model.h"
 
+#ifdef __x86_64__
+#define IS_X86 true
+#else
+#define IS_X86 false
+#endif
+
 struct btf;
 struct btf_index;
 struct btf_type;

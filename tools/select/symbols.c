@@ -40,7 +40,7 @@ static void add_line(struct symbols *symbols, char *line)
 			return;
 	}
 	symbols_add(symbols, name, module, 0, type[1] == 't');
-	if (module && symbols->count > count)
+	if (symbols->count > count)
 		symbols->items[count].address = strtoull(line, NULL, 16);
 }
 

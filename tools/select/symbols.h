@@ -10,7 +10,7 @@ struct symbol {
 	char *module;			/* NULL in the kernel proper */
 	uint64_t place;			/* in a module's file, the same for aliases; otherwise 0 */
 	bool local;			/* static in the source */
-	uint64_t address;		/* in a loaded module, unless kallsyms hides it; otherwise 0 */
+	uint64_t address;		/* 0 unless it is loaded, and kallsyms shows it */
 };
 
 /* All zeroes is an empty list. It has no fragments. */

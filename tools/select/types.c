@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "btf_order.h"
+#include "clang/signature.h"
+#include "debug.h"
 #include "lib/system.h"
 #include "pattern.h"
 #include "prototype.h"
@@ -16,6 +18,10 @@ struct btf_unit {
 	char *name;
 	struct btf *btf;		/* NULL if it has none */
 	struct btf_index index;
+	const struct btf_unit *base;	/* the kernel's, for a module */
+	int file;			/* of a module that is not loaded; or -1 */
+	bool by_clang;
+	struct signatures *signatures;	/* NULL until it is needed */
 	bool sorted;
 	bool *misplaced;		/* for each entry of the index; NULL until it is needed */
 };
@@ -41,6 +47,11 @@ static struct btf_unit *add_unit(struct types *types, const char *name, const ch
 		unit->btf = btf__parse_split(path ?: shown, base ? base->btf : NULL);
 	if (unit->btf)
 		btf_index_init(&unit->index, unit->btf);
+	unit->base = base;
+	unit->file = -1;
+	if (unit->btf)
+		unit->by_clang = base ? base->by_clang || module_is_built_by_clang(unit->btf) :
+					kernel_is_built_by_clang();
 	unit->sorted = btf_is_sorted(&unit->index);
 	unit->name = xstrdup(name);
 	unit->next = types->units;
@@ -62,7 +73,7 @@ void types_add_file(struct types *types, const char *module, int image)
 {
 	char *path = xasprintf("/proc/self/fd/%d", image);
 
-	get_unit(types, module, path);
+	get_unit(types, module, path)->file = image;
 	free(path);
 }
 
@@ -76,10 +87,11 @@ const struct btf_index *types_index(struct types *types, const char *module)
 	return &get_unit(types, module, NULL)->index;
 }
 
-struct prototype *types_lookup(struct types *types, const char *module, const char *function)
+/* As the source has it. Returns NULL if BTF has no such function, or several that differ. */
+static struct prototype *declared_in(const struct btf_unit *unit, const char *function)
 {
-	const struct btf_index *index = types_index(types, module);
-	const struct btf_entry *found = btf_index_find(index, function, BTF_KIND_FUNC);
+	const struct btf_index *index = &unit->index;
+	const struct btf_entry *found = btf_index_function(index, function);
 
 	if (!found)
 		return NULL;
@@ -88,6 +100,77 @@ struct prototype *types_lookup(struct types *types, const char *module, const ch
 		    btf__type_by_id(index->btf, found->id)->type)
 			return NULL;
 	return prototype_from_btf(index->btf, found->id);
+}
+
+static struct prototype *declare(void *owner, const struct symbol *function)
+{
+	const struct btf_unit *unit = owner;
+	size_t count;
+
+	if (!object_owns(&unit->signatures->object, function))
+		return unit->base && !function->module ? declared_in(unit->base, function->name) : NULL;
+	object_find(&unit->signatures->object, function->name, &count);
+	return count == 1 ? declared_in(unit, function->name) : NULL;
+}
+
+static struct signatures *signatures_of(struct btf_unit *unit)
+{
+	const char *module = unit->base ? unit->name : NULL;
+
+	if (unit->signatures)
+		return unit->signatures;
+	unit->signatures = xmemdup(&(struct signatures){ .declare = declare, .owner = unit },
+				   sizeof(*unit->signatures));
+	if (unit->file >= 0)
+		object_open_file(&unit->signatures->object, module, unit->file);
+	else
+		object_open_loaded(&unit->signatures->object, module);
+	return unit->signatures;
+}
+
+/* Returns why the function's code cannot be taken to follow @prototype, or NULL. */
+static const char *verify(struct btf_unit *unit, struct debug_files *debug, const char *function,
+			  struct prototype *prototype)
+{
+	const struct symbol *symbol;
+	struct image *image = NULL;
+	size_t count;
+
+	if (!unit->by_clang && !is_promoted(function))
+		return NULL;
+	symbol = object_find(&signatures_of(unit)->object, function, &count);
+	if (count > 1)
+		return UNTYPED_NAMESAKES;
+	if (!unit->by_clang)
+		return NULL;
+	if (debug)
+		image = debug_image_if_asked(debug, unit->signatures->object.module);
+	if (symbol && signature_verify(unit->signatures, symbol, image, prototype))
+		return NULL;
+	return "Clang may have changed this static function's, which --lines can check";
+}
+
+struct prototype *types_lookup(struct types *types, struct debug_files *debug, const char *module,
+			       const char *function, const char **untyped)
+{
+	struct btf_unit *unit = get_unit(types, module, NULL);
+	struct prototype *prototype = NULL;
+	const char *why;
+
+	if (strchr(function, '.') && !is_promoted(function)) {
+		why = "the compiler may have changed this clone's";
+	} else if (!unit->btf) {
+		why = module ? "there is no BTF for its module" : "this kernel has no BTF";
+	} else {
+		prototype = declared_in(unit, function);
+		why = prototype ? verify(unit, debug, function, prototype) : "it is not in BTF";
+	}
+	if (!why)
+		return prototype;
+	if (untyped)
+		*untyped = why;
+	prototype_free(prototype);
+	return NULL;
 }
 
 bool types_are_sorted(struct types *types, const char *module)
@@ -139,6 +222,9 @@ static void drop_unit(struct btf_unit **link)
 	struct btf_unit *unit = *link;
 
 	*link = unit->next;
+	if (unit->signatures)
+		signatures_free(unit->signatures);
+	free(unit->signatures);
 	btf__free(unit->btf);
 	btf_index_free(&unit->index);
 	free(unit->misplaced);

@@ -7,9 +7,12 @@
 
 #define BTF_DIR "/sys/kernel/btf"
 
+#define UNTYPED_NAMESAKES "BTF does not tell functions of one name apart"
+
 struct btf;
 struct btf_index;
 struct btf_unit;
+struct debug_files;
 struct symbols;
 
 /* All zeroes is ready for use. BTF is read when it is first needed. */
@@ -18,14 +21,18 @@ struct types {
 	struct btf_unit *units;
 };
 
-/* Takes the types of a module that is not loaded from the ELF file open as @image. */
+/* Takes the types of a module that is not loaded from the ELF file that stays open as @image. */
 void types_add_file(struct types *types, const char *module, int image);
 
 /* @module is NULL for the kernel proper. */
 bool types_exist(struct types *types, const char *module);
 
-/* Returns NULL if BTF has no such function, or several that differ. */
-struct prototype *types_lookup(struct types *types, const char *module, const char *function);
+/*
+ * The prototype of a function's symbol, as far as its code is known to follow it. @debug may
+ * be NULL. Returns NULL if there is none, and then says why in @untyped, unless that is NULL.
+ */
+struct prototype *types_lookup(struct types *types, struct debug_files *debug, const char *module,
+			       const char *function, const char **untyped);
 
 /* If they are sorted by name, none is misplaced. */
 bool types_are_sorted(struct types *types, const char *module);

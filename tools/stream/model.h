@@ -28,11 +28,12 @@ struct parameter {
 	char *name;			/* NULL for a return value, or if unknown */
 	char *declared;			/* such as "const char *"; NULL if unknown */
 	enum ks_type type;
+	bool aggregate;			/* a struct by value: @type holds its bytes, and no number */
 	struct enumerator *enumerators;
 	size_t nr_enumerators;
 };
 
-/* All its pointers are from malloc(). Arrays of enumerators are not shared. */
+/* Its parameters and their parts are from malloc(). Arrays of enumerators are not shared. */
 struct prototype {
 	struct parameter ret;
 	struct parameter args[KS_MAX_ARGS];
@@ -41,7 +42,22 @@ struct prototype {
 	size_t nr_members;
 	bool more_args;			/* it has some that cannot be saved */
 	bool syscall;			/* the arguments are the system call's */
+	/* Why its result is read as void, and why it has more arguments: constants, or NULL. */
+	const char *ret_unknown;
+	const char *args_unknown;
 };
+
+/* On x86-64 the place for a large result comes as a first argument, of type void here. */
+static inline unsigned int prototype_hidden_args(const struct prototype *prototype)
+{
+	return prototype->nr_args && prototype->args[0].type == KS_TYPE_VOID;
+}
+
+/* Whether a value that was saved as @type is the bytes of a struct. @parameter may be NULL. */
+static inline bool is_aggregate(const struct parameter *parameter, enum ks_type type)
+{
+	return parameter && parameter->aggregate && parameter->type == type;
+}
 
 void parameter_free(struct parameter *parameter);
 void prototype_free(struct prototype *prototype);

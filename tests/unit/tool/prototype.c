@@ -139,7 +139,6 @@ static void arguments_end_where_their_registers_are_unknown(void **state)
 {
 	assert_prototype(FUNCTION(INT, { "a", INT }, { "b", PAIR }, { "c", INT }),
 			 "int f(int a, ...)", "ret=s32 args=s32");
-	assert_prototype(FUNCTION(LARGE, { "a", INT }), "struct large f(...)", "ret=void");
 	assert_prototype(FUNCTION(INT, { "fmt", STRING }, { NULL, VOID }),
 			 "int f(const char *fmt, ...)", "ret=s32 args=str");
 	assert_prototype(FUNCTION(VOID, { "a", INT }, { "b", INT }, { "c", INT }, { "d", INT },
@@ -147,6 +146,43 @@ static void arguments_end_where_their_registers_are_unknown(void **state)
 				  { "i", INT }),
 			 "void f(int a, int b, int c, int d, int e, int f, int g, int h, ...)",
 			 "ret=void args=s32,s32,s32,s32,s32,s32,s32,s32");
+}
+
+static int add_struct(struct btf *btf, const char *name, int size, int first, int second, int at)
+{
+	int id = btf__add_struct(btf, name, size);
+
+	btf__add_field(btf, "first", first, 0, 0);
+	if (second)
+		btf__add_field(btf, "second", second, at * 8, 0);
+	return id;
+}
+
+static void a_struct_by_value_is_no_number(void **state)
+{
+	int word = add_struct(*state, "word", 8, ULONG, VOID, 0);
+	int halves = add_struct(*state, "halves", 4, U16, U16, 2);
+	int odd = add_struct(*state, "odd", 3, U16, CHAR, 2);
+	struct prototype *prototype = FUNCTION(word, { "a", halves }, { "b", UID });
+
+	assert_true(prototype->ret.aggregate && prototype->args[0].aggregate);
+	assert_false(prototype->args[1].aggregate);
+	assert_prototype(prototype, "struct word f(struct halves a, struct id b)",
+			 "ret=plain64 args=u32,s32");
+	assert_prototype(FUNCTION(PAIR, { "a", INT }), "struct pair f(int a)", "ret=void args=s32");
+	assert_prototype(FUNCTION(odd, { "a", odd }), "struct odd f(...)", "ret=void");
+}
+
+static void a_result_in_memory_moves_the_arguments(void **state)
+{
+	int packed = add_struct(*state, "packed", 8, U16, INT, 2);
+
+	assert_prototype(FUNCTION(LARGE, { "a", INT }), "struct large f(int a)",
+			 IS_X86 ? "ret=void args=void,s32" : "ret=void args=s32");
+	if (!IS_X86)
+		return;
+	assert_prototype(FUNCTION(packed, { "a", INT }, { "b", packed }, { "c", INT }),
+			 "struct packed f(int a, ...)", "ret=void args=void,s32");
 }
 
 static void a_system_call_is_described_by_its_event(void **state)
@@ -226,6 +262,8 @@ int main(void)
 		cmocka_unit_test(an_unsigned_long_can_fail_unless_it_is_plain_data),
 		cmocka_unit_test(a_buffer_is_not_taken_for_a_string),
 		cmocka_unit_test(arguments_end_where_their_registers_are_unknown),
+		cmocka_unit_test(a_struct_by_value_is_no_number),
+		cmocka_unit_test(a_result_in_memory_moves_the_arguments),
 		cmocka_unit_test(a_system_call_is_described_by_its_event),
 		cmocka_unit_test(a_group_overrides_the_options),
 		cmocka_unit_test(the_budget_fits_the_memory_cap),

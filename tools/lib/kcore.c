@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <fcntl.h>
+#include <gelf.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "kcore.h"
+#include "util.h"
+
+struct kcore {
+	int fd;
+	Elf *elf;
+};
+
+struct kcore *kcore_open(void)
+{
+	int fd = open("/proc/kcore", O_RDONLY | O_CLOEXEC);
+	struct kcore *kcore;
+
+	if (fd < 0)
+		return NULL;
+	elf_version(EV_CURRENT);
+	kcore = xcalloc(1, sizeof(*kcore));
+	*kcore = (struct kcore){ fd, elf_begin(fd, ELF_C_READ, NULL) };
+	return kcore;
+}
+
+size_t kcore_read(const struct kcore *kcore, uint64_t address, uint8_t *bytes, size_t size)
+{
+	GElf_Phdr segment;
+
+	for (int i = 0; gelf_getphdr(kcore->elf, i, &segment); i++) {
+		uint64_t offset = address - segment.p_vaddr;
+		ssize_t done;
+
+		if (segment.p_type != PT_LOAD || offset >= segment.p_filesz)
+			continue;
+		done = pread(kcore->fd, bytes, min_u64(size, segment.p_filesz - offset),
+			     (off_t)(segment.p_offset + offset));
+		return done < 0 ? 0 : done;
+	}
+	return 0;
+}
+
+void kcore_close(struct kcore *kcore)
+{
+	if (!kcore)
+		return;
+	elf_end(kcore->elf);
+	close(kcore->fd);
+	free(kcore);
+}

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The running kernel's memory, through /proc/kcore. */
+#ifndef KRETSTACK_LIB_KCORE_H
+#define KRETSTACK_LIB_KCORE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+struct kcore;
+
+/* Returns NULL if the kernel has none, or does not let it be read. */
+struct kcore *kcore_open(void);
+/* Returns how many bytes it read, which is fewer where the memory ends. */
+size_t kcore_read(const struct kcore *kcore, uint64_t address, uint8_t *bytes, size_t size);
+/* @kcore may be NULL. */
+void kcore_close(struct kcore *kcore);
+
+#endif
