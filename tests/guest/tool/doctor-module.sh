@@ -12,7 +12,7 @@ assert_grep "^FAIL +module +the module is built for kernel 5.10.0-old, .* 'dkms 
 
 version=$(kretstack --version)
 version=${version#* }
-OLD=$version NEW=9${version:1} perl -0777 -pe 's/\Q$ENV{OLD}/$ENV{NEW}/g' "$TOOL" >other
+OLD=$version NEW=9${version:1} perl -0777 -pe 's/(?<!LIBBPF_)\Q$ENV{OLD}/$ENV{NEW}/g' "$TOOL" >other
 chmod +x other
 load
 assert_status 1 ./other doctor >out
