@@ -14,6 +14,7 @@ keeps='def keeps($old): if ($old | type) == "object" then
 	else . == $old end;
 	keeps($released)'
 
+# shellcheck disable=SC2094
 for expected in "$RECORDINGS"/*.txt; do
 	name=${expected%.txt}
 	kretstack report "$name.ks" >text 2>err

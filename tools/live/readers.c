@@ -73,7 +73,7 @@ static bool is_open_for_reading(uint32_t pid, int fd)
 {
 	char *path = xasprintf("/proc/%u/fd/%d", pid, fd);
 	struct stat link;
-	bool readable = !lstat(path, &link) && link.st_mode & S_IRUSR;
+	bool readable = !lstat(path, &link) && link.st_mode & 0400;
 
 	free(path);
 	return readable;

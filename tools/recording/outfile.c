@@ -89,7 +89,7 @@ static void make_private(const struct outfile *file)
 	gid_t gid;
 
 	if (fchmod(file->fd, PRIVATE_MODE) || fstat(file->fd, &status) ||
-	    status.st_mode & (S_IRGRP | S_IROTH))
+	    status.st_mode & 0044)
 		warning("%s cannot be made private, so others may read it", file->path);
 	else if (invoker_find(&uid, &gid) && status.st_uid != uid && fchown(file->fd, uid, gid))
 		warning("%s cannot be given to user %u: %m", file->path, uid);

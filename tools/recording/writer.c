@@ -221,7 +221,7 @@ static int open_standard_output(struct writer *writer)
 		return fail("a recording is not for a terminal: give -o a file");
 	/* The shell has made the file, under its umask. */
 	if (!fstat(STDOUT_FILENO, &status) && S_ISREG(status.st_mode))
-		fchmod(STDOUT_FILENO, status.st_mode & S_IRWXU);
+		fchmod(STDOUT_FILENO, status.st_mode & 0700);
 	return 0;
 }
 

@@ -17,7 +17,8 @@ assert_no_key() {
 	inflate "$1" | cat - live err >all
 	assert grep -aq dm_table_add_target all
 	for at in 0 16 32 48; do
-		assert_not env LC_ALL=C grep -aqP "${key:at:16}|$(sed 's/../\\x&/g' <<<"${key:at:16}")" all
+		part=${key:at:16}
+		assert_not env LC_ALL=C grep -aqP "$part|${part//??/\\x&}" all
 	done
 }
 

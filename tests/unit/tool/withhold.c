@@ -57,7 +57,7 @@ static uint32_t pass(struct run *run, const char *declared, const char *name, co
 	withholder_edit(&run->withholder, &probes, record);
 	assert_null(take_args(&cursor, &probe, call.args, &call.fields));
 	assert_int_equal(call.args[0].length, strlen(text));
-	assert_int_equal(!memcmp(call.args[0].bytes, text, strlen(text)), !call.args[0].withheld);
+	assert_int_equal(!memmem(record, record->size, text, strlen(text)), !!call.args[0].withheld);
 	map_free(&probes, NULL);
 	free(wire);
 	return call.args[0].withheld;

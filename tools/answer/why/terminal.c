@@ -53,7 +53,8 @@ static int find_file(struct channel *channel, int fd, uint64_t *file)
 
 	if (channel_send(channel, FIND_FILE, getpid()) || channel_send(channel, "start"))
 		return -1;
-	isatty(fd);
+	if (!isatty(fd))
+		return fail("cannot watch the command's standard error: %m");
 	while ((ret = channel_answer(channel, &event)) > 0 && event.type != EVENT_CALL)
 		;
 	if (ret <= 0)
