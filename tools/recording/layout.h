@@ -46,6 +46,8 @@ enum note_type {
 #define PROTOTYPE_MORE_ARGS	(1 << 0)
 #define PROTOTYPE_SYSCALL	(1 << 1)
 
+#define PARAMETER_AGGREGATE	(1ULL << 32)
+
 #define TAG_FROM_GLOB		(1ULL << 32)
 
 #define NOTE_STRINGS_MAX	4

@@ -127,6 +127,8 @@ static int take_parameter(struct reader *reader, uint64_t type, const char *cons
 		return malformed(reader, "a parameter that no prototype has room for");
 	reader->parameter = reader->parameter ? &prototype->args[prototype->nr_args++] :
 						&prototype->ret;
+	reader->parameter->aggregate = type & PARAMETER_AGGREGATE;
+	type &= ~PARAMETER_AGGREGATE;
 	reader->parameter->type = type <= KS_TYPE_LAST ? type : KS_TYPE_AUTO;
 	reader->parameter->name = *strings[0] ? xstrdup(strings[0]) : NULL;
 	reader->parameter->declared = *strings[1] ? xstrdup(strings[1]) : NULL;

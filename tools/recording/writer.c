@@ -130,7 +130,7 @@ static void put_note(struct writer *writer, enum note_type type, uint64_t number
 
 static void put_parameter(struct writer *writer, enum note_type type, const struct parameter *parameter)
 {
-	put_note(writer, type, parameter->type,
+	put_note(writer, type, parameter->type | (parameter->aggregate ? PARAMETER_AGGREGATE : 0),
 		 STRINGS(parameter->name ?: "", parameter->declared ?: ""));
 	for (size_t i = 0; i < parameter->nr_enumerators; i++)
 		put_note(writer, NOTE_ENUMERATOR, parameter->enumerators[i].value,

@@ -1,13 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <fcntl.h>
-#include <gelf.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "code.h"
+#include "lib/kcore.h"
 #include "lib/util.h"
 
 #define LONGEST_INSTRUCTION	15
@@ -15,36 +13,10 @@
 #define ADDRESS_DIGITS		16
 #define TEXT_LENGTH		(ADDRESS_DIGITS + 1 + 2 * CODE_BLOCK)
 
-struct kcore {
-	int fd;
-	Elf *elf;
-};
-
 int code_open_kernel(struct code *code)
 {
-	int fd = open("/proc/kcore", O_RDONLY | O_CLOEXEC);
-
-	if (fd < 0)
-		return -1;
-	elf_version(EV_CURRENT);
-	code->kcore = xcalloc(1, sizeof(*code->kcore));
-	code->kcore->fd = fd;
-	code->kcore->elf = elf_begin(fd, ELF_C_READ, NULL);
-	return 0;
-}
-
-static bool kcore_read(const struct kcore *kcore, uint64_t address, uint8_t *bytes, size_t size)
-{
-	GElf_Phdr segment;
-
-	for (int i = 0; gelf_getphdr(kcore->elf, i, &segment); i++) {
-		uint64_t offset = address - segment.p_vaddr;
-
-		if (segment.p_type == PT_LOAD && offset < segment.p_filesz)
-			return pread(kcore->fd, bytes, size,
-				     (off_t)(segment.p_offset + offset)) == (ssize_t)size;
-	}
-	return false;
+	code->kcore = kcore_open();
+	return code->kcore ? 0 : -1;
 }
 
 static void keep_range(struct code *code, uint64_t first, uint64_t last)
@@ -83,7 +55,7 @@ static bool read_block(const struct code *code, uint64_t address, uint8_t *block
 	for (const struct copy *copy = code->copies; copy < code->copies + MAX_COPIES; copy++)
 		if (address - copy->address < copy->size)
 			return memcpy(block, copy->bytes + (address - copy->address), CODE_BLOCK);
-	return code->kcore && kcore_read(code->kcore, address, block, CODE_BLOCK);
+	return code->kcore && kcore_read(code->kcore, address, block, CODE_BLOCK) == CODE_BLOCK;
 }
 
 static void save_block(const struct code *code, uint64_t address, const uint8_t *block)
@@ -167,9 +139,5 @@ void code_free(struct code *code)
 	disassembler_close(code->disassembler);
 	for (size_t i = 0; i < MAX_COPIES; i++)
 		free(code->copies[i].bytes);
-	if (code->kcore) {
-		elf_end(code->kcore->elf);
-		close(code->kcore->fd);
-		free(code->kcore);
-	}
+	kcore_close(code->kcore);
 }
