@@ -29,6 +29,7 @@ struct node {
 	uint8_t flags;			/* KS_NODE_* */
 	bool returned;
 	bool interrupt;			/* an interrupt ran it: it is no callee of its parent */
+	bool no_errno;			/* its result looks like one, but is only a number */
 };
 
 /* It has its own copy of everything but probes, and stacks that have an id. */
@@ -97,9 +98,14 @@ static inline uint64_t node_duration(const struct node *node)
 /* It is void, with the outcome OK, unless @node is a call that has returned. */
 static inline struct ks_value node_value(const struct node *node)
 {
-	bool has_value = node_is_call(node) && node->returned;
+	enum ks_type type = node_is_call(node) && node->returned ? node->probe->ret : KS_TYPE_VOID;
+	struct ks_value value = ks_value_of(type, node->raw);
 
-	return ks_value_of(has_value ? node->probe->ret : KS_TYPE_VOID, node->raw);
+	if (!node->no_errno)
+		return value;
+	if (type == KS_TYPE_PTR)
+		return ks_value_plain(value.bits, KS_FORM_POINTER);
+	return ks_value_plain(value.bits, type == KS_TYPE_U64 ? KS_FORM_UNSIGNED : value.form);
 }
 
 /* The branches that a call took are too fine a grain for a picture of the tree. */

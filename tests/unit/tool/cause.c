@@ -115,12 +115,7 @@ static uint64_t address_of(const char *function, unsigned int call)
 	for (size_t i = 0; i < ARRAY_SIZE(functions); i++)
 		if (!strcmp(functions[i].name, function))
 			address = (uintptr_t)functions[i].code;
-	for (unsigned int seen = 0; call && seen <= call;) {
-		const struct instruction *instruction = code_at(&flows.code, address);
-
-		seen += instruction->operation == OP_CALL;
-		address += instruction->length;
-	}
+	address = sketch_call_site(&flows.code, address, call);
 	flows_free(&flows);
 	return address;
 }

@@ -11,6 +11,7 @@
 
 #include <stdio.h>
 
+#include "answer/flow/code.h"
 #include "scene.h"
 #include "stream/tree.h"
 
@@ -20,6 +21,18 @@
 #define FUNCTION(name, body) \
 	asm(".text\n" #name ": call 1f\n" body "\n1: int3\n"); \
 	extern const char (name)[]
+
+/* For address_of(): where call number @call of the FUNCTION() at @address returns to. */
+static inline uint64_t sketch_call_site(struct code *code, uint64_t address, unsigned int call)
+{
+	for (unsigned int seen = 0; call && seen <= call;) {
+		const struct instruction *instruction = code_at(code, address);
+
+		seen += instruction->operation == OP_CALL;
+		address += instruction->length;
+	}
+	return address;
+}
 
 struct sketch {
 	struct scene scene;

@@ -29,6 +29,11 @@ struct code {
 	struct disassembler *disassembler;
 };
 
+static inline bool code_is_empty(const struct code *code)
+{
+	return !code->kcore && !code->blocks.count;
+}
+
 /* Returns 0, or -1 with errno set. */
 int code_open_kernel(struct code *code);
 

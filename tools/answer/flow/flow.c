@@ -151,7 +151,7 @@ static struct finding find(struct flows *flows, struct script *script)
 	struct finding *finding;
 	uint64_t key;
 
-	if ((!flows->code.kcore && !flows->code.blocks.count) || !script_write(flows, script))
+	if (code_is_empty(&flows->code) || !script_write(flows, script))
 		return (struct finding){};
 	key = script_identity(script);
 	finding = map_get(&flows->known, key);
@@ -233,10 +233,11 @@ void flows_forget(struct flows *flows)
 {
 	code_forget(&flows->code);
 	map_free(&flows->known, free);
+	map_free(&flows->usages, NULL);
 }
 
 void flows_free(struct flows *flows)
 {
-	map_free(&flows->known, free);
+	flows_forget(flows);
 	code_free(&flows->code);
 }

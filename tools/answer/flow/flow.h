@@ -15,6 +15,7 @@
 struct flows {
 	struct code code;
 	struct map known;	/* calls that went the same way are replayed once */
+	struct map usages;	/* usage.c answers each question once too */
 };
 
 /* Nodes are children of the call, or NULL. */

@@ -141,6 +141,7 @@ uint64_t script_identity(const struct script *script)
 		const struct step *step = &script->steps[i];
 
 		hash = identity_add(identity_add(hash, step->site), kind_of_result(script->nodes[i]));
+		hash = identity_add(hash, (uint64_t)step->result.sources << 1 | script->nodes[i]->no_errno);
 		hash = identity_add(hash, step->handed << 2 | step->echoes << 1 | !step->result.known);
 	}
 	return hash;

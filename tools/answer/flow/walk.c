@@ -210,10 +210,18 @@ static void run_from(struct walk *walk, const struct place *place)
 
 	for (; walk->budget; walk->budget--) {
 		const struct instruction *instruction = code_at(walk->code, address);
+		enum visit visit;
 
-		if (!instruction)
+		if (!instruction) {
+			walk->lacks_code = true;
 			break;
+		}
 		address += instruction->length;
+		visit = walk->visit ? walk->visit(walk, instruction, address, &machine) : VISIT_RUN;
+		if (visit == VISIT_STOP)
+			return;
+		if (visit == VISIT_SKIP)
+			continue;
 		switch (instruction->operation) {
 		case OP_TRAP:
 			return;

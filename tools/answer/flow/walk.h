@@ -22,6 +22,12 @@ enum route {
 	ROUTE_ANY,		/* whatever it could have called; stops at the first other result */
 };
 
+enum visit {
+	VISIT_RUN,		/* the walk runs the instruction */
+	VISIT_SKIP,		/* the visitor has done that */
+	VISIT_STOP,		/* this way ends here */
+};
+
 struct walk {
 	struct code *code;
 	enum route route;
@@ -32,10 +38,14 @@ struct walk {
 	struct value returned;	/* what the function did return */
 	uint32_t ignored;	/* with ROUTE_ANY, a result from this source is no other result */
 	bool any_errno;		/* nor is another errno */
+	/* If set, it sees each instruction before that runs, and may run it in the walk's place. */
+	enum visit (*visit)(struct walk *walk, const struct instruction *instruction, uint64_t next,
+			    struct machine *machine);
 
 	/* The findings. */
 	bool returns;		/* some way leads to a return */
 	bool unsure;		/* some way could not be followed */
+	bool lacks_code;	/* for one, that was because its code is missing */
 	bool other_result;	/* some way may return something else than the errno */
 	uint32_t sources;	/* of the errno, where it is returned */
 	uint32_t kept;		/* as in struct machine */
