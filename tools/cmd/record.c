@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "run.h"
+#include "judge.h"
 
 struct record {
 	struct consumer consumer;
@@ -21,6 +21,8 @@ static int run(const struct options *options)
 {
 	struct record record = { .consumer.event = ignore, .options = *options };
 	bool trees = options->tree || options->inside.count;
+	struct judge judge = { .next = &record.consumer };
+	int status;
 
 	if (!trees && !options->operands.count)
 		return usage_error(options, "record needs a PATTERN, or --tree");
@@ -33,8 +35,12 @@ static int run(const struct options *options)
 		.path = options->output.path,
 		.limit = options->limit,
 	};
-	return run_session(&record.options, &options->session, trees ? choose_trees : NULL,
-			   &record.consumer);
+	if (!trees)
+		return run_session(&record.options, &options->session, NULL, &record.consumer);
+	/* Judging the trees saves the code that a report needs to do the same. */
+	status = judge_session(&judge, &record.options, &options->session, choose_trees);
+	judge_free(&judge);
+	return status;
 }
 
 const struct command command_record = {

@@ -1,8 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "run.h"
+#include "judge.h"
 
 /* For the other trees that are open or unread beside one of --tree-size. */
 #define SPARE_KB (16 * 1024)
+
+uint32_t memory_for_trees(const struct options *options)
+{
+	return options->tree_kb ? options->tree_kb + SPARE_KB : 0;
+}
 
 int choose_whole_trees(const struct options *options, struct session *session)
 {
@@ -11,10 +16,9 @@ int choose_whole_trees(const struct options *options, struct session *session)
 		.inside = &options->inside,
 		.callee_args = options->probe.args,
 		.tree_max_kb = options->tree_kb,
+		.tree_kb = memory_for_trees(options),
 	};
 
-	if (options->tree_kb)
-		trees.tree_kb = options->tree_kb + SPARE_KB;
 	return session_add_trees(session, &trees);
 }
 
@@ -33,9 +37,15 @@ static int choose(struct consumer *consumer, struct session *session)
 static int run(const struct options *options)
 {
 	struct tree_command command = { printer_new(options), options };
+	struct judge judge = { .next = &command.printer.consumer };
+	struct filter outcomes = filter_of_outcomes(&options->filter);
+	int status;
 
 	command.printer.shows_trees = true;
-	return run_session(options, &options->session, choose, &command.printer.consumer);
+	command.printer.filter = &outcomes;
+	status = judge_session(&judge, options, &options->session, choose);
+	judge_free(&judge);
+	return status;
 }
 
 const struct command command_tree = {

@@ -4,9 +4,9 @@
 
 #include "answer/why/answer.h"
 #include "answer/why/tee.h"
+#include "judge.h"
 #include "lib/invoker.h"
 #include "live/tracer.h"
-#include "run.h"
 #include "stream/withhold.h"
 #include "why_rerun.h"
 
@@ -17,21 +17,17 @@ struct why {
 	struct tee *tee;		/* NULL without a COMMAND */
 	struct withholder withholder;
 	struct map revealed;
-	struct flows flows;
+	struct judge judge;
 	struct failures failures;
+	struct losses losses;
 	struct ending ending;
 	uint64_t entries;		/* calls of the roots */
-	uint64_t missed;		/* calls of the inner functions */
 };
 
 /* What the module's stream lacks comes this way both live and from a recording. */
 static void learn(struct why *why, const char *key, const char *text)
 {
-	if (!strcmp(key, "code")) {
-		code_add_text(&why->flows.code, text);
-	} else if (!strcmp(key, "module")) {
-		flows_forget(&why->flows);
-	} else if (!strcmp(key, "entries")) {
+	if (!strcmp(key, "entries")) {
 		why->failures.named_entries = true;
 	} else if (!strcmp(key, "inside")) {
 		why->failures.chosen_callees = true;
@@ -53,27 +49,9 @@ static void tell(struct why *why, const char *key, const char *text)
 	learn(why, key, text);
 }
 
-static void save_code(void *owner, const char *text)
-{
-	const struct why *why = owner;
-
-	source_fact(why->consumer.source, "code", text);
-}
-
 static void reveal_string(void *owner, const char *fact)
 {
 	tell(owner, "string", fact);
-}
-
-static void keep_module(void *watcher, const struct symbols *symbols)
-{
-	uint64_t *addresses = xcalloc(symbols->count + 1, sizeof(*addresses));
-	struct why *why = watcher;
-
-	for (size_t i = 0; i < symbols->count; i++)
-		addresses[i] = symbols->items[i].address;
-	code_keep(&why->flows.code, addresses, symbols->count);
-	free(addresses);
 }
 
 /* The roots' filters are applied here, since a failure inside one that succeeds counts too. */
@@ -85,11 +63,11 @@ static int choose(struct consumer *consumer, struct session *session)
 	int count = session_add_trees(session, &(struct tree_settings){
 		.entries = &options->operands, .inside = &options->inside, .failures = true,
 		.callee_args = options->probe.args || !options->inside.count, .all_calls = true,
-		.root_settings = settings,
+		.root_settings = settings, .tree_max_kb = options->tree_kb,
+		.tree_kb = memory_for_trees(options),
 	});
 
 	why->session = session;
-	session_watch_modules(session, keep_module, why);
 	free(settings);
 	return count < 0 ? -1 : 0;
 }
@@ -109,12 +87,6 @@ static int begin_live(struct consumer *consumer)
 		tell(why, "entries", "");
 	if (options->inside.count)
 		tell(why, "inside", "");
-
-	why->flows.code.save = save_code;
-	why->flows.code.owner = why;
-	/* Only x86-64's instructions are understood. Without them an answer says that it guessed. */
-	if (!strcmp(consumer->source->host.machine, "x86_64"))
-		code_open_kernel(&why->flows.code);
 	return 0;
 }
 
@@ -130,18 +102,11 @@ static void note_ending(struct why *why)
 	free(text);
 }
 
-static void count_calls(struct why *why, const struct stats *stats)
-{
-	if (stats->tag == TAG_ROOT)
-		why->entries += stats->calls - min_u64(stats->calls, stats->unreturned);
-	else
-		why->missed += stats->missed_pool + stats->missed_depth;
-}
-
 static int handle_event(struct consumer *consumer, const struct event *event)
 {
 	struct why *why = container_of(consumer, struct why, consumer);
 
+	losses_add(&why->losses, event);
 	if (event->type == EVENT_CALL && event->call.tree) {
 		tree_reveal(event->call.tree, &why->revealed);
 		failures_add(&why->failures, event->call.tree);
@@ -149,12 +114,10 @@ static int handle_event(struct consumer *consumer, const struct event *event)
 			source_stop(consumer->source);
 	} else if (event->type == EVENT_FACT) {
 		learn(why, event->fact.key, event->fact.text);
-	} else if (event->type == EVENT_MODULE && why->session) {
-		tell(why, "module", event->module);
 	} else if (event->type == EVENT_STOPPED && why->tee) {
 		note_ending(why);
-	} else if (event->type == EVENT_STATS) {
-		count_calls(why, &event->stats);
+	} else if (event->type == EVENT_STATS && event->stats.tag == TAG_ROOT) {
+		why->entries += event->stats.calls - min_u64(event->stats.calls, event->stats.unreturned);
 	}
 	return 0;
 }
@@ -177,7 +140,7 @@ static int print_answer(struct consumer *consumer)
 {
 	struct why *why = container_of(consumer, struct why, consumer);
 	const struct answer answer = {
-		.view = { .out = consumer->out, .missed = why->missed,
+		.view = { .out = consumer->out, .losses = &why->losses,
 			  .args = why->options->probe.args,
 			  .chosen_callees = why->failures.chosen_callees },
 		.failures = &why->failures,
@@ -189,6 +152,7 @@ static int print_answer(struct consumer *consumer)
 	struct failure *best = answer_best(&answer);
 	struct finding finding = {};
 
+	losses_finish(&why->losses, &why->failures);
 	if (best && why->options->rerun && !rerun(why->options, why->session, &best->cause, &finding))
 		best->finding = &finding;
 	answer_print(&answer);
@@ -206,7 +170,8 @@ static void why_init(struct why *why, const struct options *options)
 	*why = (struct why){
 		.consumer = { .event = handle_event, .end = print_answer },
 		.options = options,
-		.failures = { .flows = &why->flows, .filter = &options->filter,
+		.judge.next = &why->consumer,
+		.failures = { .flows = &why->judge.flows, .filter = &options->filter,
 			      .words = &why->ending.words, .revealed = &why->revealed,
 			      .limit = options->limit },
 		.ending.status = NO_STATUS,
@@ -217,7 +182,7 @@ static void why_init(struct why *why, const struct options *options)
 static void why_free(struct why *why)
 {
 	failures_free(&why->failures);
-	flows_free(&why->flows);
+	judge_free(&why->judge);
 	withholder_free(&why->withholder);
 	map_free(&why->revealed, free);
 	strings_free(&why->ending.words);
@@ -235,7 +200,7 @@ int why_report(const struct options *options)
 	unfiltered.filter.errors = false;
 	unfiltered.filter.nr_outcomes = 0;
 	why_init(&why, options);
-	status = run_replay(&unfiltered, &options->operands, true, &why.consumer);
+	status = judge_replay(&why.judge, &unfiltered, true);
 	why_free(&why);
 	return status;
 }
@@ -272,7 +237,7 @@ static int run(const struct options *options)
 			return -1;
 		why.tee = &tee;
 	}
-	status = run_session(options, &settings, choose, &why.consumer);
+	status = judge_session(&why.judge, options, &settings, choose);
 	if (why.tee)
 		tee_close(&tee);
 	why_free(&why);
@@ -293,6 +258,6 @@ const struct command command_why = {
 		    "  kretstack why do_init_module -i 'nbd:*' -- modprobe nbd max_part=-1\n",
 	.options = OPTS_LIVE | OPTS_INSIDE | OPTS_ARGS | OPTS_OUTCOME | OPTS_MIN_TIME |
 		   OPTS_LIMIT | OPTS_FORMAT | OPTS_LINES | OPTS_ALL | OPTS_RECORD | OPTS_RERUN |
-		   OPTS_WHERE | OPTS_USER,
+		   OPTS_WHERE | OPTS_USER | OPTS_TREE_SIZE,
 	.run = run,
 };

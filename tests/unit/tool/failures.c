@@ -148,7 +148,47 @@ static void test_memory_is_bounded(void **state)
 	}
 	assert_in_range(run->failures.by_key.count, 2, 2048);
 	assert_string_equal(ranked(run, "given: no\n"), "1 walk:given, 10000 walk:/9999?");
-	assert_int_equal(run->failures.forgotten, 0);
+	assert_int_equal(run->failures.forgotten, 10001 - run->failures.by_key.count);
+}
+
+static void test_noise_gives_way_first(void **state)
+{
+	struct run *run = *state;
+	char text[64];
+
+	run->ending.status = 0;
+	add(run, "entry1=0{bind=22{probe=-22 log=9{'probe failed'}}}");
+	for (int i = 0; i < 3000; i++) {
+		snprintf(text, sizeof(text), "entry:/%d=-2{walk=-2}", i);
+		add(run, text);
+	}
+	assert_string_equal(ranked(run, ""), "1 probe, 3000 walk:/2999?");
+}
+
+static void test_many_inside_a_success(void **state)
+{
+	struct run *run = *state;
+	char text[2048], *end = stpcpy(text, "entry=0{bind=22{probe=-22 log=9{'probe failed'}}");
+
+	for (int i = 0; i < 150; i++)
+		end = stpcpy(end, " look=-2");
+	stpcpy(end, "}");
+	run->ending.status = 0;
+	add(run, text);
+	assert_string_equal(ranked(run, ""), "1 probe, 150 look?");
+}
+
+static void test_logging_does_not_fail(void **state)
+{
+	add(*state, "entry=0{probe=-5{say=7{store=7{'no disk'} flush=void{next_line=-22}}}}");
+	assert_string_equal(ranked(*state, "Invalid argument\n"), "1 probe?");
+}
+
+static void test_success_without_nodes(void **state)
+{
+	add(*state, "entry=32{handle=-17 tidy=0 handle=-17}");
+	add_flagged(*state, "entry=32", KS_TREE_REPEAT);
+	assert_string_equal(ranked(*state, "File exists\n"), "4 handle");
 }
 
 static void test_entry_inside_entry(void **state)
@@ -171,7 +211,9 @@ int main(void)
 		TEST(test_inside_a_success), TEST(test_messages_keep_apart),
 		TEST(test_tree_without_nodes), TEST(test_memory_is_bounded),
 		TEST(test_entry_inside_entry), TEST(test_command_succeeds),
-		TEST(test_printed_errno_came_out),
+		TEST(test_printed_errno_came_out), TEST(test_noise_gives_way_first),
+		TEST(test_many_inside_a_success), TEST(test_success_without_nodes),
+		TEST(test_logging_does_not_fail),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

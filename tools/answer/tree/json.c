@@ -105,7 +105,9 @@ void tree_print_json(struct output *out, const struct tree_view *view, const str
 		json_number_member(file, "overhead_ns", overhead.total_ns);
 	if (tree->flags & KS_TREE_TOO_BIG)
 		json_string_member(file, "cut", "too_big");
-	else if (tree->flags & (KS_TREE_NO_ROOM | KS_TREE_REPEAT))
+	else if (tree->flags & KS_TREE_REPEAT)
+		json_string_member(file, "cut", "repeat");
+	else if (tree->flags & KS_TREE_NO_ROOM)
 		json_string_member(file, "cut", "no_room");
 	put_children(&(struct writer){ file, tree, view }, tree_root(tree));
 	print_string(file, "}\n");

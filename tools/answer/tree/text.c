@@ -166,7 +166,9 @@ static void print_losses(struct output *out, const struct tree *tree)
 
 	if (tree->flags & KS_TREE_TOO_BIG)
 		reason = "it grew past --tree-size";
-	else if (tree->flags & (KS_TREE_NO_ROOM | KS_TREE_REPEAT))
+	else if (tree->flags & KS_TREE_REPEAT)
+		reason = "earlier ones had the same failures, so 'why' only counted it";
+	else if (tree->flags & KS_TREE_NO_ROOM)
 		reason = "other trees had taken the memory; filter more, or raise --tree-size";
 	else if (tree->lost)
 		reason = "too many calls were open at once; raise --maxactive";

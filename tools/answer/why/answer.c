@@ -36,6 +36,16 @@ static void print_json(const struct answer *answer)
 			failure_print_json(&answer->view, *failure);
 }
 
+/* With no failure to carry them, the losses would go unsaid. */
+static void print_json_losses(const struct why_view *view)
+{
+	if (!losses_any(view->losses))
+		return;
+	fputs("{\"type\":\"losses\"", view->out->file);
+	losses_print_json(view->losses, view->out->file);
+	fputs("}\n", view->out->file);
+}
+
 static void print_lines(const struct answer *answer, const struct failure *best)
 {
 	FILE *file = answer->view.out->file;
@@ -57,12 +67,20 @@ static void print_lines(const struct answer *answer, const struct failure *best)
 static void print_text(const struct answer *answer, const struct failure *best)
 {
 	bool all = answer->all || answer->failures->chosen_callees;
+	const struct why_view *view = &answer->view;
 
-	for (struct failure **failure = answer->ranked; *failure; failure++) {
-		if (*failure != best && !(all && is_listed(answer, *failure)))
+	if (best) {
+		failure_print_text(view, best);
+	} else if (losses_any(view->losses)) {
+		losses_print_doubt(view->losses, view->out);
+		fputs("no failure that matters was seen, but one may have been lost\n", view->out->file);
+	}
+	losses_print_notes(view->losses, view->out);
+	for (struct failure **failure = answer->ranked; all && *failure; failure++) {
+		if (*failure == best || !is_listed(answer, *failure))
 			continue;
-		fputs(*failure == best ? "" : "\n", answer->view.out->file);
-		failure_print_text(&answer->view, *failure);
+		putc('\n', view->out->file);
+		failure_print_text(view, *failure);
 	}
 	if (!all)
 		print_lines(answer, best);
@@ -94,23 +112,28 @@ static void explain_entries(const struct answer *answer)
 		note("%" PRIu64 " call%s returned, and none failed%s", answer->entries,
 		     plural(answer->entries),
 		     filter->nr_outcomes || filter->min_ns ? " as --errno and --min-time ask" : "");
-	for (struct failure **failure = answer->ranked; *failure && hints < MAX_HINTS; failure++) {
+	for (struct failure **failure = answer->ranked; *failure; failure++) {
 		const struct node *failed = (*failure)->cause.failed;
 
 		if (!answer->failures->chosen_callees)
 			break;
+		if (++hints > MAX_HINTS)
+			continue;
 		note("%s gave %s inside a call that succeeded (%" PRIu64 " time%s); try 'kretstack why %s'",
 		     failed->probe->function, outcome_name(node_value(failed).outcome, buffer),
 		     (*failure)->count, plural((*failure)->count), failed->probe->function);
-		hints++;
 	}
+	if (hints > MAX_HINTS)
+		note("and so for %zu more, which --all explains", hints - MAX_HINTS);
 }
 
 static void advise(const struct answer *answer, const struct failure *best)
 {
 	const struct failures *failures = answer->failures;
 
-	if (!best && (failures->named_entries || !answer->ending->words.count))
+	if (!best && losses_any(answer->view.losses))
+		note("the trace is incomplete, so it is not known whether something failed in the kernel");
+	else if (!best && (failures->named_entries || !answer->ending->words.count))
 		explain_entries(answer);
 	else if (!best)
 		explain_ending(answer->ending);
@@ -125,12 +148,6 @@ static void advise(const struct answer *answer, const struct failure *best)
 
 	if (best && best->cause.guessed && !failures->chosen_callees)
 		note("the code of a function on the error's way could not be read, so its part was judged by values alone");
-	if (failures->forgotten)
-		note("%" PRIu64 " older failure%s gave way to newer ones of other kinds",
-		     failures->forgotten, plural(failures->forgotten));
-	if (failures->unexplained)
-		warning("%" PRIu64 " failure%s came without the calls inside, as the kernel's memory for trees was short",
-			failures->unexplained, plural(failures->unexplained));
 }
 
 void answer_print(const struct answer *answer)
@@ -142,6 +159,8 @@ void answer_print(const struct answer *answer)
 		print_text(answer, best);
 	else if (best)
 		print_json(answer);
+	else
+		print_json_losses(&answer->view);
 	output_flush(out);
 	advise(answer, best);
 }

@@ -3,17 +3,17 @@
 #include <string.h>
 
 #include "failures.h"
+#include "habits.h"
 #include "live/session.h"
 #include "stream/identity.h"
 #include "stream/message.h"
 #include "stream/withhold.h"
 
-/* A command dies of one of its last failures, so the oldest give way. */
 #define MAX_FAILURES	2048
 #define MAX_NODES	300000
 #define MAX_KINDS	65536
-/* Of the failures inside one call that succeeds. */
-#define MAX_HIDDEN	64
+/* Of the failures in one tree that look alike, the rest are counted with the last of these. */
+#define MAX_ALIKE	64
 /* So many calls after a failure may be what reports it. */
 #define REPORTERS	3
 
@@ -22,15 +22,22 @@ struct kind {
 	uint64_t forgotten;
 };
 
-const char *syscall_name(const struct probe *probe)
-{
-	static const char *const prefixes[] = { "__x64_sys_", "__arm64_sys_" };
+/* The keys of the failures in the last tree with some signature. */
+struct model {
+	bool has_root;
+	uint64_t root;
+	uint64_t *inner;
+	size_t nr_inner;
+};
 
-	for (size_t i = 0; i < ARRAY_SIZE(prefixes); i++)
-		if (!strncmp(probe->function, prefixes[i], strlen(prefixes[i])))
-			return probe->function + strlen(prefixes[i]);
-	return NULL;
-}
+/* In this order failures give way, and among equals the oldest does. */
+enum worth {
+	WORTH_ROUTINE_PATH,	/* a newer one is of its kind, so only its strings go */
+	WORTH_PATH,
+	WORTH_ROUTINE,
+	WORTH_MUCH,
+	WORTH_MOST,		/* the command line names it */
+};
 
 static uint64_t add_strings(uint64_t hash, const struct strings *strings)
 {
@@ -144,25 +151,64 @@ static bool is_on_command_line(const struct failures *failures, const struct fai
 	return false;
 }
 
-static void forget_one(struct failures *failures)
+static void forget(struct failures *failures, struct failure *failure)
 {
-	struct failure *victim = failures->oldest;
-	struct kind *kind;
+	struct kind *kind = map_get(&failures->kinds, failure->identity);
 
-	for (size_t i = 0; i < MAX_HIDDEN && victim->newer != failures->newest &&
-	     is_on_command_line(failures, victim); i++)
-		victim = victim->newer;
-	kind = map_get(&failures->kinds, victim->identity);
 	if (!kind && failures->kinds.count < MAX_KINDS) {
 		kind = xcalloc(1, sizeof(*kind));
-		map_put(&failures->kinds, victim->identity, kind);
+		map_put(&failures->kinds, failure->identity, kind);
 	}
-	if (!victim->hidden) {
-		failures->forgotten += victim->count;
-		if (kind)
-			kind->forgotten += victim->count;
+	if (kind)
+		kind->forgotten += failure->count;
+	failures->forgotten += failure->count;
+	drop(failures, failure);
+}
+
+static enum worth worth_of(const struct failures *failures, const struct failure *failure,
+			   bool is_newest_of_kind)
+{
+	if (is_on_command_line(failures, failure))
+		return WORTH_MOST;
+	if (failure_is_routine(failure))
+		return is_newest_of_kind ? WORTH_ROUTINE : WORTH_ROUTINE_PATH;
+	return is_newest_of_kind ? WORTH_MUCH : WORTH_PATH;
+}
+
+static bool holds_more_than(const struct failures *failures, unsigned int eighths)
+{
+	return failures->by_key.count > 1 && (failures->by_key.count > MAX_FAILURES / 8 * eighths ||
+					      failures->nr_nodes > MAX_NODES / 8 * eighths);
+}
+
+/* It frees an eighth of the room at once, since it has to look at every failure. */
+static void make_room(struct failures *failures)
+{
+	struct map newest = {};
+
+	if (!holds_more_than(failures, 8))
+		return;
+	for (struct failure *failure = failures->oldest; failure; failure = failure->newer)
+		map_put(&newest, failure->identity, failure);
+	for (enum worth worth = 0; worth <= WORTH_MOST; worth++) {
+		struct failure *failure = failures->oldest;
+
+		while (failure && holds_more_than(failures, 7)) {
+			struct failure *next = failure->newer;
+			bool is_newest = map_get(&newest, failure->identity) == failure;
+
+			if (worth_of(failures, failure, is_newest) <= worth)
+				forget(failures, failure);
+			failure = next;
+		}
 	}
-	drop(failures, victim);
+	map_free(&newest, NULL);
+}
+
+static void count_call(struct failures *failures, struct failure *failure)
+{
+	failure->count++;
+	failures->count += !failure->hidden;
 }
 
 /* Takes over @new's strings. Returns its key. */
@@ -185,21 +231,22 @@ static uint64_t fold(struct failures *failures, struct failure *new)
 		map_put(&failures->by_key, failure->key, failure);
 	}
 	link_newest(failures, failure);
-	failure->count++;
+	count_call(failures, failure);
 	failure->last_ns = (new->tree == new->cause.tree ? new->cause.failed :
 			    tree_root(new->tree))->return_ns;
-	failures->count += !failure->hidden;
-	while (failures->oldest != failure &&
-	       (failures->by_key.count > MAX_FAILURES || failures->nr_nodes > MAX_NODES))
-		forget_one(failures);
 	return new->key;
+}
+
+static bool is_at_limit(const struct failures *failures)
+{
+	return failures->limit && failures->count >= failures->limit;
 }
 
 static bool is_asked_about(const struct failures *failures, const struct node *node)
 {
 	return node_failed(node) && node_duration(node) >= failures->filter->min_ns &&
 	       filter_keeps_outcome(failures->filter, node_value(node).outcome) &&
-	       (!failures->limit || failures->count < failures->limit);
+	       !is_at_limit(failures);
 }
 
 static struct failure explain(struct failures *failures, struct tree *tree, const struct node *node,
@@ -213,42 +260,163 @@ static struct failure explain(struct failures *failures, struct tree *tree, cons
 	};
 }
 
-/* A tree without nodes failed as the last one with its signature did. */
-static void add_repeat(struct failures *failures, struct tree *tree)
+/* Counts one more call of the failure that has @key, in @tree. */
+static void count_again(struct failures *failures, uint64_t key, const struct tree *tree)
 {
-	const uint64_t *key = map_get(&failures->by_signature, tree->signature);
-	const struct failure *model = key ? map_get(&failures->by_key, *key) : NULL;
+	struct failure *failure = map_get(&failures->by_key, key);
+
+	if (!failure) {
+		failures->forgotten++;
+		return;
+	}
+	count_call(failures, failure);
+	if (failure->last_ns < tree_root(tree)->entry_ns) {
+		failure->last_ns = tree_root(tree)->return_ns;
+		unlink_failure(failures, failure);
+		link_newest(failures, failure);
+	}
+}
+
+static void repeat_root(struct failures *failures, struct tree *tree, struct model *model)
+{
+	const struct failure *like = model->has_root ? map_get(&failures->by_key, model->root) : NULL;
 	struct failure new = { .tree = tree };
 
-	if (!model) {
+	if (!like) {
 		failures->unexplained++;
 		return;
 	}
-	new.cause = model->cause;
-	for (size_t i = 0; i < model->messages.count; i++)
-		strings_add(&new.messages, model->messages.items[i]);
-	*(uint64_t *)map_get(&failures->by_signature, tree->signature) = fold(failures, &new);
+	new.cause = like->cause;
+	for (size_t i = 0; i < like->messages.count; i++)
+		strings_add(&new.messages, like->messages.items[i]);
+	model->root = fold(failures, &new);
 }
 
-static const struct node *add_root(struct failures *failures, struct tree *tree)
+/* A tree without nodes had the failures of the last one with its signature. */
+static void add_repeat(struct failures *failures, struct tree *tree)
 {
-	struct failure new = explain(failures, tree, tree_root(tree), false);
-	uint64_t key;
+	struct model *model = map_get(&failures->by_signature, tree->signature);
+	const struct node *root = tree_root(tree);
 
+	if (is_at_limit(failures) || node_duration(root) < failures->filter->min_ns)
+		return;
+	if (!model) {
+		failures->unexplained += !node_failed(root) || is_asked_about(failures, root);
+		return;
+	}
+	if (is_asked_about(failures, root))
+		repeat_root(failures, tree, model);
+	for (size_t i = 0; i < model->nr_inner && !is_at_limit(failures); i++)
+		count_again(failures, model->inner[i], tree);
+}
+
+static void model_free(void *value)
+{
+	struct model *model = value;
+
+	if (model)
+		free(model->inner);
+	free(model);
+}
+
+static void keep_model(struct failures *failures, uint32_t signature, const struct model *model)
+{
+	struct model *old;
+
+	if (failures->by_signature.count == MAX_KINDS || failures->nr_model_keys > MAX_NODES) {
+		map_free(&failures->by_signature, model_free);
+		failures->nr_model_keys = 0;
+	}
+	old = map_put(&failures->by_signature, signature, xmemdup(model, sizeof(*model)));
+	failures->nr_model_keys += model->nr_inner - (old ? old->nr_inner : 0);
+	model_free(old);
+}
+
+/* The scan of one tree for its failures. */
+struct scan {
+	struct failures *failures;
+	struct tree *tree;
+	bool *explained;	/* for each node: it needs no answer, or is on the way of one */
+	struct map alike;	/* by shape_of() */
+	struct model model;
+};
+
+struct alike {
+	size_t count;
+	uint64_t key;		/* of the last that was explained */
+	ptrdiff_t origin;	/* how far its origin came after it in the tree */
+};
+
+static void mark_explained(struct scan *scan, const struct node *origin)
+{
+	for (const struct node *node = origin; node; node = node->parent)
+		scan->explained[node - scan->tree->nodes] = true;
+}
+
+/*
+ * What fails while the kernel logs a message is the log's own business. Like printf(), the calls
+ * that do that return the message's length.
+ */
+static void mark_logging(struct scan *scan, const struct node *message)
+{
+	uint64_t length = strnlen(message->bytes, message->size);
+	const struct node *logger = message;
+
+	while (length && logger->parent->parent && node_value(logger->parent).bits == length)
+		logger = logger->parent;
+	for (const struct node *node = logger; node < node_end(logger); node++)
+		scan->explained[node - scan->tree->nodes] = true;
+}
+
+/* Two calls of one shape came from the same place, and all in them ended in the same way. */
+static uint64_t shape_of(const struct node *call)
+{
+	uint64_t hash = 0;
+
+	for (const struct node *node = call; node; node = node->parent)
+		hash = identity_add(hash, path_identity(node->probe, node->stack));
+	for (const struct node *node = call; node < node_end(call); node++) {
+		if (node_is_call(node))
+			hash = identity_add(hash, path_identity(node->probe, node->stack));
+		hash = identity_add(hash, node_value(node).outcome);
+	}
+	return hash;
+}
+
+/* Returns the failure's key. */
+static uint64_t add_failure(struct scan *scan, const struct node *node, bool hidden,
+			    const struct node **origin)
+{
+	struct failure new = explain(scan->failures, scan->tree, node, hidden);
+
+	*origin = new.cause.origin;
 	find_messages(&new);
-	key = fold(failures, &new);
-	if (failures->by_signature.count == MAX_KINDS)
-		map_free(&failures->by_signature, free);
-	free(map_put(&failures->by_signature, tree->signature, xmemdup(&key, sizeof(key))));
-	return new.cause.origin;
+	return fold(scan->failures, &new);
 }
 
-static bool is_explained(const struct node *node, const struct node *const *origins, size_t count)
+/* Explaining a call takes a look at all its siblings, so a loop must not cost that each time. */
+static void add_inner_failure(struct scan *scan, const struct node *node, bool hidden)
 {
-	for (size_t i = 0; i < count; i++)
-		if (node_contains(node, origins[i]))
-			return true;
-	return false;
+	struct model *model = &scan->model;
+	uint64_t shape = shape_of(node);
+	struct alike *alike = map_get(&scan->alike, shape);
+	const struct node *origin;
+
+	if (!alike) {
+		alike = xcalloc(1, sizeof(*alike));
+		map_put(&scan->alike, shape, alike);
+	}
+	if (alike->count++ < MAX_ALIKE) {
+		alike->key = add_failure(scan, node, hidden, &origin);
+		alike->origin = origin - node;
+	} else {
+		count_again(scan->failures, alike->key, scan->tree);
+		origin = alike->origin > 0 && alike->origin <= node->descendants ?
+			 node + alike->origin : node;
+	}
+	mark_explained(scan, origin);
+	model->inner = xgrow(model->inner, model->nr_inner, sizeof(*model->inner));
+	model->inner[model->nr_inner++] = alike->key;
 }
 
 static bool is_hidden_failure(const struct tree *tree, const struct node *node)
@@ -264,9 +432,9 @@ static bool is_entry(const struct failures *failures, const struct node *node)
 }
 
 /* Outermost and latest first, so that a call on the way of another's error gets no answer. */
-static void add_inner(struct failures *failures, struct tree *tree, const struct node *parent,
-		      const struct node **origins, size_t *count)
+static void add_inner(struct scan *scan, const struct node *parent)
 {
+	struct failures *failures = scan->failures;
 	const struct node **children = NULL;
 	size_t nr_children = 0;
 
@@ -276,34 +444,50 @@ static void add_inner(struct failures *failures, struct tree *tree, const struct
 		children = xgrow(children, nr_children, sizeof(const struct node *));
 		children[nr_children++] = child;
 	}
-	while (nr_children-- && *count < MAX_HIDDEN) {
+	while (nr_children--) {
 		const struct node *node = children[nr_children];
 		bool entry = is_entry(failures, node);
 
-		if ((entry || is_hidden_failure(tree, node)) && is_asked_about(failures, node) &&
-		    !is_explained(node, origins, *count)) {
-			struct failure new = explain(failures, tree, node, !entry);
-
-			origins[(*count)++] = new.cause.origin;
-			find_messages(&new);
-			fold(failures, &new);
-		}
-		add_inner(failures, tree, node, origins, count);
+		if ((entry || is_hidden_failure(scan->tree, node)) &&
+		    is_asked_about(failures, node) && !scan->explained[node - scan->tree->nodes])
+			add_inner_failure(scan, node, !entry);
+		add_inner(scan, node);
 	}
 	free(children);
 }
 
+static void scan_tree(struct failures *failures, struct tree *tree)
+{
+	struct scan scan = { failures, tree, .explained = xcalloc(tree->nr_nodes, sizeof(bool)) };
+	const struct node *root = tree_root(tree), *origin;
+
+	if (is_asked_about(failures, root)) {
+		scan.model.root = add_failure(&scan, root, false, &origin);
+		scan.model.has_root = true;
+		mark_explained(&scan, origin);
+	}
+	for (const struct node *node = root; node < node_end(root); node++)
+		if (node->kind == KS_NODE_MESSAGE && !scan.explained[node - root])
+			mark_logging(&scan, node);
+	if (failures->named_entries || !node_failed(root))
+		add_inner(&scan, root);
+	/* One that is only too quick for --min-time must not replace the model of slower ones. */
+	if (scan.model.has_root || !node_failed(root) ||
+	    !map_get(&failures->by_signature, tree->signature))
+		keep_model(failures, tree->signature, &scan.model);
+	else
+		free(scan.model.inner);
+	map_free(&scan.alike, free);
+	free(scan.explained);
+}
+
 void failures_add(struct failures *failures, struct tree *tree)
 {
-	const struct node *root = tree_root(tree), *origins[MAX_HIDDEN];
-	size_t count = 0;
-
-	if (is_asked_about(failures, root) && tree->flags & KS_TREE_REPEAT)
+	if (tree->flags & KS_TREE_REPEAT)
 		add_repeat(failures, tree);
-	else if (is_asked_about(failures, root))
-		origins[count++] = add_root(failures, tree);
-	if (failures->named_entries || !node_failed(root))
-		add_inner(failures, tree, root, origins, &count);
+	else
+		scan_tree(failures, tree);
+	make_room(failures);
 }
 
 void failures_finish(struct failures *failures)
@@ -321,7 +505,6 @@ void failures_finish(struct failures *failures)
 			kind = map_remove(&failures->kinds, failure->identity);
 		if (kind) {
 			failure->count += kind->forgotten;
-			failures->forgotten -= kind->forgotten;
 			free(kind);
 		}
 	}
@@ -332,7 +515,7 @@ void failures_free(struct failures *failures)
 	while (failures->oldest)
 		drop(failures, failures->oldest);
 	map_free(&failures->by_key, NULL);
-	map_free(&failures->by_signature, free);
+	map_free(&failures->by_signature, model_free);
 	map_free(&failures->kinds, free);
 	map_free(&failures->held, NULL);
 }

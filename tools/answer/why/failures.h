@@ -3,6 +3,7 @@
 #ifndef KRETSTACK_ANSWER_WHY_FAILURES_H
 #define KRETSTACK_ANSWER_WHY_FAILURES_H
 
+#include "answer/flow/errnos.h"
 #include "cause.h"
 #include "lib/util.h"
 #include "stream/filter.h"
@@ -44,20 +45,24 @@ struct failures {
 	bool chosen_callees;		/* only some functions have probes */
 
 	uint64_t count;			/* of calls that were explained, but for hidden ones */
-	uint64_t forgotten;		/* of those, the ones that gave way to newer ones */
+	uint64_t forgotten;		/* calls, hidden ones too, whose failure gave way to others */
 	uint64_t unexplained;		/* calls that came without nodes, and like no other */
 
 	struct map by_key;
-	struct map by_signature;	/* the key of the last failure with that signature */
+	struct map by_signature;	/* the failures of the last tree with that signature */
 	struct map kinds;
 	struct map held;		/* how many failures hold each tree */
 	struct failure *oldest;
 	struct failure *newest;
 	size_t nr_nodes;
+	size_t nr_model_keys;
 };
 
 /* The plain name of a system call, or NULL for any other function. */
-const char *syscall_name(const struct probe *probe);
+static inline const char *syscall_name(const struct probe *probe)
+{
+	return wrapped_syscall(probe->function);
+}
 
 void failures_add(struct failures *failures, struct tree *tree);
 

@@ -93,7 +93,7 @@ bool failure_is_routine(const struct failure *failure)
 	case ESPIPE:
 	case EINPROGRESS:
 		return true;
-	case EPERM:		/* a plain -1 */
+	case EPERM:		/* as when the kernel asks for a capability that it can do without */
 	case EAGAIN:
 	case EOPNOTSUPP:
 		return failure->hidden;

@@ -5,10 +5,11 @@
 
 #include "failures.h"
 #include "format/output.h"
+#include "losses.h"
 
 struct why_view {
 	struct output *out;
-	uint64_t missed;	/* calls of the inner functions that were lost */
+	const struct losses *losses;
 	bool args;		/* show those of every call on the way */
 	bool chosen_callees;	/* as in struct failures */
 };

@@ -133,6 +133,7 @@ void failure_print_json(const struct why_view *view, const struct failure *failu
 	print_flag(file, "likely", failure->likely);
 	print_flag(file, "guessed", cause->guessed);
 	json_number_member(file, "lost", cause->lost);
-	json_number_member(file, "missed", view->missed);
+	json_number_member(file, "missed", view->losses->missed_callees);
+	losses_print_json(view->losses, file);
 	fputs("}\n", file);
 }

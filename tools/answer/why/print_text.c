@@ -6,8 +6,6 @@
 #include "lib/escape.h"
 #include "print.h"
 
-/* The module sends a call that succeeds only so many times for the same failure inside it. */
-#define HIDDEN_COUNTED	8
 #define MAX_MESSAGES	8
 /* More would hide the value. */
 #define MAX_REASON_ARGS	2
@@ -90,9 +88,8 @@ static void print_heading(const struct why_view *view, const struct failure *fai
 
 static void print_count(struct output *out, const struct failure *failure)
 {
-	fprintf(out->file, "%" PRIu64 "%s call%s, %sby ", failure->count,
-		failure->hidden && failure->count >= HIDDEN_COUNTED ? " or more" : "",
-		plural(failure->count), failure->count > 1 ? "the first " : "");
+	fprintf(out->file, "%" PRIu64 " call%s, %sby ", failure->count, plural(failure->count),
+		failure->count > 1 ? "the first " : "");
 	text_task(out, &failure->tree->task);
 }
 
@@ -171,10 +168,8 @@ static void print_doubts(struct output *out, const struct failure *failure)
 		fputs("  the next failure below fits what the command did just as well\n", out->file);
 }
 
-static void print_notes(const struct why_view *view, const struct cause *cause)
+static void print_notes(struct output *out, const struct cause *cause)
 {
-	struct output *out = view->out;
-
 	if (cause->reader) {
 		print_function(out, "note: the errno was stored on its way up, and ", cause->reader);
 		fputs(" took it from there\n", out->file);
@@ -187,11 +182,8 @@ static void print_notes(const struct why_view *view, const struct cause *cause)
 		      out->file);
 	}
 	if (cause->lost)
-		fprintf(out->file, "note: the tree was full, and %" PRIu64 " call%s on the error's way %s left out; one may be the origin\n",
+		fprintf(out->file, "note: %" PRIu64 " call%s on the error's way %s lost; one may be the origin\n",
 			cause->lost, plural(cause->lost), cause->lost == 1 ? "was" : "were");
-	if (view->missed)
-		fprintf(out->file, "note: %" PRIu64 " missed call%s may hide a deeper origin\n",
-			view->missed, plural(view->missed));
 }
 
 static void print_findings(struct output *out, const struct failure *failure)
@@ -207,6 +199,7 @@ void failure_print_text(const struct why_view *view, const struct failure *failu
 {
 	struct output *out = view->out;
 
+	losses_print_doubt(view->losses, out);
 	print_heading(view, failure);
 	if (view->chosen_callees) {
 		print_count(out, failure);
@@ -221,7 +214,7 @@ void failure_print_text(const struct why_view *view, const struct failure *failu
 		putc('\n', out->file);
 		failure_print_path(view, failure);
 	}
-	print_notes(view, &failure->cause);
+	print_notes(out, &failure->cause);
 }
 
 void failure_print_line(const struct why_view *view, const struct failure *failure)
