@@ -17,9 +17,9 @@ doubts() {
 
 kretstack "${WHY[@]}" --record whole.ks -- "${SCENARIOS[@]}" plain >out
 assert_no_grep 'uncertain|^note' out
-head -c -100 whole.ks >run.ks
+head -c -8 whole.ks >run.ks
 kretstack report run.ks --view why >out
-doubts cut_recording 'the recording is cut: ' 'the recording ends before the run did'
+doubts cut_recording 'the recording is cut: ' 'the recording is cut short'
 
 kretstack why kswhy_entry -i kswhy_descend --maxactive 1 --record run.ks -- \
 	"${SCENARIOS[@]}" recursive >out

@@ -304,7 +304,7 @@ static void add_repeat(struct failures *failures, struct tree *tree)
 		failures->unexplained += !node_failed(root) || is_asked_about(failures, root);
 		return;
 	}
-	if (is_asked_about(failures, root))
+	if (model->has_root || is_asked_about(failures, root))
 		repeat_root(failures, tree, model);
 	for (size_t i = 0; i < model->nr_inner && !is_at_limit(failures); i++)
 		count_again(failures, model->inner[i], tree);

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <inttypes.h>
+#include <string.h>
 
 #include "format/json.h"
 #include "format/text.h"
 #include "live/session.h"
 #include "losses.h"
+#include "stream/flaws.h"
 
 static const struct {
 	const char *key;	/* in JSON */
@@ -15,7 +17,7 @@ static const struct {
 } kinds[NR_LOSSES] = {
 	[LOSS_CUT_RECORDING] = {
 		"cut_recording", "the recording is cut", NULL,
-		"the recording ends before the run did",
+		"the recording is cut short or damaged",
 		"copy the whole file, or record again",
 	},
 	[LOSS_PROBES_OFF] = {
@@ -32,6 +34,11 @@ static const struct {
 		"buffer", "calls were dropped", "call",
 		"dropped, as the buffer was full",
 		"raise --buffer, or name the system call",
+	},
+	[LOSS_TOOL_MEMORY] = {
+		"tool_memory", "calls were dropped", "call",
+		"dropped, as the tool had used up its budget of memory",
+		"raise --memory, or name the system call",
 	},
 	[LOSS_TREE_SIZE] = {
 		"tree_size", "a tree was cut", "tree",
@@ -68,6 +75,13 @@ static void add_tree(struct losses *losses, const struct tree *tree)
 		losses->counts[LOSS_STACKS] += node_is_call(node) && node->stack == tree->no_stack;
 }
 
+/* The other flaws are about what a file has in addition. */
+static bool loses_calls(const struct flaw *flaw)
+{
+	return !strcmp(flaw->reason, "cut") || !strcmp(flaw->reason, "damaged") ||
+	       !strcmp(flaw->reason, "lacks_calls");
+}
+
 void losses_add(struct losses *losses, const struct event *event)
 {
 	if (event->type == EVENT_CALL && event->call.tree) {
@@ -77,17 +91,18 @@ void losses_add(struct losses *losses, const struct event *event)
 	} else if (event->type == EVENT_STATS) {
 		/* A call that is missed inside another probe's handler is not the task's own. */
 		losses->counts[LOSS_INSTANCES] += event->stats.missed_pool;
+		losses->counts[LOSS_TOOL_MEMORY] += event->stats.dropped_memory;
 		if (event->stats.tag != TAG_ROOT)
 			losses->missed_callees += event->stats.missed_pool + event->stats.missed_depth;
 	} else if (event->type == EVENT_CHANNEL) {
 		losses->counts[LOSS_PROBES_OFF] |= !!(event->channel->rec.flags & KS_CHANNEL_BLIND);
-		losses->has_totals = true;
+	} else if (event->type == EVENT_FLAW && loses_calls(event->flaw)) {
+		losses->counts[LOSS_CUT_RECORDING] = 1;
 	}
 }
 
 void losses_finish(struct losses *losses, const struct failures *failures)
 {
-	losses->counts[LOSS_CUT_RECORDING] = !losses->has_totals;
 	losses->counts[LOSS_TOO_MANY] = failures->forgotten;
 	losses->counts[LOSS_NO_MODEL] = failures->unexplained;
 }

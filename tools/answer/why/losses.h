@@ -14,6 +14,7 @@ enum loss {
 	LOSS_PROBES_OFF,
 	LOSS_INSTANCES,
 	LOSS_BUFFER,
+	LOSS_TOOL_MEMORY,
 	LOSS_TREE_SIZE,
 	LOSS_TREE_MEMORY,
 	LOSS_STACKS,
@@ -26,7 +27,6 @@ enum loss {
 struct losses {
 	uint64_t counts[NR_LOSSES];	/* 1 for a loss that cannot be counted */
 	uint64_t missed_callees;
-	bool has_totals;		/* the channel's record, which comes last, was seen */
 };
 
 /* Takes every event. Call losses_finish() after the last. */
