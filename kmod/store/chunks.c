@@ -6,7 +6,10 @@
 #include "chunks.h"
 #include "lib/memory.h"
 
-#define NR_SIGNATURES	SZ_64K
+/* A signature's low bits choose a pair of slots. A slot has its other bits, above a count. */
+#define SIGNATURES_SIZE	SZ_64K
+#define NR_PAIRS	(SIGNATURES_SIZE / (2 * sizeof(u32)))
+#define COUNT_MASK	((u32)U8_MAX)
 
 static struct ks_chunk *first_of(const struct ks_chunks *chunks, s64 head)
 {
@@ -23,7 +26,7 @@ static s64 next_head(const struct ks_chunks *chunks, s64 head, const struct ks_c
 
 size_t ks_chunks_bytes(u32 tree_kb)
 {
-	return tree_kb ? (size_t)tree_kb * SZ_1K + NR_SIGNATURES : 0;
+	return tree_kb ? (size_t)tree_kb * SZ_1K + SIGNATURES_SIZE : 0;
 }
 
 int ks_chunks_init(struct ks_chunks *chunks, u32 tree_kb)
@@ -52,7 +55,7 @@ void ks_chunks_clear(struct ks_chunks *chunks)
 	if (!chunks->memory)
 		return;
 
-	memset(chunks->signatures, 0, NR_SIGNATURES);
+	memset(chunks->signatures, 0, SIGNATURES_SIZE);
 	atomic64_set(&chunks->head, 0);
 	atomic_set(&chunks->nr_free, 0);
 	for (u32 place = chunks->nr; place; place--) {
@@ -110,15 +113,27 @@ void ks_chunks_put(struct ks_chunks *chunks, struct ks_chunk *first, struct ks_c
  * @chunks: the channel's
  * @signature: the tree's
  *
+ * A signature never inherits the count of another, which would hide a new failure. When its
+ * slots are taken it displaces the rarer one, and that starts again from 0.
+ *
  * Context: any. CPUs that race count too few, which only sends a tree more.
- * Return: about how many had this signature before, up to 255.
+ * Return: at most how many had this signature before, up to 255.
  */
 unsigned int ks_chunks_count_signature(struct ks_chunks *chunks, u32 signature)
 {
-	u8 *count = &chunks->signatures[signature % NR_SIGNATURES];
-	unsigned int before = READ_ONCE(*count);
+	u32 *pair = &chunks->signatures[signature % NR_PAIRS * 2];
+	u32 slots[] = { READ_ONCE(pair[0]), READ_ONCE(pair[1]) };
+	u32 tag = signature & ~COUNT_MASK;
 
-	if (before < U8_MAX)
-		WRITE_ONCE(*count, before + 1);
-	return before;
+	for (unsigned int i = 0; i < ARRAY_SIZE(slots); i++) {
+		unsigned int before = slots[i] & COUNT_MASK;
+
+		if ((slots[i] & ~COUNT_MASK) != tag)
+			continue;
+		if (before < COUNT_MASK)
+			WRITE_ONCE(pair[i], slots[i] + 1);
+		return before;
+	}
+	WRITE_ONCE(pair[(slots[1] & COUNT_MASK) < (slots[0] & COUNT_MASK)], tag | 1);
+	return 0;
 }

@@ -17,7 +17,7 @@ struct ks_chunk {
 
 struct ks_chunks {
 	void *memory;
-	u8 *signatures;		/* how often trees of each hash have been seen */
+	u32 *signatures;	/* how often each has been seen: see ks_chunks_count_signature() */
 	u32 nr;
 	/* Low half: 1 + the index of the first free chunk. High half: a count of changes. */
 	atomic64_t head ____cacheline_aligned;
