@@ -387,9 +387,11 @@ struct ks_rec_code {
 };
 
 #define KS_ADDRESS_RELEASED	(1 << 0)
+#define KS_ADDRESS_HANDED	(1 << 1)	/* it is a struct ks_rec_handover */
+#define KS_ADDRESS_IN_MODULE	(1 << 2)	/* its slot is in the module's data or stack frames */
 
 /*
- * A watched address is being released. Without that flag, it is one of those that a
+ * A watched address is being released. Without a flag, it is one of those that a
  * bulk allocator has put in an array, and the record of that call follows.
  */
 struct ks_rec_address {
@@ -397,6 +399,16 @@ struct ks_rec_address {
 	__u64 call;		/* the id of the bulk call, or 0 */
 	__u64 address;
 	__u64 time_ns;
+};
+
+#define KS_HANDOVER_HEAD	512
+
+/* An address that a call of scope=helper may have handed over. The record of that call follows. */
+struct ks_rec_handover {
+	struct ks_rec_address base;
+	__u64 slot;		/* where it is stored; 0 if it is the call's result */
+	__u64 page;		/* its struct page if it is in the linear map, or 0 */
+	__u8 head[KS_HANDOVER_HEAD];	/* the memory at the address; zeroes where unreadable */
 };
 
 /* Calls lost since the last such record. The stats count them as well. */

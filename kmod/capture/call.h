@@ -65,6 +65,7 @@ struct ks_function {
 	unsigned int args_room;		/* the most that its arguments take */
 	struct ks_arg_plan plan;
 	const struct ks_watch_rule *watch_rule;
+	const struct module *module;	/* while it is armed; NULL in the kernel proper */
 
 	/* Too rare to be worth a copy for each CPU. */
 	atomic64_t dropped;
@@ -110,6 +111,14 @@ struct ks_branch {
 	bool holds_failure;
 };
 
+/* What handover.c keeps for a call whose scope nests. */
+struct ks_handover {
+	struct ks_stash *parent;
+	unsigned long sp;		/* at entry */
+	unsigned long outermost_sp;	/* that of the first of its parents */
+	u64 pages;			/* a Bloom filter of where its allocations are */
+};
+
 /* A call that is open: the data of a kretprobe instance. Its arguments follow its frames. */
 struct ks_stash {
 	u64 id;				/* 0 while it is closed or being filled */
@@ -127,6 +136,7 @@ struct ks_stash {
 	unsigned long user_sp;		/* with user_kb: the program's, at entry */
 	struct ks_rec_task who;
 	struct ks_rec_nesting nesting;	/* with scope=outer or inner */
+	struct ks_handover handover;	/* likewise */
 	struct ks_branch branch;	/* its tree is NULL unless it is in one */
 	struct ks_tree tree;		/* if it is a root; else it has no chunks */
 	struct ks_known_stack *known;
@@ -180,6 +190,11 @@ static __always_inline bool ks_arrival_joins_tree(struct ks_arrival arrival)
 static inline bool ks_stash_is_outer(const struct ks_stash *stash)
 {
 	return stash->function->policy->settings.scope == KS_SCOPE_OUTER;
+}
+
+static inline bool ks_stash_is_helper(const struct ks_stash *stash)
+{
+	return ks_scope_is_helper(stash->function->policy->settings.scope);
 }
 
 static inline bool ks_stash_is_callee(const struct ks_stash *stash)

@@ -9,6 +9,7 @@
 #include "capture.h"
 #include "events.h"
 #include "filter.h"
+#include "handover.h"
 #include "stack.h"
 #include "stash.h"
 #include "user.h"
@@ -67,7 +68,10 @@ static __always_inline bool is_wanted(struct ks_arrival *arrival, struct pt_regs
 		return arrival->parent;
 	/* What one allocator asks of another is its own business. */
 	if (scope == KS_SCOPE_ALLOCATE)
-		return arrival->parent && ks_stash_is_outer(arrival->parent);
+		return arrival->parent &&
+		       (ks_stash_is_outer(arrival->parent) || ks_stash_is_helper(arrival->parent));
+	if (ks_scope_is_helper(scope))
+		return ks_handover_admit(arrival->parent, regs);
 	return task_is_wanted(policy);
 }
 
@@ -119,8 +123,10 @@ static __always_inline bool enter_call(struct ks_stash *stash, struct ks_stash *
 	u64 id;
 
 	stash->branch.tree = NULL;
-	if (unlikely(ks_scope_nests(settings->scope)))
+	if (unlikely(ks_scope_nests(settings->scope))) {
 		ks_nesting_place(stash, parent);
+		ks_handover_enter(stash, parent, regs);
+	}
 
 	ks_stash_save_stack(stash, regs, NULL);
 	if (unlikely(ks_stash_stack(stash)->flags & KS_STACK_TRUNCATED) &&

@@ -6,6 +6,7 @@
 
 #include "emit.h"
 #include "guard.h"
+#include "handover.h"
 #include "plain.h"
 #include "return.h"
 #include "stash.h"
@@ -32,10 +33,13 @@ static __always_inline bool return_call(struct ks_stash *stash, u64 raw)
 	if (return_ns - stash->entry_ns < policy->min_ns)
 		return false;
 
-	if (unlikely(policy->settings.scope == KS_SCOPE_ALLOCATE)) {
+	if (unlikely(policy->settings.scope == KS_SCOPE_ALLOCATE || ks_stash_is_helper(stash))) {
 		/* Only the kernel's clock is sure to put it before a release on another CPU. */
 		return_ns = max(ktime_get_mono_fast_ns(), stash->entry_ns);
-		raw = ks_watch_allocation(stash, raw, return_ns);
+		if (!ks_stash_is_helper(stash))
+			raw = ks_watch_allocation(stash, raw, return_ns);
+		else if (!ks_handover_report(stash, raw, return_ns))
+			return false;
 	}
 	ks_emit(stash, raw, return_ns);
 	return true;

@@ -7,15 +7,18 @@
 #include <linux/ktime.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
+#include <linux/vmalloc.h>
 
 #include "emit.h"
 #include "guard.h"
+#include "handover.h"
 #include "watch.h"
 
 enum shape {
 	OBJECT_ARRAY,	/* all of them or, if an allocation returns 0, none */
 	PAGE_ARRAY,	/* it returns how many */
 	RCU_HEAD,
+	VM_AREA,	/* it returns a struct vm_struct, and releases take that one's address */
 };
 
 /* For a function that does not pass one plain pointer. Arguments count from 0. */
@@ -34,6 +37,8 @@ static const struct ks_watch_rule rules[] = {
 	{ "__alloc_pages_bulk", PAGE_ARRAY, .array = 5 },
 	{ "alloc_pages_bulk_noprof", PAGE_ARRAY, .array = KS_COMPAT_BULK_PAGES_ARG },
 	{ "kvfree_call_rcu", RCU_HEAD },
+	{ "get_vm_area_caller", VM_AREA },
+	{ "__get_vm_area_caller", VM_AREA },
 };
 
 /**
@@ -61,6 +66,12 @@ static unsigned long element(unsigned long array, size_t index)
 	return value;
 }
 
+static void watch(struct ks_stash *stash, unsigned long address)
+{
+	ks_addresses_add(stash->sink->store->watched, address);
+	ks_handover_note(stash, address);
+}
+
 static void watch_array(struct ks_stash *stash, u32 result, u64 return_ns)
 {
 	const struct ks_watch_rule *rule = stash->function->watch_rule;
@@ -77,7 +88,7 @@ static void watch_array(struct ks_stash *stash, u32 result, u64 return_ns)
 		record.address = element(args[rule->array], i);
 		if (!record.address)
 			break;
-		ks_addresses_add(stash->sink->store->watched, record.address);
+		watch(stash, record.address);
 		ks_emit_address(stash->sink, &record);
 	}
 }
@@ -89,7 +100,8 @@ static void watch_array(struct ks_stash *stash, u32 result, u64 return_ns)
  * @return_ns: when
  *
  * Context: inside the guard.
- * Return: @raw, without the bits that a bulk allocator of objects leaves undefined.
+ * Return: @raw, without the bits that a bulk allocator of objects leaves undefined; or the
+ * address of the area that it describes.
  */
 u64 ks_watch_allocation(struct ks_stash *stash, u64 raw, u64 return_ns)
 {
@@ -97,10 +109,13 @@ u64 ks_watch_allocation(struct ks_stash *stash, u64 raw, u64 return_ns)
 
 	if (rule && rule->shape == OBJECT_ARRAY)
 		raw = ks_compat_bulk_result(raw);
-	if (rule)
+	if (rule && rule->shape == VM_AREA && raw)
+		raw = element(raw + offsetof(struct vm_struct, addr), 0);
+
+	if (rule && rule->shape != VM_AREA)
 		watch_array(stash, raw, return_ns);
 	else if (!ZERO_OR_NULL_PTR(raw) && !IS_ERR_VALUE(raw))
-		ks_addresses_add(stash->sink->store->watched, raw);
+		watch(stash, raw);
 	return raw;
 }
 

@@ -65,6 +65,7 @@ static int find_targets(struct ks_spec *spec, const struct ks_module *coming,
 		.set = ks_set_find(&spec->roster->sets, spec->name.text),
 		.exclude = spec->policy.settings.exclude,
 		.coming = coming,
+		.library = spec->policy.settings.scope == KS_SCOPE_LIBRARY,
 	};
 	struct ks_target *target, *kept;
 	int ret;
@@ -108,6 +109,8 @@ static bool is_in_trees(const struct ks_spec *spec)
  */
 static bool wants_to_share(const struct ks_spec *spec)
 {
+	if (spec->policy.settings.scope == KS_SCOPE_LIBRARY)
+		return false;
 	if (spec->policy.settings.attach != KS_ATTACH_AUTO)
 		return spec->policy.settings.attach == KS_ATTACH_SHARED;
 	if (is_in_trees(spec))
@@ -273,6 +276,13 @@ static bool is_still_there(const struct ks_function *function, u64 then)
 	return unchanged;
 }
 
+static const struct module *module_of(const struct ks_site *site)
+{
+	const struct ks_module *module = *site->module ? ks_history_find_module(site->module) : NULL;
+
+	return module ? module->mod : NULL;
+}
+
 static int add_probes(struct ks_spec *spec, struct ks_function **functions, size_t nr,
 		      struct ks_error *err)
 {
@@ -296,6 +306,7 @@ static int add_probes(struct ks_spec *spec, struct ks_function **functions, size
 	for (size_t i = 0; !ret && i < nr; i++) {
 		if (functions[i]) {
 			hash_add(spec->roster->armed, &functions[i]->armed, functions[i]->addr);
+			WRITE_ONCE(functions[i]->module, module_of(functions[i]->site));
 			spec->nr_armed++;
 			if (wants_branches(&spec->policy.settings, functions[i]->site->function) &&
 			    is_still_there(functions[i], generation))
@@ -420,6 +431,8 @@ static void disarm(struct ks_spec *spec, const struct ks_range *text)
 	list_for_each_entry(function, &spec->functions, node) {
 		if (ks_function_is_armed(function) && ks_range_has(text, function->addr)) {
 			hash_del(&function->armed);
+			/* A module is freed a grace period after it has gone. */
+			WRITE_ONCE(function->module, NULL);
 			spec->nr_armed--;
 		}
 	}

@@ -5,6 +5,7 @@
 #include <linux/jhash.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
+#include <linux/uaccess.h>
 
 #include "attach/attach.h"
 #include "deny.h"
@@ -317,6 +318,30 @@ static int refuse_empty(const struct search *search, struct ks_error *err)
 		       "; for an __init function, add the spec before loading the module");
 }
 
+/* Without an ftrace site kprobes decodes the whole function, and can overrun: see attach/jumps.c. */
+static bool is_followed_by_text(unsigned long addr)
+{
+	struct ks_name name;
+	u8 next;
+
+	return ks_name_now(&name, addr) &&
+	       !copy_from_kernel_nofault(&next, (void *)addr + name.size, sizeof(next));
+}
+
+/* Leaves to kprobes the functions that are named exactly, and lack only an ftrace site. */
+static void allow_library(struct ks_buf *targets)
+{
+	struct ks_target *target;
+
+	ks_buf_for_each(target, targets) {
+		if (target->error == -EOPNOTSUPP && target->match != KS_MATCH_GLOB &&
+		    !ks_is_fragment(target->function) && is_followed_by_text(target->addr)) {
+			target->error = 0;
+			target->unfit = NULL;
+		}
+	}
+}
+
 /*
  * Fills the empty @targets with a struct ks_target for each address that @query means,
  * fit or not. It stays empty if the spec has to wait for a module. Free it even on failure.
@@ -338,5 +363,11 @@ int ks_targets_find(struct ks_buf *targets, const struct ks_query *query, struct
 
 	if (targets->failed || settle(targets))
 		return ks_fail_nomem(err);
-	return targets->len ? ks_targets_vet(targets, err) : refuse_empty(&search, err);
+	if (!targets->len)
+		return refuse_empty(&search, err);
+
+	ret = ks_targets_vet(targets, err);
+	if (!ret && query->library)
+		allow_library(targets);
+	return ret;
 }

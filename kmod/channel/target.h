@@ -13,6 +13,7 @@ struct ks_query {
 	struct ks_set *set;		/* if that is the name of one */
 	const char *exclude;		/* globs, with commas between them */
 	const struct ks_module *coming;	/* the one text to search, or NULL for all */
+	bool library;			/* what it names exactly needs no ftrace site */
 };
 
 /* Its pointers last as long as the query and the lock. */

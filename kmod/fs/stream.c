@@ -196,8 +196,8 @@ static int send_call_with_user(struct ks_stream *stream, const struct ks_rec_cal
 
 static int send_address(struct ks_stream *stream, struct ks_ring *ring, struct ks_ring_head *head)
 {
-	if (ks_record_add(&stream->out, KS_REC_ADDRESS, &head->call->rec,
-			  sizeof(struct ks_rec_address), NULL, 0))
+	if (ks_record_add(&stream->out, KS_REC_ADDRESS, &head->call->rec, head->call->rec.size,
+			  NULL, 0))
 		return -ENOMEM;
 
 	ks_ring_consume(ring, head);

@@ -264,7 +264,7 @@ static const struct syntax as_fetch = { parse_fetch, print_text };
 static const struct syntax as_where = { parse_where, print_text };
 
 static const char *const scopes[] = {
-	"any", "outer", "inner", "allocate", "release", "root", "callee",
+	"any", "outer", "inner", "allocate", "release", "root", "callee", "helper", "library",
 };
 static const char *const attachments[] = { "auto", "kretprobe", "shared" };
 static const char *const trees[] = { "whole", "failures" };
@@ -291,7 +291,7 @@ static const struct key_info keys[KS_NR_KEYS] = {
 	[KS_KEY_EXCLUDE]   = KEY(exclude, as_text, ""),
 	[KS_KEY_UNIQUE]	   = KEY(unique, as_number, "0", 0, 1),
 	[KS_KEY_SELF]	   = KEY(self, as_number, "0", 0, 1),
-	[KS_KEY_SCOPE]	   = KEY(scope, as_word, "any", 0, KS_SCOPE_CALLEE, scopes),
+	[KS_KEY_SCOPE]	   = KEY(scope, as_word, "any", 0, KS_SCOPE_LIBRARY, scopes),
 	[KS_KEY_ATTACH]	   = KEY(attach, as_word, "auto", 0, KS_ATTACH_SHARED, attachments),
 	[KS_KEY_TREE]	   = KEY(tree, as_word, "whole", 0, KS_TREE_FAILURES, trees),
 	[KS_KEY_TREE_MAX_KB] = KEY(tree_max_kb, as_number, "4096", 4, 1 << 20),

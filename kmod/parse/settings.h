@@ -62,6 +62,8 @@ enum ks_scope {
 	KS_SCOPE_RELEASE,
 	KS_SCOPE_ROOT,
 	KS_SCOPE_CALLEE,
+	KS_SCOPE_HELPER,
+	KS_SCOPE_LIBRARY,	/* a helper that need not have an ftrace site */
 };
 
 enum ks_attach { KS_ATTACH_AUTO, KS_ATTACH_KRETPROBE, KS_ATTACH_SHARED };
@@ -126,10 +128,16 @@ static inline bool ks_scope_is_in_trees(enum ks_scope scope)
 	return scope == KS_SCOPE_ROOT || scope == KS_SCOPE_CALLEE;
 }
 
+static inline bool ks_scope_is_helper(enum ks_scope scope)
+{
+	return scope == KS_SCOPE_HELPER || scope == KS_SCOPE_LIBRARY;
+}
+
 /* Do its calls have a struct ks_rec_nesting? */
 static inline bool ks_scope_nests(enum ks_scope scope)
 {
-	return scope == KS_SCOPE_OUTER || scope == KS_SCOPE_INNER || scope == KS_SCOPE_ALLOCATE;
+	return scope == KS_SCOPE_OUTER || scope == KS_SCOPE_INNER || scope == KS_SCOPE_ALLOCATE ||
+	       ks_scope_is_helper(scope);
 }
 
 void ks_settings_init(struct ks_settings *settings);

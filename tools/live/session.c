@@ -20,6 +20,8 @@ struct session {
 	struct arming arming;
 	struct tally tally;
 	struct strings root_excludes;
+	void (*when_armed)(void *owner, const struct arming *arming);
+	void *when_armed_owner;
 	int chosen;
 	int armed;
 	bool cannot_run;
@@ -162,6 +164,13 @@ void session_watch_modules(struct session *session,
 	session->selection.watcher = watcher;
 }
 
+void session_when_armed(struct session *session,
+			void (*armed)(void *owner, const struct arming *arming), void *owner)
+{
+	session->when_armed = armed;
+	session->when_armed_owner = owner;
+}
+
 static int report_nothing(const struct strings *skipped)
 {
 	if (!skipped->count)
@@ -198,6 +207,8 @@ int session_start(struct session *session)
 	session->armed = arm(&session->arming, settings->system_wide ? 0 : live->child.pid);
 	if (session->armed < 0)
 		return -1;
+	if (session->when_armed)
+		session->when_armed(session->when_armed_owner, &session->arming);
 	if (skipped->count)
 		note("skipped %zu function%s that cannot be probed; 'kretstack list' says why",
 		     skipped->count, plural(skipped->count));

@@ -54,6 +54,10 @@ int session_add_trees(struct session *session, const struct tree_settings *trees
 void session_watch_modules(struct session *session,
 			   void (*watch)(void *watcher, const struct symbols *symbols), void *watcher);
 
+/* Has @armed called before tracing starts. It can add specs that are in no group, then or later. */
+void session_when_armed(struct session *session,
+			void (*armed)(void *owner, const struct arming *arming), void *owner);
+
 /* Arms all groups, says "tracing N functions", and lets the COMMAND run. */
 int session_start(struct session *session);
 
