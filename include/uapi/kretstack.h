@@ -353,7 +353,7 @@ struct ks_rec_node {
 #define KS_TREE_TOO_BIG		(1 << 0)
 /* Other trees had taken the rest of tree_kb. */
 #define KS_TREE_NO_ROOM		(1 << 1)
-/* Memory was short and others with its signature have been sent, so it has no nodes. */
+/* Others with its signature have been sent, so it has no nodes. */
 #define KS_TREE_REPEAT		(1 << 2)
 
 /*

@@ -91,6 +91,13 @@ struct ks_tree {
 	u64 off_cpu_ns;			/* since when its task has been; else 0 */
 };
 
+/* Where a tree's nodes ended at some time. */
+struct ks_tree_mark {
+	struct ks_chunk *chunk;
+	u32 nr_chunks;
+	u32 offset;
+};
+
 /* An open call's place in a tree. */
 struct ks_branch {
 	struct ks_tree *tree;
@@ -99,16 +106,16 @@ struct ks_branch {
 	unsigned long sp;		/* at entry */
 	unsigned long caller;		/* its return address, or 0 */
 
-	/* Where the nodes below it begin. */
-	struct ks_chunk *chunk;
-	u32 nr_chunks;
-	u32 offset;
+	struct ks_tree_mark start;	/* of the nodes below it */
+	struct ks_tree_mark news_end;	/* with @holds_news: after the last callee that does */
+	u32 news_children;		/* how many of @children come before that */
 
 	u32 depth;
 	u32 children;			/* those in the tree */
 	u32 lost;			/* those that are not */
 	u32 last_child;			/* the id of its stack */
 	bool holds_failure;
+	bool holds_news;		/* one that is not just another of many alike */
 };
 
 /* What handover.c keeps for a call whose scope nests. */

@@ -13,7 +13,7 @@
 #include "stash.h"
 #include "tree.h"
 
-/* With tree=failures, so many trees of one signature are news. */
+/* With tree=failures, so many trees or failed calls of one signature are news. */
 #define NOVEL_TREES	8
 
 static struct ks_chunks *chunks_of(const struct ks_stash *stash)
@@ -21,25 +21,46 @@ static struct ks_chunks *chunks_of(const struct ks_stash *stash)
 	return &stash->sink->store->chunks;
 }
 
-/* Forgets the nodes below @branch, all of whose callees have returned. */
-static void prune(struct ks_chunks *chunks, struct ks_branch *branch)
+static __always_inline struct ks_tree_mark end_of(const struct ks_tree *tree)
 {
-	struct ks_tree *tree = branch->tree;
-	struct ks_chunk *chunk = branch->chunk;
+	return (struct ks_tree_mark){ tree->last, tree->nr_chunks, tree->last ? tree->last->used : 0 };
+}
+
+/* Forgets the nodes after @mark, all of whose calls have returned. */
+static void cut_back(struct ks_chunks *chunks, struct ks_tree *tree, const struct ks_tree_mark *mark)
+{
+	struct ks_chunk *chunk = mark->chunk;
 
 	if (tree->last != chunk)
 		ks_chunks_put(chunks, chunk ? chunk->next : tree->first, tree->last,
-			      tree->nr_chunks - branch->nr_chunks);
+			      tree->nr_chunks - mark->nr_chunks);
 
 	tree->last = chunk;
-	tree->nr_chunks = branch->nr_chunks;
-	branch->children = 0;
+	tree->nr_chunks = mark->nr_chunks;
 	if (chunk) {
 		chunk->next = NULL;
-		chunk->used = branch->offset;
+		chunk->used = mark->offset;
 	} else {
 		tree->first = NULL;
 	}
+}
+
+/* All that lies below @branch so far is worth more than what may follow. */
+static void note_news(struct ks_branch *branch)
+{
+	branch->holds_news = true;
+	branch->news_end = end_of(branch->tree);
+	branch->news_children = branch->children;
+}
+
+/* Drops and counts the callees that came after @branch's last news, or all if it has none. */
+static void give_way(struct ks_chunks *chunks, struct ks_branch *branch)
+{
+	u32 kept = branch->holds_news ? branch->news_children : 0;
+
+	cut_back(chunks, branch->tree, branch->holds_news ? &branch->news_end : &branch->start);
+	branch->lost += branch->children - kept;
+	branch->children = kept;
 }
 
 static bool grow(struct ks_chunks *chunks, struct ks_tree *tree)
@@ -79,9 +100,10 @@ static noinline bool make_room(struct ks_chunks *chunks, struct ks_branch *paren
 	if (!tree->failures_only)
 		return false;
 
-	/* A call fails for what it did last, so its earlier callees give way. */
-	parent->lost += parent->children;
-	prune(chunks, parent);
+	/* A call fails for what it did last, so its earlier callees give way, and news last. */
+	if (parent->holds_news && parent->news_end.nr_chunks == tree->nr_chunks)
+		parent->holds_news = false;
+	give_way(chunks, parent);
 	return has_room(tree, size) || grow(chunks, tree);
 }
 
@@ -105,13 +127,12 @@ static __always_inline void open_branch(struct ks_stash *stash, struct ks_tree *
 	branch->tree = tree;
 	branch->sp = kernel_stack_pointer(regs);
 	branch->caller = stack->nr > 1 ? stack->frames[1] : 0;
-	branch->chunk = tree->last;
-	branch->nr_chunks = tree->nr_chunks;
-	branch->offset = tree->last ? tree->last->used : 0;
+	branch->start = end_of(tree);
 	branch->children = 0;
 	branch->lost = 0;
 	branch->last_child = 0;
 	branch->holds_failure = false;
+	branch->holds_news = false;
 }
 
 /* @root has its stack. */
@@ -244,6 +265,7 @@ void ks_tree_note_failure(struct ks_stash *call, u32 hash)
 	if (tree->failures_only) {
 		tree->signature = jhash_1word(hash, tree->signature);
 		call->branch.holds_failure = true;
+		note_news(&call->branch);
 	}
 }
 
@@ -258,7 +280,33 @@ static bool is_plain_success(struct ks_value value)
 /* For a callee, whose own node is in its chunk. */
 static bool has_nodes(const struct ks_branch *branch)
 {
-	return branch->tree->last != branch->chunk || branch->chunk->used != branch->offset;
+	const struct ks_tree_mark *start = &branch->start;
+
+	return branch->tree->last != start->chunk || start->chunk->used != start->offset;
+}
+
+static bool is_nearly_full(const struct ks_tree *tree)
+{
+	return tree->nr_chunks > tree->max_chunks - tree->max_chunks / 4;
+}
+
+/*
+ * For a callee that has succeeded. Many results that look like errnos are none, as in a sort, and
+ * only a reader can tell. So a tree keeps them all, but not at the cost of its last quarter.
+ */
+static void trim(struct ks_chunks *chunks, struct ks_branch *branch)
+{
+	if (!branch->holds_failure) {
+		if (branch->children)
+			branch->node->flags |= KS_NODE_PRUNED;
+		cut_back(chunks, branch->tree, &branch->start);
+	} else if (is_nearly_full(branch->tree)) {
+		u32 before = branch->children;
+
+		give_way(chunks, branch);
+		if (branch->children < before)
+			branch->tree->flags |= KS_TREE_TOO_BIG;
+	}
 }
 
 static noinline void keep_if_failed(struct ks_stash *callee, u64 raw)
@@ -269,15 +317,19 @@ static noinline void keep_if_failed(struct ks_stash *callee, u64 raw)
 	struct ks_tree *tree = branch->tree;
 
 	if (value.outcome != KS_OUTCOME_OK && value.outcome != KS_OUTCOME_NULL) {
-		tree->signature = jhash_3words(node->stack, branch->last_child, value.outcome,
-					       tree->signature);
+		u32 signature = jhash_3words(node->stack, branch->last_child, value.outcome,
+					     node->probe);
+
+		tree->signature = jhash_1word(signature, tree->signature);
 		branch->holds_failure = true;
-	} else if (has_nodes(branch) && !branch->holds_failure && is_plain_success(value)) {
-		if (branch->children)
-			node->flags |= KS_NODE_PRUNED;
-		prune(chunks_of(callee), branch);
+		if (ks_chunks_count_signature(chunks_of(callee), signature) < NOVEL_TREES)
+			branch->holds_news = true;
+	} else if (has_nodes(branch) && is_plain_success(value)) {
+		trim(chunks_of(callee), branch);
 	}
 
+	if (branch->holds_news)
+		note_news(branch->parent);
 	branch->parent->holds_failure |= branch->holds_failure;
 	branch->parent->last_child = node->stack;
 }
@@ -291,11 +343,11 @@ void ks_tree_leave(struct ks_stash *callee, u64 raw)
 
 	node->return_ns = max(ks_clock_ns(), node->entry_ns);
 	node->value = raw;
-	node->lost = min_t(u32, branch->lost, U16_MAX);
 	if (unlikely(ks_result_is_efault(raw)) && callee->function->args_room)
 		ks_args_withdraw(callee, node + 1, node->size - sizeof(*node));
 	if (branch->tree->failures_only)
 		keep_if_failed(callee, raw);
+	node->lost = min_t(u32, branch->lost, U16_MAX);
 
 	__this_cpu_inc(callee->function->counters->recorded);
 	ks_stash_close(callee);
@@ -304,7 +356,7 @@ void ks_tree_leave(struct ks_stash *callee, u64 raw)
 
 /*
  * Is the tree worth sending, given that the errors setting says @wanted of its root?
- * With tree=failures a root that succeeds is, if something new has failed inside it.
+ * With tree=failures a root that succeeds is, if something has failed inside it.
  */
 bool ks_tree_close(struct ks_stash *root, s32 outcome, bool wanted)
 {
@@ -321,12 +373,12 @@ bool ks_tree_close(struct ks_stash *root, s32 outcome, bool wanted)
 				       tree->signature);
 	novel = ks_chunks_count_signature(chunks, tree->signature) < NOVEL_TREES;
 
-	/* A flood of one failure must leave room for the one that ends the command. */
-	if (!novel && ks_chunks_are_short(chunks)) {
+	/* A flood of one failure is still counted, but leaves room for the one that matters. */
+	if (!novel && (!wanted || ks_chunks_are_short(chunks))) {
 		ks_tree_discard(root);
 		tree->flags |= KS_TREE_REPEAT;
 	}
-	return wanted || novel;
+	return true;
 }
 
 /* The chunks then belong to the ring's reader. */

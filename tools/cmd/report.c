@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "run.h"
+#include "judge.h"
 
 static int add_up(struct consumer *consumer, const struct event *event)
 {
@@ -13,11 +13,21 @@ static int add_up(struct consumer *consumer, const struct event *event)
 	return 0;
 }
 
+static int replay_judged(const struct options *options, bool sequential, struct consumer *consumer)
+{
+	struct judge judge = { .next = consumer };
+	int status = judge_replay(&judge, options, sequential);
+
+	judge_free(&judge);
+	return status;
+}
+
 static int run(const struct options *options)
 {
 	const struct format *format = options->output.format;
 	struct consumer totals = { .event = add_up, .begins_output = true };
 	struct printer printer = printer_new(options);
+	struct filter outcomes = filter_of_outcomes(&options->filter);
 	enum view view = options->view;
 
 	if (options->probe.by.count && view != VIEW_DEFAULT && view != VIEW_COUNT)
@@ -33,12 +43,15 @@ static int run(const struct options *options)
 	if (view == VIEW_INFLIGHT)
 		return inflight_report(options);
 	if (view == VIEW_COUNT || (view == VIEW_DEFAULT && !format->call))
-		return run_replay(options, &options->operands, true, &totals);
+		return replay_judged(options, true, &totals);
 	/* The losses are at the end of a recording. */
 	printer.recorded = true;
 	printer.shows_trees = view != VIEW_TRACE;
 	printer.wants_trees = view == VIEW_TREE;
-	return run_replay(options, &options->operands, false, &printer.consumer);
+	if (view == VIEW_TRACE)
+		return run_replay(options, &options->operands, false, &printer.consumer);
+	printer.filter = &outcomes;
+	return replay_judged(options, false, &printer.consumer);
 }
 
 const struct command command_report = {
