@@ -177,6 +177,12 @@ def million():
     return start() + whole_tree([node(1 + at % 2, time=1 + at) for at in range(1000000)], 1)
 
 
+def deep_million():
+    """Another, as deep as a tree can be."""
+    nodes = [node(1 + at % 1024, 2, 1 + at) for at in range(1000000)]
+    return start() + once(stack(2, b"a_function_with_a_usual_name", 2, RELATIVE)) + whole_tree(nodes, 1)
+
+
 def templates():
     """Deep stacks with the longest names that the tool gives to a program's functions."""
     return b"".join(blocks([probe()] + [stack(at, b"%d" % at + b"t" * 1019, 127) + call(at) * 2

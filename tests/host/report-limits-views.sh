@@ -22,7 +22,8 @@ assert_grep 'data-outcome="E4095"' outcomes.svg
 assert capped report functions.ks -f svg -o functions.svg
 assert_grep '>100000 functions<' functions.svg
 
-excess million templates
+excess million deep-million templates
+assert_eq "$(capped report deep-million.ks --view count -f json | jq -s 'map(.count) | add')" 1000001
 assert_eq "$(capped report million.ks --all | grep -c '| function = 0')" 1000000
 assert_eq "$(capped report million.ks -f json | grep -o '"type":"return"' | wc -l)" 1000000
 assert_eq "$(capped report million.ks -f perfetto | grep -c '"ph":"X"')" 1000001

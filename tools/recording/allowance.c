@@ -26,7 +26,7 @@
 #define UNPACKED_PER_BYTE	512
 
 /* A call takes 8 bytes or so, and its stack can fill a record. */
-#define TEXT_BASE		(256 * MEGABYTE)
+#define TEXT_BASE		(32 * MEGABYTE)
 #define TEXT_PER_BYTE		16384
 
 /* The limits above bound the reading and the printing. This one bounds the reasoning. */

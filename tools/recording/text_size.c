@@ -69,14 +69,27 @@ static uint64_t recall_stack(const struct text_sizes *sizes, const struct stack 
 /* A node's whole stack is made of its ancestors' parts, and its line is indented as deep. */
 static uint64_t tree_size(const struct text_sizes *sizes, const struct tree *tree)
 {
-	uint64_t inherited[TREE_DEPTH_MAX + 1], size = 0;
+	struct {
+		uint64_t size;
+		size_t nr_frames;
+	} whole[TREE_DEPTH_MAX + 1];
+	uint64_t size = 0;
 
 	for (const struct node *node = tree->nodes; node < node_end(tree->nodes); node++) {
-		uint64_t own = (node->depth ? inherited[node->depth - 1] : 0) + 2 +
-			       recall_stack(sizes, node->stack);
+		size_t depth = node->depth;
 
-		inherited[node->depth] = own;
-		size += own + recall_probe(sizes, node->probe);
+		whole[depth].size = recall_stack(sizes, node->stack);
+		whole[depth].nr_frames = node->stack->nr_frames;
+		if (depth && (node->stack->relative || !node->stack->nr_frames)) {
+			whole[depth].size += whole[depth - 1].size;
+			whole[depth].nr_frames += whole[depth - 1].nr_frames;
+		}
+		/* A deeper one is cut. The frames that it keeps are taken to be of average size. */
+		if (whole[depth].nr_frames > KS_MAX_FRAMES) {
+			whole[depth].size = whole[depth].size * KS_MAX_FRAMES / whole[depth].nr_frames;
+			whole[depth].nr_frames = KS_MAX_FRAMES;
+		}
+		size += whole[depth].size + 2 * depth + recall_probe(sizes, node->probe);
 	}
 	return size;
 }

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: a tree that outgrows the tool's budget is counted as dropped, and is still recorded
-# needs: fast own-boot
+# needs: slow fast own-boot
 # shellcheck disable=SC2016
 
 # The first read has 25,600 page faults, and the second has one.
