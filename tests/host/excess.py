@@ -183,6 +183,13 @@ def deep_million():
     return start() + once(stack(2, b"a_function_with_a_usual_name", 2, RELATIVE)) + whole_tree(nodes, 1)
 
 
+def labels():
+    """Calls whose one argument is always another, for --by."""
+    described = record(PROBE, struct.pack("<QIBBH8s", 0, 1, S64, 1, 0, bytes([S64])) + strings(b"f", b"", b"f"))
+    head = call()[9:]
+    return once(described, stack(), *(record(CALL, head + struct.pack("<Q", at)) for at in range(20000)))
+
+
 def templates():
     """Deep stacks with the longest names that the tool gives to a program's functions."""
     return b"".join(blocks([probe()] + [stack(at, b"%d" % at + b"t" * 1019, 127) + call(at) * 2

@@ -26,7 +26,10 @@ void print_signed(FILE *file, int64_t number);
 /* With "0x". */
 void print_hex(FILE *file, uint64_t number);
 
-/* A stream whose bytes are in @rendering after rendering_close(). */
+/*
+ * A stream whose bytes are in @rendering after rendering_close(). Open one at a time: its buffer
+ * starts at 8 KB, and would shrink to a hole that no later stream can use and no budget sees.
+ */
 FILE *rendering_open(struct rendering *rendering);
 void rendering_close(FILE *file);
 /* For one that is cached. If it @is_new, it is kept only if there is memory to spare. */

@@ -34,31 +34,45 @@ static uint64_t add_value(uint64_t identity, const struct datum *datum)
 	return identity;
 }
 
+static char *render_text(const struct datum *datum)
+{
+	struct rendering text;
+	FILE *file = rendering_open(&text);
+
+	if (datum)
+		text_datum(file, datum);
+	else
+		fputs(NOT_SAVED, file);
+	rendering_close(file);
+	return text.bytes;
+}
+
+static char *render_json(const char *name, const struct datum *datum)
+{
+	struct rendering json;
+	FILE *file = rendering_open(&json);
+
+	fputs("{\"name\":", file);
+	json_string(file, name);
+	if (datum)
+		json_datum(file, datum);
+	else
+		fputs(",\"value\":null", file);
+	putc('}', file);
+	rendering_close(file);
+	return json.bytes;
+}
+
 /* @datum is NULL if the call lacks the value. */
 static void make_label(struct label *label, const char *name, const struct datum *datum)
 {
-	struct rendering text, json;
-	FILE *text_file = rendering_open(&text), *json_file = rendering_open(&json);
-
-	fputs("{\"name\":", json_file);
-	json_string(json_file, name);
-	if (datum) {
-		text_datum(text_file, datum);
-		json_datum(json_file, datum);
-	} else {
-		fputs(NOT_SAVED, text_file);
-		fputs(",\"value\":null", json_file);
-	}
-	putc('}', json_file);
-	rendering_close(text_file);
-	rendering_close(json_file);
-
-	*label = (struct label){ .name = name, .text = text.bytes, .json = json.bytes };
+	*label = (struct label){ .name = name, .text = render_text(datum),
+				 .json = render_json(name, datum) };
 	if (datum && datum->kind == DATUM_STRING && !datum->saved.fault)
 		label->plain = xasprintf("%.*s%s", datum->saved.length, datum->saved.bytes,
 					 datum->saved.truncated ? "..." : "");
 	else
-		label->plain = xstrdup(datum && datum->kind == DATUM_TEXT ? datum->text : text.bytes);
+		label->plain = xstrdup(datum && datum->kind == DATUM_TEXT ? datum->text : label->text);
 }
 
 static uint64_t identify(const struct strings *by, const struct call *call)

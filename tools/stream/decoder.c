@@ -144,6 +144,13 @@ static int check_frame(struct decoder *decoder, const struct ks_rec_stack *rec, 
 	return 0;
 }
 
+/* A dump of totals brings all its stacks first, and they must leave room for the totals. */
+static bool has_room_for_stack(const struct decoder *decoder)
+{
+	return !decoder->drops || (!drops_are_due(decoder->drops) &&
+				   decoder->nr_frames * sizeof(struct frame) < memory_limit() / 2);
+}
+
 static struct stack *shed_stack(struct decoder *decoder, uint32_t id)
 {
 	decoder->has_shed_stacks = true;
@@ -192,12 +199,13 @@ static int decode_stack(struct decoder *decoder, struct event *event)
 	if (event->stack)
 		return 0;
 
-	if (rec->id && drops_are_due(decoder->drops))
+	if (rec->id && !has_room_for_stack(decoder))
 		event->stack = shed_stack(decoder, rec->id);
 	else
 		event->stack = stack_from(rec, &decoder->names);
 	if (rec->id) {
 		map_put(&decoder->stacks, rec->id, event->stack);
+		decoder->nr_frames += event->stack->nr_frames;
 	} else {
 		stack_free(decoder->unlisted);
 		decoder->unlisted = event->stack;

@@ -15,6 +15,7 @@ struct decoder {
 	bool has_hello;
 	struct drops *drops;		/* if set, it sheds stacks and trees when memory is short */
 	bool has_shed_stacks;
+	size_t nr_frames;		/* of the stacks that have an id */
 	struct names names;		/* of the stacks' frames */
 	struct map probes;		/* by id */
 	struct map stacks;		/* by id */
