@@ -15,7 +15,7 @@ wait_until twice
 
 # Only the jumps lead to the cold part, so they must be read through the breakpoints.
 (
-	cd second
+	cd second || exit
 	rerun tests 3 "${lines[@]}"
 	assert_eq "$(place)" "jump ksline_tests $(marked cold)"
 )

@@ -115,12 +115,14 @@ static void arguments_have_names_and_only_pointers_fail(void **state UNUSED)
 {
 	struct enumerator colours[] = { { "NONE", -1 }, { "BLUE", 2 } };
 	struct prototype prototype = {
-		.ret = { NULL, NULL, KS_TYPE_S32, colours, 2 },
+		.ret = { .type = KS_TYPE_S32, .enumerators = colours,
+			 .nr_enumerators = 2 },
 		.args = { { .name = "dfd" },
 			  { .name = "path" },
 			  { .name = "bad" },
 			  { .name = "none" },
-			  { "colour", NULL, KS_TYPE_S32, colours, 2 },
+			  { .name = "colour", .type = KS_TYPE_S32, .enumerators = colours,
+			    .nr_enumerators = 2 },
 			  { .name = "file" } },
 		.nr_args = 6,
 		.more_args = true,

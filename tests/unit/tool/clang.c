@@ -19,7 +19,7 @@ static const char script[] =
 	"echo 'int ksclang_sink(unsigned long value) { return value; }' >kernel.c\n"
 	"gcc -g -c kernel.c -o vmlinux; pahole -J vmlinux\n"
 	"build() {\n"
-	"	name=$1; shift; \"$@\" -g -pg -mfentry -fno-pic -c $code -o $name\n"
+	"	name=$1; shift; \"$@\" -g -pg -mfentry -fno-pic -fno-inline -c $code -o $name\n"
 	"	pahole -J --btf_base vmlinux $name\n"
 	"}\n"
 	"echo 'unsigned long ksclang_word;' >word.h\n"

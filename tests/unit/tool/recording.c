@@ -26,9 +26,9 @@ struct tape {
 static const struct host host = { "web1", "6.12.1", "x86_64", "boot", -5 };
 
 static const struct prototype prototype = {
-	.ret = { NULL, "enum colour", KS_TYPE_S32,
-		 (struct enumerator []){ { "NONE", -1ULL }, { "RED", 0 } }, 2 },
-	.args = { { "path", "const char *", KS_TYPE_STR, NULL, 0 } },
+	.ret = { .declared = "enum colour", .type = KS_TYPE_S32, .nr_enumerators = 2,
+		 .enumerators = (struct enumerator []){ { "NONE", -1ULL }, { "RED", 0 } } },
+	.args = { { .name = "path", .declared = "const char *", .type = KS_TYPE_STR } },
 	.nr_args = 1,
 	.more_args = true,
 };
