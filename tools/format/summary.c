@@ -6,9 +6,12 @@
 
 #include "parse/syntax.h"
 #include "stream/drops.h"
+#include "stream/tree.h"
 #include "summary.h"
 
-#define MAXACTIVE_MOST 65536
+/* Pools of these sizes are the largest that the tool or the module makes. */
+#define POOL_MOST 65536
+#define MODULE_POOL_MOST 262144
 #define REMARKS_MOST 5
 
 static void keep_worst(struct worst *worst, const struct stats *stats, uint64_t count)
@@ -57,15 +60,34 @@ static void add_stats(struct summary *summary, const struct stats *stats)
 	total->missed_depth += stats->missed_depth;
 	total->missed_nested += stats->missed_nested;
 	total->unwind_mismatch += stats->unwind_mismatch;
-	keep_worst(&summary->pool, stats, stats->missed_pool);
+	summary->trees |= stats->callees;
+	if (stats->callees && stats->shared) {
+		summary->callees_missed += stats->missed_pool;
+		keep_worst(&summary->callee_pool, stats, stats->missed_pool);
+	} else {
+		keep_worst(&summary->pool, stats, stats->missed_pool);
+	}
 	keep_worst(&summary->depth, stats, stats->missed_depth);
 	add_remark(summary, stats);
+}
+
+static void add_tree(struct summary *summary, const struct tree *tree)
+{
+	summary->trees = true;
+	summary->trees_too_big += !!(tree->flags & KS_TREE_TOO_BIG);
+	summary->trees_without_room += !!(tree->flags & KS_TREE_NO_ROOM);
+	for (const struct node *node = tree->nodes + 1; node < node_end(tree->nodes); node++)
+		summary->nodes_without_stack += node_is_call(node) && node->stack == tree->no_stack;
 }
 
 void summary_add(struct summary *summary, const struct event *event)
 {
 	if (event->type == EVENT_CALL) {
 		summary->user_lost += event->record && event->record->flags & KS_CALL_USER_LOST;
+		if (event->call.tree)
+			add_tree(summary, event->call.tree);
+	} else if (event->type == EVENT_LOSS) {
+		summary->buffer_dropped += event->loss->dropped;
 	} else if (event->type == EVENT_STATS) {
 		summary->has_stats = true;
 		add_stats(summary, &event->stats);
@@ -83,43 +105,80 @@ void summary_add(struct summary *summary, const struct event *event)
 	}
 }
 
+/* Which function of a shared pool was missed most says nothing of which ones had filled it. */
+static void print_full_pools(const struct summary *summary)
+{
+	uint64_t missed = summary->total.missed_pool - summary->callees_missed;
+	const struct worst *pool = &summary->pool;
+	bool settings = summary->default_channel;
+
+	if (missed)
+		warning("%" PRIu64 " missed: more than %u calls of %s were open at once; %s%s",
+			missed, pool->maxactive,
+			pool->shared && !settings ? "the probed functions" : pool->spec,
+			pool->maxactive < (settings ? MODULE_POOL_MOST : POOL_MOST) ? "raise " :
+			"probe fewer functions or tasks, as nothing exceeds this ",
+			settings ? "maxactive=" : "--maxactive");
+	if (summary->callees_missed)
+		warning("%" PRIu64 " missed: the threads in traced calls, asleep or not, had more than %u callees open at once; %s",
+			summary->callees_missed, summary->callee_pool.maxactive,
+			summary->callee_pool.maxactive < MODULE_POOL_MOST ?
+			"raise --maxactive, to twice the number of threads at least" :
+			"name the calls to look into, or their callees with -i");
+}
+
 static void print_misses(const struct summary *summary)
 {
 	const struct stats *total = &summary->total;
 	bool settings = summary->default_channel;
 
-	if (total->missed_pool)
-		warning("%" PRIu64 " missed: more than %u calls of %s%s were open at once; %s%s",
-			total->missed_pool, summary->pool.maxactive, summary->pool.spec,
-			summary->pool.shared ? " and the other functions" : "",
-			summary->pool.maxactive < MAXACTIVE_MOST ? "raise " :
-			"probe a function that is in less demand, as nothing exceeds this ",
-			settings ? "maxactive=" : "--maxactive");
+	print_full_pools(summary);
 	if (total->missed_depth)
 		warning("%" PRIu64 " missed: stacks of %s had over %d frames; %s%d keeps their top",
 			total->missed_depth, summary->depth.spec, KS_MAX_FRAMES,
 			settings ? "depth=" : "--depth ", KS_MAX_FRAMES);
 	if (total->missed_nested)
-		warning("%" PRIu64 " missed: they ran inside another probe's handler; %s",
+		warning("%" PRIu64 " missed: they ran inside another probe's handler, on an idle or offline CPU, or during a suspend; %s",
 			total->missed_nested,
-			"probe fewer functions, or none that interrupts call");
+			"probe fewer functions, or none that run there");
+}
+
+/* A tree that a filter rejects is never seen, so it can lose calls without showing why. */
+static void print_full_trees(const struct summary *summary, uint64_t dropped)
+{
+	const char *cause = "their trees were full", *remedy = "raise --tree-size";
+
+	if (summary->trees_without_room) {
+		cause = "the trees that were open or unread had taken all the memory for trees";
+		remedy = "raise --tree-size, which adds to it, or filter more";
+	} else if (summary->trees_too_big) {
+		cause = "their trees had grown to the most that one may take";
+	}
+	warning("%" PRIu64 " dropped: %s; %s", dropped, cause, remedy);
 }
 
 static void print_drops(const struct summary *summary)
 {
 	bool settings = summary->default_channel;
 	const char *buffer = settings ? "buffer_kb=" : "--buffer";
-	uint64_t dropped = summary->total.dropped - summary->total.dropped_memory;
+	uint64_t dropped = summary->total.dropped - summary->total.dropped_memory, in_trees = 0;
 
 	if (summary->total.dropped_memory)
 		warning("%" PRIu64 " dropped: the tool had used up its budget of memory; " DROPS_REMEDY,
 			summary->total.dropped_memory);
+	if (summary->trees)
+		in_trees = dropped - min_u64(dropped, summary->buffer_dropped);
 	if (dropped && summary->counting)
-		warning("%" PRIu64 " dropped: the table of totals was full; raise %s",
-			dropped, settings ? "stacks=" : "--stacks");
-	else if (dropped)
+		warning("%" PRIu64 " dropped: the table of totals was full; raise %s", dropped,
+			settings ? "stacks=" : "--stacks");
+	else if (dropped > in_trees)
 		warning("%" PRIu64 " dropped: the buffer was full; raise %s, or filter more",
-			dropped, buffer);
+			dropped - in_trees, buffer);
+	if (in_trees)
+		print_full_trees(summary, in_trees);
+	if (summary->nodes_without_stack)
+		warning("%" PRIu64 " in trees have no call site: the table of stacks was full; raise --stacks",
+			summary->nodes_without_stack);
 	if (summary->overwritten)
 		warning("%" PRIu64 " overwritten before they were read; raise %s, or filter more",
 			summary->overwritten, buffer);
@@ -172,6 +231,7 @@ void summary_free(struct summary *summary)
 {
 	free(summary->waiting);
 	free(summary->pool.spec);
+	free(summary->callee_pool.spec);
 	free(summary->depth.spec);
 	strings_free(&summary->remarks);
 	*summary = (struct summary){};

@@ -18,15 +18,22 @@ struct worst {
 struct summary {
 	struct stats total;		/* only its counters are set */
 	uint64_t overwritten;
+	uint64_t buffer_dropped;	/* of the dropped calls, those that found the buffer full */
+	uint64_t callees_missed;	/* the callees' part of missed_pool */
+	uint64_t trees_too_big;
+	uint64_t trees_without_room;
+	uint64_t nodes_without_stack;
 	uint64_t user_lost;		/* calls whose user stack found no room */
 	uint64_t in_flight;
 	uint64_t steps_fast;
 	uint64_t steps_kernel;
 	struct worst pool;
+	struct worst callee_pool;
 	struct worst depth;
 	struct strings remarks;		/* on specs that failed or never armed */
 	char *waiting;			/* a spec whose module is not loaded */
 	bool counting;
+	bool trees;
 	bool blind;			/* probes were switched off for a time */
 	bool has_stats;
 	bool open_calls;		/* they were listed, so they need no remark */

@@ -146,7 +146,9 @@ static void give(struct tally *tally, struct ks_rec_stats stats, const char *spe
 	const struct ks_rec *record;
 
 	stats.rec.type = KS_REC_STATS;
-	stats.rec.flags = tally->set->functions > 1 ? tally->whole->rec.flags : 0;
+	stats.rec.flags = tally->whole->rec.flags;
+	if (tally->set->functions <= 1)
+		stats.rec.flags &= ~KS_STATS_SHARED;
 	stats.maxactive = tally->whole->maxactive;
 	record = rewrite(tally, &stats, sizeof(stats), (const char *[]){ spec, reason, NULL },
 			 (struct bytes){});
