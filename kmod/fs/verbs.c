@@ -2,21 +2,33 @@
 
 #include "channel/function.h"
 #include "channel/notifier.h"
+#include "lib/memory.h"
 #include "records.h"
 #include "report.h"
 #include "verbs.h"
+
+#define FEWER_FUNCTIONS	"the answer lists every function, so name fewer"
+#define REFUSAL_MAX	(sizeof(struct ks_rec_refusal) + KS_LINE_MAX + KS_REASON_LEN + KS_RECORD_ALIGN)
 
 static int lock_answers(struct ks_stream *answers, struct ks_error *err)
 {
 	if (ks_stream_lock(answers))
 		return ks_fail(err, -ENOBUFS, "too many answers have not been read");
+	/* An answer that runs out of memory must leave room to say so. */
+	answers->out.spare = REFUSAL_MAX;
 	return 0;
 }
 
-/* Writing a record fails only for lack of memory. */
-static int unlock_answers(struct ks_stream *answers, int error, struct ks_error *err)
+/* Writing a record fails only for lack of memory. @remedy makes the answer shorter. */
+static int unlock_answers(struct ks_stream *answers, int error, const char *remedy,
+			  struct ks_error *err)
 {
+	size_t refused = answers->out.refused;
+
+	answers->out.spare = 0;
 	ks_stream_unlock(answers);
+	if (error && refused)
+		return ks_memory_refusal(refused, remedy, err);
 	return error ? ks_fail_nomem(err) : 0;
 }
 
@@ -30,7 +42,7 @@ static int answer_add(const struct ks_spec *spec, struct ks_stream *answers, str
 	list_for_each_entry(function, &spec->functions, node)
 		if (!ret && ks_function_is_armed(function))
 			ret = ks_stream_send_site(answers, function->site);
-	return unlock_answers(answers, ret, err);
+	return unlock_answers(answers, ret, FEWER_FUNCTIONS, err);
 }
 
 static int run_add(struct ks_channel *channel, const struct ks_command *cmd,
@@ -72,7 +84,7 @@ static int answer_check(const struct ks_spec *spec, const struct ks_buf *targets
 			break;
 		cond_resched();
 	}
-	return unlock_answers(answers, ret, err);
+	return unlock_answers(answers, ret, FEWER_FUNCTIONS, err);
 }
 
 static int run_check(struct ks_channel *channel, const struct ks_command *cmd,
@@ -100,7 +112,8 @@ static int run_dump(enum ks_dump dump, struct ks_stream *answers, struct ks_erro
 
 	if (ret)
 		return ret;
-	return unlock_answers(answers, ks_report_dump(answers, dump), err);
+	return unlock_answers(answers, ks_report_dump(answers, dump),
+			      "the answer has no room, so lower stacks, maxactive or buffer_kb", err);
 }
 
 static int refuse_unknown(const struct ks_command *cmd, struct ks_error *err)

@@ -14,17 +14,19 @@
 /* Up to this size a buffer is not charged, so that a module at its limit can still be read. */
 #define UNCHARGED_MAX	SZ_1M
 
-static void *alloc_data(const struct ks_buf *buf, size_t size)
+static void *alloc_data(struct ks_buf *buf, size_t size)
 {
 	struct ks_error err;
 	void *data;
 
+	buf->refused = 0;
 	if (size <= UNCHARGED_MAX || buf->exempt)
 		return kvmalloc(size, KS_GFP);
 
 	/* The reader gets only ENOMEM from open() or read(), so the reason goes to the log. */
 	if (ks_memory_charge(size, "lower buffer_kb or stacks", &err)) {
 		pr_notice_ratelimited("no room for a reader's copy: %s\n", err.reason);
+		buf->refused = size;
 		return NULL;
 	}
 
@@ -46,6 +48,7 @@ static bool make_room(struct ks_buf *buf, size_t len)
 	size_t size;
 	char *data;
 
+	len += buf->spare;
 	if (buf->failed || len <= buf->size - buf->len)
 		return !buf->failed;
 

@@ -13,6 +13,8 @@ struct ks_buf {
 	char *data;
 	size_t len;
 	size_t size;
+	size_t spare;	/* room that additions must leave free */
+	size_t refused;	/* the size that the memory limit denied it when it last grew, or 0 */
 	bool failed;
 	bool exempt;	/* from the memory limit */
 };

@@ -15,6 +15,7 @@ struct ks_error {
 #define ks_fail(err, code, ...) \
 	({ scnprintf((err)->reason, KS_REASON_LEN, __VA_ARGS__); code; })
 
-#define ks_fail_nomem(err)	ks_fail(err, -ENOMEM, "the kernel is out of memory")
+/* For what is too small to blame. lib/memory.h has the words for the rest. */
+#define ks_fail_nomem(err)	ks_fail(err, -ENOMEM, "the kernel is out of memory: free some")
 
 #endif /* _KS_ERROR_H */

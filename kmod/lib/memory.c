@@ -57,9 +57,46 @@ u64 ks_memory_limit_kb(void)
 }
 
 /**
+ * ks_memory_refusal() - say that the limit has no room
+ * @bytes: what did not fit
+ * @remedy: how the user can ask for less, as an imperative
+ * @err: gets the reason, which names the lower of the limit's two figures
+ *
+ * Context: Any.
+ * Return: -ENOMEM.
+ */
+int ks_memory_refusal(u64 bytes, const char *remedy, struct ks_error *err)
+{
+	u64 kb = DIV_ROUND_UP(bytes, SZ_1K), share = share_of_available(atomic64_read(&charged));
+
+	if (share < cap())
+		return ks_fail(err, -ENOMEM,
+			       "%llu KiB more would leave the system short of memory: kretstack can have %llu KiB of what is available, and uses %llu: %s, or free some memory",
+			       kb, share / SZ_1K, ks_memory_used_kb(), remedy);
+	return ks_fail(err, -ENOMEM,
+		       "%llu KiB more would pass the memory cap of %llu KiB, of which %llu are used: %s, or raise memory_mb",
+		       kb, cap() / SZ_1K, ks_memory_used_kb(), remedy);
+}
+
+/**
+ * ks_memory_failure() - say that the kernel has refused what the limit allowed
+ * @bytes: what was charged for it
+ * @remedy: as for ks_memory_refusal()
+ * @err: gets the reason
+ *
+ * Context: Any.
+ * Return: -ENOMEM.
+ */
+int ks_memory_failure(u64 bytes, const char *remedy, struct ks_error *err)
+{
+	return ks_fail(err, -ENOMEM, "the kernel is out of memory for %llu KiB: %s, or free some memory",
+		       DIV_ROUND_UP(bytes, SZ_1K), remedy);
+}
+
+/**
  * ks_memory_charge() - ask for room, before allocating
  * @bytes: what the allocation will really take
- * @remedy: how the user can ask for less, as an imperative
+ * @remedy: as for ks_memory_refusal()
  * @err: the reason for a refusal
  *
  * Context: Any.
@@ -67,20 +104,11 @@ u64 ks_memory_limit_kb(void)
  */
 int ks_memory_charge(u64 bytes, const char *remedy, struct ks_error *err)
 {
-	u64 kb = DIV_ROUND_UP(bytes, SZ_1K);
 	s64 used = atomic64_read(&charged);
 
 	do {
-		u64 share = share_of_available(used);
-
-		if (used + bytes > share && share < cap())
-			return ks_fail(err, -ENOMEM,
-				       "%llu KiB more would leave the system short of memory: kretstack can have %llu KiB of what is available, and uses %llu: %s, or free some memory",
-				       kb, share / SZ_1K, ks_memory_used_kb(), remedy);
-		if (used + bytes > cap())
-			return ks_fail(err, -ENOMEM,
-				       "%llu KiB more would pass the memory cap of %llu KiB, of which %llu are used: %s, or raise memory_mb",
-				       kb, cap() / SZ_1K, ks_memory_used_kb(), remedy);
+		if (used + bytes > min(cap(), share_of_available(used)))
+			return ks_memory_refusal(bytes, remedy, err);
 	} while (!atomic64_try_cmpxchg(&charged, &used, used + bytes));
 	return 0;
 }

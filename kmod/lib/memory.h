@@ -11,6 +11,8 @@
 #define KS_GFP	(GFP_KERNEL | __GFP_RETRY_MAYFAIL | __GFP_NOWARN)
 
 int ks_memory_charge(u64 bytes, const char *remedy, struct ks_error *err);
+int ks_memory_refusal(u64 bytes, const char *remedy, struct ks_error *err);
+int ks_memory_failure(u64 bytes, const char *remedy, struct ks_error *err);
 void ks_memory_force_charge(u64 bytes);
 void ks_memory_refund(u64 bytes);
 u64 ks_memory_used_kb(void);

@@ -31,11 +31,11 @@ static int store_init(struct ks_store *store, const struct ks_settings *settings
 	    ks_paths_init(&store->paths, settings->stacks) ||
 	    ks_chunks_init(&store->chunks, settings->tree_kb) ||
 	    ks_chunks_init(&store->user_chunks, settings->user_buffer_kb))
-		return ks_fail_nomem(err);
+		return ks_memory_failure(bytes, remedy_for(settings), err);
 	if (!store->counting)
 		return ks_ring_init(&store->ring, settings->buffer_kb, overwrite, err);
 	if (ks_counts_init(&store->counts, settings->stacks))
-		return ks_fail_nomem(err);
+		return ks_memory_failure(bytes, remedy_for(settings), err);
 	return 0;
 }
 
