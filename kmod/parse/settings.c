@@ -276,7 +276,7 @@ static const char *const unwinders[] = { "auto", "kernel", "verify" };
 	  sizeof_field(struct ks_settings, member), __VA_ARGS__ }
 
 static const struct key_info keys[KS_NR_KEYS] = {
-	[KS_KEY_MAXACTIVE] = KEY(maxactive, as_number, "1024", 1, 65536),
+	[KS_KEY_MAXACTIVE] = KEY(maxactive, as_number, "1024", 1, 1 << 18),
 	[KS_KEY_DEPTH]	   = KEY(depth, as_depth, "full", 0, KS_MAX_FRAMES),
 	[KS_KEY_RET]	   = KEY(ret, as_word, "auto", 0, KS_TYPE_LAST, type_names),
 	[KS_KEY_ARGS]	   = KEY(args, as_args, "", 0, KS_TYPE_LAST, type_names),

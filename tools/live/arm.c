@@ -21,7 +21,9 @@
 
 /* Each costs a pass over all of the kernel's ftrace sites. */
 #define KRETPROBES_MOST		2048
-#define MAXACTIVE_MOST		65536
+/* The most slots in one pool. Only that of callees is worth the module's whole limit. */
+#define POOL_MOST		65536
+#define CALLEE_POOL_MOST	262144
 /* Open at once, when every function is probed. */
 #define CALLS_PER_THREAD	32
 /* How long a module's load may wait for the types of its functions. */
@@ -30,6 +32,13 @@
 /* The lock's holder counts as suspended if, in this time, nobody takes even the smallest buffer. */
 #define LOCK_WAIT_NS		(20 * NS_PER_S)
 #define LOCK_PROGRESS_KB	64
+
+/* A run's sizes, and what they were worked out from. */
+struct sizing {
+	struct demand demand;
+	struct budget budget;
+	uint64_t limit_kb;		/* the module's, for all runs together */
+};
 
 /* The module's reasons name its settings, where the user typed options. To be freed. */
 static char *with_option_names(const char *reason)
@@ -61,15 +70,38 @@ static char *with_option_names(const char *reason)
 	return text.bytes;
 }
 
+/*
+ * The module knows only which allocation came last, and that is seldom the one to blame.
+ * To be freed.
+ */
+static char *explain_shortage(const struct sizing *sizing, const struct refusal *refusal)
+{
+	struct expense largest = largest_expense(&sizing->demand, &sizing->budget);
+	bool capped = strstr(refusal->reason, "memory_mb");
+
+	return xasprintf("not enough memory: %s take about %" PRIu64 " KiB, and the whole run can have %" PRIu64 " of the module's limit of %" PRIu64 " KiB; %s, or %s",
+			 largest.what, largest.kb, sizing->demand.cap_left_kb, sizing->limit_kb,
+			 largest.remedy,
+			 capped ? "raise /sys/module/kretstack/parameters/memory_mb" : "free some memory");
+}
+
+/* @sizing is NULL before there is one. To be freed. */
+static char *explain(const struct sizing *sizing, const struct refusal *refusal)
+{
+	if (sizing && refusal->error == ENOMEM)
+		return explain_shortage(sizing, refusal);
+	return with_option_names(refusal->reason);
+}
+
 /* Sends "set" with @settings, which it frees. */
-static int send_settings(struct channel *channel, char *settings)
+static int send_settings(struct channel *channel, const struct sizing *sizing, char *settings)
 {
 	char *command = xasprintf("set%s", settings), *reason;
 	struct refusal refusal;
 	int ret = 0;
 
 	if (*settings && channel_try(channel, command, &refusal)) {
-		reason = with_option_names(refusal.reason);
+		reason = explain(sizing, &refusal);
 		ret = fail("%s", reason);
 		free(reason);
 	}
@@ -78,24 +110,52 @@ static int send_settings(struct channel *channel, char *settings)
 	return ret;
 }
 
-/* Few functions are called at once, so a pool need not grow with their number for long. */
-static uint32_t shares_of(const struct set *set)
-{
-	return min_u64(set->functions, SHARES_MOST);
-}
-
-static int ask_free_memory(struct channel *channel, uint64_t *free_kb)
+static int ask_memory(struct channel *channel, uint64_t *limit_kb, uint64_t *free_kb)
 {
 	struct event event;
 	int result;
 
 	if (channel_send(channel, "dump stats"))
 		return -1;
-	while ((result = channel_answer(channel, &event)) > 0)
-		if (event.type == EVENT_CHANNEL &&
-		    event.channel->memory_limit_kb > event.channel->memory_kb)
-			*free_kb = event.channel->memory_limit_kb - event.channel->memory_kb;
+	while ((result = channel_answer(channel, &event)) > 0) {
+		if (event.type != EVENT_CHANNEL)
+			continue;
+		*limit_kb = event.channel->memory_limit_kb;
+		*free_kb = *limit_kb - min_u64(*limit_kb, event.channel->memory_kb);
+	}
 	return result;
+}
+
+static bool has_callees(const struct set *set)
+{
+	return strstr(set->group.settings, "scope=callee");
+}
+
+static size_t functions_of(const struct target *target)
+{
+	if (target->left_out && target->function)
+		return 0;
+	return target->untyped && !target->function ? GLOB_FUNCTIONS : target->functions;
+}
+
+/* How many times @set's pools hold maxactive calls. */
+static size_t shares_of(const struct arming *arming, const struct set *set, uint64_t threads)
+{
+	const struct selection *selection = arming->selection;
+	size_t functions = 0;
+
+	for (size_t i = 0; i < selection->count; i++)
+		if (selection->targets[i]->set == set)
+			functions += functions_of(selection->targets[i]);
+	if (!arming->shared)
+		return functions;
+	if (has_callees(set))
+		return min_u64(functions, CALLEE_SHARES_MOST);
+	/* A thread is in one root at a time, as a rule. */
+	if (arming->settings->trees && threads && !selection->settings->maxactive)
+		return min_u64(functions, 1);
+	/* Few functions are called at once, so a pool need not grow with their number for long. */
+	return min_u64(functions, SHARES_MOST);
 }
 
 static size_t count_strings(const struct target *target)
@@ -112,29 +172,64 @@ static size_t count_strings(const struct target *target)
 	return count;
 }
 
-static struct demand demand_of(const struct arming *arming)
+/* The most that a function of @set saves, or else @least. */
+static size_t most_strings(const struct selection *selection, const struct set *set, size_t least)
 {
-	const struct selection *selection = arming->selection;
-	struct demand demand = { .available_kb = available_memory_kb(), .cpus = get_nprocs_conf(),
-				 .counting = arming->settings->counting,
-				 .user_stacks = arming->settings->user_stacks,
-				 .trees = arming->settings->trees };
-
 	for (size_t i = 0; i < selection->count; i++) {
 		const struct target *target = selection->targets[i];
-		size_t strings = count_strings(target);
 
-		if (target->left_out && target->function)
-			continue;
-		demand.functions += target->untyped && !target->function ? GLOB_FUNCTIONS :
-									   target->functions;
-		if (strings > demand.strings)
-			demand.strings = strings;
+		if (target->set == set && functions_of(target) && count_strings(target) > least)
+			least = count_strings(target);
 	}
-	for (const struct set *set = selection->sets; set; set = set->next)
-		demand.shares += shares_of(set);
-	if (!arming->shared)
-		demand.shares = demand.functions;
+	return least;
+}
+
+/* Gives 0 unless the run keeps only a command or some processes. */
+static uint64_t count_threads(const struct filter *filter, pid_t child)
+{
+	uint64_t threads = child ? 1 : 0;
+
+	for (size_t i = 0; i < filter->nr_pids; i++) {
+		char *path = xasprintf("/proc/%u/task", filter->pids[i]);
+		struct stat status;
+
+		threads += stat(path, &status) ? 1 : status.st_nlink;
+		free(path);
+	}
+	return threads;
+}
+
+static struct demand demand_of(const struct arming *arming, pid_t child)
+{
+	const struct channel_settings *settings = arming->settings;
+	const struct selection *selection = arming->selection;
+	struct demand demand = {
+		.available_kb = available_memory_kb(),
+		.cpus = get_nprocs_conf(),
+		.threads = count_threads(selection->settings->filter, child),
+		.counting = settings->counting,
+		.user_stacks = settings->user_stacks,
+		.trees = settings->trees,
+		.given = {
+			.buffer_kb = settings->buffer_kb,
+			.maxactive = selection->settings->maxactive,
+			.stacks = settings->stacks,
+			.tree_kb = settings->tree_kb,
+			.tree_max_kb = settings->tree_max_kb,
+			.user_buffer_kb = settings->user_stacks ? settings->user_buffer_kb : 0,
+		},
+	};
+
+	for (const struct set *set = selection->sets; set; set = set->next) {
+		if (has_callees(set)) {
+			demand.callee_shares += shares_of(arming, set, demand.threads);
+		} else {
+			demand.shares += shares_of(arming, set, demand.threads);
+			demand.strings = most_strings(selection, set, demand.strings);
+		}
+	}
+	for (size_t i = 0; i < selection->count; i++)
+		demand.functions += functions_of(selection->targets[i]);
 	return demand;
 }
 
@@ -146,38 +241,39 @@ static bool needs_holds(const struct selection *selection)
 	return false;
 }
 
-static int prepare_channel(struct arming *arming)
+static int choose_sizes(const struct arming *arming, pid_t child, struct sizing *sizing)
+{
+	struct demand *demand = &sizing->demand;
+
+	*demand = demand_of(arming, child);
+	if (ask_memory(arming->selection->catalog.channel, &sizing->limit_kb, &demand->cap_left_kb))
+		return -1;
+	if (!demand->given.maxactive && least_memory_kb(demand) > demand->available_kb / 4)
+		return fail("only %" PRIu64 " KiB of memory are available, too little for even the smallest buffers of %zu function%s; probe fewer, or free some memory",
+			    demand->available_kb, demand->functions, plural(demand->functions));
+	sizing->budget = budget_for(demand);
+	return 0;
+}
+
+static int prepare_channel(const struct arming *arming, const struct sizing *sizing)
 {
 	const struct channel_settings *settings = arming->settings;
-	const struct probe_settings *probe = arming->selection->settings;
 	struct channel *channel = arming->selection->catalog.channel;
-	struct demand demand = demand_of(arming);
-	struct budget budget;
+	const struct budget *budget = &sizing->budget;
 	char user[64] = "";
 
-	if (ask_free_memory(channel, &demand.cap_left_kb))
-		return -1;
-	budget = budget_for(&demand);
-	if (!probe->maxactive && budget.least_kb > demand.available_kb / 4)
-		return fail("only %" PRIu64 " KiB of memory are available, too little for even the smallest buffers of %zu function%s; probe fewer, or free some memory",
-			    demand.available_kb, demand.functions, plural(demand.functions));
-	arming->maxactive = probe->maxactive ?: budget.maxactive;
 	if (needs_holds(arming->selection) && channel_send(channel, "set hold_ms=%d", HOLD_MS))
 		return -1;
 	if (settings->trees &&
-	    send_settings(channel, xasprintf(" tree_max_kb=%u",
-					     settings->tree_max_kb ?: budget.tree_max_kb)))
+	    send_settings(channel, sizing, xasprintf(" tree_max_kb=%u", budget->tree_max_kb)))
 		return -1;
 	if (settings->user_stacks)
 		snprintf(user, sizeof(user), " user_kb=%u user_buffer_kb=%u",
-			 settings->user_kb ?: DEFAULT_USER_KB,
-			 settings->user_buffer_kb ?: budget.user_buffer_kb);
-	return send_settings(channel,
+			 settings->user_kb ?: DEFAULT_USER_KB, budget->user_buffer_kb);
+	return send_settings(channel, sizing,
 			     xasprintf(" mode=%s buffer_kb=%u stacks=%u tree_kb=%u unwinder=%s%s",
-				       settings->counting ? "count" : "stream",
-				       settings->buffer_kb ?: budget.buffer_kb,
-				       settings->stacks ?: budget.stacks,
-				       settings->tree_kb ?: budget.tree_kb,
+				       settings->counting ? "count" : "stream", budget->buffer_kb,
+				       budget->stacks, budget->tree_kb,
 				       settings->unwinder ?: "auto", user));
 }
 
@@ -201,9 +297,9 @@ static int lock_sizing(struct channel *channel)
 	if (!flock(channel->fd, LOCK_EX | LOCK_NB))
 		return 0;
 	for (;;) {
-		uint64_t left_kb = 0;
+		uint64_t limit_kb, left_kb = 0;
 
-		if (ask_free_memory(channel, &left_kb))
+		if (ask_memory(channel, &limit_kb, &left_kb))
 			return -1;
 		if (left_kb + LOCK_PROGRESS_KB > before_kb || wait_for_lock(channel->fd))
 			return 0;
@@ -250,38 +346,26 @@ static void warn_of_cost(const struct selection *selection, pid_t child)
 			count);
 }
 
-/* Gives 0 unless the run keeps only a command or some processes. */
-static uint64_t count_threads(const struct filter *filter, pid_t child)
+static uint32_t pool_size(const struct arming *arming, const struct sizing *sizing,
+			  const struct set *set)
 {
-	uint64_t threads = child ? 1 : 0;
-
-	for (size_t i = 0; i < filter->nr_pids; i++) {
-		char *path = xasprintf("/proc/%u/task", filter->pids[i]);
-		struct stat status;
-
-		threads += stat(path, &status) ? 1 : status.st_nlink;
-		free(path);
-	}
-	return threads;
-}
-
-/* A few threads cannot fill a pool that is sized for all of a host's. */
-static uint32_t pool_size(const struct arming *arming, const struct set *set, pid_t child)
-{
-	const struct probe_settings *probe = arming->selection->settings;
-	uint64_t threads = count_threads(probe->filter, child), shares = shares_of(set);
+	uint64_t threads = sizing->demand.threads, maxactive = sizing->budget.maxactive;
+	uint64_t shares = shares_of(arming, set, threads);
 
 	if (!arming->shared)
-		return arming->maxactive;
-	if (threads && !probe->maxactive && !set->group.all_tasks)
-		shares = min_u64(shares, 1 + threads * CALLS_PER_THREAD / arming->maxactive);
-	return arming->maxactive * shares;
+		return maxactive;
+	/* However few threads there are now, a tree that lacks calls can mislead. */
+	if (has_callees(set))
+		return clamp_u64(maxactive * shares, 1, CALLEE_POOL_MOST);
+	/* A few threads cannot fill a pool that is sized for all of a host's. */
+	if (threads && !sizing->demand.given.maxactive && !set->group.all_tasks)
+		shares = min_u64(shares, 1 + threads * CALLS_PER_THREAD / maxactive);
+	return clamp_u64(maxactive * shares, 1, POOL_MOST);
 }
 
-static int arm_set(const struct arming *arming, const struct set *set, pid_t child)
+static int arm_set(const struct arming *arming, const struct sizing *sizing, const struct set *set)
 {
-	uint32_t maxactive = pool_size(arming, set, child);
-	char *settings = set_settings(set, min_u64(maxactive, MAXACTIVE_MOST)), *reason;
+	char *settings = set_settings(set, pool_size(arming, sizing, set)), *reason;
 	struct channel *channel = arming->selection->catalog.channel;
 	bool slow = !arming->shared && set->functions >= MANY_KRETPROBES;
 	struct rendering commands;
@@ -298,7 +382,7 @@ static int arm_set(const struct arming *arming, const struct set *set, pid_t chi
 	if (slow)
 		progress_end();
 	if (ret) {
-		reason = with_option_names(refusal.reason);
+		reason = explain(sizing, &refusal);
 		fail("cannot probe %s%s: %s", set->texts.items[0],
 		     set->texts.count > 1 ? " and the rest" : "", reason);
 		free(reason);
@@ -312,17 +396,19 @@ int arm(struct arming *arming, pid_t child)
 {
 	struct selection *selection = arming->selection;
 	struct channel *channel = selection->catalog.channel;
+	struct sizing sizing = {};
 
 	if (check_min_time(selection) || check_fallback(arming))
 		return -1;
 	warn_of_cost(selection, child);
 	/* Specs inherit the task filter, and so share one set of followed processes. */
-	if (send_settings(channel, task_settings(selection->settings->filter, child)))
+	if (send_settings(channel, NULL, task_settings(selection->settings->filter, child)))
 		return -1;
-	if (lock_sizing(channel) || prepare_channel(arming))
+	if (lock_sizing(channel) || choose_sizes(arming, child, &sizing) ||
+	    prepare_channel(arming, &sizing))
 		return -1;
 	for (const struct set *set = selection->sets; set; set = set->next)
-		if (set->functions && arm_set(arming, set, child))
+		if (set->functions && arm_set(arming, &sizing, set))
 			return -1;
 	flock(channel->fd, LOCK_UN);
 	return (int)count_functions(selection);

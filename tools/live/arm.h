@@ -30,7 +30,6 @@ struct arming {
 	const struct channel_settings *settings;
 	bool shared;			/* each set's functions share one kretprobe */
 	char *obstacle;			/* why they cannot, unless the user said that they must not */
-	uint32_t maxactive;		/* for one function; arm() sets it */
 };
 
 /* Returns how many functions it armed or left waiting, or -1. */

@@ -14,7 +14,11 @@
 #define SLOT_BYTES		2048
 /* More than a string takes, as it may double the slab object. */
 #define SLOT_STRING_BYTES	1024
-#define MAXACTIVE_MOST		4096
+#define SLOT_BYTES_MOST		4096
+/* A callee keeps only a few frames, and its arguments are in its tree. */
+#define CALLEE_SLOT_BYTES	512
+#define MAXACTIVE_USUAL		4096
+#define MAXACTIVE_MOST		16384
 #define MAXACTIVE_LEAST		8
 
 /* What the module keeps for each function, besides its counters for each CPU. */
@@ -37,24 +41,74 @@
 #define TOTALS_ROW_BYTES	280
 #define STACKS_LEAST		256
 
+enum { BUFFERS, SLOTS, STACKS, TREES, USER_STACKS, FUNCTIONS, NR_EXPENSES };
+
+/* One slot of each share. A pool keeps a pointer to each slot for each CPU. */
+static uint64_t row_bytes(const struct demand *demand)
+{
+	uint64_t slot = min_u64(SLOT_BYTES + demand->strings * SLOT_STRING_BYTES, SLOT_BYTES_MOST);
+	uint64_t pointers = 2 * sizeof(void *) * demand->cpus;
+
+	return demand->shares * (slot + pointers) +
+	       demand->callee_shares * (CALLEE_SLOT_BYTES + pointers);
+}
+
+static uint64_t stack_bytes(const struct demand *demand)
+{
+	return STACK_BYTES + (demand->counting ? TOTALS_ROW_BYTES * clamp_u64(demand->cpus, 2, 8) : 0);
+}
+
+/* Fills in @expenses, and returns their sum. */
+static uint64_t add_up(const struct demand *demand, const struct budget *budget,
+		       struct expense expenses[NR_EXPENSES])
+{
+	uint64_t function_bytes = FUNCTION_BYTES + COUNTER_BYTES * demand->cpus, sum_kb = 0;
+
+	expenses[BUFFERS] = (struct expense){
+		"the buffers of the CPUs", "lower --buffer",
+		demand->counting ? 0 : (uint64_t)budget->buffer_kb * demand->cpus,
+	};
+	expenses[SLOTS] = (struct expense){
+		"the slots for open calls", "lower --maxactive",
+		budget->maxactive * row_bytes(demand) / 1024,
+	};
+	expenses[STACKS] = (struct expense){
+		"the stacks", "lower --stacks", budget->stacks * stack_bytes(demand) / 1024,
+	};
+	expenses[TREES] = (struct expense){ "the trees", "lower --tree-size", budget->tree_kb };
+	expenses[USER_STACKS] = (struct expense){
+		"the copies of user stacks", "lower --user-buffer", budget->user_buffer_kb,
+	};
+	expenses[FUNCTIONS] = (struct expense){
+		"the probed functions", "probe fewer", demand->functions * function_bytes / 1024,
+	};
+	for (size_t i = 0; i < NR_EXPENSES; i++)
+		sum_kb += expenses[i].kb;
+	return sum_kb;
+}
+
+static uint64_t total_kb(const struct demand *demand, const struct budget *budget)
+{
+	struct expense expenses[NR_EXPENSES];
+
+	return add_up(demand, budget, expenses);
+}
+
 /*
  * The three parts take a tenth of the available memory at most. A run with one
- * function also takes only an eighth of what the cap has left, so that dozens fit.
+ * function also takes only an eighth of @left_kb, so that dozens fit under the cap.
  */
-struct budget budget_for(const struct demand *demand)
+static struct budget defaults_for(const struct demand *demand, uint64_t left_kb)
 {
-	uint64_t tenth_kb = demand->available_kb / 10, left_kb = demand->cap_left_kb;
+	uint64_t tenth_kb = demand->available_kb / 10;
 	uint64_t buffers_kb = min_u64(min_u64(tenth_kb / 3, left_kb / 11), ALL_BUFFERS_KB);
 	uint64_t stacks_kb = min_u64(tenth_kb / 15, left_kb / 55);
 	uint64_t slots_kb = min_u64(min_u64(tenth_kb / 5 * 3, left_kb / 3), ALL_SLOTS_KB);
-	uint64_t stack_bytes = STACK_BYTES;
-	/* One slot of each share. A pool keeps a pointer to each slot for each CPU. */
-	uint64_t row_bytes = demand->shares * (SLOT_BYTES + demand->strings * SLOT_STRING_BYTES +
-					       2 * sizeof(void *) * demand->cpus);
-	uint64_t fixed_bytes = demand->functions * (FUNCTION_BYTES + COUNTER_BYTES * demand->cpus);
 	uint64_t trees_kb = 0, user_kb = 0, stacks_most = DEFAULT_STACKS;
+	/* All of a process's threads can be in one call, and it may start more. */
+	uint64_t maxactive_most = clamp_u64(2 * demand->threads, MAXACTIVE_USUAL, MAXACTIVE_MOST);
 
-	slots_kb = min_u64(slots_kb, left_kb / 55 * demand->shares);
+	slots_kb = min_u64(slots_kb, left_kb / 55 * (demand->shares + demand->callee_shares));
 	if (demand->functions >= WIDE_FUNCTIONS)
 		stacks_most = WIDE_STACKS;
 	/* The copy of a stack is far larger than its call. */
@@ -72,19 +126,64 @@ struct budget budget_for(const struct demand *demand)
 	if (demand->counting) {
 		stacks_kb += buffers_kb;
 		buffers_kb = 0;
-		stack_bytes += TOTALS_ROW_BYTES * clamp_u64(demand->cpus, 2, 8);
 	}
 	return (struct budget){
 		.buffer_kb = clamp_u64(buffers_kb / demand->cpus, BUFFER_KB_LEAST, BUFFER_KB_MOST),
-		.maxactive = clamp_u64(slots_kb * 1024 / (row_bytes ?: 1), MAXACTIVE_LEAST,
-				       MAXACTIVE_MOST),
-		.stacks = clamp_u64(stacks_kb * 1024 / stack_bytes, STACKS_LEAST, stacks_most),
+		.maxactive = clamp_u64(slots_kb * 1024 / (row_bytes(demand) ?: 1), MAXACTIVE_LEAST,
+				       maxactive_most),
+		.stacks = clamp_u64(stacks_kb * 1024 / stack_bytes(demand), STACKS_LEAST, stacks_most),
 		.tree_kb = trees_kb,
-		.user_buffer_kb = user_kb,
 		.tree_max_kb = trees_kb / 4,
-		.least_kb = (uint64_t)BUFFER_KB_LEAST * demand->cpus + fixed_bytes / 1024 +
-			    (row_bytes * MAXACTIVE_LEAST + stack_bytes * STACKS_LEAST) / 1024,
+		.user_buffer_kb = user_kb,
 	};
+}
+
+static struct budget with_given(struct budget budget, const struct budget *given)
+{
+	/* The other trees keep their room, so that a larger tree always means more for all. */
+	if (given->tree_max_kb)
+		budget.tree_kb += given->tree_max_kb - min_u64(given->tree_max_kb, budget.tree_max_kb);
+	return (struct budget){
+		.buffer_kb = given->buffer_kb ?: budget.buffer_kb,
+		.maxactive = given->maxactive ?: budget.maxactive,
+		.stacks = given->stacks ?: budget.stacks,
+		.tree_kb = given->tree_kb > budget.tree_kb ? given->tree_kb : budget.tree_kb,
+		.tree_max_kb = given->tree_max_kb ?: budget.tree_max_kb,
+		.user_buffer_kb = given->user_buffer_kb ?: budget.user_buffer_kb,
+	};
+}
+
+struct budget budget_for(const struct demand *demand)
+{
+	uint64_t left_kb = demand->cap_left_kb;
+	struct budget budget = with_given(defaults_for(demand, left_kb), &demand->given);
+
+	/* The estimate leaves out small tables, and the answers to commands. */
+	if (total_kb(demand, &budget) <= left_kb - left_kb / 10)
+		return budget;
+
+	/* The defaults give way to the sizes that the user chose. */
+	left_kb -= min_u64(left_kb, total_kb(demand, &demand->given));
+	return with_given(defaults_for(demand, left_kb), &demand->given);
+}
+
+uint64_t least_memory_kb(const struct demand *demand)
+{
+	return total_kb(demand, &(struct budget){
+		.buffer_kb = BUFFER_KB_LEAST, .maxactive = MAXACTIVE_LEAST, .stacks = STACKS_LEAST,
+	});
+}
+
+struct expense largest_expense(const struct demand *demand, const struct budget *budget)
+{
+	struct expense expenses[NR_EXPENSES];
+	size_t largest = 0;
+
+	add_up(demand, budget, expenses);
+	for (size_t i = 1; i < NR_EXPENSES; i++)
+		if (expenses[i].kb > expenses[largest].kb)
+			largest = i;
+	return expenses[largest];
 }
 
 uint64_t available_memory_kb(void)

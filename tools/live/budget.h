@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The default sizes of buffers, pools and tables, for the memory that there is. */
+/* The sizes of buffers, pools and tables, for the memory that there is. */
 #ifndef KRETSTACK_LIVE_BUDGET_H
 #define KRETSTACK_LIVE_BUDGET_H
 
@@ -11,18 +11,11 @@
 #define DEFAULT_USER_KB 64
 /* A shared pool has maxactive calls for each of its functions, up to this many. */
 #define SHARES_MOST 4
-
-struct demand {
-	uint64_t available_kb;		/* MemAvailable */
-	uint64_t cap_left_kb;		/* what the module's cap has left */
-	unsigned int cpus;
-	size_t functions;
-	size_t shares;			/* how many times the pools hold maxactive calls */
-	size_t strings;			/* the most string arguments that a function has */
-	bool counting;
-	bool trees;
-	bool user_stacks;
-};
+/*
+ * The same for the callees of trees. A thread that sleeps in a system call keeps the whole
+ * chain down to schedule() open: 5 calls in a futex, and 11 in a read from TCP.
+ */
+#define CALLEE_SHARES_MOST 16
 
 struct budget {
 	uint32_t buffer_kb;
@@ -31,10 +24,37 @@ struct budget {
 	uint32_t tree_kb;
 	uint32_t tree_max_kb;
 	uint32_t user_buffer_kb;
-	uint64_t least_kb;		/* what the smallest sizes would take */
 };
 
+struct demand {
+	uint64_t available_kb;		/* MemAvailable */
+	uint64_t cap_left_kb;		/* what the module's cap has left */
+	unsigned int cpus;
+	uint64_t threads;		/* that are traced, or 0 if that is not known */
+	size_t functions;
+	size_t shares;			/* how many times the pools hold maxactive calls */
+	size_t callee_shares;		/* the same for callees, whose slots are smaller */
+	size_t strings;			/* the most string arguments that a slot holds */
+	bool counting;
+	bool trees;
+	bool user_stacks;
+	struct budget given;		/* what the user chose; the rest is 0 */
+};
+
+/* What a run spends memory on. */
+struct expense {
+	const char *what;
+	const char *remedy;		/* how to make it smaller, as an imperative */
+	uint64_t kb;
+};
+
+/* The sizes that were given, and defaults for the rest. */
 struct budget budget_for(const struct demand *demand);
+
+/* What the run would take with the smallest sizes. */
+uint64_t least_memory_kb(const struct demand *demand);
+
+struct expense largest_expense(const struct demand *demand, const struct budget *budget);
 
 /* UINT64_MAX if /proc/meminfo does not say. */
 uint64_t available_memory_kb(void);

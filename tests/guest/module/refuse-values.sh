@@ -3,7 +3,7 @@
 
 start probes=ksfix_inner
 before=$(<"$KS/control")
-for setting in maxactive={0,65537,-1,1x,99999999999999999999} depth={128,deep} ret={str,float} \
+for setting in maxactive={0,262145,-1,1x,99999999999999999999} depth={128,deep} ret={str,float} \
 	args=int,nothing errors={EWHAT,4096,0} min_us=1.5 \
 	pid={x,-1} follow=2 self=maybe scope=middle colour=red probes=vfs_read; do
 	refused EINVAL "add ksfix_leaf $setting" "${setting%%=*}"

@@ -110,9 +110,9 @@ static void values(void **state)
 
 static void bad_values(void **state)
 {
-	refuse("set maxactive=0", -EINVAL, "from 1 to 65536");
-	refuse("set maxactive=65537", -EINVAL, "from 1 to 65536");
-	refuse("set maxactive=4294967297", -EINVAL, "from 1 to 65536");
+	refuse("set maxactive=0", -EINVAL, "from 1 to 262144");
+	refuse("set maxactive=262145", -EINVAL, "from 1 to 262144");
+	refuse("set maxactive=4294967297", -EINVAL, "from 1 to 262144");
 	refuse("set depth=128", -EINVAL, "0 to 127");
 	refuse("set min_us=5ms", -EINVAL, "not '5ms'");
 	refuse("set ret=str", -EINVAL, "ret takes one of");
