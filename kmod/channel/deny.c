@@ -47,6 +47,14 @@ static const struct denial denials[] = {
 	     "get_kprobe", "kprobes_inc_nmissed_count"),
 	DENY("it switches tasks, so it returns as another task",
 	     "__switch_to*", "cpu_switch_to"),
+	/*
+	 * A hooked call that is abandoned stays on its task's list, and the next hooked return
+	 * further out takes it for its own. That cannot happen if the task or the machine
+	 * ends there, so do_exit(), panic() and their like are safe.
+	 */
+	DENY("it never returns, and its task goes on in a caller further out",
+	     "bpf_throw", "psci_suspend_finisher", "psci_0_?_cpu_suspend", "__psci_cpu_suspend",
+	     "__invoke_psci_fn_*"),
 	DENY("it runs while the processor's state is saved or lost for suspend",
 	     "*save_processor_state", "*restore_processor_state", "fix_processor_context",
 	     "acpi_suspend_enter", "x86_acpi_suspend_lowlevel", "x86_acpi_enter_sleep_state",
@@ -57,7 +65,7 @@ static const struct denial denials[] = {
 	     "cpu_init_*", "cr4_init", "identify_secondary_cpu", "notify_cpu_starting",
 	     "cpuhp_ap_*", "cpuhp_report_idle_dead", "cpu_report_death", "*play_dead*", "cpu_die",
 	     "cpu_psci_cpu_die", "idle_task_exit", "rcu_cpu_starting", "rcu_report_dead",
-	     "rcutree_report_cpu_*", "stop_this_cpu"),
+	     "rcutree_report_cpu_*", "stop_this_cpu", "cpu_bringup_and_idle", "cpu_die_early"),
 	DENY("it hands the machine to another kernel",
 	     "machine_kexec", "kernel_kexec", "*crash_kexec", "*machine_crash_shutdown",
 	     "*machine_shutdown"),
