@@ -11,6 +11,7 @@
 #define KS_BLACKLISTED	"is unsafe to probe: it is on the kprobes blacklist"
 
 struct ks_attachment;
+struct ks_pool;
 
 struct ks_attach_ops {
 	/*
@@ -30,6 +31,7 @@ struct ks_attachment {
 	u32 instances;				/* in each pool; likewise */
 	bool may_unlock;			/* add() may drop ks_config_lock while it is slow */
 	struct list_head pools;
+	struct ks_pool *nmi_pool;		/* beside a kretprobe for each: one of them, or NULL */
 	struct list_head hooks;			/* of the shared kind */
 };
 

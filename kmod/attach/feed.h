@@ -11,6 +11,15 @@
 
 #include "lib/compat.h"
 
+/*
+ * Takes an instance, calls the entry handler, and hooks the return at regs->sp if
+ * that agrees. The routine that kprobes put here never looks at the probe's address.
+ */
+static __always_inline void ks_feed(struct kretprobe *rp, struct pt_regs *regs)
+{
+	rp->kp.pre_handler(&rp->kp, regs);
+}
+
 #ifdef KS_CAN_SHARE
 
 /*
@@ -27,15 +36,6 @@ static inline void ks_feed_take_returns(struct kretprobe *rp, rethook_handler_t 
 static __always_inline struct pt_regs *ks_feed_regs(struct ftrace_regs *fregs)
 {
 	return (struct pt_regs *)fregs;
-}
-
-/*
- * Takes an instance, calls the entry handler, and hooks the return at regs->sp if
- * that agrees. The routine that kprobes put here never looks at the probe's address.
- */
-static __always_inline void ks_feed(struct kretprobe *rp, struct pt_regs *regs)
-{
-	rp->kp.pre_handler(&rp->kp, regs);
 }
 
 /*

@@ -6,32 +6,90 @@
 #include "attach.h"
 #include "canary.h"
 #include "capture/capture.h"
+#include "feed.h"
 #include "lib/lock.h"
 #include "pool.h"
 
-static int on_entry(struct kretprobe_instance *ri, struct pt_regs *regs)
+/* The pool whose function an NMI has called, until the NMI pool has given it an instance. */
+static DEFINE_PER_CPU(struct ks_pool *, nmi_hit);
+
+static __always_inline bool is_running(const struct ks_pool *pool)
 {
-	struct ks_pool *pool = ks_pool_of(ri);
+	/* Pairs with ks_channel_run(). */
+	return smp_load_acquire(READ_ONCE(pool->running));
+}
+
+/* @ri is from @pool, which is that of @function or the NMI pool. */
+static __always_inline enum ks_hooking enter(struct ks_function *function, struct ks_pool *pool,
+					     struct kretprobe_instance *ri, struct pt_regs *regs)
+{
 	enum ks_hooking hooking = KS_SKIP_RETURN;
 	enum ks_admission admission;
 	struct ks_arrival arrival;
 	unsigned long flags;
 
-	/* Pairs with ks_channel_run(). */
-	if (unlikely(!pool || !smp_load_acquire(READ_ONCE(pool->running))))
-		return KS_SKIP_RETURN;
 	if (unlikely(!ks_guard_enter(&flags))) {
-		ks_capture_turn_away(pool->function);
+		ks_capture_turn_away(function);
 		return KS_SKIP_RETURN;
 	}
 
-	admission = ks_capture_admit_quickly(&arrival, pool->function, regs,
-					     !pool->function->policy->filter);
+	admission = ks_capture_admit_quickly(&arrival, function, regs, !function->policy->filter);
 	if (admission == KS_ADMITTED ||
-	    (admission == KS_UNDECIDED && ks_capture_admit(&arrival, pool->function, regs)))
-		hooking = ks_capture_entry(ks_pool_stash(pool, ri), regs, arrival);
+	    (admission == KS_UNDECIDED && ks_capture_admit(&arrival, function, regs))) {
+		if (unlikely(ks_pool_returns_are_unsure()))
+			atomic64_inc(&function->missed_nested);
+		else
+			hooking = ks_capture_entry(ks_pool_stash(pool, ri), regs, arrival);
+	}
 	ks_guard_exit(flags);
 	return hooking;
+}
+
+static int on_entry(struct kretprobe_instance *ri, struct pt_regs *regs)
+{
+	struct ks_pool *pool = ks_pool_of(ri);
+
+	if (unlikely(!pool || !is_running(pool)))
+		return KS_SKIP_RETURN;
+	return enter(pool->function, pool, ri, regs);
+}
+
+static int on_nmi_entry(struct kretprobe_instance *ri, struct pt_regs *regs)
+{
+	struct ks_function *function = __this_cpu_read(nmi_hit)->function;
+
+	__this_cpu_write(nmi_hit, NULL);
+	return enter(function, ks_pool_of(ri), ri, regs);
+}
+
+/* kprobes lets one hit at a time in on a CPU, so nothing else uses @nmi_hit meanwhile. */
+static noinline void on_nmi_hit(struct ks_pool *pool, struct pt_regs *regs)
+{
+	if (!is_running(pool))
+		return;
+	if (!pool->nmi_pool || ks_pool_nmis_are_nested()) {
+		atomic64_inc(&pool->function->missed_nested);
+		return;
+	}
+
+	__this_cpu_write(nmi_hit, pool);
+	ks_feed(&pool->nmi_pool->rp, regs);
+	if (__this_cpu_read(nmi_hit))
+		atomic64_inc(&pool->function->missed_pool);
+}
+
+/*
+ * kprobes takes an instance before it asks the entry handler, which is too late to keep an
+ * NMI out of the pool. So where that matters this stands in front of kprobes' own routine.
+ */
+static int on_hit(struct kprobe *kp, struct pt_regs *regs)
+{
+	struct ks_pool *pool = container_of(kp, struct ks_pool, rp.kp);
+
+	if (likely(!in_nmi()))
+		return pool->take_instance(kp, regs);
+	on_nmi_hit(pool, regs);
+	return 0;
 }
 
 static bool is_refusal(int error)
@@ -108,9 +166,42 @@ static int create(struct ks_attachment *attachment, struct ks_function *function
 	pool->function = function;
 	pool->rp.kp.addr = (kprobe_opcode_t *)function->addr;
 	ret = register_on(pool, function->site->function, err);
-	if (!ret)
-		list_add_tail(&pool->node, pools);
-	return ret;
+	if (ret)
+		return ret;
+
+	if (KS_NMIS_BREAK_POOLS) {
+		pool->nmi_pool = attachment->nmi_pool;
+		pool->take_instance = pool->rp.kp.pre_handler;
+		pool->rp.kp.pre_handler = on_hit;
+	}
+	list_add_tail(&pool->node, pools);
+	return 0;
+}
+
+/* It is fed as a shared pool is. Where that is ruled out, calls in NMIs are counted as missed. */
+static int add_nmi_pool(struct ks_attachment *attachment, struct ks_error *err)
+{
+	struct ks_pool *pool;
+
+	if (!KS_NMIS_BREAK_POOLS || attachment->nmi_pool || ks_shared_obstacle())
+		return 0;
+
+	pool = ks_pool_create_shared(attachment->policy->stash_size,
+				     ks_pool_nmi_instances(attachment->instances), on_nmi_entry, err);
+	if (IS_ERR(pool))
+		return PTR_ERR(pool);
+	list_add_tail(&pool->node, &attachment->pools);
+	attachment->nmi_pool = pool;
+	return 0;
+}
+
+/* The reaper keeps the order, so the probes that feed it are out of the kernel before it goes. */
+static void retire_unused_nmi_pool(struct ks_attachment *attachment)
+{
+	if (attachment->nmi_pool && list_is_singular(&attachment->pools)) {
+		ks_pool_retire(attachment->nmi_pool);
+		attachment->nmi_pool = NULL;
+	}
 }
 
 static int enable(struct ks_pool *pool, bool unlock, struct ks_error *err)
@@ -142,6 +233,10 @@ static int add(struct ks_attachment *attachment, struct ks_function **functions,
 	LIST_HEAD(pools);
 	int ret;
 
+	ret = add_nmi_pool(attachment, err);
+	if (ret)
+		return ret;
+
 	for (size_t i = 0; i < nr; i++) {
 		ret = create(attachment, functions[i], &pools, err);
 		if (is_refusal(ret))
@@ -157,11 +252,13 @@ static int add(struct ks_attachment *attachment, struct ks_function **functions,
 			goto err;
 	}
 	list_splice_tail(&pools, &attachment->pools);
+	retire_unused_nmi_pool(attachment);
 	return 0;
 
 err:
 	list_for_each_entry_safe(pool, next, &pools, node)
 		ks_pool_retire(pool);
+	retire_unused_nmi_pool(attachment);
 	return ret;
 }
 
@@ -170,8 +267,9 @@ static void drop(struct ks_attachment *attachment, const struct ks_range *text)
 	struct ks_pool *pool, *next;
 
 	list_for_each_entry_safe(pool, next, &attachment->pools, node)
-		if (ks_range_has(text, pool->function->addr))
+		if (pool->function && ks_range_has(text, pool->function->addr))
 			ks_pool_retire(pool);
+	retire_unused_nmi_pool(attachment);
 }
 
 const struct ks_attach_ops ks_attach_kretprobes = { .add = add, .drop = drop };

@@ -4,8 +4,14 @@
 
 #include "canary.h"
 #include "capture/nesting.h"
+#include "decoy.h"
 #include "lib/memory.h"
 #include "pool.h"
+
+#define REMEDY	"lower maxactive or depth"
+
+/* An NMI handler runs few calls deep, and does not sleep. */
+#define NMI_INSTANCES_PER_CPU	32
 
 const bool ks_never_running;
 
@@ -35,7 +41,7 @@ struct ks_pool *ks_pool_alloc(size_t stash_size, u32 instances, kretprobe_handle
 	struct ks_pool *pool;
 	int ret;
 
-	ret = ks_memory_charge(bytes, "lower maxactive or depth", err);
+	ret = ks_memory_charge(bytes, REMEDY, err);
 	if (ret)
 		return ERR_PTR(ret);
 
@@ -48,7 +54,7 @@ struct ks_pool *ks_pool_alloc(size_t stash_size, u32 instances, kretprobe_handle
 	pool->stashes = kvcalloc(instances, sizeof(*pool->stashes), KS_GFP);
 	if (!pool->stashes) {
 		pool_free(pool);
-		return ERR_PTR(ks_fail_nomem(err));
+		return ERR_PTR(ks_memory_failure(bytes, REMEDY, err));
 	}
 
 	pool->running = &ks_never_running;
@@ -66,6 +72,7 @@ struct ks_pool *ks_pool_alloc(size_t stash_size, u32 instances, kretprobe_handle
 int ks_pool_register(struct ks_pool *pool, struct ks_error *err)
 {
 	int ret = register_kretprobe(&pool->rp);
+	u64 bytes = pool->bytes;
 
 	if (!ret) {
 		ks_nesting_learn(&pool->rp);
@@ -74,8 +81,29 @@ int ks_pool_register(struct ks_pool *pool, struct ks_error *err)
 
 	pool_free(pool);
 	if (ret == -ENOMEM)
-		return ks_fail_nomem(err);
+		return ks_memory_failure(bytes, REMEDY, err);
 	return ks_fail(err, ret, "kprobes refuses it: %pe", ERR_PTR(ret));
+}
+
+/* Gives a registered pool that belongs to no function, to be fed as in feed.h; or an ERR_PTR(). */
+struct ks_pool *ks_pool_create_shared(size_t stash_size, u32 instances,
+				      kretprobe_handler_t on_entry, struct ks_error *err)
+{
+	struct ks_pool *pool = ks_pool_alloc(stash_size, instances, on_entry, err);
+	int ret;
+
+	if (IS_ERR(pool))
+		return pool;
+
+	pool->rp.kp.addr = (kprobe_opcode_t *)ks_decoy_anchor;
+	ret = ks_pool_register(pool, err);
+	return ret ? ERR_PTR(ret) : pool;
+}
+
+/* The size of the pool that NMIs use in place of one of @instances. */
+u32 ks_pool_nmi_instances(u32 instances)
+{
+	return min(instances, NMI_INSTANCES_PER_CPU * num_online_cpus());
 }
 
 /* For a registered pool that is about to be used: keeps the canary alive for as long. */

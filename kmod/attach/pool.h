@@ -11,6 +11,10 @@ struct ks_pool {
 	const bool *running;		/* the sink's, until the pool is retired */
 	struct ks_function *function;	/* NULL if it is shared */
 
+	/* If a function's hits are diverted: see kretprobe.c. */
+	kprobe_pre_handler_t take_instance;
+	struct ks_pool *nmi_pool;
+
 	/* The instances that have been used, since kprobes has no way to list them. */
 	struct ks_stash **stashes;
 	atomic_t nr_stashes;
@@ -30,9 +34,27 @@ extern const bool ks_never_running;
 struct ks_pool *ks_pool_alloc(size_t stash_size, u32 instances, kretprobe_handler_t on_entry,
 			      struct ks_error *err);
 int ks_pool_register(struct ks_pool *pool, struct ks_error *err);
+struct ks_pool *ks_pool_create_shared(size_t stash_size, u32 instances,
+				      kretprobe_handler_t on_entry, struct ks_error *err);
+u32 ks_pool_nmi_instances(u32 instances);
 int ks_pool_watch(struct ks_pool *pool, struct ks_error *err);
 void ks_pool_collect_misses(struct ks_pool *pool);
 void ks_pool_retire(struct ks_pool *pool);
+
+/*
+ * The calls that put the machine to sleep never return: it wakes up further out. They would
+ * stay on the task's list, and the next hooked return would go to the wrong caller.
+ */
+static __always_inline bool ks_pool_returns_are_unsure(void)
+{
+	return system_state == SYSTEM_SUSPEND;
+}
+
+/* An NMI on top of a breakpoint handler, which counts as one too, could break the NMI pool. */
+static __always_inline bool ks_pool_nmis_are_nested(void)
+{
+	return nmi_count() > NMI_OFFSET;
+}
 
 /* Gives NULL without rethook, once the pool is being unregistered. */
 static __always_inline struct ks_pool *ks_pool_of(struct kretprobe_instance *ri)

@@ -10,16 +10,12 @@
 #include "attach.h"
 #include "capture/capture.h"
 #include "capture/filter.h"
-#include "decoy.h"
 #include "feed.h"
 #include "lib/memory.h"
 #include "pool.h"
 #include "traceable.h"
 
 #ifdef KS_CAN_SHARE
-
-/* An NMI handler runs few calls deep, and does not sleep. */
-#define NMI_INSTANCES_PER_CPU	32
 
 /* Leaves the top 18 bits of a hash above the 4 of a slot's size. */
 #define HASH_SHIFT		10
@@ -90,11 +86,7 @@ static noinline void enter_any(struct ks_function *function, struct pt_regs *reg
 	if (!ks_capture_admit(&arrival, function, regs))
 		return;
 
-	/*
-	 * The calls that put the machine to sleep never return, and would stay on the
-	 * task's list. An NMI on top of a breakpoint handler could break the NMI pool.
-	 */
-	if (unlikely(system_state == SYSTEM_SUSPEND || nmi_count() > NMI_OFFSET))
+	if (unlikely(ks_pool_returns_are_unsure() || ks_pool_nmis_are_nested()))
 		atomic64_inc(&function->missed_nested);
 	else
 		feed(in_nmi() ? hook->nmi_pool : hook->pool, arrival, regs);
@@ -111,7 +103,7 @@ static __always_inline void enter(struct ks_function *function, struct pt_regs *
 	/* From here on a stop waits for us. Pairs with ks_channel_run(). */
 	if (unlikely(!smp_load_acquire(READ_ONCE(hook->running))))
 		admission = KS_REJECTED;
-	else if (likely(system_state != SYSTEM_SUSPEND && !in_nmi()))
+	else if (likely(!ks_pool_returns_are_unsure() && !in_nmi()))
 		admission = ks_capture_admit_quickly(&arrival, function, regs, hook->sieve.exact);
 
 	if (likely(admission == KS_ADMITTED))
@@ -267,16 +259,10 @@ static int hook_register(struct hook *hook, struct ks_function **functions, stru
 static int add_pool(struct ks_attachment *attachment, u32 instances, struct ks_error *err)
 {
 	struct ks_pool *pool;
-	int ret;
 
-	pool = ks_pool_alloc(attachment->policy->stash_size, instances, on_entry, err);
+	pool = ks_pool_create_shared(attachment->policy->stash_size, instances, on_entry, err);
 	if (IS_ERR(pool))
 		return PTR_ERR(pool);
-
-	pool->rp.kp.addr = (kprobe_opcode_t *)ks_decoy_anchor;
-	ret = ks_pool_register(pool, err);
-	if (ret)
-		return ret;
 
 	ks_feed_take_returns(&pool->rp, ks_capture_rethook);
 	list_add_tail(&pool->node, &attachment->pools);
@@ -285,12 +271,11 @@ static int add_pool(struct ks_attachment *attachment, u32 instances, struct ks_e
 
 static int add_pools(struct ks_attachment *attachment, struct ks_error *err)
 {
-	u32 for_nmis = min(attachment->instances, NMI_INSTANCES_PER_CPU * num_online_cpus());
 	int ret = add_pool(attachment, attachment->instances, err);
 
 	if (ret)
 		return ret;
-	return add_pool(attachment, for_nmis, err);
+	return add_pool(attachment, ks_pool_nmi_instances(attachment->instances), err);
 }
 
 /* Leaves a hook that leads to nothing, for ftrace to call for ever. */

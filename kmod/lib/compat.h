@@ -101,6 +101,16 @@ static inline u64 ks_compat_pool_bytes(size_t data_size, u32 maxactive)
 #define KS_CAN_SHARE
 #endif
 
+/*
+ * rethook gives an instance back after kprobes has stopped keeping other hits out, and an
+ * objpool breaks if an NMI uses it half way through that. The older free list does not.
+ */
+#if defined(CONFIG_KRETPROBE_ON_RETHOOK) && defined(KS_HAVE_OBJPOOL)
+#define KS_NMIS_BREAK_POOLS	true
+#else
+#define KS_NMIS_BREAK_POOLS	false
+#endif
+
 #ifdef KS_HAVE_RETHOOK_RET_ADDR
 #define KS_RETHOOK_PARAMETERS \
 	struct rethook_node *node, void *data, unsigned long ret_addr, struct pt_regs *regs

@@ -3,7 +3,7 @@
 # needs: fast
 
 nr_kprobes() { grep -c . /sys/kernel/debug/kprobes/list || true; }
-is_disarming() { grep -q DISABLED /sys/kernel/debug/kprobes/list; }
+is_disarming() { grep -q ' tcp_.*DISABLED' /sys/kernel/debug/kprobes/list; }
 has_no_kprobes() { (($(nr_kprobes) == 0)); }
 
 load maxactive=1 attach=kretprobe 'probes=tcp_[a-r]*'

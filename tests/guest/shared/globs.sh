@@ -10,7 +10,7 @@ assert_stats 'tcp_v4_*' state=armed attach=shared "functions=$(wc -l <expected)"
 
 # An exact name still has a kretprobe of its own.
 assert_kprobes 1
-assert_grep ' r +vfs_read\+' /sys/kernel/debug/kprobes/list
+assert_grep ' [kr] +vfs_read\+' /sys/kernel/debug/kprobes/list
 assert_grep '^vmlinux:vfs_read state=armed .* recorded=[1-9]' "$KS/stats"
 refused ENOENT 'add vmlinux:ksfix_leaf' 'no function'
 refused ENOENT 'add no_such_*' 'no function matches'
