@@ -8,8 +8,6 @@
 #include "stack_table.h"
 #include "symbols/history.h"
 
-#define AVERAGE_FRAMES	32
-
 static size_t entry_size(unsigned int frames)
 {
 	return offsetof(struct ks_stack_entry, stack) + ks_stack_size(frames);
@@ -21,9 +19,9 @@ static unsigned int bucket_bits(u32 capacity)
 }
 
 /* Sized for average stacks, but the first 256 fit however deep they are. */
-static size_t arena_size(u32 capacity)
+static size_t arena_size(u32 capacity, unsigned int average_frames)
 {
-	return max(capacity * entry_size(AVERAGE_FRAMES),
+	return max(capacity * entry_size(average_frames),
 		   min(capacity, 256U) * entry_size(KS_MAX_FRAMES));
 }
 
@@ -32,14 +30,15 @@ static size_t pointer_bytes(u32 capacity)
 	return (BIT(bucket_bits(capacity)) + capacity) * sizeof(struct ks_stack_entry *);
 }
 
-size_t ks_stack_table_bytes(u32 capacity)
+size_t ks_stack_table_bytes(u32 capacity, unsigned int average_frames)
 {
-	return pointer_bytes(capacity) + arena_size(capacity);
+	return pointer_bytes(capacity) + arena_size(capacity, average_frames);
 }
 
-int ks_stack_table_init(struct ks_stack_table *stacks, u32 capacity, u32 first_id)
+int ks_stack_table_init(struct ks_stack_table *stacks, u32 capacity, unsigned int average_frames,
+			u32 first_id)
 {
-	stacks->buckets = __vmalloc(ks_stack_table_bytes(capacity), KS_GFP);
+	stacks->buckets = __vmalloc(ks_stack_table_bytes(capacity, average_frames), KS_GFP);
 	if (!stacks->buckets)
 		return -ENOMEM;
 
@@ -48,7 +47,7 @@ int ks_stack_table_init(struct ks_stack_table *stacks, u32 capacity, u32 first_i
 	stacks->bits = bucket_bits(capacity);
 	stacks->by_index = stacks->buckets + BIT(stacks->bits);
 	stacks->arena = stacks->by_index + capacity;
-	stacks->arena_size = arena_size(capacity);
+	stacks->arena_size = arena_size(capacity, average_frames);
 	ks_stack_table_clear(stacks);
 	return 0;
 }

@@ -28,8 +28,9 @@ struct ks_stack_table {
 	atomic_long_t arena_used;
 };
 
-size_t ks_stack_table_bytes(u32 capacity);
-int ks_stack_table_init(struct ks_stack_table *stacks, u32 capacity, u32 first_id);
+size_t ks_stack_table_bytes(u32 capacity, unsigned int average_frames);
+int ks_stack_table_init(struct ks_stack_table *stacks, u32 capacity, unsigned int average_frames,
+			u32 first_id);
 void ks_stack_table_destroy(struct ks_stack_table *stacks);
 void ks_stack_table_clear(struct ks_stack_table *stacks);
 struct ks_stack_entry *ks_stack_table_find(const struct ks_stack_table *stacks, u32 id);

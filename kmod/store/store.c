@@ -5,6 +5,10 @@
 #include "lib/memory.h"
 #include "store.h"
 
+#define AVERAGE_FRAMES		32
+/* A callee's stack ends at its parent in the tree, and most have two frames. */
+#define AVERAGE_FRAMES_IN_TREES	8
+
 static const char *remedy_for(const struct ks_settings *settings)
 {
 	if (settings->user_buffer_kb > settings->tree_kb)
@@ -15,7 +19,8 @@ static const char *remedy_for(const struct ks_settings *settings)
 static int store_init(struct ks_store *store, const struct ks_settings *settings, bool overwrite,
 		      u32 first_id, struct ks_error *err)
 {
-	u64 bytes = ks_stack_table_bytes(settings->stacks) + ks_paths_bytes(settings->stacks);
+	unsigned int frames = settings->tree_kb ? AVERAGE_FRAMES_IN_TREES : AVERAGE_FRAMES;
+	u64 bytes = ks_stack_table_bytes(settings->stacks, frames) + ks_paths_bytes(settings->stacks);
 	int ret;
 
 	store->counting = settings->mode == KS_MODE_COUNT;
@@ -27,7 +32,7 @@ static int store_init(struct ks_store *store, const struct ks_settings *settings
 		return ret;
 	store->bytes = bytes;
 
-	if (ks_stack_table_init(&store->stacks, settings->stacks, first_id) ||
+	if (ks_stack_table_init(&store->stacks, settings->stacks, frames, first_id) ||
 	    ks_paths_init(&store->paths, settings->stacks) ||
 	    ks_chunks_init(&store->chunks, settings->tree_kb) ||
 	    ks_chunks_init(&store->user_chunks, settings->user_buffer_kb))

@@ -37,6 +37,7 @@
 #define USER_KB_LEAST		512
 
 #define STACK_BYTES		384
+#define TREE_STACK_BYTES	192
 /* When counting, a stack also has a row of totals for each of up to 8 CPUs. */
 #define TOTALS_ROW_BYTES	280
 #define STACKS_LEAST		256
@@ -55,6 +56,8 @@ static uint64_t row_bytes(const struct demand *demand)
 
 static uint64_t stack_bytes(const struct demand *demand)
 {
+	if (demand->trees)
+		return TREE_STACK_BYTES;
 	return STACK_BYTES + (demand->counting ? TOTALS_ROW_BYTES * clamp_u64(demand->cpus, 2, 8) : 0);
 }
 
@@ -119,7 +122,7 @@ static struct budget defaults_for(const struct demand *demand, uint64_t left_kb)
 	/* The calls of a tree take no room in the buffers. */
 	if (demand->trees) {
 		trees_kb = clamp_u64(buffers_kb, TREES_KB_LEAST, TREES_KB_MOST);
-		stacks_kb += buffers_kb / 2;
+		stacks_kb += buffers_kb / 4;
 		buffers_kb /= 4;
 		stacks_most = TREE_STACKS;
 	}
