@@ -138,9 +138,9 @@ static void arguments_have_names_and_only_pointers_fail(void **state UNUSED)
 	struct call call = call_of(&probe, stack_of(&(struct frame){}, 0), 0xffffffff);
 
 	call.args[0].raw = 0xffffff9c;
-	call.args[1] = (struct argument){ 1, "a\"\n\xff\xc3\xa9", 6, .truncated = true };
-	call.args[2] = (struct argument){ 1, "", 0, .fault = true };
-	call.args[3] = (struct argument){ 0, "", 0, .fault = true };
+	call.args[1] = (struct argument){ 1, "a\"\n\xff\xc3\xa9", .length = 6, .truncated = true };
+	call.args[2] = (struct argument){ 1, "", .fault = true };
+	call.args[3] = (struct argument){ 0, "", .fault = true };
 	call.args[4].raw = 2;
 	call.args[5].raw = -12;
 	assert_prints(&format_text, &call,
