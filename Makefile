@@ -108,7 +108,7 @@ setup: ## install every package that a test needs
 
 clean: ## remove what was built; the kernels' cache stays
 	rm -rf build
-	rm -f *.ko *.o *.mod *.mod.c .*.cmd .*.o Module.symvers modules.order \
+	rm -f *.ko *.o *.mod *.mod.c .*.cmd .*.o Module.symvers modules.order user_params.inc \
 		kmod/*.o kmod/.*.cmd kmod/*/*.o kmod/*/.*.cmd
 
 help:

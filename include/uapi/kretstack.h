@@ -477,6 +477,9 @@ struct ks_rec_channel {
 	__u64 steps_kernel;
 	__u64 memory_kb;	/* held by all channels */
 	__u64 memory_limit_kb;
+	/* With unwinder=verify, the calls whose walks were compared, and those without time for it. */
+	__u64 compared;
+	__u64 uncompared;
 };
 
 /*

@@ -76,9 +76,9 @@ int ks_stats_print(struct ks_channel *channel, struct ks_buf *out)
 	ks_buf_printf(out, " memory_kb=%llu memory_limit_kb=%llu", totals.memory_kb,
 		      totals.memory_limit_kb);
 	if (channel->defaults.unwinder == KS_UNWINDER_VERIFY)
-		ks_buf_printf(out, " steps_fast=%llu steps_kernel=%llu paths=%llu"
-			      " compared=%llu uncompared=%llu", verify.steps_fast,
-			      verify.steps_kernel, verify.paths, verify.compared, verify.uncompared);
+		ks_buf_printf(out, " steps_fast=%llu steps_kernel=%llu paths=%llu compared=%llu uncompared=%llu",
+			      verify.steps_fast, verify.steps_kernel, verify.paths, verify.compared,
+			      verify.uncompared);
 	if (totals.rec.flags & KS_CHANNEL_BLIND)
 		ks_buf_printf(out, " blind=1");
 	ks_buf_printf(out, "\n");
@@ -97,6 +97,8 @@ int ks_stats_dump(struct ks_channel *channel, struct ks_buf *out)
 		if (ks_record_stats(out, &stats, spec->name.text, failure_of(spec)))
 			return -ENOMEM;
 	}
+	totals.compared = verify.compared;
+	totals.uncompared = verify.uncompared;
 	totals.steps_fast = verify.steps_fast;
 	totals.steps_kernel = verify.steps_kernel;
 	return ks_record_add(out, KS_REC_CHANNEL, &totals.rec, sizeof(totals), NULL, 0);

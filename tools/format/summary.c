@@ -98,6 +98,8 @@ void summary_add(struct summary *summary, const struct event *event)
 	} else if (event->type == EVENT_CHANNEL) {
 		summary->has_stats = true;
 		summary->overwritten += event->channel->overwritten;
+		summary->compared += event->channel->compared;
+		summary->uncompared += event->channel->uncompared;
 		summary->steps_fast += event->channel->steps_fast;
 		summary->steps_kernel += event->channel->steps_kernel;
 		summary->counting |= !!(event->channel->rec.flags & KS_CHANNEL_COUNTING);
@@ -221,6 +223,10 @@ void summary_print(const struct summary *summary)
 		note("unwinder: %" PRIu64 " fast steps, %" PRIu64 " by the kernel, %" PRIu64
 		     " mismatches", summary->steps_fast, summary->steps_kernel,
 		     total->unwind_mismatch);
+	if (summary->uncompared)
+		note("unwinder: that is of %" PRIu64 " call%s; %" PRIu64
+		     " more had no comparison, to leave the CPU time for its work",
+		     summary->compared, plural(summary->compared), summary->uncompared);
 	if (total->unwind_mismatch)
 		warning("the fast unwinder was wrong; use %s, and please report it",
 			summary->default_channel ? "unwinder=kernel" : "--unwinder kernel");

@@ -25,6 +25,8 @@ struct summary {
 	uint64_t nodes_without_stack;
 	uint64_t user_lost;		/* calls whose user stack found no room */
 	uint64_t in_flight;
+	uint64_t compared;
+	uint64_t uncompared;
 	uint64_t steps_fast;
 	uint64_t steps_kernel;
 	struct worst pool;

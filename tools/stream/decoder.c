@@ -463,6 +463,18 @@ static int decode_stats(struct decoder *decoder, struct event *event)
 }
 
 /* For the events that are only a pointer to their record, and so share one member. */
+/* Older recordings lack its last fields, which are then 0. */
+static int decode_channel(struct decoder *decoder, struct event *event)
+{
+	size_t size = event->record->size;
+
+	decoder->channel = (struct ks_rec_channel){};
+	memcpy(&decoder->channel, event->record,
+	       size < sizeof(decoder->channel) ? size : sizeof(decoder->channel));
+	event->channel = &decoder->channel;
+	return 0;
+}
+
 static int decode_plain(struct decoder *decoder UNUSED, struct event *event)
 {
 	event->loss = (const void *)event->record;
@@ -481,7 +493,7 @@ static const struct kind {
 	[KS_REC_LOSS] = { EVENT_LOSS, sizeof(struct ks_rec_loss), decode_plain },
 	[KS_REC_REFUSAL] = { EVENT_REFUSAL, sizeof(struct ks_rec_refusal), decode_refusal },
 	[KS_REC_STATS] = { EVENT_STATS, sizeof(struct ks_rec_stats), decode_stats },
-	[KS_REC_CHANNEL] = { EVENT_CHANNEL, sizeof(struct ks_rec_channel), decode_plain },
+	[KS_REC_CHANNEL] = { EVENT_CHANNEL, offsetof(struct ks_rec_channel, compared), decode_channel },
 	[KS_REC_COUNT] = { EVENT_COUNT, sizeof(struct ks_rec_count), decode_count },
 	[KS_REC_INFLIGHT] = { EVENT_INFLIGHT, sizeof(struct ks_rec_inflight), decode_inflight },
 	[KS_REC_END] = { EVENT_END, sizeof(struct ks_rec_end), decode_plain },

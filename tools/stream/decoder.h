@@ -24,6 +24,7 @@ struct decoder {
 	struct map trees;		/* those whose root has not come yet, by its id */
 	struct map shed_trees;		/* likewise, but their nodes are not kept */
 	struct tree *last_tree;
+	struct ks_rec_channel channel;	/* the last, at today's size */
 	char error[160];
 };
 

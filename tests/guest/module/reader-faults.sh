@@ -13,11 +13,11 @@ start probes=ksfix_leaf
 # A clear waits for the reader's lock, and holds the one that every load needs.
 for file in trace_pipe trace stats; do
 	fix leaf value=7
-	stuckio read "$KS/$file" "$(meanwhile "echo clear >$KS/control")" >out
+	assert stuckio read "$KS/$file" "$(meanwhile "echo clear >$KS/control")" >out
 	assert_grep '^ksfix_leaf .* recorded=1 |ksfix_leaf = 7 ' out
 done
-stuckio write "$KS/control" "$(meanwhile "echo clear >$KS/control")"
+assert stuckio write "$KS/control" "$(meanwhile "echo clear >$KS/control")"
 
 # With hold_ms the load itself has news for the reader.
-stuckio read /dev/kretstack "$(meanwhile 'echo set hold_ms=1 >&9 && echo ksfix_leaf >&9')" >out
+assert stuckio read /dev/kretstack "$(meanwhile 'echo set hold_ms=1 >&9 && echo ksfix_leaf >&9')" >out
 assert cmp -n 24 out "$KS/stats_raw"

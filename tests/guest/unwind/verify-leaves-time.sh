@@ -25,3 +25,9 @@ assert_le "$(stat_of channel steps_fast)" $((compared * 127)) 'the steps that we
 control clear
 fix chain count=100
 assert_stats channel compared=100 uncompared=0
+
+# The tool says how many calls its verdict is of.
+echo "echo chain count=100000 in=softirq >/sys/kernel/debug/ksfix/run" >work.sh
+control 'del *'
+kretstack count --unwinder verify ksfix_leaf -- sh work.sh >out 2>err
+assert_grep 'unwinder: that is of [0-9]+ calls?; [0-9]+ more had no comparison' err
