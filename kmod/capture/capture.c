@@ -45,6 +45,13 @@ static __always_inline bool task_is_wanted(const struct ks_policy *policy)
 	return !policy->filter || ks_filter_keeps_current(policy->filter);
 }
 
+static __always_inline enum ks_context context_of_call(const struct ks_policy *policy)
+{
+	if (unlikely(policy->settings.scope == KS_SCOPE_LIBRARY))
+		return ks_handover_library_context();
+	return ks_current_context();
+}
+
 static __always_inline bool is_wanted(struct ks_arrival *arrival, struct pt_regs *regs)
 {
 	const struct ks_policy *policy = arrival->function->policy;
@@ -62,7 +69,7 @@ static __always_inline bool is_wanted(struct ks_arrival *arrival, struct pt_regs
 		arrival->parent = ks_nesting_in_tree(policy->sink, ks_current_context(),
 						     kernel_stack_pointer(regs));
 	else
-		arrival->parent = ks_nesting_in_outer(policy->sink, ks_current_context());
+		arrival->parent = ks_nesting_in_outer(policy->sink, context_of_call(policy));
 
 	if (scope == KS_SCOPE_INNER || scope == KS_SCOPE_CALLEE)
 		return arrival->parent;
@@ -168,6 +175,6 @@ enum ks_hooking ks_capture_any(struct ks_stash *stash, struct pt_regs *regs,
 	if (unlikely(stash->tree.first))
 		ks_tree_discard(stash);
 
-	ks_stash_claim(stash, arrival.function, ks_current_context());
+	ks_stash_claim(stash, arrival.function, context_of_call(arrival.function->policy));
 	return enter_call(stash, arrival.parent, regs) ? KS_HOOK_RETURN : KS_SKIP_RETURN;
 }

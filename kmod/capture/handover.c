@@ -36,6 +36,28 @@ static unsigned long caller_of(struct pt_regs *regs)
 #endif
 }
 
+/**
+ * ks_handover_library_context() - give the context in which a library function was called
+ *
+ * A kprobe that is not optimised is an int3, whose handler counts as an NMI. If this takes a
+ * real NMI for one, the call gets a parent that it is not in, and so is not admitted.
+ *
+ * Context: an entry handler.
+ * Return: the context.
+ */
+enum ks_context ks_handover_library_context(void)
+{
+	unsigned int count = preempt_count() - NMI_OFFSET - HARDIRQ_OFFSET;
+
+	if (!IS_ENABLED(CONFIG_X86) || !in_nmi())
+		return ks_current_context();
+	if (count & NMI_MASK)
+		return KS_CONTEXT_NMI;
+	if (count & HARDIRQ_MASK)
+		return KS_CONTEXT_HARDIRQ;
+	return in_serving_softirq() ? KS_CONTEXT_SOFTIRQ : KS_CONTEXT_TASK;
+}
+
 /* An open call can outlast its probe and, after a tail call, its module. */
 static bool is_in_module_of(const struct ks_stash *outer, unsigned long address)
 {

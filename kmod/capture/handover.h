@@ -6,6 +6,7 @@
 #include "call.h"
 
 /* Inside the guard. */
+enum ks_context ks_handover_library_context(void);
 bool ks_handover_admit(const struct ks_stash *parent, struct pt_regs *regs);
 void ks_handover_enter(struct ks_stash *stash, struct ks_stash *parent, struct pt_regs *regs);
 void ks_handover_note(const struct ks_stash *allocation, unsigned long address);
