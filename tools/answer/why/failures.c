@@ -181,6 +181,13 @@ static bool holds_more_than(const struct failures *failures, unsigned int eighth
 					      failures->nr_nodes > MAX_NODES / 8 * eighths);
 }
 
+/* If only the trees are too large, small ones must not go for the sake of a huge one. */
+static bool is_in_the_way(const struct failures *failures, const struct failure *failure)
+{
+	return failures->by_key.count > MAX_FAILURES / 8 * 7 ||
+	       failure->cause.tree->nr_nodes >= failures->nr_nodes / failures->held.count;
+}
+
 /* It frees an eighth of the room at once, since it has to look at every failure. */
 static void make_room(struct failures *failures)
 {
@@ -197,7 +204,8 @@ static void make_room(struct failures *failures)
 			struct failure *next = failure->newer;
 			bool is_newest = map_get(&newest, failure->identity) == failure;
 
-			if (worth_of(failures, failure, is_newest) <= worth)
+			if (is_in_the_way(failures, failure) &&
+			    worth_of(failures, failure, is_newest) <= worth)
 				forget(failures, failure);
 			failure = next;
 		}
