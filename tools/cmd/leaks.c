@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "answer/leaks/allocators.h"
-#include "answer/leaks/print.h"
+#include "answer/leaks/helpers.h"
+#include "answer/leaks/pair.h"
 #include "answer/leaks/spec.h"
-#include "answer/leaks/watch.h"
 #include "run.h"
 
 #define POLL_NS		(100 * NS_PER_MS)
@@ -22,7 +22,10 @@ struct leaks {
 	struct ledger ledger;
 	struct leak_report report;
 	struct releases releases;
+	struct pair pair;
 	struct module_watch watch;	/* its module is NULL without --module */
+	struct helpers helpers;
+	struct strings probed;		/* the known allocators and releases that this kernel has */
 	enum leak_verdict verdict;
 	uint64_t dropped;		/* records of addresses, which no function counts */
 	bool was_loaded;
@@ -117,6 +120,29 @@ static int add_module(struct session *session, const char *module)
 	return count < 0 ? -1 : 0;
 }
 
+/* A load is held for only so long, and the module may be loaded already. */
+static void probe_helpers_of_file(void *owner, const struct arming *arming)
+{
+	struct leaks *leaks = owner;
+	struct catalog *catalog = &arming->selection->catalog;
+	const struct module *module = module_get(&catalog->modules, leaks->watch.module, catalog->files);
+	enum module_origin origin;
+	char *path = leaks->report.late ? module_find(module->name, catalog->files, &origin) : NULL;
+
+	leaks->helpers = (struct helpers){ .watch = &leaks->watch, .arming = arming };
+	if (path || module->path)
+		helpers_probe(&leaks->helpers, path ?: module->path);
+	free(path);
+}
+
+/* Now the modules that it depends on are loaded, and it is known which build it is. */
+static void probe_helpers_at_load(void *owner, const struct symbols *symbols UNUSED)
+{
+	struct leaks *leaks = owner;
+
+	helpers_probe(&leaks->helpers, NULL);
+}
+
 static int choose_module(struct consumer *consumer, struct session *session)
 {
 	struct leaks *leaks = container_of(consumer, struct leaks, consumer);
@@ -130,6 +156,9 @@ static int choose_module(struct consumer *consumer, struct session *session)
 			    module);
 	if (add_known_releases(session) || add_known_allocators(session))
 		return -1;
+	leaks->watch.kcore = kcore_open();
+	session_when_armed(session, probe_helpers_of_file, leaks);
+	session_watch_modules(session, probe_helpers_at_load, leaks);
 	return add_module(session, module);
 }
 
@@ -143,33 +172,25 @@ static void poll_module(struct leaks *leaks)
 	}
 }
 
-static bool holds_pointer(enum ks_type type)
+static void take_probe(struct leaks *leaks, const struct probe *probe)
 {
-	return type == KS_TYPE_AUTO || type >= KS_TYPE_S64;
-}
-
-static void check_types(const struct probe *probe)
-{
-	const struct parameter *parameter = probe_parameter(probe, probe->nr_args - 1);
-
-	if (probe->tag == GROUP_ALLOCATE && !holds_pointer(probe->ret))
-		warning("%s returns no pointer, so its calls are left out", probe->function);
-	else if (probe->tag == GROUP_RELEASE && probe->prototype &&
-		 (!parameter || !holds_pointer(parameter->type)))
-		warning("argument %u of %s is no pointer; choose one with --free %s,arg=N",
-			probe->nr_args, probe->function, probe->function);
+	if (!leaks->watch.module)
+		pair_take_probe(&leaks->pair, probe);
+	else if (probe->tag == GROUP_MODULE)
+		map_put(&leaks->watch.symbols, probe->address, leaks);
+	else if (probe->tag != GROUP_HELPER)
+		strings_add(&leaks->probed, probe->function);
 }
 
 static void take_call(struct leaks *leaks, const struct call *call)
 {
-	if (leaks->watch.module) {
-		leaks->was_loaded = true;
-		module_watch_call(&leaks->watch, call);
-	} else if (call->probe->tag == GROUP_RELEASE) {
-		ledger_release(&leaks->ledger, call, call->args[call->probe->nr_args - 1].raw);
-	} else if (holds_pointer(call->probe->ret) && call->value.outcome == KS_OUTCOME_OK) {
-		ledger_allocate(&leaks->ledger, call, SIZE_UNKNOWN, false);
-	}
+	leaks->was_loaded = true;
+	if (!leaks->watch.module)
+		pair_take_call(&leaks->pair, call);
+	else if (call->probe->tag == GROUP_HELPER)
+		module_watch_helper(&leaks->watch, call);
+	else
+		module_watch_allocation(&leaks->watch, call);
 }
 
 static void take_stats(struct leaks *leaks, const struct stats *stats)
@@ -181,8 +202,12 @@ static void take_stats(struct leaks *leaks, const struct stats *stats)
 		report->missed_releases += stats->nmissed + stats->dropped + stats->unreturned;
 	else
 		report->missed_allocations += stats->nmissed + stats->dropped;
-	if (stats->calls && stats->tag == (leaks->watch.module ? GROUP_MODULE : GROUP_ALLOCATE))
+	if (stats->calls && stats->tag == GROUP_MODULE)
 		report->idle = false;
+	if (stats->state == KS_STATE_FAILED && !stats->from_glob)
+		leaks_note(leaks_notes_for(report, stats->tag), "%s was not probed: %s", stats->spec,
+			   stats->reason);
+	pair_take_stats(&leaks->pair, stats);
 	leaks->dropped -= min_u64(leaks->dropped, stats->dropped);
 }
 
@@ -194,8 +219,8 @@ static int handle_event(struct consumer *consumer, const struct event *event)
 		take_call(leaks, &event->call);
 	else if (event->type == EVENT_ADDRESS)
 		module_watch_address(&leaks->watch, event->address);
-	else if (event->type == EVENT_PROBE && !leaks->watch.module)
-		check_types(event->probe);
+	else if (event->type == EVENT_PROBE)
+		take_probe(leaks, event->probe);
 	else if (event->type == EVENT_TICK)
 		poll_module(leaks);
 	else if (event->type == EVENT_STATS)
@@ -223,15 +248,47 @@ static void advise(const struct leaks *leaks)
 		     repeats, repeats == 1 ? " was" : "s were");
 }
 
+static void note_missing(struct leaks *leaks)
+{
+	struct strings allocators = {}, releases = {};
+
+	allocators_missing(&leaks->probed, &allocators);
+	for (size_t i = 0; i < allocators.count; i++)
+		leaks_note(&leaks->report.unwatched, "this kernel has no %s to probe, so leaks can go unseen",
+			   allocators.items[i]);
+	allocators_missing_releases(&leaks->probed, &releases);
+	for (size_t i = 0; i < releases.count; i++)
+		leaks_note(&leaks->report.unpaired, "this kernel has no %s to probe, so releases can go unseen",
+			   releases.items[i]);
+	strings_free(&allocators);
+	strings_free(&releases);
+}
+
+/* Lists what is at least --min-time old. */
+static void list_leaks(struct leaks *leaks)
+{
+	struct leak_report *report = &leaks->report;
+	uint64_t min_ns = leaks->options->filter.min_ns;
+	uint64_t returned_by_ns = report->now_ns > min_ns ? report->now_ns - min_ns : 0;
+
+	report->leaks = ledger_leaks(&leaks->ledger, returned_by_ns);
+	if (leaks->ledger.accounts.count && leaks->ledger.first_ns > returned_by_ns)
+		leaks_note(&report->unwatched, "tracing ended before any allocation was as old as --min-time");
+}
+
 static int answer(struct consumer *consumer)
 {
 	struct leaks *leaks = container_of(consumer, struct leaks, consumer);
 	const struct module_watch *watch = &leaks->watch;
 	struct leak_report *report = &leaks->report;
-	uint64_t min_ns = leaks->options->filter.min_ns;
 
-	report->leaks = ledger_leaks(&leaks->ledger,
-				     report->now_ns > min_ns ? report->now_ns - min_ns : 0);
+	if (watch->module) {
+		module_watch_end(&leaks->watch);
+		note_missing(leaks);
+	} else {
+		pair_end(&leaks->pair);
+	}
+	list_leaks(leaks);
 	report->allocations = ledger_allocations(&leaks->ledger, report->indirect);
 	report->missed_allocations += watch->unseen;
 	report->missed_releases += leaks->dropped;
@@ -287,6 +344,7 @@ static int run_pair(struct leaks *leaks, const struct options *options)
 		if (!releases_add(&leaks->releases, options->frees.items[i]))
 			return usage_error(options, "--free takes SPEC[,arg=N], N from 1 to %d, not '%s'",
 					   KS_MAX_ARGS, options->frees.items[i]);
+	leaks->pair = (struct pair){ .ledger = &leaks->ledger, .report = &leaks->report };
 	return run_session(options, &options->session, choose_pair, &leaks->consumer);
 }
 
@@ -304,7 +362,12 @@ static int run(const struct options *options)
 			       .options = options, .report.idle = true };
 	int status = options->module ? run_module(&leaks, options) : run_pair(&leaks, options);
 
+	helpers_free(&leaks.helpers);
 	module_watch_free(&leaks.watch);
+	pair_free(&leaks.pair);
+	strings_free(&leaks.probed);
+	strings_free(&leaks.report.unwatched);
+	strings_free(&leaks.report.unpaired);
 	releases_free(&leaks.releases);
 	ledger_free(&leaks.ledger);
 	return options->fail_on_leak ? gate(status, leaks.verdict) : status;

@@ -19,4 +19,4 @@ kretstack leaks ksleak_get --free ksleak_put --free ksleak_snatch,arg=2 -- \
 	sh -c "echo 2 >$parameters/take; echo 2 >$parameters/give" >out 2>err
 assert_grep '^ksleak_get: 2 of 2 outstanding, [0-9.]+ .?s to [0-9.]+ .?s old$' out
 assert_grep 'no release matched an allocation' err
-assert_grep 'argument 2 of ksleak_snatch is no pointer' err
+assert_grep 'argument 2 of ksleak_snatch does not exist' err

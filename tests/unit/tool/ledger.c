@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <inttypes.h>
 
+#include "answer/leaks/allocators.h"
 #include "answer/leaks/print.h"
 #include "answer/leaks/spec.h"
 #include "answer/leaks/watch.h"
@@ -9,12 +10,14 @@
 
 #define P 0xffff888000001000ULL
 #define Q 0xffff888000002000ULL
+#define HELPER_ID 2
 
 struct books {
 	struct scene scene;
 	struct ledger ledger;
 	struct module_watch watch;
 	uint64_t clock;
+	uint64_t parent;
 	char text[1024];
 };
 
@@ -48,7 +51,7 @@ static struct call timed(struct books *books, const char *name, uint32_t tid, ui
 static void get(struct books *books, struct call call, uint64_t address)
 {
 	call.raw = address;
-	ledger_allocate(&books->ledger, &call, SIZE_UNKNOWN, false);
+	ledger_allocate(&books->ledger, &call, SIZE_UNKNOWN, OWNER_CALLER);
 }
 
 static void put(struct books *books, struct call call, uint64_t address)
@@ -66,11 +69,12 @@ static void watch(struct books *books, uint64_t value, const uint64_t *args, con
 	call.entry_ns = ++books->clock;
 	call.return_ns = ++books->clock;
 	call.id = 1;
+	call.nesting.parent_id = books->parent;
 	call.raw = value;
 	for (size_t i = 0; i < 4; i++)
 		call.args[i].raw = args[i];
 	books->ledger.exclusive = true;
-	module_watch_call(&books->watch, &call);
+	module_watch_allocation(&books->watch, &call);
 }
 
 static void address(struct books *books, uint16_t flags, uint64_t value)
@@ -83,16 +87,17 @@ static void address(struct books *books, uint16_t flags, uint64_t value)
 #define NAMES(...) ((const char *[]) { __VA_ARGS__, NULL })
 #define WATCH(value, args, ...) watch(books, value, args, NAMES(__VA_ARGS__))
 
-/* Each leak as "function count/allocations bytes;", with ~ before an indirect one. */
+/* Each leak as "function count/allocations bytes;", after ~ if it is the kernel's and ? if unknown. */
 static const char *outstanding(struct books *books, uint64_t returned_by_ns)
 {
+	static const char *const marks[] = { "", [OWNER_KERNEL] = "~", [OWNER_UNKNOWN] = "?" };
 	FILE *file = fmemopen(books->text, sizeof(books->text), "w");
 	struct leak **leaks = ledger_leaks(&books->ledger, returned_by_ns);
 
 	books->text[0] = '\0';
 	for (struct leak **leak = leaks; *leak; leak++)
 		fprintf(file, "%s%s %" PRIu64 "/%" PRIu64 " %" PRIu64 ";",
-			(*leak)->indirect ? "~" : "", (*leak)->call->probe->function,
+			marks[(*leak)->owner], (*leak)->probe->function,
 			(*leak)->count, (*leak)->allocations, (*leak)->bytes);
 	fclose(file);
 	free(leaks);
@@ -174,17 +179,64 @@ static void a_wrapper_and_what_it_wraps_count_once(void **state)
 	assert_outstanding("outer 1/2 0;");
 }
 
-static void a_module_owns_what_it_or_a_wrapper_asked_for(void **state)
+static void a_module_owns_what_it_got_from_an_allocator(void **state)
 {
 	struct books *books = *state;
 
 	WATCH(P, ARGS(0, 0, 100), "kmalloc_trace", "m_init");
-	WATCH(P + 8, ARGS(12), "__kmalloc_noprof", "kmemdup_noprof", "m_init");
-	WATCH(P + 16, ARGS(7), "__kmalloc", "device_add", "m_init");
-	WATCH(P + 24, ARGS(5), "__kmalloc_node", "outside");
-	WATCH(P + 32, ARGS(1), "krealloc", "register_thing", "outside");
-	assert_outstanding("kmalloc_trace 1/1 100;__kmalloc_noprof 1/1 12;~__kmalloc 1/1 7;"
-			   "__kmalloc_node 1/1 5;~krealloc 1/1 0;");
+	WATCH(P + 128, ARGS(7), "__kmalloc", "some_method", "m_init");
+	WATCH(P + 256, ARGS(5), "__kmalloc_node", "outside");
+	WATCH(P + 384, ARGS(1), "krealloc", "some_method", "outside");
+	assert_outstanding("kmalloc_trace 1/1 100;?__kmalloc 1/1 7;__kmalloc_node 1/1 5;?krealloc 1/1 0;");
+}
+
+static void hand_over(struct books *books, uint16_t flags, uint64_t slot, uint64_t value)
+{
+	struct ks_rec_handover record = {
+		.base = { .rec = { KS_REC_ADDRESS, KS_ADDRESS_HANDED | flags, sizeof(record) },
+			  .call = HELPER_ID, .address = value },
+		.slot = slot,
+	};
+
+	module_watch_address(&books->watch, &record.base);
+}
+
+static void a_module_owns_what_a_helper_has_handed_over(void **state)
+{
+	struct books *books = *state;
+	struct call helper = call_from(books, NAMES("helper"));
+
+	WATCH(Q, ARGS(100), "__kmalloc", "m_init");
+	books->parent = HELPER_ID;
+	for (uint64_t i = 0; i < 5; i++)
+		WATCH(P + 64 * i, ARGS(32 >> i), "__kmalloc", "helper", "m_init");
+	hand_over(books, 0, 0, P + 31);
+	hand_over(books, KS_ADDRESS_IN_MODULE, Q + 0x8000, P + 64);
+	hand_over(books, 0, Q + 96, P + 128);
+	hand_over(books, 0, Q + 104, P + 192);
+	hand_over(books, 0, 0, P + 256 + 8);
+	assert_outstanding("__kmalloc 1/1 100;?__kmalloc 5/5 62;");
+
+	helper.id = HELPER_ID;
+	helper.args[0].raw = Q;
+	module_watch_helper(&books->watch, &helper);
+	assert_outstanding("__kmalloc 1/1 100;helper 3/3 56;?helper 1/1 4;~helper 1/1 2;");
+}
+
+static void a_function_that_the_kernel_lacks_is_named(void **state UNUSED)
+{
+	struct strings all = {}, probed = {}, missing = {};
+
+	allocators_list(&all);
+	for (size_t i = 0; i < all.count; i++)
+		if (!strstr(all.items[i], ":vmap") && !strstr(all.items[i], ":__kmalloc_cache"))
+			strings_add(&probed, strchr(all.items[i], ':') + 1);
+	allocators_missing(&probed, &missing);
+	assert_int_equal(missing.count, 1);
+	assert_string_equal(missing.items[0], "vmap");
+	strings_free(&all);
+	strings_free(&probed);
+	strings_free(&missing);
 }
 
 static void a_bulk_call_allocates_each_address_that_came(void **state)
@@ -214,6 +266,7 @@ static void a_reallocation_in_place_resizes_unless_it_fails(void **state)
 static void the_verdict_is_plain_only_if_no_loss_could_change_it(void **state UNUSED)
 {
 	struct leak two = { .count = 2 }, *some[] = { &two, NULL }, *none[] = { NULL };
+	struct leak unknown = { .count = 1, .owner = OWNER_UNKNOWN }, *unknowns[] = { &unknown, NULL };
 	const struct {
 		struct leak_report report;
 		enum leak_verdict verdict;
@@ -227,6 +280,11 @@ static void the_verdict_is_plain_only_if_no_loss_could_change_it(void **state UN
 		{ { .leaks = some, .missed_releases = 1, .missed_allocations = 1 }, LEAKS_FOUND },
 		{ { .leaks = some, .missed_releases = 2 }, LEAKS_UNSURE },
 		{ { .leaks = some, .loaded = true }, LEAKS_UNSURE },
+		{ { .leaks = none, .unwatched.count = 1 }, LEAKS_UNSURE },
+		{ { .leaks = none, .unpaired.count = 1 }, LEAKS_NONE },
+		{ { .leaks = some, .unwatched.count = 1 }, LEAKS_FOUND },
+		{ { .leaks = some, .unpaired.count = 1 }, LEAKS_UNSURE },
+		{ { .leaks = unknowns }, LEAKS_UNSURE },
 		{ { .leaks = some, .blind = true }, LEAKS_UNSURE },
 	};
 
@@ -290,7 +348,8 @@ static int set_up(void **state)
 {
 	struct books *books = xcalloc(1, sizeof(*books));
 
-	books->watch = (struct module_watch){ .module = "m", .ledger = &books->ledger };
+	books->watch = (struct module_watch){ .module = "m", .ledger = &books->ledger,
+					      .types.directory = "/nonexistent" };
 	*state = books;
 	return 0;
 }
@@ -317,7 +376,9 @@ int main(void)
 		KEPT(a_slow_release_takes_nothing_that_came_after_its_entry),
 		KEPT(references_are_counted),
 		KEPT(a_wrapper_and_what_it_wraps_count_once),
-		KEPT(a_module_owns_what_it_or_a_wrapper_asked_for),
+		KEPT(a_module_owns_what_it_got_from_an_allocator),
+		KEPT(a_module_owns_what_a_helper_has_handed_over),
+		cmocka_unit_test(a_function_that_the_kernel_lacks_is_named),
 		KEPT(a_bulk_call_allocates_each_address_that_came),
 		KEPT(a_reallocation_in_place_resizes_unless_it_fails),
 		cmocka_unit_test(the_verdict_is_plain_only_if_no_loss_could_change_it),

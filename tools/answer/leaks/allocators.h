@@ -1,29 +1,31 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The kernel's allocators and constructors, and the functions that release what they give. */
+/* The allocators that all other kernel code builds on, and the functions that release. */
 #ifndef KRETSTACK_ANSWER_LEAKS_ALLOCATORS_H
 #define KRETSTACK_ANSWER_LEAKS_ALLOCATORS_H
 
 #include "lib/util.h"
 #include "stream/model.h"
 
-/* The tags of the probes. */
-enum { GROUP_ALLOCATE, GROUP_RELEASE, GROUP_MODULE };
+/* The tags of the probes. Helpers are in no group, and so have the first. */
+enum { GROUP_HELPER, GROUP_ALLOCATE, GROUP_RELEASE, GROUP_MODULE };
 
 /* No known release has its pointer in a later argument. */
 #define RELEASE_ARG_MOST 3
 
 enum allocator_kind {
 	ALLOCATOR_BYTES,	/* the argument is the size */
+	ALLOCATOR_MAPPING,	/* likewise, but what it maps need not be memory */
+	ALLOCATOR_PAGE_MAPPING,	/* the argument is the number of pages */
 	ALLOCATOR_PAGES,	/* the argument is the order */
 	ALLOCATOR_FROM_CACHE,	/* the argument is the cache */
 	ALLOCATOR_BULK,		/* likewise, and it fills an array */
 	ALLOCATOR_BULK_PAGES,
 	ALLOCATOR_NEW_CACHE,	/* the argument is the size of its objects */
-	ALLOCATOR_OBJECT,	/* a constructor, whose size is unknown */
+	ALLOCATOR_OBJECT,	/* its size is unknown */
 };
 
 struct allocator {
-	const char *name;
+	const char *names;	/* those that it has in some kernel, with spaces between */
 	enum allocator_kind kind;
 	unsigned int arg;	/* from 1 */
 };
@@ -32,11 +34,12 @@ struct allocator {
 void allocators_list(struct strings *patterns);
 void allocators_list_releases(unsigned int arg, struct strings *patterns);
 
+/* These add the first name of each function that is not among the @probed under any. */
+void allocators_missing(const struct strings *probed, struct strings *missing);
+void allocators_missing_releases(const struct strings *probed, struct strings *missing);
+
 /* NULL if it is none. */
 const struct allocator *allocator_named(const char *function);
-
-/* Does the function only pass an allocation on to its caller, who then owns it? */
-bool allocators_is_wrapper(const struct frame *frame);
 
 /* The pointer's argument, from 1, if @function is a release that is known here; or 0. */
 unsigned int allocators_release_arg(const char *function);

@@ -67,14 +67,17 @@ static void account_free(void *value)
 	free(account);
 }
 
-static struct leak *leak_of(struct ledger *ledger, const struct call *call)
+static struct leak *leak_of(struct ledger *ledger, const struct call *call,
+			    const struct probe *probe, enum owner owner)
 {
-	uint64_t key = path_identity(call->probe, call->stack);
+	uint64_t key = identity_add(path_identity(probe, call->stack), owner);
 	struct leak *leak = map_get(&ledger->leaks, key);
 
 	if (!leak) {
 		leak = xcalloc(1, sizeof(*leak));
 		leak->call = call_copy(call);
+		leak->probe = probe;
+		leak->owner = owner;
 		map_put(&ledger->leaks, key, leak);
 	}
 	return leak;
@@ -93,26 +96,43 @@ static void supersede(struct ledger *ledger, struct account *account, const stru
 	}
 }
 
-void ledger_allocate(struct ledger *ledger, const struct call *call, uint64_t size, bool indirect)
+bool ledger_allocate(struct ledger *ledger, const struct call *call, uint64_t size, enum owner owner)
 {
 	struct account *account;
 	struct holding *holding;
 
 	if (!is_address(call->raw))
-		return;
+		return false;
 	account = map_get(&ledger->accounts, call->raw);
 	if (!account) {
 		account = xcalloc(1, sizeof(*account));
 		map_put(&ledger->accounts, call->raw, account);
 	}
+	if (!ledger->first_ns)
+		ledger->first_ns = call->return_ns;
 	supersede(ledger, account, call);
 	holding = xcalloc(1, sizeof(*holding));
 	*holding = (struct holding){
-		account->newest, leak_of(ledger, call), span_of(call), call->return_ns, size,
+		account->newest, leak_of(ledger, call, call->probe, owner), span_of(call),
+		call->return_ns, size,
 	};
 	account->newest = holding;
-	holding->leak->indirect = indirect;
 	holding->leak->allocations++;
+	return true;
+}
+
+void ledger_assign(struct ledger *ledger, uint64_t address, enum owner owner,
+		   const struct probe *helper)
+{
+	struct account *account = map_get(&ledger->accounts, address);
+	struct leak *old;
+
+	if (!account)
+		return;
+	old = account->newest->leak;
+	old->allocations--;
+	account->newest->leak = leak_of(ledger, old->call, helper ?: old->probe, owner);
+	account->newest->leak->allocations++;
 }
 
 void ledger_forget(struct ledger *ledger, uint64_t address)
@@ -176,8 +196,8 @@ struct leak **ledger_leaks(struct ledger *ledger, uint64_t returned_by_ns)
 		struct leak *leak = ledger->leaks.slots[i].value;
 
 		if (leak)
-			*leak = (struct leak){ .call = leak->call, .indirect = leak->indirect,
-					       .allocations = leak->allocations };
+			*leak = (struct leak){ .call = leak->call, .probe = leak->probe,
+					       .owner = leak->owner, .allocations = leak->allocations };
 	}
 	for (size_t i = 0; i < ledger->accounts.capacity; i++) {
 		const struct map_slot *slot = &ledger->accounts.slots[i];
@@ -194,14 +214,14 @@ struct leak **ledger_leaks(struct ledger *ledger, uint64_t returned_by_ns)
 	return leaks;
 }
 
-uint64_t ledger_allocations(const struct ledger *ledger, bool indirect_too)
+uint64_t ledger_allocations(const struct ledger *ledger, bool everyones)
 {
 	uint64_t count = 0;
 
 	for (size_t i = 0; i < ledger->leaks.capacity; i++) {
 		const struct leak *leak = ledger->leaks.slots[i].value;
 
-		if (leak && (indirect_too || !leak->indirect))
+		if (leak && (everyones || leak->owner == OWNER_CALLER))
 			count += leak->allocations;
 	}
 	return count;

@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <inttypes.h>
+#include <stdlib.h>
 
+#include "allocators.h"
 #include "format/json.h"
 #include "format/text.h"
+#include "lib/escape.h"
 #include "print.h"
 
-#define NOT_WATCHED "page fragments, mappings, ids, and references to others' objects"
+#define NOT_WATCHED "page fragments, DMA mappings, ids, and references to others' objects"
 
 static const char *const verdicts[] = {
 	[LEAKS_NONE] = "clean", [LEAKS_FOUND] = "leak", [LEAKS_UNSURE] = "unsure",
@@ -16,12 +19,30 @@ struct leak_totals {
 	uint64_t bytes;
 	uint64_t unsized;
 	uint64_t unlisted;
-	uint64_t doubtful;	/* how many of @count may in truth have been released */
+	uint64_t undecided;	/* how many of @count have an unknown owner */
+	uint64_t doubtful;	/* how many of it may be no leaks, those included */
 };
+
+struct strings *leaks_notes_for(struct leak_report *report, int group)
+{
+	return group == GROUP_RELEASE ? &report->unpaired : &report->unwatched;
+}
+
+void leaks_note(struct strings *notes, const char *format, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, format);
+	text = xvasprintf(format, args);
+	va_end(args);
+	strings_add_once(notes, text);
+	free(text);
+}
 
 static bool is_listed(const struct leak_report *report, const struct leak *leak)
 {
-	return report->indirect || !leak->indirect;
+	return report->indirect || leak->owner != OWNER_KERNEL;
 }
 
 static struct leak_totals add_up(const struct leak_report *report)
@@ -36,8 +57,12 @@ static struct leak_totals add_up(const struct leak_report *report)
 		totals.count += (*leak)->count;
 		totals.bytes += (*leak)->bytes;
 		totals.unsized += (*leak)->unsized;
+		if ((*leak)->owner == OWNER_UNKNOWN)
+			totals.undecided += (*leak)->count;
 	}
-	totals.doubtful = report->blind ? totals.count : min_u64(report->missed_releases, totals.count);
+	totals.doubtful = min_u64(totals.undecided + report->missed_releases, totals.count);
+	if (report->blind || report->unpaired.count)
+		totals.doubtful = totals.count;
 	return totals;
 }
 
@@ -50,7 +75,7 @@ enum leak_verdict leaks_verdict(const struct leak_report *report)
 	if (totals.count > totals.doubtful)
 		return LEAKS_FOUND;
 	if (totals.count || report->missed_allocations || report->late || report->idle ||
-	    report->blind)
+	    report->blind || report->unwatched.count)
 		return LEAKS_UNSURE;
 	return LEAKS_NONE;
 }
@@ -68,20 +93,33 @@ static void print_amount(FILE *file, uint64_t count, uint64_t of, uint64_t bytes
 			plural(bytes));
 }
 
+static const char *const owners[] = {
+	[OWNER_CALLER] = "", [OWNER_KERNEL] = ", indirect", [OWNER_UNKNOWN] = ", owner unknown",
+};
+
 static void print_leak(struct output *out, const struct leak_report *report,
 		       const struct leak *leak)
 {
 	char buffer[DURATION_SIZE];
 
-	text_function(out, leak->call->probe);
+	text_function(out, leak->probe);
 	fputs(": ", out->file);
 	print_amount(out->file, leak->count, leak->allocations, leak->bytes, leak->unsized);
 	fprintf(out->file, ", %s", text_duration(age(report, leak->last_ns), buffer));
 	if (leak->count > 1)
 		fprintf(out->file, " to %s", text_duration(age(report, leak->first_ns), buffer));
-	fputs(leak->indirect ? " old, indirect\n" : " old\n", out->file);
+	fprintf(out->file, " old%s\n", owners[leak->owner]);
 	text_stack(out, leak->call->stack);
 	putc('\n', out->file);
+}
+
+static void print_notes(FILE *file, const struct strings *notes)
+{
+	for (size_t i = 0; i < notes->count; i++) {
+		fputs("note: ", file);
+		escape_controls(file, notes->items[i]);
+		putc('\n', file);
+	}
 }
 
 static void print_doubts(FILE *file, const struct leak_report *report, const struct leak_totals *totals)
@@ -94,13 +132,17 @@ static void print_doubts(FILE *file, const struct leak_report *report, const str
 		      file);
 	if (report->idle)
 		fprintf(file, "note: %s\n", report->module ? "none of the module's functions was called" :
-							     "nothing was allocated");
+							     "no call gave a pointer, so nothing was watched");
+	print_notes(file, &report->unwatched);
+	print_notes(file, &report->unpaired);
+	if (totals->undecided)
+		fprintf(file, "note: %" PRIu64 " of these may be the kernel's own\n", totals->undecided);
 	if (report->blind)
 		fputs("note: probes were switched off for a time\n", file);
-	else if (totals->doubtful)
+	else if (totals->count && report->missed_releases)
 		fprintf(file, "note: this may be wrong: %" PRIu64 " release%s went unseen, so up to %"
 			PRIu64 " of these may have been released\n", report->missed_releases,
-			plural(report->missed_releases), totals->doubtful);
+			plural(report->missed_releases), min_u64(report->missed_releases, totals->count));
 	if (report->missed_allocations)
 		fprintf(file, "note: %" PRIu64 " allocation%s went unseen, and may hide as many leaks\n",
 			report->missed_allocations, plural(report->missed_allocations));
@@ -129,20 +171,33 @@ void leaks_print_text(struct output *out, const struct leak_report *report)
 static void print_json_leak(FILE *file, const struct leak_report *report, const struct leak *leak)
 {
 	fputs("{\"type\":\"leak\"", file);
-	json_function(file, leak->call->probe);
+	json_function(file, leak->probe);
 	json_number_member(file, "count", leak->count);
 	json_number_member(file, "allocations", leak->allocations);
 	if (!leak->unsized)
 		json_number_member(file, "bytes", leak->bytes);
 	json_number_member(file, "oldest_ns", age(report, leak->first_ns));
 	json_number_member(file, "newest_ns", age(report, leak->last_ns));
-	if (leak->indirect)
+	if (leak->owner == OWNER_KERNEL)
 		fputs(",\"indirect\":true", file);
+	if (leak->owner == OWNER_UNKNOWN)
+		fputs(",\"owner_unknown\":true", file);
 	for (size_t i = 0; i < leak->count && i < LEAK_SAMPLES; i++)
 		fprintf(file, "%s\"0x%" PRIx64 "\"", i ? "," : ",\"pointers\":[", leak->samples[i]);
 	putc(']', file);
 	json_stack(file, leak->call->stack);
 	fputs("}\n", file);
+}
+
+static void print_json_notes(FILE *file, const char *key, const struct strings *notes)
+{
+	fprintf(file, ",\"%s\":[", key);
+	for (size_t i = 0; i < notes->count; i++) {
+		if (i)
+			putc(',', file);
+		json_string(file, notes->items[i]);
+	}
+	putc(']', file);
 }
 
 void leaks_print_json(struct output *out, const struct leak_report *report)
@@ -160,6 +215,8 @@ void leaks_print_json(struct output *out, const struct leak_report *report)
 	json_number_member(file, "missed_allocations", report->missed_allocations);
 	json_number_member(file, "max_false", totals.doubtful);
 	json_string_member(file, "verdict", verdicts[leaks_verdict(report)]);
+	print_json_notes(file, "unwatched", &report->unwatched);
+	print_json_notes(file, "unpaired", &report->unpaired);
 	if (report->module) {
 		json_string_member(file, "module", report->module);
 		json_number_member(file, "bytes", totals.bytes);

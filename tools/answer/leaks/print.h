@@ -5,6 +5,7 @@
 
 #include "format/output.h"
 #include "ledger.h"
+#include "lib/util.h"
 
 struct leak_report {
 	struct leak **leaks;		/* ends with NULL */
@@ -12,15 +13,21 @@ struct leak_report {
 	uint64_t allocations;
 	uint64_t missed_releases;
 	uint64_t missed_allocations;
+	struct strings unwatched;	/* why allocations may be missing, a note for each cause */
+	struct strings unpaired;	/* likewise for releases */
 	const char *module;		/* or NULL; only a module's leaks have sizes */
 	bool loaded;			/* the module has not gone yet */
 	bool late;			/* it was loaded before the watch began */
-	bool idle;			/* none of its functions, or of ALLOC, was called */
+	bool idle;			/* none of its functions was called, or ALLOC gave nothing */
 	bool blind;			/* probes were switched off for a time */
-	bool indirect;			/* whether to list those leaks, or only to count them */
+	bool indirect;			/* whether to list what is the kernel's, or only to count it */
 };
 
 enum leak_verdict { LEAKS_NONE, LEAKS_FOUND, LEAKS_UNSURE };
+
+/* The list for a fault in the probes of @group. */
+struct strings *leaks_notes_for(struct leak_report *report, int group);
+PRINTF_LIKE(2, 3) void leaks_note(struct strings *notes, const char *format, ...);
 
 enum leak_verdict leaks_verdict(const struct leak_report *report);
 void leaks_print_text(struct output *out, const struct leak_report *report);

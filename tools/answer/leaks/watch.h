@@ -3,21 +3,30 @@
 #ifndef KRETSTACK_ANSWER_LEAKS_WATCH_H
 #define KRETSTACK_ANSWER_LEAKS_WATCH_H
 
-#include "ledger.h"
+#include "owner.h"
 
-/* All zeroes, but for the first two, is a new one. */
+/* All zeroes, but for the first three, is a new one. */
 struct module_watch {
 	const char *module;	/* with _ for - */
 	struct ledger *ledger;	/* an exclusive one */
+	struct kcore *kcore;	/* it may be NULL, and is closed with the watch */
 	uint64_t unseen;	/* objects of bulk calls whose addresses did not come */
-	struct map cache_sizes;
-	struct map batches;	/* the addresses of a bulk call, by its id, until it comes */
+	struct types types;
+	struct map symbols;	/* its keys are the addresses of the module's functions and data */
+	struct blocks blocks;
+	struct map caches;	/* by address */
+	struct map open;	/* what has come of a call that is yet to come, by its id */
 	struct map paths;	/* what each path's calls are */
+	struct map signatures;	/* of helpers, by the ids of their probes */
 };
 
-/* Takes a call with scope=allocate. */
-void module_watch_call(struct module_watch *watch, const struct call *call);
+/* These take a call of scope=allocate, and one of scope=helper or scope=library. */
+void module_watch_allocation(struct module_watch *watch, const struct call *call);
+void module_watch_helper(struct module_watch *watch, const struct call *call);
 void module_watch_address(struct module_watch *watch, const struct ks_rec_address *record);
+
+/* Looks at the memory of what is outstanding, for the last word on whose it is. */
+void module_watch_end(struct module_watch *watch);
 void module_watch_free(struct module_watch *watch);
 
 #endif
