@@ -41,8 +41,8 @@ struct way {
 
 struct sleeper {
 	pthread_t thread;
-	atomic_int tid;
 	const struct way *way;
+	atomic_int tid;
 	int fd;
 };
 
