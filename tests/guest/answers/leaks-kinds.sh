@@ -9,7 +9,7 @@ assert_status 3 kretstack leaks --module ksleak --fail-on-leak --buffer 256K -f 
 kill $!
 jq -r 'select(.type == "leak") | "\(.function | sub("_noprof$"; "")) \(.count) \(.bytes)"' out |
 	sed -E 's/^(pcpu_alloc|__alloc_percpu) /percpu /; s/^(__kmalloc_cache|kmalloc_trace) /kmalloc /
-		s/^(__kmem_cache_create_args|kmem_cache_create_usercopy) /cache /
+		s/^(__kmem_cache_create_args|kmem_cache_create) /cache /
 		s/^((alloc_workqueue|cdev_alloc|platform_device_alloc) 1) [0-9]+$/\1 sized/
 		s/^(__)?alloc_pages/pages/' | LC_ALL=C sort >found
 assert_eq "$(<found)" '__alloc_skb 1 null
