@@ -70,6 +70,23 @@ static int dispatch(int argc, char **argv)
 	return EXIT_USAGE;
 }
 
+/* @argv starts with TRACER_FLAG, which stands in for the program's name. */
+static int run_as_tracer(char **argv)
+{
+	struct strings words = {};
+	int status = EXIT_OWN_FAILURE;
+
+	for (char **word = argv; *word; word++)
+		strings_add(&words, *word);
+	if (!tracer_join(argv[0] + strlen(TRACER_FLAG), &words)) {
+		words.items = xgrow(words.items, words.count, sizeof(*words.items));
+		words.items[words.count] = NULL;
+		status = dispatch((int)words.count, words.items);
+	}
+	strings_free(&words);
+	return status;
+}
+
 int main(int argc, char **argv)
 {
 	int status;
@@ -82,13 +99,10 @@ int main(int argc, char **argv)
 	signal(SIGCHLD, SIG_DFL);
 	/* Whole lines, so that a COMMAND's messages do not land inside ours. */
 	setvbuf(stderr, NULL, _IOLBF, 0);
-	if (argc > 1 && !strncmp(argv[1], TRACER_FLAG, strlen(TRACER_FLAG))) {
-		if (tracer_join(argv[1] + strlen(TRACER_FLAG)))
-			return EXIT_OWN_FAILURE;
-		argc--;
-		argv++;
-	}
-	status = dispatch(argc, argv);
+	if (argc > 1 && !strncmp(argv[1], TRACER_FLAG, strlen(TRACER_FLAG)))
+		status = run_as_tracer(argv + 1);
+	else
+		status = dispatch(argc, argv);
 	if (fflush(stdout)) {
 		fail("cannot write to standard output: %m");
 		status = status ?: EXIT_FAILURE;

@@ -8,7 +8,7 @@
 /*
  * The bounds of .rodata are not exported, so ask the page tables whether @addr, which has just
  * been read, may be written. After a boot with rodata=off nothing counts as constant.
- * Inside the guard, whose disabled interrupts keep PAR_EL1 ours.
+ * Inside the guard.
  */
 static inline bool ks_is_constant(unsigned long addr)
 {
@@ -18,11 +18,17 @@ static inline bool ks_is_constant(unsigned long addr)
 
 	return entry && !(pte_flags(ptep_get(entry)) & _PAGE_RW);
 #else
+	u64 saved, result;
+
 	if (addr < MODULES_VADDR)
 		return false;
+	/* The register may hold a result that a KVM guest, or interrupted code, has yet to read. */
+	saved = read_sysreg_par();
 	asm volatile("at s1e1w, %0" : : "r" (addr));
 	isb();
-	return read_sysreg_par() & SYS_PAR_EL1_F;
+	result = read_sysreg_par();
+	write_sysreg(saved, par_el1);
+	return result & SYS_PAR_EL1_F;
 #endif
 }
 

@@ -70,13 +70,23 @@ static bool set_each(struct option_value value)
 	return valid;
 }
 
-/* Standard input can be read only once, so the patterns of --from are kept as operands. */
+/*
+ * The words must mean the same in another process. Standard input can be read only once, so the
+ * patterns of --from are kept as operands; and the shell's >(...) is one of our own descriptors.
+ */
 static void keep_word(struct options *options, const struct option_row *row, const char *text)
 {
-	char *word = text ? xasprintf("--%s=%s", row->name, text) : xasprintf("--%s", row->name);
+	char *word;
 
-	if (row->offset != offsetof(struct options, operands))
-		strings_add(&options->words, word);
+	if (row->offset == offsetof(struct options, operands))
+		return;
+	if (!text)
+		word = xasprintf("--%s", row->name);
+	else if (!fnmatch("@(/dev|/proc/self)/fd/+([0-9])", text, FNM_EXTMATCH))
+		word = xasprintf("--%s=/proc/%d/fd/%s", row->name, getpid(), basename(text));
+	else
+		word = xasprintf("--%s=%s", row->name, text);
+	strings_add(&options->words, word);
 	free(word);
 }
 

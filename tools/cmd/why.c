@@ -152,6 +152,9 @@ static int print_answer(struct consumer *consumer)
 	struct failure *best = answer_best(&answer);
 	struct finding finding = {};
 
+	/* A pager that left the screen later would take the answer with it. */
+	if (why->session)
+		session_end_command(why->session);
 	losses_finish(&why->losses, &why->failures);
 	if (best && why->options->rerun && !rerun(why->options, why->session, &best->cause, &finding))
 		best->finding = &finding;

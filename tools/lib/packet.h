@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <sys/socket.h>
 
-#define PACKET_MAX_FDS 4
+#define PACKET_MAX_FDS 8
 
 int packet_send(int socket, const void *bytes, size_t size, const int *fds, size_t nr_fds);
 

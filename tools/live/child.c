@@ -210,10 +210,6 @@ void child_end(struct child *child)
 
 	if (!child->pid || child_reap(child))
 		return;
-	if (tracer_has_launcher()) {
-		tracer_request(REQUEST_END, child, NULL);
-		return;
-	}
 	kill(child->pid, child->released ? SIGTERM : SIGKILL);
 	while (!child_reap(child)) {
 		if (monotonic_ns() > deadline) {

@@ -4,8 +4,10 @@
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/un.h>
@@ -40,49 +42,48 @@ static int open_listener(struct sockaddr_un *address)
 	return fd;
 }
 
-/* Input is the COMMAND's, so sudo gets none. It asks for a password on /dev/tty. */
-static int run_sudo(char **argv)
+/*
+ * Input is the COMMAND's, so sudo gets none; it asks for a password on /dev/tty. Returns its
+ * status, or -1 with errno set.
+ */
+static int run_sudo(char **argv, bool quietly)
 {
 	posix_spawn_file_actions_t actions;
 	int status;
 	pid_t pid;
 
 	posix_spawn_file_actions_init(&actions);
-	posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-	posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+	for (int fd = STDIN_FILENO; fd <= (quietly ? STDERR_FILENO : STDOUT_FILENO); fd++)
+		posix_spawn_file_actions_addopen(&actions, fd, "/dev/null", O_RDWR, 0);
 	errno = posix_spawnp(&pid, argv[0], &actions, NULL, argv, environ);
 	posix_spawn_file_actions_destroy(&actions);
-	if (errno)
-		return fail("only root can trace the kernel, and sudo cannot be run (%m); as root, --user NAME runs the command as you");
-	if (waitpid(pid, &status, 0) != pid || status)
-		return fail("only root can trace the kernel, and sudo did not start the tracer; the command was not run");
-	return 0;
+	return errno || waitpid(pid, &status, 0) != pid ? -1 : status;
 }
 
-static int start_tracer(const char *name, const struct strings *words, char **command)
+/*
+ * A password that is typed now must not be remembered, or the COMMAND could use sudo without
+ * one. -k sees to that, but always asks, so -n is tried first.
+ */
+static int start_tracer(const char *name, const struct strings *words)
 {
-	char *program = realpath("/proc/self/exe", NULL), *flag;
-	struct strings line = {};
-	int ret;
+	char *program = realpath("/proc/self/exe", NULL), *flag = xasprintf(TRACER_FLAG "%s", name);
+	char *start[] = { "sudo", "-n", "-p", PROMPT, "--", program, flag };
+	char **argv = xcalloc(ARRAY_SIZE(start) + words->count + 1, sizeof(*argv));
+	int status;
 
-	if (!program)
-		return fail("cannot find the tool's own file, for sudo to run: %m");
-	flag = xasprintf(TRACER_FLAG "%s", name);
-	for (char **word = (char *[]){ "sudo", "-p", PROMPT, "--", program, flag, NULL }; *word; word++)
-		strings_add(&line, *word);
-	for (size_t i = 0; i < words->count; i++)
-		strings_add(&line, words->items[i]);
-	strings_add(&line, "--");
-	for (char **word = command; *word; word++)
-		strings_add(&line, *word);
-
-	line.items = xgrow(line.items, line.count, sizeof(*line.items));
-	line.items[line.count] = NULL;
-	ret = run_sudo(line.items);
-	strings_free(&line);
+	memcpy(mempcpy(argv, start, sizeof(start)), words->items, words->count * sizeof(*argv));
+	status = program ? run_sudo(argv, true) : -1;
+	argv[1] = "-k";
+	if (status > 0)
+		status = run_sudo(argv, false);
+	if (status < 0)
+		fail("only root can trace the kernel, and sudo cannot be run (%m); as root, --user NAME runs the command as you");
+	else if (status)
+		fail("only root can trace the kernel, and sudo did not start the tracer; the command was not run");
+	free(argv);
 	free(program);
 	free(flag);
-	return ret;
+	return status ? -1 : 0;
 }
 
 /* Anyone can connect. The tracer has done so by the time that sudo exits. */
@@ -100,16 +101,29 @@ static int accept_tracer(struct launcher *launcher, int listener)
 	return fail("sudo did not start the tracer as root; the command was not run");
 }
 
-/* The pipe is never written to. Its closing tells the tracer that we have been killed. */
-static int hand_over_streams(const struct launcher *launcher)
+/* The COMMAND's words do not go through sudo, which would log any password among them. */
+static int save_command(char **command)
 {
-	int lifeline[2];
+	int fd = memfd_create("command", MFD_CLOEXEC);
 
-	if (pipe2(lifeline, O_CLOEXEC) ||
-	    packet_send(launcher->socket, "", 1,
-			(int[]){ STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO, lifeline[0] }, 4))
+	for (char **word = command; fd >= 0 && *word; word++)
+		if (dprintf(fd, "%s%c", *word, '\0') < 0)
+			return -1;
+	return fd;
+}
+
+static int hand_over(const struct launcher *launcher)
+{
+	int fds[NR_HANDED] = { STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO }, lifeline[2];
+
+	fds[HANDED_COMMAND] = save_command(launcher->command);
+	if (fds[HANDED_COMMAND] < 0 || pipe2(lifeline, O_CLOEXEC))
+		return fail("cannot hand over to the tracer: %m");
+	fds[HANDED_LIFELINE] = lifeline[0];
+	if (packet_send(launcher->socket, "", 1, fds, NR_HANDED))
 		return fail("cannot reach the tracer: %m");
-	close(lifeline[0]);
+	close(fds[HANDED_COMMAND]);
+	close(fds[HANDED_LIFELINE]);
 	return 0;
 }
 
@@ -140,9 +154,6 @@ static bool serve_request(struct launcher *launcher)
 		break;
 	case REQUEST_REAP:
 		request.result = child_reap(&request.child);
-		break;
-	case REQUEST_END:
-		child_end(&request.child);
 		break;
 	case REQUEST_EXIT:
 		launcher->status = request.result;
@@ -182,8 +193,8 @@ int launcher_run(const struct strings *words, char **command)
 	struct sockaddr_un address;
 	int listener = open_listener(&address);
 
-	if (listener < 0 || start_tracer(address.sun_path + 1, words, command) ||
-	    accept_tracer(&launcher, listener) || hand_over_streams(&launcher))
+	if (listener < 0 || start_tracer(address.sun_path + 1, words) ||
+	    accept_tracer(&launcher, listener) || hand_over(&launcher))
 		return EXIT_OWN_FAILURE;
 	close(listener);
 	child_save_start();

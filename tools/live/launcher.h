@@ -18,7 +18,14 @@
 /* The tracer's first argument: this, and the name of the launcher's socket. */
 #define TRACER_FLAG "--tracer-for="
 
-enum request_type { REQUEST_PREPARE, REQUEST_RELEASE, REQUEST_REAP, REQUEST_END, REQUEST_EXIT };
+/* The descriptors that the tracer is sent first, after standard input, output and error. */
+enum {
+	HANDED_COMMAND = 3,		/* a file of its words, each with a NUL */
+	HANDED_LIFELINE,		/* a pipe that closes when the launcher dies */
+	NR_HANDED,
+};
+
+enum request_type { REQUEST_PREPARE, REQUEST_RELEASE, REQUEST_REAP, REQUEST_EXIT };
 
 /* Each stands for the function of child.h with that name, and comes back as its own reply. */
 struct request {

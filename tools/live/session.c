@@ -267,16 +267,25 @@ static bool cuts_command_short(struct live *live)
 	return true;
 }
 
-int session_disarm(struct session *session)
+void session_end_command(struct session *session)
 {
 	struct live *live = &session->live;
+	bool cut_short;
 
-	watchdog_stop(&live->watchdog);
-	if (cuts_command_short(live)) {
-		child_end(&live->child);
+	pthread_mutex_lock(&live->watchdog.lock);
+	cut_short = cuts_command_short(live);
+	child_end(&live->child);
+	/* If it has not ended by now, it is not waited for again. */
+	live->child.pid = 0;
+	if (cut_short)
 		live->child.status = 0;
-	}
-	return channel_send(&live->channel, "del *");
+	pthread_mutex_unlock(&live->watchdog.lock);
+}
+
+int session_disarm(struct session *session)
+{
+	watchdog_stop(&session->live.watchdog);
+	return channel_send(&session->live.channel, "del *");
 }
 
 void session_add_lines(struct session *session, struct stack *stack)

@@ -71,7 +71,8 @@ bool session_was_interrupted(const struct session *session);
 /* For what the session cannot see. Otherwise source_stop() is taken to be --limit's. */
 void session_set_ending(struct session *session, enum live_ending ending);
 
-/* For a source that has been read: removes the probes and ends the COMMAND, but frees nothing. */
+/* These two are for a source that has been read, and free nothing. */
+void session_end_command(struct session *session);
 int session_disarm(struct session *session);
 
 /* With --lines, gives its source lines to a stack that did not come from the source. */

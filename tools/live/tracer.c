@@ -3,6 +3,7 @@
 #include <grp.h>
 #include <limits.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -68,24 +69,42 @@ static int take_groups(void)
 	return ret;
 }
 
-static int take_streams(void)
+static int take_command(int fd, struct strings *words)
 {
-	int fds[4], lifeline;
+	FILE *file = fdopen(fd, "r");
+	size_t capacity = 0;
+	char *word = NULL;
+
+	if (!file)
+		return -1;
+	rewind(file);
+	strings_add(words, "--");
+	while (getdelim(&word, &capacity, '\0', file) > 0)
+		strings_add(words, word);
+	free(word);
+	return fclose(file);
+}
+
+static int take_over(struct strings *words)
+{
+	int fds[NR_HANDED];
 	char byte;
 
-	if (packet_receive(launcher, &byte, 1, fds, ARRAY_SIZE(fds)))
+	if (packet_receive(launcher, &byte, 1, fds, NR_HANDED))
 		return -1;
 	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
 		if (dup2(fds[fd], fd) < 0 || close(fds[fd]))
 			return -1;
 
-	/* When the launcher dies this brings SIGIO, which kills us and so removes the probes. */
-	lifeline = fds[3];
+	/* The launcher's death brings SIGIO, which kills us and so removes the probes. */
 	signal(SIGIO, SIG_DFL);
-	return fcntl(lifeline, F_SETOWN, getpid()) ?: fcntl(lifeline, F_SETFL, O_ASYNC);
+	if (fcntl(fds[HANDED_LIFELINE], F_SETOWN, getpid()) ||
+	    fcntl(fds[HANDED_LIFELINE], F_SETFL, O_ASYNC))
+		return -1;
+	return take_command(fds[HANDED_COMMAND], words);
 }
 
-int tracer_join(const char *name)
+int tracer_join(const char *name, struct strings *words)
 {
 	uid_t user;
 	gid_t group;
@@ -95,7 +114,7 @@ int tracer_join(const char *name)
 	if (detach(name, user))
 		return -1;
 	/* The saved id lets the launcher pass signals on. */
-	if (setresuid(-1, -1, user) || take_groups() || take_streams())
+	if (setresuid(-1, -1, user) || take_groups() || take_over(words))
 		return fail("cannot take over from the process that ran sudo: %m");
 	invoker_limit_files();
 	return 0;

@@ -5,8 +5,11 @@
 
 #include "launcher.h"
 
-/* Leaves sudo behind, and takes on the streams of the launcher at @name. Returns 0 or -1. */
-int tracer_join(const char *name);
+/*
+ * Leaves sudo behind, takes on the streams of the launcher at @name, and adds "--" and its
+ * COMMAND to @words. Returns 0 or -1.
+ */
+int tracer_join(const char *name, struct strings *words);
 
 bool tracer_has_launcher(void);
 

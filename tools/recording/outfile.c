@@ -40,10 +40,11 @@ static int refuse_overwriting(const struct outfile *file)
 /* Whatever the caller still writes must not reach the recording. */
 static void disconnect(const struct outfile *file)
 {
-	int null = open("/dev/null", O_WRONLY | O_CLOEXEC);
+	int error = errno, null = open("/dev/null", O_WRONLY | O_CLOEXEC);
 
 	dup3(null, file->fd, O_CLOEXEC);
 	close(null);
+	errno = error;
 }
 
 int outfile_open(struct outfile *file, const char *path, bool for_recording)
@@ -62,23 +63,27 @@ int outfile_open(struct outfile *file, const char *path, bool for_recording)
 }
 
 /* The file itself is renamed, so that a symbolic link leads to the new recording. */
-static int set_aside(struct outfile *file)
+static int set_aside(const struct outfile *file)
 {
 	char *path = realpath(file->path, NULL);
 	char *old = xasprintf("%s.old", path ?: file->path);
-	int ret = 1, fd;
+	bool kept = path && !rename(path, old);
 
-	if (!path || rename(path, old)) {
-		fail("cannot keep the recording %s as %s: %m; give another name", file->path, old);
-	} else {
+	if (kept)
 		note("the recording that was in %s is now %s", file->path, old);
-		fd = open(path, OPEN_FLAGS | O_EXCL, PRIVATE_MODE);
-		ret = fd < 0 || dup3(fd, file->fd, O_CLOEXEC) < 0 ? -1 : close(fd);
-		file->created = fd >= 0;
-	}
+	else
+		fail("cannot keep the recording %s as %s: %m; give another name", file->path, old);
 	free(path);
 	free(old);
-	return ret;
+	return !kept;
+}
+
+/* What was opened may have been renamed since, by us or by a user who wants to keep it. */
+static int open_afresh(const struct outfile *file)
+{
+	int fd = open(file->path, OPEN_FLAGS | O_TRUNC, PRIVATE_MODE);
+
+	return fd < 0 || dup3(fd, file->fd, O_CLOEXEC) < 0 ? -1 : close(fd);
 }
 
 /* Some file systems have no owners or modes, and that must not cost the user the trace. */
@@ -95,7 +100,7 @@ static void make_private(const struct outfile *file)
 		warning("%s cannot be given to user %u: %m", file->path, uid);
 }
 
-int outfile_begin(struct outfile *file)
+int outfile_begin(const struct outfile *file)
 {
 	struct stat status;
 	int ret = 0;
@@ -107,11 +112,11 @@ int outfile_begin(struct outfile *file)
 	invoker_enter();
 	if (is_recording(file->path))
 		ret = file->for_recording ? set_aside(file) : refuse_overwriting(file);
-	if (ret > 0)
+	if (!ret)
+		ret = open_afresh(file);
+	if (ret)
 		disconnect(file);
-	if (!ret)
-		ret = ftruncate(file->fd, 0);
-	if (!ret)
+	else
 		make_private(file);
 	invoker_leave();
 	return ret;

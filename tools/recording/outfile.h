@@ -22,7 +22,7 @@ struct outfile {
 int outfile_open(struct outfile *file, const char *path, bool for_recording);
 
 /* Empties it. A recording that is there is first renamed to PATH.old. */
-int outfile_begin(struct outfile *file);
+int outfile_begin(const struct outfile *file);
 
 /* For a run that wrote nothing: removes the file if it is new. */
 void outfile_abandon(const struct outfile *file);

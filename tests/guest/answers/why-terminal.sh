@@ -19,7 +19,7 @@ read -r password </dev/tty
 echo "$password" >home/typed
 echo printed-on-stdout
 cat secret
-echo "gave up" >&2
+printf '%2000s\n' "gave up" >&2
 exit 1
 END
 
@@ -42,6 +42,11 @@ inflate home/why.ks >blocks
 assert grep -aq 'cat: secret: Permission denied' blocks
 assert grep -aq 'gave up' blocks
 assert_not grep -aq -e printed-on-stdout -e hunter2 blocks
+
+# When the tool ends a pager, the answer comes after that has left its screen.
+TERM=xterm SHELL=/bin/sh script -qfec "./kretstack why openat -d 20s -- less long absent" /dev/null \
+	<keys >screen
+assert_match "$(<screen)" $'\e\\[\\?1049l.*openat.* failed with'
 
 as_user sudo ./kretstack why -- cat secret >out 2>err
 assert_grep 'the command ran as root; without sudo' err

@@ -10,7 +10,8 @@ add_user() {
 	echo "tester:x:4321:4321::$TMP/home:/bin/sh" >>/etc/passwd
 	echo 'tester:*:20000:0:99999:7:::' >>/etc/shadow
 	printf '%s\n' tester:x:4321: testers:x:4322:tester >>/etc/group
-	printf '%s\n' 'Defaults env_reset, use_pty, !fqdn' 'tester ALL=(ALL) NOPASSWD: ALL' >/etc/sudoers
+	printf '%s\n' "Defaults env_reset, use_pty, !fqdn, logfile=$TMP/sudo.log, loglinelen=0" \
+		'tester ALL=(ALL) NOPASSWD: ALL' >/etc/sudoers
 	chmod 755 "$TMP"
 	cp "$TOOL" kretstack
 	install -d -o 4321 home

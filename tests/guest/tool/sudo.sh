@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: for a user only the tracing goes through sudo, and the command stays theirs
 # needs: own-boot
-# programs: sudo
+# programs: sudo script
 
 . "$ROOT/tests/guest/tool/lib-user.sh"
 load
@@ -33,6 +33,12 @@ said 'cannot write to secret: Permission denied'
 assert_eq "$(<secret)" hidden
 assert_status 127 as_user ./kretstack trace do_mkdirat -- no-such-program 2>err
 
+# shellcheck disable=SC2016
+as_user bash -c './kretstack trace do_mkdirat -o >(cat) -- mkdir home/private-name; wait $!' >out
+assert_calls 'do_mkdirat = 0'
+assert_grep 'kretstack' sudo.log
+assert_no_grep private-name sudo.log
+
 # start_sleeping: the tool, as $reader, with a command that waits.
 start_sleeping() {
 	: >err
@@ -47,6 +53,18 @@ said '0 lost'
 start_sleeping
 kill -KILL "$reader"
 wait_until no_probes
+
+# The password that the tracing takes does not let the command use sudo.
+sed -i 's/NOPASSWD: //' /etc/sudoers
+chpasswd -c MD5 <<<tester:hunter2
+mkfifo keys
+SHELL=/bin/sh script -qfec "${AS_USER[*]} ./kretstack trace do_mkdirat -- sudo -n true" /dev/null \
+	<keys >screen &
+exec 3>keys
+wait_until grep -q 'password for tester, to trace the kernel' screen
+echo hunter2 >&3
+assert_status 1 wait $!
+assert_match "$(<screen)" 'tracing 1 function.*a password is required'
 
 : >/etc/sudoers
 assert_status 125 as_user ./kretstack trace do_mkdirat -- touch home/ran 2>err

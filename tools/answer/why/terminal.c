@@ -14,13 +14,14 @@
 #include "stream/datum.h"
 #include "terminal.h"
 
-#define SETTINGS	"set buffer_kb=128 stacks=16 depth=0 maxactive=64"
+#define SETTINGS	"set buffer_kb=256 stacks=16 depth=0 maxactive=64"
 /* tty_ioctl(file, ...), by this process */
 #define FIND_FILE	"add vmlinux:tty_ioctl args=ptr self=1 pid=%d"
-/* n_tty_write(tty, file, buffer, size). The buffer has 1,024 bytes at least, so that much is read. */
+/* n_tty_write(tty, file, buffer, size), which is given up to 2,048 bytes at a time */
 #define WATCH_WRITES	"add vmlinux:n_tty_write ret=long where=\"$arg2 == %#" PRIx64 "\" fetch=" \
-			"+0($arg3):bytes[255],+255($arg3):bytes[255]," \
-			"+510($arg3):bytes[255],+765($arg3):bytes[255]"
+			PART(0) PART(255) PART(510) PART(765) PART(1020) PART(1275) PART(1530) \
+			PART(1785) "+2040($arg3):bytes[8]"
+#define PART(offset)	"+" #offset "($arg3):bytes[255],"
 
 struct terminal {
 	struct channel channel;
@@ -63,6 +64,7 @@ static int find_file(struct channel *channel, int fd, uint64_t *file)
 	return 0;
 }
 
+/* The fields go on past the bytes that were written, which the result counts. */
 static void take_write(const struct terminal *terminal, const struct call *call)
 {
 	uint64_t left = call->value.outcome == KS_OUTCOME_OK ? call->raw : 0;
