@@ -114,16 +114,15 @@ close:
 }
 
 /* Showing a call that reading the output has caused would cause another, without end. */
-static bool is_feedback(struct printer *printer, const struct task *task)
+static bool is_feedback(struct printer *printer, const struct call *call)
 {
 	const struct output *out = printer->consumer.out;
 
-	if (!printer->may_feed_back || printer->recorded || task->context != KS_CONTEXT_TASK ||
-	    !out->settings.format->call ||
-	    !readers_include(&printer->readers, fileno(out->file), task->pid))
+	if (!printer->may_feed_back || printer->recorded || !out->settings.format->call ||
+	    !readers_made(&printer->readers, fileno(out->file), call))
 		return false;
 	if (!printer->fed_back++)
-		printer->reader = *task;
+		printer->reader = call->task;
 	return true;
 }
 
@@ -155,7 +154,7 @@ static int print_call(struct consumer *consumer, const struct event *event)
 		printer->rejected++;
 		return 0;
 	}
-	if (is_feedback(printer, &event->call.task))
+	if (is_feedback(printer, &event->call))
 		return 0;
 	if (++printer->kept <= printer->limit)
 		show(printer, event);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Others' descriptors are compared by their links in /proc: stat() could hang on a dead mount. */
+#include <fnmatch.h>
 #include <glob.h>
 #include <limits.h>
 #include <stdio.h>
@@ -13,7 +14,7 @@
 #define TERMINALS "/dev/pts/"
 
 /* A map's values cannot be NULL, so the verdicts are the addresses of these. */
-static char reads, does_not_read;
+static char reads, reads_besides, does_not_read;
 
 static bool read_link(uint32_t pid, int fd, char target[PATH_MAX])
 {
@@ -32,10 +33,15 @@ static bool starts_with(const char *text, const char *start)
 }
 
 /* Only its standard output is followed: an ssh server feeds many that are none of ours. */
-static void add_reader(struct readers *readers, uint32_t pid)
+static void add_reader(struct readers *readers, uint32_t pid, int fd)
 {
 	char target[PATH_MAX];
 
+	/* The script that started us, or its child, may also be making the calls that it waits for. */
+	if (fd != STDIN_FILENO && getpgid((pid_t)pid) == getpgrp())
+		map_put(&readers->verdicts, pid, &reads_besides);
+	if (map_get(&readers->verdicts, pid) == &reads_besides)
+		return;
 	map_put(&readers->verdicts, pid, &reads);
 	if (read_link(pid, STDOUT_FILENO, target) &&
 	    (starts_with(target, "pipe:") || starts_with(target, TERMINALS)))
@@ -109,7 +115,7 @@ static void search(struct readers *readers, int output)
 			int fd = (int)strtol(basename(fds.gl_pathv[at]), NULL, 10);
 
 			if (reads_from(pid, fd, readers->conduits.items[i]))
-				add_reader(readers, pid);
+				add_reader(readers, pid, fd);
 		}
 	}
 	globfree(&fds);
@@ -121,19 +127,34 @@ static void check_newcomer(struct readers *readers, uint32_t pid)
 	map_put(&readers->verdicts, pid, &does_not_read);
 	for (size_t i = 0; i < readers->conduits.count; i++)
 		if (reads_from(pid, STDIN_FILENO, readers->conduits.items[i]))
-			add_reader(readers, pid);
+			add_reader(readers, pid, STDIN_FILENO);
 }
 
-bool readers_include(struct readers *readers, int fd, uint32_t pid)
+static bool is_in_read(const struct call *call)
 {
+	for (size_t i = 0; i <= call->stack->nr_frames; i++) {
+		const char *function = i ? call->stack->frames[i - 1].function : call->probe->function;
+
+		if (function && !fnmatch("@(vfs|ksys|__*_sys)_read?(v)", function, FNM_EXTMATCH))
+			return true;
+	}
+	return false;
+}
+
+bool readers_made(struct readers *readers, int fd, const struct call *call)
+{
+	uint32_t pid = call->task.pid;
+	const char *verdict;
+
 	if (!readers->searched)
 		search(readers, fd);
 	readers->searched = true;
-	if (!readers->conduits.count)
+	if (!readers->conduits.count || call->task.context != KS_CONTEXT_TASK)
 		return false;
 	if (!map_get(&readers->verdicts, pid))
 		check_newcomer(readers, pid);
-	return map_get(&readers->verdicts, pid) == &reads;
+	verdict = map_get(&readers->verdicts, pid);
+	return verdict == &reads || (verdict == &reads_besides && is_in_read(call));
 }
 
 void readers_free(struct readers *readers)

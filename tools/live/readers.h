@@ -8,6 +8,7 @@
 
 #include "lib/map.h"
 #include "lib/util.h"
+#include "stream/model.h"
 
 /* All zeroes at first. */
 struct readers {
@@ -16,8 +17,8 @@ struct readers {
 	struct map verdicts;		/* by process id */
 };
 
-/* Whether process @pid reads what is written to @fd, at first hand or later. */
-bool readers_include(struct readers *readers, int fd, uint32_t pid);
+/* Whether @call may have been caused by what is written to @fd, at first hand or later. */
+bool readers_made(struct readers *readers, int fd, const struct call *call);
 void readers_free(struct readers *readers);
 
 #endif

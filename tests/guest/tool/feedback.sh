@@ -23,3 +23,17 @@ echo 'echo $$ >pid; exec kretstack trace vfs_read vfs_write --depth 0 2>err' >tr
 traced_by sh -c 'sh trace.sh | cat'
 traced_by sh -c 'sh trace.sh | tee /dev/null | { until test -s pid; do :; done; cat; true; }'
 traced_by script -qfec 'sh trace.sh | cat' /dev/null
+
+# A script that reads the output still sees its own writes.
+mkfifo records
+: >err
+sh trace.sh >records &
+exec 3<records
+wait_until grep -q 'kretstack: tracing' err
+for text in 123456 1234567; do
+	echo $text >file
+	until [[ ${line-} == "bash-$$ "*"vfs_write = $((${#text} + 1)) "* ]]; do
+		read -r line <&3
+		[[ $line != "bash-$$ "*vfs_read* ]] || fail "a read of ours was shown: $line"
+	done
+done
