@@ -62,6 +62,16 @@ static int on_nmi_entry(struct kretprobe_instance *ri, struct pt_regs *regs)
 	return enter(function, ks_pool_of(ri), ri, regs);
 }
 
+/*
+ * Off an ftrace site, and until it is optimised, a probe is an int3, whose handler counts as an
+ * NMI. An optimised probe saves the registers right below sp, and an int3 leaves a gap.
+ */
+static bool is_only_breakpoint(struct kprobe *kp, struct pt_regs *regs)
+{
+	return nmi_count() == NMI_OFFSET && !kprobe_ftrace(kp) &&
+	       kernel_stack_pointer(regs) != (unsigned long)(regs + 1);
+}
+
 /* kprobes lets one hit at a time in on a CPU, so nothing else uses @nmi_hit meanwhile. */
 static noinline void on_nmi_hit(struct ks_pool *pool, struct pt_regs *regs)
 {
@@ -86,7 +96,7 @@ static int on_hit(struct kprobe *kp, struct pt_regs *regs)
 {
 	struct ks_pool *pool = container_of(kp, struct ks_pool, rp.kp);
 
-	if (likely(!in_nmi()))
+	if (likely(!in_nmi()) || is_only_breakpoint(kp, regs))
 		return pool->take_instance(kp, regs);
 	on_nmi_hit(pool, regs);
 	return 0;

@@ -4,6 +4,7 @@
 
 #include "canary.h"
 #include "capture/nesting.h"
+#include "capture/tree.h"
 #include "decoy.h"
 #include "lib/memory.h"
 #include "pool.h"
@@ -20,6 +21,47 @@ static void pool_free(struct ks_pool *pool)
 	ks_memory_refund(pool->bytes);
 	kvfree(pool->stashes);
 	kfree(pool);
+}
+
+/* Gives whether any of its calls has a tree. */
+static bool abandon_trees(const struct ks_pool *pool)
+{
+	bool any = false;
+
+	for (int i = 0; i < atomic_read(&pool->nr_stashes); i++) {
+		struct ks_stash *stash = pool->stashes[i];
+
+		if (data_race(stash->branch.tree == &stash->tree || stash->tree.first)) {
+			WRITE_ONCE(stash->tree.abandoned, true);
+			any = true;
+		}
+		cond_resched();
+	}
+	return any;
+}
+
+/*
+ * No handler will see the return of a root that is still open, so its tree is taken back now,
+ * while the instances can still be reached.
+ */
+static void pool_detach(struct ks_retiree *retiree)
+{
+	struct ks_pool *pool = container_of(retiree, struct ks_pool, retiree);
+
+	/* After this no call begins in the pool. */
+	cond_synchronize_rcu(pool->retired_at);
+	if (!abandon_trees(pool))
+		return;
+
+	/* After this no callee, of whichever spec, writes to those trees. */
+	synchronize_rcu();
+	for (int i = 0; i < atomic_read(&pool->nr_stashes); i++) {
+		rcu_read_lock();	/* for forget_open_calls() */
+		if (pool->stashes[i]->tree.abandoned)
+			ks_tree_discard(pool->stashes[i]);
+		rcu_read_unlock();
+		cond_resched();
+	}
 }
 
 static void pool_release(struct ks_retiree *retiree)
@@ -63,7 +105,9 @@ struct ks_pool *ks_pool_alloc(size_t stash_size, u32 instances, kretprobe_handle
 	pool->rp.maxactive = instances;
 	pool->rp.data_size = stash_size;
 	pool->rp.kp.flags = KPROBE_FLAG_DISABLED;
-	pool->retiree = (struct ks_retiree){ .rp = &pool->rp, .release = pool_release };
+	pool->retiree = (struct ks_retiree){
+		.detach = pool_detach, .rp = &pool->rp, .release = pool_release,
+	};
 	INIT_LIST_HEAD(&pool->node);
 	return pool;
 }
@@ -143,6 +187,7 @@ void ks_pool_retire(struct ks_pool *pool)
 {
 	ks_pool_collect_misses(pool);
 	WRITE_ONCE(pool->running, &ks_never_running);
+	pool->retired_at = get_state_synchronize_rcu();
 	list_del(&pool->node);
 	ks_reaper_add(&pool->retiree);
 }

@@ -21,6 +21,7 @@ struct ks_pool {
 
 	struct list_head node;
 	struct ks_retiree retiree;
+	unsigned long retired_at;	/* RCU's state */
 	bool watched;			/* by the canary */
 	u64 bytes;
 	u32 seen_pool;			/* the kernel's counts, when they were last collected */

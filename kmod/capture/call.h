@@ -88,6 +88,7 @@ struct ks_tree {
 	u16 flags;			/* KS_TREE_* */
 	bool failures_only;
 	bool preempted;
+	bool abandoned;			/* its root's probe is going: see pool_detach() */
 	u64 off_cpu_ns;			/* since when its task has been; else 0 */
 };
 

@@ -132,12 +132,10 @@ void ks_emit(struct ks_stash *stash, u64 raw, u64 return_ns)
 	else
 		kept = record_call(stash, raw, return_ns);
 
-	if (likely(kept)) {
+	if (likely(kept))
 		__this_cpu_inc(function->counters->recorded);
-	} else {
-		atomic64_inc(&function->dropped);
-		atomic64_inc(&stash->sink->dropped);
-	}
+	else
+		ks_emit_count_drop(stash);
 }
 
 static_assert(offsetof(struct ks_rec_address, time_ns) == offsetof(struct ks_rec_call, return_ns));

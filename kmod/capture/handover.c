@@ -14,26 +14,29 @@
 #include <linux/hash.h>
 #include <linux/mm.h>
 #include <linux/module.h>
-#include <linux/sched/task_stack.h>
 #include <linux/sizes.h>
 
 #include "emit.h"
 #include "handover.h"
 #include "nesting.h"
 #include "peek.h"
+#include "unwind/unwind.h"
 
 /* How far behind an argument the search goes. */
 #define SEARCH_BYTES	SZ_4K
 /* It divides a page, so an aligned chunk is readable as a whole or not at all. */
 #define CHUNK_BYTES	128
 
+/* Another tracer may have hooked the return before us. */
 static unsigned long caller_of(struct pt_regs *regs)
 {
 #ifdef CONFIG_ARM64
-	return procedure_link_pointer(regs);
+	unsigned long address = procedure_link_pointer(regs);
 #else
-	return regs_get_kernel_stack_nth(regs, 0);
+	unsigned long address = regs_get_kernel_stack_nth(regs, 0);
 #endif
+
+	return ks_compat_unhook(address, ks_kretprobe_trampoline);
 }
 
 /**
@@ -143,7 +146,9 @@ static bool is_modules_own(const struct ks_stash *helper, unsigned long slot)
 {
 	const struct ks_handover *call = &helper->handover;
 
-	return (slot >= call->sp && slot < call->outermost_sp && object_is_on_stack((void *)slot)) ||
+	/* The two calls may be on different stacks, of which one may be an interrupt's. */
+	return (slot >= call->sp && slot < call->outermost_sp &&
+		call->outermost_sp - call->sp < THREAD_SIZE) ||
 	       is_in_module_of(call->parent, slot);
 }
 
@@ -196,21 +201,18 @@ static bool search(const struct ks_stash *helper, unsigned long argument, u64 ti
 
 /**
  * ks_handover_report() - record what a helper may have handed over
- * @helper: a call that is returning
+ * @helper: a call that has allocated, and is returning
  * @raw: its result
  * @return_ns: when
  *
  * Context: inside the guard.
- * Return: whether to record the call. That tells the reader that it has all the candidates,
- * so it is false if one found no room, as well as if nothing was allocated.
+ * Return: false if a candidate found no room in the ring.
  */
 bool ks_handover_report(const struct ks_stash *helper, u64 raw, u64 return_ns)
 {
 	const struct ks_arg_types *types = &helper->function->site->args;
 	const u64 *args = ks_stash_args(helper);
 
-	if (!helper->handover.pages)
-		return false;
 	if (helper->function->ret == KS_TYPE_PTR && raw >= PAGE_SIZE && !IS_ERR_VALUE(raw) &&
 	    !emit(helper, 0, raw, return_ns))
 		return false;

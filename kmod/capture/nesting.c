@@ -59,7 +59,7 @@ struct ks_stash *ks_nesting_in_tree_of(struct task_struct *task, const struct ks
 	ks_compat_for_each_instance_of(ri, task) {
 		struct ks_stash *stash = ks_own_stash(ri);
 
-		if (ks_stash_belongs_to(stash, sink, KS_CONTEXT_TASK) && stash->branch.tree)
+		if (ks_stash_belongs_to(stash, sink, KS_CONTEXT_TASK) && ks_stash_is_in_tree(stash))
 			return stash;
 	}
 	return NULL;

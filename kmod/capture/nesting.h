@@ -42,6 +42,11 @@ static __always_inline bool ks_stash_belongs_to(const struct ks_stash *stash,
 	       stash->who.context == context;
 }
 
+static __always_inline bool ks_stash_is_in_tree(const struct ks_stash *stash)
+{
+	return stash->branch.tree && !READ_ONCE(stash->branch.tree->abandoned);
+}
+
 /* The nearest open call that is in a tree, or NULL. @sp is that of the would-be callee. */
 static __always_inline struct ks_stash *ks_nesting_in_tree(const struct ks_sink *sink,
 							   enum ks_context context, unsigned long sp)
@@ -55,7 +60,7 @@ static __always_inline struct ks_stash *ks_nesting_in_tree(const struct ks_sink 
 	ks_compat_for_each_instance(ri) {
 		struct ks_stash *stash = ks_own_stash(ri);
 
-		if (likely(ks_stash_belongs_to(stash, sink, context) && stash->branch.tree))
+		if (likely(ks_stash_belongs_to(stash, sink, context) && ks_stash_is_in_tree(stash)))
 			return stash;
 	}
 	return NULL;

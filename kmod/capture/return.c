@@ -7,6 +7,7 @@
 #include "emit.h"
 #include "guard.h"
 #include "handover.h"
+#include "nesting.h"
 #include "plain.h"
 #include "return.h"
 #include "stash.h"
@@ -36,10 +37,15 @@ static __always_inline bool return_call(struct ks_stash *stash, u64 raw)
 	if (unlikely(policy->settings.scope == KS_SCOPE_ALLOCATE || ks_stash_is_helper(stash))) {
 		/* Only the kernel's clock is sure to put it before a release on another CPU. */
 		return_ns = max(ktime_get_mono_fast_ns(), stash->entry_ns);
-		if (!ks_stash_is_helper(stash))
+		if (!ks_stash_is_helper(stash)) {
 			raw = ks_watch_allocation(stash, raw, return_ns);
-		else if (!ks_handover_report(stash, raw, return_ns))
+		} else if (!stash->handover.pages) {
 			return false;
+		} else if (!ks_handover_report(stash, raw, return_ns)) {
+			/* Its record would tell the reader that no candidate is missing. */
+			ks_emit_count_drop(stash);
+			return true;
+		}
 	}
 	ks_emit(stash, raw, return_ns);
 	return true;
@@ -99,6 +105,8 @@ static __always_inline void settle(struct ks_stash *stash, u64 raw)
 			ks_plain_return(stash, raw, outcome);
 		else
 			reject_plain(stash);
+	} else if (unlikely(stash->branch.tree && !ks_stash_is_in_tree(stash))) {
+		forget(stash);
 	} else if (ks_stash_is_callee(stash)) {
 		ks_tree_leave(stash, raw);
 	} else {

@@ -101,8 +101,10 @@ static noinline bool make_room(struct ks_chunks *chunks, struct ks_branch *paren
 		return false;
 
 	/* A call fails for what it did last, so its earlier callees give way, and news last. */
-	if (parent->holds_news && parent->news_end.nr_chunks == tree->nr_chunks)
-		parent->holds_news = false;
+	give_way(chunks, parent);
+	if (has_room(tree, max_t(size_t, size, KS_CHUNK_ROOM / 2)) || grow(chunks, tree))
+		return true;
+	parent->holds_news = false;
 	give_way(chunks, parent);
 	return has_room(tree, size) || grow(chunks, tree);
 }
@@ -397,9 +399,10 @@ void ks_tree_hand_over(struct ks_stash *root, struct ks_ring_tree *to)
 void ks_tree_discard(struct ks_stash *root)
 {
 	struct ks_tree *tree = &root->tree;
+	/* The reaper races with the return, or the death, of a root that it has abandoned. */
+	struct ks_chunk *first = xchg(&tree->first, NULL);
 
 	/* A clear takes back all chunks: see forget_open_calls(). */
-	if (tree->first && root->epoch == READ_ONCE(root->sink->epoch))
-		ks_chunks_put(chunks_of(root), tree->first, tree->last, tree->nr_chunks);
-	tree->first = NULL;
+	if (first && root->epoch == READ_ONCE(root->sink->epoch))
+		ks_chunks_put(chunks_of(root), first, tree->last, tree->nr_chunks);
 }

@@ -89,6 +89,9 @@ static int policy_init(struct ks_policy *policy, const struct ks_filter *default
 	policy->settings = *settings;
 	policy->min_ns = (u64)settings->min_us * NSEC_PER_USEC;
 	policy->max_frames = min_t(u32, settings->depth, KS_MAX_FRAMES);
+	/* Without an ftrace site the probe's ip is inside an instruction, and misleads a walk. */
+	if (settings->scope == KS_SCOPE_LIBRARY)
+		policy->max_frames = 0;
 	policy->args_offset = offsetof(struct ks_stash, walked) + ks_stack_size(policy->max_frames);
 	policy->stash_size = policy->args_offset;
 

@@ -38,7 +38,7 @@ static int adopt_cpu(struct ks_ring *ring, int cpu)
 		if (!ret)
 			goto charged;
 		ks_memory_refund(bytes);
-		ret = ret == -EBUSY ? ret : ks_fail_nomem(&err);
+		ret = ret == -EBUSY ? ret : ks_memory_failure(bytes, "lower buffer_kb", &err);
 	}
 	if (ret == -EBUSY || ring_buffer_resize(ring->buffer, CPU_SIZE_MIN, cpu))
 		return -EBUSY;
@@ -115,7 +115,7 @@ int ks_ring_init(struct ks_ring *ring, u32 buffer_kb, bool overwrite, struct ks_
 		return ks_fail_nomem(err);
 	ring->buffer = ring_buffer_alloc(ring->cpu_size, overwrite ? RB_FL_OVERWRITE : 0);
 	if (!ring->buffer)
-		return ks_fail_nomem(err);
+		return ks_memory_failure(bytes, "lower buffer_kb", err);
 
 	INIT_DELAYED_WORK(&ring->adopt, adopt_new_cpus);
 	/* This fails only for a state that is not set up. */

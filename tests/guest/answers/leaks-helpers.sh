@@ -30,3 +30,13 @@ into_stack sg_alloc_table 1 128
 with_no_handle kslend_register 1 24'
 assert_grep '^as_file debugfs_create_file 1 null$' found
 assert_jq '.[] | select(.type == "leak_total") | .max_false == 0 and .unwatched + .unpaired == []' out
+
+# With share=0 there is no pool for NMIs. The second tracer hooks the helper's return first.
+if [[ $HOSTTYPE == x86_64 ]]; then
+	unload
+	load share=0
+fi
+assert_status 3 kretstack leaks --module ksborrow --fail-on-leak -- \
+	kretstack trace kslend_create -o /dev/null -- bash -c 'life leak=1' >out
+assert_grep '^__kfifo_alloc: 1 of' out
+assert_grep '^kslend_create: 1 of' out

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# description: a root whose task dies, or that returns while stopped, gives its tree's memory back
+# description: a root whose task dies, or that returns while stopped or disabled, gives its tree's memory back
 
 SYS=__x64_sys
 [[ $HOSTTYPE != aarch64 ]] || SYS=__arm64_sys
@@ -25,4 +25,6 @@ for attach in auto kretprobe; do
 	after_root $attach ksfix_run_block ksfix_block \
 		"$(victim "echo block >$FIX/run; printf other >/proc/self/comm; echo >returned" '&')" \
 		"$(blocked 1)" stop "!echo release >$FIX/run; until rm returned 2>&-; do :; done" start
+	after_root $attach ksfix_run_block ksfix_block "$(victim "echo block >$FIX/run" '&')" \
+		"$(blocked 1)" 'disable ksfix_run_block' "!echo release >$FIX/run" "$(blocked 0)"
 done
