@@ -115,11 +115,15 @@ static uint64_t left_in_rlimit(int resource, const char *usage_key)
 	return left_of(limit.rlim_cur, read_number("/proc/self", "status", usage_key, 0));
 }
 
+uint64_t memory_available(void)
+{
+	return read_number("/proc", "meminfo", "MemAvailable:", UNLIMITED);
+}
+
 uint64_t memory_headroom(void)
 {
-	uint64_t left = read_number("/proc", "meminfo", "MemAvailable:", UNLIMITED);
+	uint64_t left = min_u64(memory_available(), left_in_cgroups());
 
-	left = min_u64(left, left_in_cgroups());
 	left = min_u64(left, left_in_rlimit(RLIMIT_AS, "VmSize:"));
 	return min_u64(left, left_in_rlimit(RLIMIT_DATA, "VmData:"));
 }

@@ -5,6 +5,9 @@
 
 #include <stdint.h>
 
+/* What the machine leaves, in bytes; or UINT64_MAX if it does not say. */
+uint64_t memory_available(void);
+
 /* The least that the machine, its cgroups and its rlimits leave, in bytes; or UINT64_MAX. */
 uint64_t memory_headroom(void);
 

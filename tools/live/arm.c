@@ -12,6 +12,7 @@
 #include "arm.h"
 #include "budget.h"
 #include "commands.h"
+#include "lib/headroom.h"
 #include "expr/plan.h"
 #include "format/print.h"
 #include "lib/parse.h"
@@ -204,7 +205,7 @@ static struct demand demand_of(const struct arming *arming, pid_t child)
 	const struct channel_settings *settings = arming->settings;
 	const struct selection *selection = arming->selection;
 	struct demand demand = {
-		.available_kb = available_memory_kb(),
+		.available_kb = memory_available() / 1024,
 		.cpus = get_nprocs_conf(),
 		.threads = count_threads(selection->settings->filter, child),
 		.counting = settings->counting,

@@ -1,8 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "budget.h"
 
 /* 200,000 calls take 17 MB. With many CPUs, the reader's backlog makes up the difference. */
@@ -187,20 +183,4 @@ struct expense largest_expense(const struct demand *demand, const struct budget 
 		if (expenses[i].kb > expenses[largest].kb)
 			largest = i;
 	return expenses[largest];
-}
-
-uint64_t available_memory_kb(void)
-{
-	static const char key[] = "MemAvailable:";
-	FILE *file = fopen("/proc/meminfo", "re");
-	uint64_t kb = UINT64_MAX;
-	char line[128];
-
-	if (!file)
-		return kb;
-	while (fgets(line, sizeof(line), file))
-		if (!strncmp(line, key, strlen(key)))
-			kb = strtoull(line + strlen(key), NULL, 10);
-	fclose(file);
-	return kb;
 }

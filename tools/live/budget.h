@@ -56,7 +56,4 @@ uint64_t least_memory_kb(const struct demand *demand);
 
 struct expense largest_expense(const struct demand *demand, const struct budget *budget);
 
-/* UINT64_MAX if /proc/meminfo does not say. */
-uint64_t available_memory_kb(void);
-
 #endif
