@@ -31,6 +31,7 @@ static bool abandon_trees(const struct ks_pool *pool)
 	for (int i = 0; i < atomic_read(&pool->nr_stashes); i++) {
 		struct ks_stash *stash = pool->stashes[i];
 
+		/* A root may be returning meanwhile, and marking it then does no harm. */
 		if (data_race(stash->branch.tree == &stash->tree || stash->tree.first)) {
 			WRITE_ONCE(stash->tree.abandoned, true);
 			any = true;

@@ -67,7 +67,7 @@ static int run_sudo(char **argv, bool quietly)
 static int start_tracer(const char *name, const struct strings *words)
 {
 	char *program = realpath("/proc/self/exe", NULL), *flag = xasprintf(TRACER_FLAG "%s", name);
-	char *start[] = { "sudo", "-n", "-p", PROMPT, "--", program, flag };
+	char *const start[] = { "sudo", "-n", "-p", PROMPT, "--", program, flag };
 	char **argv = xcalloc(ARRAY_SIZE(start) + words->count + 1, sizeof(*argv));
 	int status;
 

@@ -11,4 +11,5 @@ assert_grep 'cannot write disk/calls.ks: No space left on device' err
 
 kretstack report disk/calls.ks -f json >calls 2>err
 assert_grep 'was cut short' err
-assert_jq 'length > 300 and map(.value) == [range(1; length + 1)]' calls
+assert_jq 'last.type == "incomplete" and
+	(.[:-1] | length > 300 and map(.value) == [range(1; length + 1)])' calls
