@@ -3,13 +3,13 @@
 
 load
 load_fixture ksodd
-tool 0 record ksodd_{word,pair,large} --args -o calls.ks -- \
+tool 0 record ksstruct_{word,pair,large} --args -o calls.ks -- \
 	sh -c 'echo -5 >/sys/module/ksodd/parameters/run'
-said 'the result of ksodd_pair is unknown'
+said 'the result of ksstruct_pair is unknown'
 tool 0 report calls.ks
-assert_calls 'ksodd_word(value=-5) = {0xfffffffffffffffb}' 'ksodd_pair(value=-5) = ?' \
-	'ksodd_large(value=-5, word={0xfffffffffffffffb}) = ?'
+assert_calls 'ksstruct_word(value=-5) = {0xfffffffffffffffb}' 'ksstruct_pair(value=-5) = ?' \
+	'ksstruct_large(value=-5, word={0xfffffffffffffffb}) = ?'
 
-tool 0 trace ksodd_large --where 'value == -5' -f json -- \
+tool 0 trace ksstruct_large --where 'value == -5' -f json -- \
 	sh -c 'echo 4 >/sys/module/ksodd/parameters/run; echo -5 >/sys/module/ksodd/parameters/run'
 assert_jq 'map(select(.type == "return").value) == [null]' out
