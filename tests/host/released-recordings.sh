@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: the recordings of each release give the reports that they always did
 # programs: jq
+# shellcheck disable=SC2094
 
 . "$ROOT/tests/host/lib-recordings.sh"
 
@@ -14,7 +15,6 @@ keeps='def keeps($old): if ($old | type) == "object" then
 	else . == $old end;
 	keeps($released)'
 
-# shellcheck disable=SC2094
 for expected in "$RECORDINGS"/*.txt; do
 	name=${expected%.txt}
 	kretstack report "$name.ks" >text 2>err
