@@ -20,7 +20,8 @@ cost_in_tree() {
 	heading 'Added to each call inside a failing open' 'calls inside' 'each'
 
 	run_kretstack record --tree --comm rounds --errors -o data
-	work $((POOL_CALLS / CALLS / 10))
+	# Callees have a pool of 65,536 instances, which are used in turn, and each call has 64.
+	work $((65536 / 64 / CALLS + 5))
 	settle
 	work "$ROUNDS"
 	interrupt

@@ -38,5 +38,5 @@ if [[ $HOSTTYPE == x86_64 ]]; then
 fi
 assert_status 3 kretstack leaks --module ksborrow --fail-on-leak -- \
 	kretstack trace kslend_create -o /dev/null -- bash -c 'life leak=1' >out
-assert_grep '^__kfifo_alloc: 1 of' out
+assert_grep '^__kfifo_alloc(_node)?: 1 of' out
 assert_grep '^kslend_create: 1 of' out
