@@ -8,7 +8,7 @@
 #include "lib/escape.h"
 #include "print.h"
 
-#define NOT_WATCHED "page fragments, DMA mappings, ids, and references to others' objects"
+#define NOT_WATCHED "page fragments, DMA mappings, ids, some registrations, and references to others' objects"
 
 static const char *const verdicts[] = {
 	[LEAKS_NONE] = "clean", [LEAKS_FOUND] = "leak", [LEAKS_UNSURE] = "unsure",
