@@ -321,10 +321,15 @@ enum ks_message_source {
 	KS_MESSAGE_MOUNT,	/* the log of a filesystem context */
 };
 
-/* A conditional jump that the node's parent has run. */
+/* An instruction of the key branches, which has run inside the node's parent. */
 struct ks_rec_branch {
 	__u64 from;
-	__u64 to;		/* the next instruction, if it was not taken */
+	__u64 to;		/* the instruction that ran next */
+	/* These are from just before it ran. */
+	__u64 flags;		/* the register of that name */
+	__u64 operands[2];	/* extended with zeroes */
+	__u32 read;		/* a bit for each operand that was asked for and could be read */
+	__u32 reserved;
 };
 
 /* tree=failures has left out what it called. */

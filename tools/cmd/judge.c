@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "answer/flow/errnos.h"
+#include "analysis/errnos.h"
 #include "judge.h"
 #include "stream/identity.h"
 
@@ -20,7 +20,7 @@ static void keep_module(void *watcher, const struct symbols *symbols)
 
 	for (size_t i = 0; i < symbols->count; i++)
 		addresses[i] = symbols->items[i].address;
-	code_keep(&judge->flows.code, addresses, symbols->count);
+	code_keep(&judge->analysis.code, addresses, symbols->count);
 	free(addresses);
 }
 
@@ -39,9 +39,9 @@ static int begin(struct consumer *consumer)
 
 	/* Only x86-64's instructions are understood. */
 	if (judge->choose && !strcmp(consumer->source->host.machine, "x86_64")) {
-		judge->flows.code.save = save_code;
-		judge->flows.code.owner = judge;
-		code_open_kernel(&judge->flows.code);
+		judge->analysis.code.save = save_code;
+		judge->analysis.code.owner = judge;
+		code_open_kernel(&judge->analysis.code);
 	}
 	next->source = consumer->source;
 	next->out = consumer->out;
@@ -49,20 +49,20 @@ static int begin(struct consumer *consumer)
 }
 
 /* Two recordings can have different code at one address. A closed one's host may be reused. */
-static struct flows *flows_of(struct judge *judge, const struct host *host)
+static struct analysis *analysis_of(struct judge *judge, const struct host *host)
 {
 	uint64_t key = (uintptr_t)host;
-	struct flows *flows;
+	struct analysis *analysis;
 
 	if (judge->choose)
-		return &judge->flows;
+		return &judge->analysis;
 	key = identity_add(key, host->realtime_offset_ns);
-	flows = map_get(&judge->flows_by_host, key);
-	if (!flows) {
-		flows = judge->flows_by_host.count ? xcalloc(1, sizeof(*flows)) : &judge->flows;
-		map_put(&judge->flows_by_host, key, flows);
+	analysis = map_get(&judge->analyses, key);
+	if (!analysis) {
+		analysis = judge->analyses.count ? xcalloc(1, sizeof(*analysis)) : &judge->analysis;
+		map_put(&judge->analyses, key, analysis);
 	}
-	return flows;
+	return analysis;
 }
 
 static int handle_event(struct consumer *consumer, const struct event *event)
@@ -71,17 +71,17 @@ static int handle_event(struct consumer *consumer, const struct event *event)
 	struct event judged;
 
 	if (event->type == EVENT_CALL && event->call.tree) {
-		mark_plain_numbers(flows_of(judge, event->host), event->call.tree);
+		mark_plain_numbers(analysis_of(judge, event->host), event->call.tree);
 		judged = *event;
 		judged.call.value = node_value(tree_root(event->call.tree));
 		event = &judged;
 	} else if (event->type == EVENT_MODULE && judge->choose) {
 		source_fact(consumer->source, "module", event->module);
-		flows_forget(&judge->flows);
+		analysis_forget(&judge->analysis);
 	} else if (event->type == EVENT_FACT && !strcmp(event->fact.key, "module")) {
-		flows_forget(flows_of(judge, event->host));
+		analysis_forget(analysis_of(judge, event->host));
 	} else if (event->type == EVENT_FACT && !strcmp(event->fact.key, "code")) {
-		code_add_text(&flows_of(judge, event->host)->code, event->fact.text);
+		code_add_text(&analysis_of(judge, event->host)->code, event->fact.text);
 	}
 	return judge->next->event(judge->next, event);
 }
@@ -117,16 +117,16 @@ int judge_replay(struct judge *judge, const struct options *options, bool sequen
 
 void judge_free(struct judge *judge)
 {
-	for (size_t i = 0; i < judge->flows_by_host.capacity; i++) {
-		struct flows *flows = judge->flows_by_host.slots[i].value;
+	for (size_t i = 0; i < judge->analyses.capacity; i++) {
+		struct analysis *analysis = judge->analyses.slots[i].value;
 
-		if (flows && flows != &judge->flows) {
-			flows_free(flows);
-			free(flows);
+		if (analysis && analysis != &judge->analysis) {
+			analysis_free(analysis);
+			free(analysis);
 		}
 	}
-	map_free(&judge->flows_by_host, NULL);
-	flows_free(&judge->flows);
+	map_free(&judge->analyses, NULL);
+	analysis_free(&judge->analysis);
 }
 
 struct filter filter_of_outcomes(const struct filter *filter)

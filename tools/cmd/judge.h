@@ -7,18 +7,18 @@
 #ifndef KRETSTACK_CMD_JUDGE_H
 #define KRETSTACK_CMD_JUDGE_H
 
-#include "answer/flow/flow.h"
+#include "analysis/analysis.h"
 #include "run.h"
 
 /* Set @next in a zeroed one. */
 struct judge {
 	struct consumer *next;
-	struct flows flows;		/* of the running kernel, or of the first recording */
+	struct analysis analysis;		/* of the running kernel, or of the first recording */
 
 	/* The rest is private. */
 	struct consumer consumer;
 	int (*choose)(struct consumer *consumer, struct session *session);	/* NULL unless live */
-	struct map flows_by_host;	/* of recordings */
+	struct map analyses;	/* of recordings */
 };
 
 /* These are run_session() and run_replay() for @judge's next consumer. */

@@ -8,7 +8,6 @@
 #include "lib/invoker.h"
 #include "live/tracer.h"
 #include "stream/withhold.h"
-#include "why_rerun.h"
 
 struct why {
 	struct consumer consumer;
@@ -150,20 +149,14 @@ static int print_answer(struct consumer *consumer)
 		.all = why->options->all,
 	};
 	struct failure *best = answer_best(&answer);
-	struct finding finding = {};
 
 	/* A pager that left the screen later would take the answer with it. */
 	if (why->session)
 		session_end_command(why->session);
 	losses_finish(&why->losses, &why->failures);
-	if (best && why->options->rerun && !rerun(why->options, why->session, &best->cause, &finding))
-		best->finding = &finding;
 	answer_print(&answer);
 	if (!best || !why->ending.status)
 		name_user(&why->options->session.command);
-	if (best && why->session && !why->options->rerun)
-		rerun_suggest(why->options);
-	finding_free(&finding);
 	free(answer.ranked);
 	return 0;
 }
@@ -174,7 +167,7 @@ static void why_init(struct why *why, const struct options *options)
 		.consumer = { .event = handle_event, .end = print_answer },
 		.options = options,
 		.judge.next = &why->consumer,
-		.failures = { .flows = &why->judge.flows, .filter = &options->filter,
+		.failures = { .analysis = &why->judge.analysis, .filter = &options->filter,
 			      .words = &why->ending.words, .revealed = &why->revealed,
 			      .limit = options->limit },
 		.ending.status = NO_STATUS,
@@ -226,8 +219,6 @@ static int run(const struct options *options)
 
 	if (!options->operands.count && !names_tasks(options))
 		return usage_error(options, "why needs a COMMAND, --pid, --comm, or a function or system call");
-	if (rerun_check_options(options))
-		return -1;
 	why_init(&why, options);
 	why.consumer.begin = begin_live;
 	if (!probe.args && !options->inside.count) {

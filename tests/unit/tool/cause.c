@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The origin of an error in a sketched tree: by values alone, and with the callers' code. */
-#include "answer/why/cause.h"
+#include "analysis/cause.h"
 #include "sketch.h"
 
 static void add_word(char *text, size_t size, const char *word, const struct node *node)
@@ -9,10 +9,10 @@ static void add_word(char *text, size_t size, const char *word, const struct nod
 		snprintf(text + strlen(text), size - strlen(text), "%s%s", word, node->probe->function);
 }
 
-static void check(struct sketch *sketch, struct flows *flows, const char *text, const char *expected)
+static void check(struct sketch *sketch, struct analysis *analysis, const char *text, const char *expected)
 {
 	struct tree *tree = sketch_tree(sketch, text);
-	struct cause cause = cause_find(flows, tree, tree_root(tree), false);
+	struct cause cause = cause_find(analysis, tree, tree_root(tree), false);
 	char found[256] = "";
 
 	add_word(found, sizeof(found), "", cause.origin);
@@ -23,13 +23,13 @@ static void check(struct sketch *sketch, struct flows *flows, const char *text, 
 		add_word(found, sizeof(found), " or ", cause.alternatives[i].origin);
 	assert_string_equal(found, expected);
 	tree_release(tree);
-	flows_free(flows);
+	analysis_free(analysis);
 	sketch_free(sketch);
 }
 
 static void by_values(const char *text, const char *expected)
 {
-	check(&(struct sketch){}, &(struct flows){}, text, expected);
+	check(&(struct sketch){}, &(struct analysis){}, text, expected);
 }
 
 static void test_passed_up(void **state UNUSED)
@@ -88,12 +88,12 @@ FUNCTION(drops, "call leaf; xor %eax, %eax; ret");
 FUNCTION(loads, "call stores; call drops; mov (%rbx), %eax; ret");
 FUNCTION(last, "");
 
-static struct flows with_code(void)
+static struct analysis with_code(void)
 {
-	struct flows flows = {};
+	struct analysis analysis = {};
 
-	code_add(&flows.code, (uintptr_t)leaf, leaf, (uintptr_t)last - (uintptr_t)leaf);
-	return flows;
+	code_add(&analysis.code, (uintptr_t)leaf, leaf, (uintptr_t)last - (uintptr_t)leaf);
+	return analysis;
 }
 
 #define NAMED(name) { #name, name }
@@ -109,22 +109,22 @@ static uint64_t address_of(const char *function, unsigned int call)
 		NAMED(invents), NAMED(stores), NAMED(drops), NAMED(loads), NAMED(changes),
 		NAMED(goes_on), NAMED(tidies),
 	};
-	struct flows flows = with_code();
+	struct analysis analysis = with_code();
 	uint64_t address = 0;
 
 	for (size_t i = 0; i < ARRAY_SIZE(functions); i++)
 		if (!strcmp(functions[i].name, function))
 			address = (uintptr_t)functions[i].code;
-	address = sketch_call_site(&flows.code, address, call);
-	flows_free(&flows);
+	address = sketch_call_site(&analysis.code, address, call);
+	analysis_free(&analysis);
 	return address;
 }
 
 static void by_code(const char *text, const char *expected)
 {
-	struct flows flows = with_code();
+	struct analysis analysis = with_code();
 
-	check(&(struct sketch){ .address_of = address_of }, &flows, text, expected);
+	check(&(struct sketch){ .address_of = address_of }, &analysis, text, expected);
 }
 
 static void test_code_passes_up(void **state UNUSED)

@@ -1,27 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Which negative results in a sketched tree are errnos: by the code, and by values alone. */
-#include "answer/flow/errnos.h"
+#include "analysis/errnos.h"
 #include "sketch.h"
 
 /* @expected names the calls whose results are errnos. */
-static void check(struct sketch *sketch, struct flows *flows, const char *text, const char *expected)
+static void check(struct sketch *sketch, struct analysis *analysis, const char *text, const char *expected)
 {
 	struct tree *tree = sketch_tree(sketch, text);
 	char found[256] = "", *end = found;
 
-	mark_plain_numbers(flows, tree);
+	mark_plain_numbers(analysis, tree);
 	for (const struct node *node = tree->nodes + 1; node < node_end(tree->nodes); node++)
 		if (node_value(node).outcome)
 			end += sprintf(end, "%s%s", end == found ? "" : " ", node->probe->function);
 	assert_string_equal(found, expected);
 	tree_release(tree);
-	flows_free(flows);
+	analysis_free(analysis);
 	sketch_free(sketch);
 }
 
 static void by_values(const char *text, const char *expected)
 {
-	check(&(struct sketch){}, &(struct flows){}, text, expected);
+	check(&(struct sketch){}, &(struct analysis){}, text, expected);
 }
 
 static void test_without_code(void **state UNUSED)
@@ -58,12 +58,12 @@ FUNCTION(checks, "mov $-19, %eax; test %edi, %edi; je 2f; call none; 2: ret");
 FUNCTION(entry, "call none; xor %eax, %eax; ret");
 FUNCTION(last, "");
 
-static struct flows with_code(void)
+static struct analysis with_code(void)
 {
-	struct flows flows = {};
+	struct analysis analysis = {};
 
-	code_add(&flows.code, (uintptr_t)none, none, (uintptr_t)last - (uintptr_t)none);
-	return flows;
+	code_add(&analysis.code, (uintptr_t)none, none, (uintptr_t)last - (uintptr_t)none);
+	return analysis;
 }
 
 #define NAMED(name) { #name, name }
@@ -79,22 +79,22 @@ static uint64_t address_of(const char *function, unsigned int call)
 		NAMED(misses), NAMED(hands), NAMED(adds), NAMED(keeps), NAMED(reads), NAMED(retries),
 		NAMED(is_err), NAMED(logs), NAMED(relays), NAMED(checks), NAMED(entry),
 	};
-	struct flows flows = with_code();
+	struct analysis analysis = with_code();
 	uint64_t address = 0;
 
 	for (size_t i = 0; i < ARRAY_SIZE(functions); i++)
 		if (!strcmp(functions[i].name, function))
 			address = (uintptr_t)functions[i].code;
-	address = sketch_call_site(&flows.code, address, call);
-	flows_free(&flows);
+	address = sketch_call_site(&analysis.code, address, call);
+	analysis_free(&analysis);
 	return address;
 }
 
 static void by_code(const char *text, const char *expected)
 {
-	struct flows flows = with_code();
+	struct analysis analysis = with_code();
 
-	check(&(struct sketch){ .address_of = address_of }, &flows, text, expected);
+	check(&(struct sketch){ .address_of = address_of }, &analysis, text, expected);
 }
 
 static void test_numbers(void **state UNUSED)

@@ -5,7 +5,7 @@
 
 struct run {
 	struct sketch sketch;
-	struct flows flows;
+	struct analysis analysis;
 	struct filter filter;
 	struct failures failures;
 	struct ending ending;
@@ -16,7 +16,7 @@ static int set_up(void **state)
 {
 	struct run *run = xcalloc(1, sizeof(*run));
 
-	run->failures = (struct failures){ .flows = &run->flows, .filter = &run->filter,
+	run->failures = (struct failures){ .analysis = &run->analysis, .filter = &run->filter,
 					   .words = &run->ending.words };
 	strings_add(&run->ending.words, "command");
 	run->ending.status = 1;
@@ -29,7 +29,7 @@ static int tear_down(void **state)
 	struct run *run = *state;
 
 	failures_free(&run->failures);
-	flows_free(&run->flows);
+	analysis_free(&run->analysis);
 	strings_free(&run->ending.words);
 	sketch_free(&run->sketch);
 	free(run);

@@ -11,7 +11,8 @@
 
 #include <stdio.h>
 
-#include "answer/flow/code.h"
+#include "analysis/code.h"
+#include "analysis/instruction.h"
 #include "scene.h"
 #include "stream/tree.h"
 

@@ -261,10 +261,10 @@ static struct failure explain(struct failures *failures, struct tree *tree, cons
 			      bool hidden)
 {
 	return (struct failure){
-		.cause = cause_find(failures->flows, tree, node, failures->chosen_callees),
+		.cause = cause_find(failures->analysis, tree, node, failures->chosen_callees),
 		.tree = tree,
 		.hidden = hidden,
-		.handed_on = hidden && flow_fate(failures->flows, node) == FATE_KEPT,
+		.handed_on = hidden && flow_fate(failures->analysis, node) == FATE_KEPT,
 	};
 }
 

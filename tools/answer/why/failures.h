@@ -3,8 +3,8 @@
 #ifndef KRETSTACK_ANSWER_WHY_FAILURES_H
 #define KRETSTACK_ANSWER_WHY_FAILURES_H
 
-#include "answer/flow/errnos.h"
-#include "cause.h"
+#include "analysis/errnos.h"
+#include "analysis/cause.h"
 #include "lib/util.h"
 #include "stream/filter.h"
 
@@ -26,8 +26,6 @@ struct failure {
 	bool printed;			/* the command's output has its errno, name or message */
 	const struct failure *runner_up;	/* another that is about as likely, or NULL */
 
-	const struct finding *finding;	/* of a second run, or NULL */
-
 	/* The rest is private. */
 	uint64_t key;
 	struct failure *older;
@@ -36,7 +34,7 @@ struct failure {
 
 /* All zeroes, but for the first members, is an empty one. */
 struct failures {
-	struct flows *flows;
+	struct analysis *analysis;
 	const struct filter *filter;	/* which outcomes and times are asked about */
 	const struct map *revealed;	/* see withhold.h; it may be NULL */
 	const struct strings *words;	/* of the command: failures that name one are kept longest */

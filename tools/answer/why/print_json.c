@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "answer/check/finding.h"
 #include "format/json.h"
 #include "print.h"
 
@@ -124,8 +123,6 @@ void failure_print_json(const struct why_view *view, const struct failure *failu
 	print_member(file, "reason_origin", failure, cause->reason_origin);
 	print_member(file, "after", failure, cause->after);
 	print_member(file, "reader", failure, cause->reader);
-	if (failure->finding)
-		finding_print_json(file, failure->finding);
 	print_alternatives(file, failure);
 	print_messages(file, &failure->messages);
 	print_path(file, failure, entry);

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <inttypes.h>
 
-#include "answer/check/finding.h"
 #include "format/text.h"
 #include "lib/escape.h"
 #include "print.h"
@@ -188,8 +187,6 @@ static void print_notes(struct output *out, const struct cause *cause)
 
 static void print_findings(struct output *out, const struct failure *failure)
 {
-	if (failure->finding)
-		finding_print_text(out, failure->finding);
 	print_place(out, failure);
 	print_messages(out, &failure->messages);
 	print_doubts(out, failure);

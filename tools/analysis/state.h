@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What machine.c and step.c share. */
-#ifndef KRETSTACK_ANSWER_FLOW_STATE_H
-#define KRETSTACK_ANSWER_FLOW_STATE_H
+#ifndef KRETSTACK_ANALYSIS_STATE_H
+#define KRETSTACK_ANALYSIS_STATE_H
 
 #include "machine.h"
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* An x86-64 instruction, reduced to what it does to integers and to the flow of control. */
-#ifndef KRETSTACK_ANSWER_FLOW_INSTRUCTION_H
-#define KRETSTACK_ANSWER_FLOW_INSTRUCTION_H
+#ifndef KRETSTACK_ANALYSIS_INSTRUCTION_H
+#define KRETSTACK_ANALYSIS_INSTRUCTION_H
 
 #include <stdbool.h>
 #include <stddef.h>

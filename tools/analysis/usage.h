@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What code does with a negative result, on any way through it. No tree is needed for this. */
-#ifndef KRETSTACK_ANSWER_FLOW_USAGE_H
-#define KRETSTACK_ANSWER_FLOW_USAGE_H
+#ifndef KRETSTACK_ANALYSIS_USAGE_H
+#define KRETSTACK_ANALYSIS_USAGE_H
 
 #include "flow.h"
 
@@ -19,7 +19,7 @@ enum usage {
 };
 
 /* The enum usage of the code at the return address @site, if the call returned @result. */
-unsigned int usage_at(struct flows *flows, uint64_t site, int32_t result);
+unsigned int usage_at(struct analysis *analysis, uint64_t site, int32_t result);
 
 enum results {
 	RETURNS_ERRNO	 = 1 << 0,	/* a constant such as -EINVAL, but not -1; a callee's too */
@@ -29,6 +29,6 @@ enum results {
 };
 
 /* The enum results of the function at @address: what it can return, unchanged. */
-unsigned int results_of(struct flows *flows, uint64_t address);
+unsigned int results_of(struct analysis *analysis, uint64_t address);
 
 #endif

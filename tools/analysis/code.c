@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "code.h"
+#include "instruction.h"
 #include "lib/kcore.h"
 #include "lib/util.h"
 

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The kernel's machine code: read from /proc/kcore as it is needed, or taken from a recording. */
-#ifndef KRETSTACK_ANSWER_FLOW_CODE_H
-#define KRETSTACK_ANSWER_FLOW_CODE_H
+#ifndef KRETSTACK_ANALYSIS_CODE_H
+#define KRETSTACK_ANALYSIS_CODE_H
 
-#include "instruction.h"
+#include <stdbool.h>
+
 #include "lib/map.h"
 
 #define CODE_BLOCK 128

@@ -16,26 +16,26 @@
 /* No answer is 0 in the map. */
 #define ANSWERED	(1U << 31)
 
-static void remember(struct flows *flows, uint64_t key, unsigned int answer)
+static void remember(struct analysis *analysis, uint64_t key, unsigned int answer)
 {
-	if (flows->usages.count == MAX_USAGES)
-		map_free(&flows->usages, NULL);
-	map_put(&flows->usages, key, (void *)(uintptr_t)(answer | ANSWERED));
+	if (analysis->usages.count == MAX_USAGES)
+		map_free(&analysis->usages, NULL);
+	map_put(&analysis->usages, key, (void *)(uintptr_t)(answer | ANSWERED));
 }
 
-static bool recall(const struct flows *flows, uint64_t key, unsigned int *answer)
+static bool recall(const struct analysis *analysis, uint64_t key, unsigned int *answer)
 {
-	uintptr_t known = (uintptr_t)map_get(&flows->usages, key);
+	uintptr_t known = (uintptr_t)map_get(&analysis->usages, key);
 
 	*answer = known & ~ANSWERED;
 	return known;
 }
 
 /* These walks know nothing of the frame's size. At this depth, they follow a tail call. */
-static void walk_from(struct walk *walk, struct flows *flows, uint64_t address,
+static void walk_from(struct walk *walk, struct analysis *analysis, uint64_t address,
 		      struct machine *machine)
 {
-	walk->code = &flows->code;
+	walk->code = &analysis->code;
 	walk->route = ROUTE_LOOSE;
 	machine->regs[RSP].bits = INT32_MIN;
 	walk_run(walk, address, 0, machine);
@@ -179,21 +179,21 @@ static enum visit note_usage(struct walk *walk, const struct instruction *instru
 	return VISIT_RUN;
 }
 
-unsigned int usage_at(struct flows *flows, uint64_t site, int32_t result)
+unsigned int usage_at(struct analysis *analysis, uint64_t site, int32_t result)
 {
 	uint64_t key = identity_add(identity_add(0, site), (uint32_t)result);
 	struct usage_walk found = { .walk.visit = note_usage };
 	struct machine machine;
 
-	if (code_is_empty(&flows->code))
+	if (code_is_empty(&analysis->code))
 		return USE_UNKNOWN;
-	if (recall(flows, key, &found.usage))
+	if (recall(analysis, key, &found.usage))
 		return found.usage;
 	machine_init(&machine, result);
 	machine.regs[RAX] = machine_number(&machine, (int64_t)result, FROM_FOLLOWED);
-	walk_from(&found.walk, flows, site, &machine);
+	walk_from(&found.walk, analysis, site, &machine);
 	found.usage |= found.walk.lacks_code ? USE_UNKNOWN : 0;
-	remember(flows, key, found.usage);
+	remember(analysis, key, found.usage);
 	return found.usage;
 }
 
@@ -268,7 +268,7 @@ static enum visit note_result(struct walk *walk, const struct instruction *instr
 	return VISIT_RUN;
 }
 
-static unsigned int find_results(struct flows *flows, uint64_t address, unsigned int levels)
+static unsigned int find_results(struct analysis *analysis, uint64_t address, unsigned int levels)
 {
 	uint64_t key = identity_add(identity_add(levels, address), 0), body;
 	struct results_walk found = { .walk.visit = note_result };
@@ -276,15 +276,15 @@ static unsigned int find_results(struct flows *flows, uint64_t address, unsigned
 	unsigned int results;
 	bool probed;
 
-	if (recall(flows, key, &results))
+	if (recall(analysis, key, &results))
 		return results;
 	machine_init(&machine, -EINVAL);
 	for (enum reg reg = 0; reg < NR_ARGUMENT_REGS; reg++)
 		machine.regs[reg] = value_unknown(FROM_ARGUMENT);
 	/* The thunk of an indirect call seems to return without a result. */
 	machine.regs[RAX] = value_unknown(FROM_UNSEEN);
-	body = function_body(&flows->code, address, &probed);
-	walk_from(&found.walk, flows, body ?: address, &machine);
+	body = function_body(&analysis->code, address, &probed);
+	walk_from(&found.walk, analysis, body ?: address, &machine);
 
 	results = (found.sources & FROM_FOLLOWED ? RETURNS_ERRNO : 0) |
 		  (found.sources & FROM_ARGUMENT ? RETURNS_ARGUMENT : 0) |
@@ -293,12 +293,12 @@ static unsigned int find_results(struct flows *flows, uint64_t address, unsigned
 		results |= RETURNS_OPAQUE;
 	for (size_t i = 0; levels > 1 && i < found.nr_callees && !(results & RETURNS_ERRNO); i++)
 		if (found.sources & source_of_callee(i))
-			results |= find_results(flows, found.callees[i], levels - 1) & ~RETURNS_ARGUMENT;
-	remember(flows, key, results);
+			results |= find_results(analysis, found.callees[i], levels - 1) & ~RETURNS_ARGUMENT;
+	remember(analysis, key, results);
 	return results;
 }
 
-unsigned int results_of(struct flows *flows, uint64_t address)
+unsigned int results_of(struct analysis *analysis, uint64_t address)
 {
-	return code_is_empty(&flows->code) ? RETURNS_UNKNOWN : find_results(flows, address, MAX_LEVELS);
+	return code_is_empty(&analysis->code) ? RETURNS_UNKNOWN : find_results(analysis, address, MAX_LEVELS);
 }

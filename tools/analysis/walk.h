@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Takes a machine along all the ways through a function's code that fit the calls it made. */
-#ifndef KRETSTACK_ANSWER_FLOW_WALK_H
-#define KRETSTACK_ANSWER_FLOW_WALK_H
+#ifndef KRETSTACK_ANALYSIS_WALK_H
+#define KRETSTACK_ANALYSIS_WALK_H
 
 #include "code.h"
 #include "machine.h"

@@ -3,7 +3,7 @@
 #ifndef KRETSTACK_ANSWER_WHY_VERDICT_H
 #define KRETSTACK_ANSWER_WHY_VERDICT_H
 
-#include "answer/flow/flow.h"
+#include "flow.h"
 
 /* Nodes are children of the call, or NULL. */
 struct verdict {
@@ -20,7 +20,7 @@ struct verdict {
 	bool guessed;			/* its code could not be read */
 };
 
-struct verdict verdict_of(struct flows *flows, const struct node *call);
+struct verdict verdict_of(struct analysis *analysis, const struct node *call);
 
 static inline bool node_failed(const struct node *node)
 {

@@ -4,19 +4,11 @@
  * was passed on from one that was dropped and made anew, but the function's code can: it is
  * replayed with the calls and the results that the tree has.
  */
-#ifndef KRETSTACK_ANSWER_FLOW_FLOW_H
-#define KRETSTACK_ANSWER_FLOW_FLOW_H
+#ifndef KRETSTACK_ANALYSIS_FLOW_H
+#define KRETSTACK_ANALYSIS_FLOW_H
 
-#include "code.h"
-#include "machine.h"
+#include "analysis.h"
 #include "stream/tree.h"
-
-/* All zeroes is one without code. */
-struct flows {
-	struct code code;
-	struct map known;	/* calls that went the same way are replayed once */
-	struct map usages;	/* usage.c answers each question once too */
-};
 
 /* Nodes are children of the call, or NULL. */
 struct flow {
@@ -30,23 +22,20 @@ struct flow {
 };
 
 /* For a call that failed. Returns false if its code is missing or does not fit the tree. */
-bool flow_of(struct flows *flows, const struct node *call, struct flow *flow);
+bool flow_of(struct analysis *analysis, const struct node *call, struct flow *flow);
 
 enum fate { FATE_UNKNOWN, FATE_DROPPED, FATE_KEPT };
 
 /* Whether the caller of a call that failed stored the errno, or handed it to another callee. */
-enum fate flow_fate(struct flows *flows, const struct node *call);
+enum fate flow_fate(struct analysis *analysis, const struct node *call);
 
 enum storing { STORES_NOT, STORES_MAYBE, STORES_SURELY };
 
 /* Whether @call made the errno of @failed and put it in memory, as in "*err = -EAGAIN". */
-enum storing flow_storing(struct flows *flows, const struct node *call, const struct node *failed);
+enum storing flow_storing(struct analysis *analysis, const struct node *call, const struct node *failed);
 
 /* Whether a call that failed only returned the errno that it was given as an argument. */
-bool flow_echoes(struct flows *flows, const struct node *call);
-
-void flows_forget(struct flows *flows);
-void flows_free(struct flows *flows);
+bool flow_echoes(struct analysis *analysis, const struct node *call);
 
 /* Whether @node is a call that its parent made, and no interrupt's or fault's. */
 bool node_is_callee(const struct node *node);

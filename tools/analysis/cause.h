@@ -24,6 +24,7 @@ struct cause {
 	const struct node *reader;	/* it took the errno from where it had been stored */
 	struct alternative alternatives[MAX_ALTERNATIVES];
 	size_t nr_alternatives;
+	uint64_t tests;			/* a hash of the tests that may have decided in @origin */
 	uint64_t lost;			/* callees that are missing along the way */
 	bool placed;			/* @after is certain, even if it is NULL */
 	bool proved;			/* so is each reason that was found */
@@ -36,7 +37,7 @@ struct cause {
  * With @through_reasons a callee that fails in another way, or returns NULL, is taken for the
  * origin if it is the reason. The cause does not hold @tree.
  */
-struct cause cause_find(struct flows *flows, struct tree *tree, const struct node *failed,
+struct cause cause_find(struct analysis *analysis, struct tree *tree, const struct node *failed,
 			bool through_reasons);
 
 /* What makes two causes the same answer. */

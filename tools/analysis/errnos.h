@@ -3,13 +3,13 @@
  * Tells errnos from other negative results, such as the -1 that means "no node" or the -13 of a
  * comparison. A type cannot, so a result counts as an errno only if some code treats it as one.
  */
-#ifndef KRETSTACK_ANSWER_FLOW_ERRNOS_H
-#define KRETSTACK_ANSWER_FLOW_ERRNOS_H
+#ifndef KRETSTACK_ANALYSIS_ERRNOS_H
+#define KRETSTACK_ANALYSIS_ERRNOS_H
 
 #include "flow.h"
 
 /* Sets no_errno in the nodes of @tree. Call it once, before anything else reads their values. */
-void mark_plain_numbers(struct flows *flows, struct tree *tree);
+void mark_plain_numbers(struct analysis *analysis, struct tree *tree);
 
 /* The plain name of the system call whose wrapper is @function, or NULL. */
 const char *wrapped_syscall(const char *function);

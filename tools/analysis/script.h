@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The calls that one call of a tree made, as a walk takes them. */
-#ifndef KRETSTACK_ANSWER_FLOW_SCRIPT_H
-#define KRETSTACK_ANSWER_FLOW_SCRIPT_H
+#ifndef KRETSTACK_ANALYSIS_SCRIPT_H
+#define KRETSTACK_ANALYSIS_SCRIPT_H
 
 #include "flow.h"
 #include "walk.h"
@@ -20,7 +20,7 @@ struct script {
 };
 
 /* Fills in all but the first two members. Returns false if a call's site is not known. */
-bool script_write(struct flows *flows, struct script *script);
+bool script_write(struct analysis *analysis, struct script *script);
 /* Two scripts with one identity are replayed alike. */
 uint64_t script_identity(const struct script *script);
 void script_free(struct script *script);

@@ -118,7 +118,7 @@ static struct value result_of(const struct node *call)
 }
 
 /* A missed call, or one of another tracer's probes, makes the exact route fail. */
-static struct finding examine(struct flows *flows, const struct script *script)
+static struct finding examine(struct analysis *analysis, const struct script *script)
 {
 	struct finding finding = { .reason = NO_STEP, .after = NO_STEP };
 	bool own = script->failed == script->call;
@@ -126,7 +126,7 @@ static struct finding examine(struct flows *flows, const struct script *script)
 	enum route route = pruned ? ROUTE_LOOSE : ROUTE_EXACT;
 
 	for (; !finding.fits && route <= ROUTE_LOOSE; route++) {
-		struct walk walk = { .code = &flows->code, .route = route, .steps = script->steps,
+		struct walk walk = { .code = &analysis->code, .route = route, .steps = script->steps,
 				     .nr_steps = script->nr_steps,
 				     .function = node_address(script->call),
 				     .size = script->call->stack->frames[0].size,
@@ -146,22 +146,22 @@ static struct finding examine(struct flows *flows, const struct script *script)
 	return finding;
 }
 
-static struct finding find(struct flows *flows, struct script *script)
+static struct finding find(struct analysis *analysis, struct script *script)
 {
 	struct finding *finding;
 	uint64_t key;
 
-	if (code_is_empty(&flows->code) || !script_write(flows, script))
+	if (code_is_empty(&analysis->code) || !script_write(analysis, script))
 		return (struct finding){};
 	key = script_identity(script);
-	finding = map_get(&flows->known, key);
+	finding = map_get(&analysis->summaries, key);
 	if (finding)
 		return *finding;
-	if (flows->known.count == MAX_KNOWN)
-		map_free(&flows->known, free);
+	if (analysis->summaries.count == MAX_KNOWN)
+		map_free(&analysis->summaries, free);
 	finding = xcalloc(1, sizeof(*finding));
-	*finding = examine(flows, script);
-	map_put(&flows->known, key, finding);
+	*finding = examine(analysis, script);
+	map_put(&analysis->summaries, key, finding);
 	return *finding;
 }
 
@@ -170,10 +170,10 @@ static const struct node *node_at(const struct script *script, size_t index)
 	return index < script->nr_steps ? script->nodes[index] : NULL;
 }
 
-bool flow_of(struct flows *flows, const struct node *call, struct flow *flow)
+bool flow_of(struct analysis *analysis, const struct node *call, struct flow *flow)
 {
 	struct script script = { .call = call, .failed = call };
-	struct finding finding = find(flows, &script);
+	struct finding finding = find(analysis, &script);
 
 	*flow = (struct flow){
 		.sources = finding.sources,
@@ -192,10 +192,10 @@ bool flow_of(struct flows *flows, const struct node *call, struct flow *flow)
 	return finding.fits;
 }
 
-enum fate flow_fate(struct flows *flows, const struct node *call)
+enum fate flow_fate(struct analysis *analysis, const struct node *call)
 {
 	struct script script = { .call = call->parent, .failed = call };
-	struct finding finding = find(flows, &script);
+	struct finding finding = find(analysis, &script);
 	enum fate fate = FATE_UNKNOWN;
 
 	for (size_t i = 0; finding.fits && i < script.nr_steps; i++) {
@@ -208,36 +208,36 @@ enum fate flow_fate(struct flows *flows, const struct node *call)
 	return fate;
 }
 
-enum storing flow_storing(struct flows *flows, const struct node *call, const struct node *failed)
+enum storing flow_storing(struct analysis *analysis, const struct node *call, const struct node *failed)
 {
 	struct script script = { .call = call, .failed = failed };
-	struct finding finding = find(flows, &script);
+	struct finding finding = find(analysis, &script);
 
 	script_free(&script);
 	return finding.fits ? finding.storing : STORES_NOT;
 }
 
-bool flow_echoes(struct flows *flows, const struct node *call)
+bool flow_echoes(struct analysis *analysis, const struct node *call)
 {
 	struct flow flow;
 
 	if (node_handed(call, call) == NO_REG)
 		return false;
-	if (flow_of(flows, call, &flow))
+	if (flow_of(analysis, call, &flow))
 		return flow.sources & FROM_ARGUMENT && !flow.passed;
 	/* An argument of -1 seldom means EPERM. */
 	return node_value(call).outcome != EPERM;
 }
 
-void flows_forget(struct flows *flows)
+void analysis_forget(struct analysis *analysis)
 {
-	code_forget(&flows->code);
-	map_free(&flows->known, free);
-	map_free(&flows->usages, NULL);
+	code_forget(&analysis->code);
+	map_free(&analysis->summaries, free);
+	map_free(&analysis->usages, NULL);
 }
 
-void flows_free(struct flows *flows)
+void analysis_free(struct analysis *analysis)
 {
-	flows_forget(flows);
-	code_free(&flows->code);
+	analysis_forget(analysis);
+	code_free(&analysis->code);
 }

@@ -39,7 +39,7 @@ static bool is_enumerator(const struct node *node)
 
 /* What has been found while following one result up the stack. */
 struct trail {
-	struct flows *flows;
+	struct analysis *analysis;
 	int32_t result;
 	bool among_errnos;	/* a function that returns it can also return errnos */
 	bool is_result;		/* it is not just what a void function left in the register */
@@ -50,7 +50,7 @@ struct trail {
 
 static void add_function(struct trail *trail, uint64_t address, unsigned int telling)
 {
-	unsigned int results = trail->among_errnos ? 0 : results_of(trail->flows, address);
+	unsigned int results = trail->among_errnos ? 0 : results_of(trail->analysis, address);
 
 	trail->among_errnos |= !!(results & telling);
 	trail->unknown |= !!(results & RETURNS_UNKNOWN);
@@ -70,7 +70,7 @@ static bool tests_as_errno(const struct trail *trail, unsigned int usage)
 /* Returns true if the search goes on, as the caller at @site may return the result. */
 static bool add_caller(struct trail *trail, const struct frame *site, bool has_result)
 {
-	unsigned int usage = usage_at(trail->flows, site->address, trail->result);
+	unsigned int usage = usage_at(trail->analysis, site->address, trail->result);
 
 	if (!has_result)
 		usage &= ~USE_RETURNED;
@@ -116,9 +116,9 @@ static bool add_callers(struct trail *trail, const struct node *call)
 }
 
 /* Follows @node's result for as long as callers could return it, whether or not they did. */
-static enum reading reading_by_code(struct flows *flows, const struct node *node)
+static enum reading reading_by_code(struct analysis *analysis, const struct node *node)
 {
-	struct trail trail = { .flows = flows, .result = -errno_of(node) };
+	struct trail trail = { .analysis = analysis, .result = -errno_of(node) };
 	unsigned int telling = RETURNS_ERRNO;
 
 	/*
@@ -174,7 +174,7 @@ static struct map spreads_of(const struct tree *tree)
 
 /* The state of mark_plain_numbers(). */
 struct marking {
-	struct flows *flows;
+	struct analysis *analysis;
 	const struct tree *tree;
 	bool *errnos;			/* for each node */
 	struct map spreads;		/* by the probe's id, once they are needed */
@@ -205,19 +205,19 @@ static bool is_errno_by_values(struct marking *marking, const struct node *node)
 }
 
 /* The usage of @node's result in its parent, or else in the frame where it ends before that. */
-static unsigned int usage_in_parent(struct flows *flows, const struct node *node)
+static unsigned int usage_in_parent(struct analysis *analysis, const struct node *node)
 {
 	unsigned int usage = USE_RETURNED;
 
 	for (size_t i = 1; i < node->stack->nr_frames && usage & USE_RETURNED; i++)
-		usage = usage_at(flows, node->stack->frames[i].address, -errno_of(node));
+		usage = usage_at(analysis, node->stack->frames[i].address, -errno_of(node));
 	return usage;
 }
 
-static bool is_passed_up(struct flows *flows, const struct node *node)
+static bool is_passed_up(struct analysis *analysis, const struct node *node)
 {
 	return node->parent && errno_of(node->parent) == errno_of(node) && node_is_callee(node) &&
-	       usage_in_parent(flows, node) & USE_RETURNED;
+	       usage_in_parent(analysis, node) & USE_RETURNED;
 }
 
 /* Whether a call around @node, which is known to have failed, has its errno from @node. */
@@ -231,18 +231,18 @@ static bool becomes_errno(const struct marking *marking, const struct node *node
 		failed = failed->parent;
 	if (!failed || !node_is_callee(node))
 		return false;
-	usage = usage_in_parent(marking->flows, node);
+	usage = usage_in_parent(marking->analysis, node);
 	if (usage & USE_STORED || (usage & USE_HANDED && errno_of(node) != EPERM))
 		return true;
 	if (failed != node->parent)
 		return false;
-	return usage & USE_RETURNED || (flow_of(marking->flows, failed, &flow) &&
+	return usage & USE_RETURNED || (flow_of(marking->analysis, failed, &flow) &&
 					(flow.passed == node || flow.rival == node));
 }
 
-void mark_plain_numbers(struct flows *flows, struct tree *tree)
+void mark_plain_numbers(struct analysis *analysis, struct tree *tree)
 {
-	struct marking marking = { flows, tree, xcalloc(tree->nr_nodes, sizeof(bool)), {} };
+	struct marking marking = { analysis, tree, xcalloc(tree->nr_nodes, sizeof(bool)), {} };
 	struct node *first = tree->nodes, *end = first + tree->nr_nodes;
 
 	/* Callees first: what is an errno in one is still one in the caller that returns it. */
@@ -252,12 +252,12 @@ void mark_plain_numbers(struct flows *flows, struct tree *tree)
 		if (!errno_of(node))
 			continue;
 		if (!*found && !is_enumerator(node)) {
-			enum reading reading = reading_by_code(flows, node);
+			enum reading reading = reading_by_code(analysis, node);
 
 			*found = reading == READS_AS_ERRNO ||
 				 (reading == READS_AS_UNKNOWN && is_errno_by_values(&marking, node));
 		}
-		if (*found && is_passed_up(flows, node))
+		if (*found && is_passed_up(analysis, node))
 			*is_errno(&marking, node->parent) = true;
 	}
 	for (const struct node *node = first; node < end; node++)

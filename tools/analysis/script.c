@@ -48,7 +48,7 @@ uint64_t node_address(const struct node *node)
 	return node->stack->nr_frames ? entry->address - entry->offset : 0;
 }
 
-static struct step step_of(struct flows *flows, const struct node *node, const struct node *failed)
+static struct step step_of(struct analysis *analysis, const struct node *node, const struct node *failed)
 {
 	const struct stack *stack = node->stack;
 	struct step step = { .callee = node_address(node), .result = value_unknown(FROM_UNSEEN),
@@ -65,7 +65,7 @@ static struct step step_of(struct flows *flows, const struct node *node, const s
 	step.handed = node_handed(node, failed);
 	step.may_echo = !node->probe->nr_args && node_returns_as(node, failed);
 	step.echoes = step.handed != NO_REG && node_returns_as(node, failed) &&
-		      flow_echoes(flows, node);
+		      flow_echoes(analysis, node);
 	return step;
 }
 
@@ -95,7 +95,7 @@ static void mark_suspects(struct script *script)
 			script->steps[i].result.sources = FROM_CALLEE << count++;
 }
 
-bool script_write(struct flows *flows, struct script *script)
+bool script_write(struct analysis *analysis, struct script *script)
 {
 	size_t count = 0, room;
 
@@ -111,7 +111,7 @@ bool script_write(struct flows *flows, struct script *script)
 			continue;
 		if (!child->stack->nr_frames || child->stack->truncated || child->stack->incomplete)
 			return false;
-		add_step(script, child, step_of(flows, child, script->failed));
+		add_step(script, child, step_of(analysis, child, script->failed));
 	}
 	mark_suspects(script);
 	return node_address(script->call) && (script->from_start || script->steps[0].site);

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Finds the calls of one run's failure in a tree of another run. */
-#ifndef KRETSTACK_ANSWER_CHECK_TWIN_H
-#define KRETSTACK_ANSWER_CHECK_TWIN_H
+#ifndef KRETSTACK_ANSWER_WHY_TWIN_H
+#define KRETSTACK_ANSWER_WHY_TWIN_H
 
-#include "answer/why/cause.h"
+#include "analysis/cause.h"
 
 /* The call in @tree that failed as @cause's origin did, by the same path; or NULL. */
 const struct node *twin_of_origin(const struct cause *cause, const struct tree *tree);

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "lib/util.h"
+#include "machine.h"
 #include "verdict.h"
 
 static bool frame_is_in(const struct frame *frame, const struct node *call)
@@ -114,14 +115,14 @@ static bool may_be_reason(const struct node *node)
 	return value.outcome != KS_OUTCOME_OK || value.form == KS_FORM_BOOL;
 }
 
-static struct verdict guess(struct flows *flows, const struct node *call)
+static struct verdict guess(struct analysis *analysis, const struct node *call)
 {
 	struct verdict verdict = { .after = last_work(call), .guessed = true };
 
 	for_each_child(child, call) {
 		if (!node_is_callee(child) || !node_has_errno(call) || !node_returns_as(child, call))
 			continue;
-		if (flow_echoes(flows, child)) {
+		if (flow_echoes(analysis, child)) {
 			verdict.stored = true;
 		} else if (verdict.passed && is_cleanup(child) && !is_cleanup(verdict.passed)) {
 			verdict.rival = child;
@@ -135,12 +136,12 @@ static struct verdict guess(struct flows *flows, const struct node *call)
 					  !node_returns_as(verdict.after, call));
 	verdict.stored = !verdict.passed && (verdict.stored || node_has_errno(call));
 	if (!verdict.passed && verdict.after && may_be_reason(verdict.after) &&
-	    !flow_echoes(flows, verdict.after))
+	    !flow_echoes(analysis, verdict.after))
 		verdict.reason = verdict.after;
 	return verdict;
 }
 
-static const struct node *tail_call_of(struct flows *flows, const struct node *call)
+static const struct node *tail_call_of(struct analysis *analysis, const struct node *call)
 {
 	const struct node *last = NULL;
 
@@ -148,7 +149,7 @@ static const struct node *tail_call_of(struct flows *flows, const struct node *c
 		if (node_is_callee(child))
 			last = child;
 	if (!last || last->stack->nr_frames != 1 || link_of(last).broken ||
-	    !node_returns_as(last, call) || flow_echoes(flows, last))
+	    !node_returns_as(last, call) || flow_echoes(analysis, last))
 		return NULL;
 	return last;
 }
@@ -166,15 +167,15 @@ static bool suggests_error(const struct node *node, const struct node *call)
 	return node_failed(node) && value.outcome != error;
 }
 
-struct verdict verdict_of(struct flows *flows, const struct node *call)
+struct verdict verdict_of(struct analysis *analysis, const struct node *call)
 {
-	struct verdict verdict = { .passed = tail_call_of(flows, call) };
+	struct verdict verdict = { .passed = tail_call_of(analysis, call) };
 	struct flow flow;
 
 	if (verdict.passed)
 		return verdict;
-	if (!flow_of(flows, call, &flow))
-		return guess(flows, call);
+	if (!flow_of(analysis, call, &flow))
+		return guess(analysis, call);
 	verdict = (struct verdict){
 		.passed = flow.passed,
 		.rival = flow.rival,

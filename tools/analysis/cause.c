@@ -7,13 +7,13 @@
 /* And how many calls that returned none. */
 #define MAX_MAKERS 64
 
-static void descend(struct flows *flows, struct cause *cause, bool through_reasons, bool hedges);
+static void descend(struct analysis *analysis, struct cause *cause, bool through_reasons, bool hedges);
 
-static const struct node *origin_of(struct flows *flows, const struct node *failed)
+static const struct node *origin_of(struct analysis *analysis, const struct node *failed)
 {
 	struct cause cause = { .origin = failed };
 
-	descend(flows, &cause, false, false);
+	descend(analysis, &cause, false, false);
 	return cause.origin;
 }
 
@@ -30,16 +30,16 @@ static void add_alternative(struct cause *cause, const struct node *origin, cons
  * The call that last returned @reader's errno before @reader did, to a caller that did not
  * return it but may have stored it. Those within a caller that did return it are passed over.
  */
-static const struct node *find_writer(struct flows *flows, const struct node *reader, enum fate *fate)
+static const struct node *find_writer(struct analysis *analysis, const struct node *reader, enum fate *fate)
 {
 	size_t tries = 0;
 
 	for (const struct node *node = node_end(reader) - 1; node->parent; node--) {
 		if (node_contains(node, reader) || !node_returns_as(node, reader) ||
 		    (node_returns_as(node->parent, reader) && !node_contains(node->parent, reader)) ||
-		    !node_runs_in_task(node) || flow_echoes(flows, node))
+		    !node_runs_in_task(node) || flow_echoes(analysis, node))
 			continue;
-		*fate = flow_fate(flows, node);
+		*fate = flow_fate(analysis, node);
 		if (*fate != FATE_DROPPED)
 			return node;
 		if (++tries == MAX_WRITERS)
@@ -48,16 +48,16 @@ static const struct node *find_writer(struct flows *flows, const struct node *re
 	return NULL;
 }
 
-static bool has_echo(struct flows *flows, const struct node *call)
+static bool has_echo(struct analysis *analysis, const struct node *call)
 {
 	for_each_child(child, call)
-		if (node_is_callee(child) && node_returns_as(child, call) && flow_echoes(flows, child))
+		if (node_is_callee(child) && node_returns_as(child, call) && flow_echoes(analysis, child))
 			return true;
 	return false;
 }
 
 /* The last call inside @reader that made its errno and stored it, instead of returning it. */
-static const struct node *find_maker(struct flows *flows, const struct node *reader,
+static const struct node *find_maker(struct analysis *analysis, const struct node *reader,
 				     enum storing *storing)
 {
 	const struct node *node = node_end(reader) - 1;
@@ -66,7 +66,7 @@ static const struct node *find_maker(struct flows *flows, const struct node *rea
 		if (!node_is_callee(node) || !node->returned || node_has_errno(node) ||
 		    !node_runs_in_task(node))
 			continue;
-		*storing = flow_storing(flows, node, reader);
+		*storing = flow_storing(analysis, node, reader);
 		if (*storing != STORES_NOT)
 			return node;
 		tries++;
@@ -83,13 +83,13 @@ static bool gives_up(const struct node *node)
 }
 
 /* A maker that also gives up is the origin. Any other is at most an alternative. */
-static const struct node *follow_maker(struct flows *flows, struct cause *cause,
+static const struct node *follow_maker(struct analysis *analysis, struct cause *cause,
 				       const struct verdict *verdict, bool hedges)
 {
 	const struct node *reader = cause->origin, *maker;
 	enum storing storing;
 
-	maker = verdict->proved || verdict->handed ? NULL : find_maker(flows, reader, &storing);
+	maker = verdict->proved || verdict->handed ? NULL : find_maker(analysis, reader, &storing);
 	if (!maker)
 		return NULL;
 	if (!gives_up(maker)) {
@@ -105,23 +105,23 @@ static const struct node *follow_maker(struct flows *flows, struct cause *cause,
 }
 
 /* For a call that may have found its errno in memory: gives the call to go on with, or NULL. */
-static const struct node *follow_memory(struct flows *flows, struct cause *cause,
+static const struct node *follow_memory(struct analysis *analysis, struct cause *cause,
 					const struct verdict *verdict, bool hedges)
 {
 	const struct node *reader = cause->origin, *writer;
 	enum fate fate = FATE_UNKNOWN;
 	bool likely;
 
-	writer = find_writer(flows, reader, &fate);
+	writer = find_writer(analysis, reader, &fate);
 	if (!writer)
-		return follow_maker(flows, cause, verdict, hedges);
+		return follow_maker(analysis, cause, verdict, hedges);
 	if (verdict->guessed)
-		likely = has_echo(flows, reader);
+		likely = has_echo(analysis, reader);
 	else
 		likely = !verdict->own || (fate == FATE_KEPT && !verdict->reason);
 	if (!likely) {
 		if (hedges && (!verdict->guessed || cause->reader || node_contains(reader, writer)))
-			add_alternative(cause, origin_of(flows, writer), writer);
+			add_alternative(cause, origin_of(analysis, writer), writer);
 		return NULL;
 	}
 	if (hedges && (fate != FATE_KEPT || verdict->own))
@@ -131,20 +131,20 @@ static const struct node *follow_memory(struct flows *flows, struct cause *cause
 	return writer;
 }
 
-static void note_doubts(struct flows *flows, struct cause *cause, const struct verdict *verdict)
+static void note_doubts(struct analysis *analysis, struct cause *cause, const struct verdict *verdict)
 {
 	const struct node *call = cause->origin, *reason = verdict->reason;
 
 	if (verdict->rival)
-		add_alternative(cause, origin_of(flows, verdict->rival), verdict->rival);
+		add_alternative(cause, origin_of(analysis, verdict->rival), verdict->rival);
 	if (verdict->passed && verdict->own)
 		add_alternative(cause, call, NULL);
 	if (!verdict->passed && reason && node_has_errno(call) && node_returns_as(reason, call))
-		add_alternative(cause, origin_of(flows, reason), reason);
+		add_alternative(cause, origin_of(analysis, reason), reason);
 }
 
 /* Each step goes to a call that returned earlier, so this ends. */
-static void descend(struct flows *flows, struct cause *cause, bool through_reasons, bool hedges)
+static void descend(struct analysis *analysis, struct cause *cause, bool through_reasons, bool hedges)
 {
 	struct verdict verdict;
 
@@ -152,16 +152,16 @@ static void descend(struct flows *flows, struct cause *cause, bool through_reaso
 	for (;;) {
 		const struct node *next;
 
-		verdict = verdict_of(flows, cause->origin);
+		verdict = verdict_of(analysis, cause->origin);
 		cause->lost += cause->origin->lost;
 		cause->guessed |= verdict.guessed;
 		next = verdict.passed;
 		if (!next && verdict.stored && node_has_errno(cause->origin))
-			next = follow_memory(flows, cause, &verdict, hedges);
+			next = follow_memory(analysis, cause, &verdict, hedges);
 		if (!next && through_reasons && verdict.reason && node_failed(verdict.reason))
 			next = verdict.reason;
 		else if (hedges)
-			note_doubts(flows, cause, &verdict);
+			note_doubts(analysis, cause, &verdict);
 		if (verdict.reason && (!next || next == verdict.reason) && !verdict.passed)
 			cause->proved &= verdict.proved;
 		if (!next)
@@ -175,15 +175,15 @@ static void descend(struct flows *flows, struct cause *cause, bool through_reaso
 	cause->unseen = verdict.unseen && !verdict.own;
 }
 
-struct cause cause_find(struct flows *flows, struct tree *tree, const struct node *failed,
+struct cause cause_find(struct analysis *analysis, struct tree *tree, const struct node *failed,
 			bool through_reasons)
 {
 	struct cause cause = { .tree = tree, .failed = failed, .origin = failed };
 	size_t kept = 0;
 
-	descend(flows, &cause, through_reasons, true);
+	descend(analysis, &cause, through_reasons, true);
 	if (cause.reason && node_has_errno(cause.reason))
-		cause.reason_origin = origin_of(flows, cause.reason);
+		cause.reason_origin = origin_of(analysis, cause.reason);
 	if (cause.reason_origin == cause.reason)
 		cause.reason_origin = NULL;
 

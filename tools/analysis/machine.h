@@ -3,8 +3,8 @@
  * What is known of the registers and the stack at one place in a function. It follows one
  * number, the errno, and keeps for each value the ways in which it could have become that.
  */
-#ifndef KRETSTACK_ANSWER_FLOW_MACHINE_H
-#define KRETSTACK_ANSWER_FLOW_MACHINE_H
+#ifndef KRETSTACK_ANALYSIS_MACHINE_H
+#define KRETSTACK_ANALYSIS_MACHINE_H
 
 #include "instruction.h"
 

@@ -1,0 +1,328 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/util.h"
+#include "term.h"
+
+bool relation_holds(enum relation relation, uint64_t left, uint64_t right, unsigned int size)
+{
+	bool equal = !low_bytes(left ^ right, size);
+	bool below = low_bytes(left, size) < low_bytes(right, size);
+	bool less = extend_sign(left, size) < extend_sign(right, size);
+	const bool holds[REL_GREATER + 1] = {
+		[REL_BELOW] = below,	[REL_BELOW_OR_EQUAL] = below || equal,
+		[REL_LESS] = less,	[REL_LESS_OR_EQUAL] = less || equal,
+		[REL_EQUAL] = equal,
+	};
+
+	return holds[relation & ~1] ^ (relation & 1);
+}
+
+uint64_t term_calculate(const struct term *term, uint64_t left, uint64_t right)
+{
+	unsigned int size = term->size, shift = right % (size == WORD ? 64 : 32);
+
+	switch (term->kind) {
+	case TERM_SIGN_EXTEND:
+		return low_bytes(extend_sign(left, term->number), size);
+	case TERM_INSERT:
+		return left ^ low_bytes(left ^ right, term->number);
+	case TERM_ADD:
+		return low_bytes(left + right, size);
+	case TERM_SUBTRACT:
+		return low_bytes(left - right, size);
+	case TERM_MULTIPLY:
+		return low_bytes(left * right, size);
+	case TERM_AND:
+		return low_bytes(left & right, size);
+	case TERM_OR:
+		return low_bytes(left | right, size);
+	case TERM_XOR:
+		return low_bytes(left ^ right, size);
+	case TERM_SHIFT_LEFT:
+		return low_bytes(left << shift, size);
+	case TERM_SHIFT_RIGHT:
+		return low_bytes(left, size) >> shift;
+	case TERM_SHIFT_SIGNED:
+		return low_bytes(extend_sign(left, size) >> shift, size);
+	case TERM_COMPARE:
+		return relation_holds(term->relation, left, right, term->number);
+	default:
+		return low_bytes(left, size);
+	}
+}
+
+/* How many low bytes of an operation follow from what is known of its operands. */
+static unsigned int bytes_that_follow(const struct term *term)
+{
+	unsigned int left = term->left->known, right = term->right ? term->right->known : WORD;
+
+	switch (term->kind) {
+	case TERM_SIGN_EXTEND:
+		return left >= term->number ? WORD : left;
+	case TERM_INSERT:
+		return right < term->number ? right : clamp_u64(left, term->number, WORD);
+	case TERM_SHIFT_LEFT:
+		return right ? left : 0;
+	case TERM_SHIFT_RIGHT:
+	case TERM_SHIFT_SIGNED:
+		return right && left >= term->size ? WORD : 0;
+	case TERM_COMPARE:
+		return min_u64(left, right) >= term->number ? WORD : 0;
+	default:
+		return min_u64(left, right);
+	}
+}
+
+static void set_bits(struct term *term, uint64_t bits, unsigned int known)
+{
+	term->known = known >= term->size ? WORD : known;
+	term->bits = low_bytes(bits, min_u64(known, term->size));
+}
+
+static void evaluate(struct term *term)
+{
+	unsigned int known = term->kind < TERM_LOW ? 0 : bytes_that_follow(term);
+
+	if (known > term->known)
+		set_bits(term, term_calculate(term, term->left->bits, term->right ? term->right->bits : 0),
+			 known);
+}
+
+/* A term of unknown origin can be known in different ways, so its bits are part of its identity. */
+static uint64_t hash_of(const struct term *term)
+{
+	uint64_t hash = map_mix(term->kind << 16 | term->relation << 8 | term->size, term->number);
+
+	hash = map_mix(hash + (uintptr_t)term->left, term->address + 3 * (uintptr_t)term->right);
+	if (term->kind <= TERM_UNKNOWN)
+		hash = map_mix(hash + (term->known << 1 | term->fixed), term->bits);
+	for (size_t i = 0; term->call && i < MAX_ARGUMENT_REGS; i++)
+		hash = map_mix(hash + (uintptr_t)term->call->node, (uintptr_t)term->call->arguments[i]);
+	return hash;
+}
+
+const struct term *term_intern(struct terms *terms, const struct term *model)
+{
+	uint64_t hash = hash_of(model);
+	struct term *term = map_get(&terms->by_content, hash);
+
+	if (term)
+		return term;
+	term = xcalloc(1, sizeof(*term) + (model->call ? sizeof(*model->call) : 0));
+	*term = *model;
+	if (model->call)
+		term->call = memcpy(term + 1, model->call, sizeof(*model->call));
+	set_bits(term, model->bits, model->known);
+	evaluate(term);
+	map_put(&terms->by_content, hash, term);
+	terms->all = xgrow(terms->all, terms->count, sizeof(struct term *));
+	terms->all[terms->count++] = term;
+	return term;
+}
+
+const struct term *term_constant(struct terms *terms, uint64_t bits)
+{
+	return term_intern(terms, &(struct term){ TERM_CONSTANT, .size = WORD, .bits = bits,
+						  .known = WORD, .fixed = true });
+}
+
+/* An operation whose result the code fixes is a constant. */
+static const struct term *operation(struct terms *terms, struct term model)
+{
+	if (model.left->fixed && (!model.right || model.right->fixed)) {
+		evaluate(&model);
+		if (model.known == WORD)
+			return term_constant(terms, model.bits);
+		model.fixed = model.known;
+	}
+	return term_intern(terms, &model);
+}
+
+const struct term *term_low(struct terms *terms, const struct term *term, unsigned int size)
+{
+	if (term->size <= size)
+		return term;
+	if (term->kind == TERM_INSERT && size <= term->number)
+		return term_low(terms, term->right, size);
+	if (term->kind == TERM_LOW || (term->kind == TERM_SIGN_EXTEND && size <= term->number))
+		return term_low(terms, term->left, size);
+	if (term->kind == TERM_SIGN_EXTEND)
+		return term_sign_extend(terms, term->left, term->number, size);
+	return operation(terms, (struct term){ TERM_LOW, .size = size, .left = term });
+}
+
+const struct term *term_sign_extend(struct terms *terms, const struct term *term, unsigned int from,
+				    unsigned int to)
+{
+	term = term_low(terms, term, from);
+	if (from >= to || term->size < from || term->kind == TERM_COMPARE)
+		return term;
+	return operation(terms, (struct term){ TERM_SIGN_EXTEND, .size = to, .number = from,
+					       .left = term });
+}
+
+static bool is_constant(const struct term *term, uint64_t bits)
+{
+	return term->kind == TERM_CONSTANT && term->bits == bits;
+}
+
+const struct term *term_insert(struct terms *terms, const struct term *term, const struct term *low,
+			       unsigned int size)
+{
+	low = term_low(terms, low, size);
+	if (term->kind == TERM_INSERT && term->number <= size)
+		term = term->left;
+	/* A register is often cleared for the sake of one byte. */
+	if (term->size <= size || (term->kind == TERM_CONSTANT && term->bits == low_bytes(term->bits, size)))
+		return low;
+	return operation(terms, (struct term){ TERM_INSERT, .size = term->size, .number = size,
+					       .left = term, .right = low });
+}
+
+/* Returns NULL if "@left OP @bits" is no simpler than it looks. */
+static const struct term *with_constant(struct terms *terms, enum term_kind kind,
+					const struct term *left, uint64_t bits, unsigned int size)
+{
+	uint64_t ones = low_bytes(UINT64_MAX, size);
+
+	if (kind == TERM_SUBTRACT)
+		return term_binary(terms, TERM_ADD, left, term_constant(terms, -bits), size);
+	if (!bits)
+		return kind == TERM_AND || kind == TERM_MULTIPLY ? term_constant(terms, 0) : left;
+	if (kind == TERM_AND && low_bytes(bits, left->size) == low_bytes(ones, left->size))
+		return left;
+	if (kind == TERM_OR && bits == ones)
+		return term_constant(terms, ones);
+	if (left->kind == TERM_COMPARE && bits == 1 && kind == TERM_AND)
+		return left;
+	if (left->kind == TERM_COMPARE && bits == 1 && kind == TERM_XOR)
+		return term_negate(terms, left);
+	if (left->kind == TERM_STACK && kind == TERM_ADD)
+		return term_intern(terms, &(struct term){ TERM_STACK, .size = WORD,
+							  .number = left->number + bits });
+	if (left->kind == kind && kind == TERM_ADD && left->size == size &&
+	    left->right->kind == TERM_CONSTANT)
+		return term_binary(terms, kind, left->left,
+				   term_constant(terms, left->right->bits + bits), size);
+	return NULL;
+}
+
+const struct term *term_binary(struct terms *terms, enum term_kind kind, const struct term *left,
+			       const struct term *right, unsigned int size)
+{
+	bool commutes = kind != TERM_SUBTRACT && kind < TERM_SHIFT_LEFT;
+	const struct term *simpler = NULL;
+
+	left = term_low(terms, left, size);
+	right = term_low(terms, right, size);
+	if (commutes && left->kind == TERM_CONSTANT && right->kind != TERM_CONSTANT)
+		return term_binary(terms, kind, right, left, size);
+	if (left == right && (kind == TERM_SUBTRACT || kind == TERM_XOR))
+		return term_constant(terms, 0);
+	if (left == right && (kind == TERM_AND || kind == TERM_OR))
+		return left;
+	if (right->kind == TERM_CONSTANT)
+		simpler = with_constant(terms, kind, left, right->bits, size);
+	return simpler ?: operation(terms, (struct term){ kind, .size = size, .left = left,
+							  .right = right });
+}
+
+/* "a < b" is "b > a". */
+static enum relation mirror(enum relation relation)
+{
+	if (relation == REL_EQUAL || relation == REL_NOT_EQUAL)
+		return relation;
+	return negation(relation) ^ (relation < REL_LESS ? REL_BELOW ^ REL_BELOW_OR_EQUAL :
+							   REL_LESS ^ REL_LESS_OR_EQUAL);
+}
+
+const struct term *term_compare(struct terms *terms, enum relation relation, const struct term *left,
+				const struct term *right, unsigned int size, uint64_t address)
+{
+	left = term_low(terms, left, size);
+	right = term_low(terms, right, size);
+	if (left->kind == TERM_CONSTANT && right->kind != TERM_CONSTANT)
+		return term_compare(terms, mirror(relation), right, left, size, address);
+	if (left == right)
+		return term_constant(terms, relation_holds(relation, 0, 0, size));
+	/* A test of a truth value is that comparison, or its opposite. */
+	if (left->kind == TERM_COMPARE && right->kind == TERM_CONSTANT) {
+		bool if_true = relation_holds(relation, 1, right->bits, size);
+
+		if (if_true == relation_holds(relation, 0, right->bits, size))
+			return term_constant(terms, if_true);
+		return if_true ? left : term_negate(terms, left);
+	}
+	/* The flags of "x < 1" are how compilers get "x == 0" into the carry. */
+	if (is_constant(right, 1) && (relation == REL_BELOW || relation == REL_ABOVE_OR_EQUAL))
+		return term_compare(terms, relation == REL_BELOW ? REL_EQUAL : REL_NOT_EQUAL, left,
+				    term_constant(terms, 0), size, address);
+	if (is_constant(right, 0) && (relation == REL_BELOW_OR_EQUAL || relation == REL_ABOVE))
+		relation = relation == REL_ABOVE ? REL_NOT_EQUAL : REL_EQUAL;
+	return operation(terms, (struct term){ TERM_COMPARE, relation, .size = 1, .number = size,
+					       .address = address, .left = left, .right = right });
+}
+
+const struct term *term_negate(struct terms *terms, const struct term *comparison)
+{
+	if (comparison->kind != TERM_COMPARE)
+		return term_constant(terms, !comparison->bits);
+	return term_compare(terms, negation(comparison->relation), comparison->left, comparison->right,
+			    comparison->number, comparison->address);
+}
+
+/* Of an operation that loses nothing, one operand follows from the result and the other. */
+static void learn_operand(const struct term *term, uint64_t bits, unsigned int size)
+{
+	const struct term *left = term->left, *right = term->right;
+	bool has_right = right->known >= size;
+
+	if (!has_right && left->known < size)
+		return;
+	if (term->kind == TERM_XOR)
+		bits ^= has_right ? right->bits : left->bits;
+	else if (term->kind == TERM_ADD)
+		bits -= has_right ? right->bits : left->bits;
+	else
+		bits = has_right ? bits + right->bits : left->bits - bits;
+	term_learn(has_right ? left : right, bits, size);
+}
+
+void term_learn(const struct term *term, uint64_t bits, unsigned int size)
+{
+	size = min_u64(size, term->size);
+	if (term->known >= size)
+		return;
+	/* Only the pool and this function ever write to a term. */
+	set_bits((struct term *)term, bits, size);
+	((struct term *)term)->fixed = false;
+
+	if (term->kind == TERM_LOW)
+		term_learn(term->left, bits, size);
+	else if (term->kind == TERM_SIGN_EXTEND)
+		term_learn(term->left, bits, min_u64(size, term->number));
+	else if (term->kind == TERM_INSERT)
+		term_learn(term->right, bits, min_u64(size, term->number));
+	else if (term->kind == TERM_ADD || term->kind == TERM_SUBTRACT || term->kind == TERM_XOR)
+		learn_operand(term, bits, size);
+}
+
+void terms_update(struct terms *terms)
+{
+	for (size_t i = 0; i < terms->count; i++) {
+		struct term *term = terms->all[i];
+		unsigned int before = term->known;
+
+		evaluate(term);
+		term->fixed &= term->known == before;
+	}
+}
+
+void terms_free(struct terms *terms)
+{
+	map_free(&terms->by_content, free);
+	free(terms->all);
+	*terms = (struct terms){};
+}
