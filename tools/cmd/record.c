@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "judge.h"
+#include "analysis_pass.h"
 
 struct record {
 	struct consumer consumer;
@@ -21,7 +21,7 @@ static int run(const struct options *options)
 {
 	struct record record = { .consumer.event = ignore, .options = *options };
 	bool trees = options->tree || options->inside.count;
-	struct judge judge = { .next = &record.consumer };
+	struct analysis_pass pass = { .next = &record.consumer };
 	int status;
 
 	if (!trees && !options->operands.count)
@@ -37,9 +37,9 @@ static int run(const struct options *options)
 	};
 	if (!trees)
 		return run_session(&record.options, &options->session, NULL, &record.consumer);
-	/* Judging the trees saves the code that a report needs to do the same. */
-	status = judge_session(&judge, &record.options, &options->session, choose_trees);
-	judge_free(&judge);
+	/* Analysing the trees saves the code that a report needs to do the same. */
+	status = analyse_session(&pass, &record.options, &options->session, choose_trees);
+	analysis_pass_free(&pass);
 	return status;
 }
 

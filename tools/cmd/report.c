@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "judge.h"
+#include "analysis_pass.h"
 
 static int add_up(struct consumer *consumer, const struct event *event)
 {
@@ -13,12 +13,11 @@ static int add_up(struct consumer *consumer, const struct event *event)
 	return 0;
 }
 
-static int replay_judged(const struct options *options, bool sequential, struct consumer *consumer)
+static int replay_analysed(const struct options *options, bool sequential, struct analysis_pass *pass)
 {
-	struct judge judge = { .next = consumer };
-	int status = judge_replay(&judge, options, sequential);
+	int status = analyse_replay(pass, options, sequential);
 
-	judge_free(&judge);
+	analysis_pass_free(pass);
 	return status;
 }
 
@@ -27,6 +26,7 @@ static int run(const struct options *options)
 	const struct format *format = options->output.format;
 	struct consumer totals = { .event = add_up, .begins_output = true };
 	struct printer printer = printer_new(options);
+	struct analysis_pass pass = { .next = &printer.consumer };
 	struct filter outcomes = filter_of_outcomes(&options->filter);
 	enum view view = options->view;
 
@@ -43,15 +43,15 @@ static int run(const struct options *options)
 	if (view == VIEW_INFLIGHT)
 		return inflight_report(options);
 	if (view == VIEW_COUNT || (view == VIEW_DEFAULT && !format->call))
-		return replay_judged(options, true, &totals);
+		return replay_analysed(options, true, &(struct analysis_pass){ .next = &totals });
 	/* The losses are at the end of a recording. */
 	printer.recorded = true;
-	printer.shows_trees = view != VIEW_TRACE;
 	printer.wants_trees = view == VIEW_TREE;
 	if (view == VIEW_TRACE)
 		return run_replay(options, &options->operands, false, &printer.consumer);
 	printer.filter = &outcomes;
-	return replay_judged(options, false, &printer.consumer);
+	printer.trees = &pass;
+	return replay_analysed(options, false, &pass);
 }
 
 const struct command command_report = {

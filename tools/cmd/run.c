@@ -3,8 +3,8 @@
 #include <signal.h>
 #include <stdlib.h>
 
+#include "analysis_pass.h"
 #include "recording/replay.h"
-#include "run.h"
 #include "stream/where.h"
 
 static int consume_session(struct consumer *consumer, struct session *session,
@@ -129,14 +129,15 @@ static bool is_feedback(struct printer *printer, const struct call *call)
 static void show(struct printer *printer, const struct event *event)
 {
 	struct output *out = printer->consumer.out;
-	const struct tree *tree = printer->shows_trees ? event->call.tree : NULL;
+	const struct tree *tree = printer->trees ? event->call.tree : NULL;
 
 	printer->treeless += printer->wants_trees && !tree;
 	printer->cut += tree && (tree->flags || tree->lost);
 	if (out->closed || out->failed)
 		return;
 	if (tree && out->settings.format == &format_text)
-		tree_print_text(out, &printer->view, &event->call, event->host);
+		tree_print_text(out, &printer->view, &event->call, event->host,
+				origin_of_tree(printer->trees, event));
 	else if (tree && out->settings.format == &format_json)
 		tree_print_json(out, &printer->view, &event->call, event->host);
 	else

@@ -27,6 +27,9 @@ int run_session(const struct options *options, const struct session_settings *se
 int run_replay(const struct options *options, const struct strings *paths, bool sequential,
 	       struct consumer *consumer);
 
+/* In KB, for all trees together if --tree-size is given; otherwise 0. */
+uint32_t memory_for_trees(const struct options *options);
+
 /* The groups of tree, and of record with trees. Returns -1 on failure. */
 int choose_whole_trees(const struct options *options, struct session *session);
 
@@ -35,13 +38,15 @@ int inflight_report(const struct options *options);
 /* report --view why */
 int why_report(const struct options *options);
 
+struct analysis_pass;
+
 /* The consumer that prints each call, for trace, tree, read and report. */
 struct printer {
 	struct consumer consumer;
 	const struct filter *filter;	/* NULL if the source has applied it */
 	uint64_t limit;
 	bool recorded;			/* the source is a recording, and is read past the limit */
-	bool shows_trees;		/* and not only their roots */
+	struct analysis_pass *trees;	/* the pass that it follows; NULL to show only roots */
 	bool wants_trees;		/* so a call without one is worth a word */
 	struct tree_view view;
 	uint64_t treeless;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "judge.h"
+#include "analysis_pass.h"
 
 /* For the other trees that are open or unread beside one of --tree-size. */
 #define SPARE_KB (16 * 1024)
@@ -37,14 +37,14 @@ static int choose(struct consumer *consumer, struct session *session)
 static int run(const struct options *options)
 {
 	struct tree_command command = { printer_new(options), options };
-	struct judge judge = { .next = &command.printer.consumer };
+	struct analysis_pass pass = { .next = &command.printer.consumer };
 	struct filter outcomes = filter_of_outcomes(&options->filter);
 	int status;
 
-	command.printer.shows_trees = true;
+	command.printer.trees = &pass;
 	command.printer.filter = &outcomes;
-	status = judge_session(&judge, options, &options->session, choose);
-	judge_free(&judge);
+	status = analyse_session(&pass, options, &options->session, choose);
+	analysis_pass_free(&pass);
 	return status;
 }
 

@@ -4,7 +4,7 @@
 
 #include "answer/why/answer.h"
 #include "answer/why/tee.h"
-#include "judge.h"
+#include "analysis_pass.h"
 #include "lib/invoker.h"
 #include "live/tracer.h"
 #include "stream/withhold.h"
@@ -16,8 +16,8 @@ struct why {
 	struct tee *tee;		/* NULL without a COMMAND */
 	struct withholder withholder;
 	struct map revealed;
-	struct judge judge;
-	struct failures failures;
+	struct analysis_pass pass;
+	struct scanner scanner;
 	struct losses losses;
 	struct ending ending;
 	uint64_t entries;		/* calls of the roots */
@@ -27,9 +27,7 @@ struct why {
 static void learn(struct why *why, const char *key, const char *text)
 {
 	if (!strcmp(key, "entries")) {
-		why->failures.named_entries = true;
-	} else if (!strcmp(key, "inside")) {
-		why->failures.chosen_callees = true;
+		why->scanner.named_entries = true;
 	} else if (!strcmp(key, "word")) {
 		strings_add(&why->ending.words, text);
 	} else if (!strcmp(key, "string")) {
@@ -61,7 +59,7 @@ static int choose(struct consumer *consumer, struct session *session)
 	char *settings = xasprintf("errors=all %s", answer_depth(options));
 	int count = session_add_trees(session, &(struct tree_settings){
 		.entries = &options->operands, .inside = &options->inside, .failures = true,
-		.callee_args = options->probe.args || !options->inside.count, .all_calls = true,
+		.callee_args = true, .all_calls = true,
 		.root_settings = settings, .tree_max_kb = options->tree_kb,
 		.tree_kb = memory_for_trees(options),
 	});
@@ -84,8 +82,6 @@ static int begin_live(struct consumer *consumer)
 	free(command_line);
 	if (options->operands.count)
 		tell(why, "entries", "");
-	if (options->inside.count)
-		tell(why, "inside", "");
 	return 0;
 }
 
@@ -108,8 +104,8 @@ static int handle_event(struct consumer *consumer, const struct event *event)
 	losses_add(&why->losses, event);
 	if (event->type == EVENT_CALL && event->call.tree) {
 		tree_reveal(event->call.tree, &why->revealed);
-		failures_add(&why->failures, event->call.tree);
-		if (why->failures.limit && why->failures.count >= why->failures.limit && why->session)
+		scanner_add(&why->scanner, event->call.tree);
+		if (scanner_is_at_limit(&why->scanner) && why->session)
 			source_stop(consumer->source);
 	} else if (event->type == EVENT_FACT) {
 		learn(why, event->fact.key, event->fact.text);
@@ -140,11 +136,10 @@ static int print_answer(struct consumer *consumer)
 	struct why *why = container_of(consumer, struct why, consumer);
 	const struct answer answer = {
 		.view = { .out = consumer->out, .losses = &why->losses,
-			  .args = why->options->probe.args,
-			  .chosen_callees = why->failures.chosen_callees },
-		.failures = &why->failures,
+			  .args = why->options->probe.args },
+		.scanner = &why->scanner,
 		.ending = &why->ending,
-		.ranked = failures_ranked(&why->failures, &why->ending),
+		.ranked = failures_ranked(&why->scanner.failures, &why->ending),
 		.entries = why->entries,
 		.all = why->options->all,
 	};
@@ -153,7 +148,7 @@ static int print_answer(struct consumer *consumer)
 	/* A pager that left the screen later would take the answer with it. */
 	if (why->session)
 		session_end_command(why->session);
-	losses_finish(&why->losses, &why->failures);
+	losses_finish(&why->losses, &why->scanner);
 	answer_print(&answer);
 	if (!best || !why->ending.status)
 		name_user(&why->options->session.command);
@@ -166,10 +161,10 @@ static void why_init(struct why *why, const struct options *options)
 	*why = (struct why){
 		.consumer = { .event = handle_event, .end = print_answer },
 		.options = options,
-		.judge.next = &why->consumer,
-		.failures = { .analysis = &why->judge.analysis, .filter = &options->filter,
-			      .words = &why->ending.words, .revealed = &why->revealed,
-			      .limit = options->limit },
+		.pass.next = &why->consumer,
+		.scanner = { .failures = { .words = &why->ending.words, .revealed = &why->revealed },
+			     .analysis = &why->pass.analysis, .filter = &options->filter,
+			     .limit = options->limit },
 		.ending.status = NO_STATUS,
 		.withholder = { .reveal = reveal_string, .owner = why },
 	};
@@ -177,8 +172,8 @@ static void why_init(struct why *why, const struct options *options)
 
 static void why_free(struct why *why)
 {
-	failures_free(&why->failures);
-	judge_free(&why->judge);
+	scanner_free(&why->scanner);
+	analysis_pass_free(&why->pass);
 	withholder_free(&why->withholder);
 	map_free(&why->revealed, free);
 	strings_free(&why->ending.words);
@@ -196,7 +191,7 @@ int why_report(const struct options *options)
 	unfiltered.filter.errors = false;
 	unfiltered.filter.nr_outcomes = 0;
 	why_init(&why, options);
-	status = judge_replay(&why.judge, &unfiltered, true);
+	status = analyse_replay(&why.pass, &unfiltered, true);
 	why_free(&why);
 	return status;
 }
@@ -221,17 +216,17 @@ static int run(const struct options *options)
 		return usage_error(options, "why needs a COMMAND, --pid, --comm, or a function or system call");
 	why_init(&why, options);
 	why.consumer.begin = begin_live;
-	if (!probe.args && !options->inside.count) {
+	if (!probe.args) {
 		probe.args = true;
 		settings.withholder = &why.withholder;
 	}
 	settings.probe = &probe;
-	if (settings.command.argv && !options->inside.count) {
+	if (settings.command.argv) {
 		if (tee_open(&tee, &settings.command))
 			return -1;
 		why.tee = &tee;
 	}
-	status = judge_session(&why.judge, options, &settings, choose);
+	status = analyse_session(&why.pass, options, &settings, choose);
 	if (why.tee)
 		tee_close(&tee);
 	why_free(&why);

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Folding the failures of many trees, and choosing the one that a command died of. */
 #include "answer/why/rank.h"
+#include "answer/why/scan.h"
 #include "sketch.h"
 
 struct run {
 	struct sketch sketch;
 	struct analysis analysis;
 	struct filter filter;
-	struct failures failures;
+	struct scanner scanner;
 	struct ending ending;
 	char text[512];
 };
@@ -16,8 +17,8 @@ static int set_up(void **state)
 {
 	struct run *run = xcalloc(1, sizeof(*run));
 
-	run->failures = (struct failures){ .analysis = &run->analysis, .filter = &run->filter,
-					   .words = &run->ending.words };
+	run->scanner = (struct scanner){ .analysis = &run->analysis, .filter = &run->filter,
+					 .failures.words = &run->ending.words };
 	strings_add(&run->ending.words, "command");
 	run->ending.status = 1;
 	*state = run;
@@ -28,7 +29,7 @@ static int tear_down(void **state)
 {
 	struct run *run = *state;
 
-	failures_free(&run->failures);
+	scanner_free(&run->scanner);
 	analysis_free(&run->analysis);
 	strings_free(&run->ending.words);
 	sketch_free(&run->sketch);
@@ -41,7 +42,7 @@ static void add_flagged(struct run *run, const char *text, uint16_t flags)
 	struct tree *tree = sketch_tree(&run->sketch, text);
 
 	tree->flags = flags;
-	failures_add(&run->failures, tree);
+	scanner_add(&run->scanner, tree);
 	tree_release(tree);
 }
 
@@ -57,7 +58,7 @@ static const char *ranked(struct run *run, const char *output)
 	char *end = run->text;
 
 	run->ending.output = (char *)output;
-	all = failures_ranked(&run->failures, &run->ending);
+	all = failures_ranked(&run->scanner.failures, &run->ending);
 	for (struct failure **at = all; *at; at++)
 		end += sprintf(end, "%s%llu %s%s%s%s", at == all ? "" : ", ",
 			       (unsigned long long)(*at)->count, (*at)->cause.origin->probe->function,
@@ -132,7 +133,7 @@ static void test_tree_without_nodes(void **state)
 	add(run, "entry:one=-2{walk=-2}");
 	add_flagged(run, "entry:two=-2", KS_TREE_REPEAT);
 	assert_string_equal(ranked(run, "no two\n"), "1 walk:two, 1 walk:one?");
-	assert_int_equal(run->failures.unexplained, 1);
+	assert_int_equal(run->scanner.unexplained, 1);
 }
 
 static void test_memory_is_bounded(void **state)
@@ -146,9 +147,9 @@ static void test_memory_is_bounded(void **state)
 		snprintf(text, sizeof(text), "entry:/%d=-2{walk=-2}", i);
 		add(run, text);
 	}
-	assert_in_range(run->failures.by_key.count, 2, 2048);
+	assert_in_range(run->scanner.failures.by_key.count, 2, 2048);
 	assert_string_equal(ranked(run, "given: no\n"), "1 walk:given, 10000 walk:/9999?");
-	assert_int_equal(run->failures.forgotten, 10001 - run->failures.by_key.count);
+	assert_int_equal(run->scanner.failures.forgotten, 10001 - run->scanner.failures.by_key.count);
 }
 
 static void test_noise_gives_way_first(void **state)
@@ -195,11 +196,9 @@ static void test_entry_inside_entry(void **state)
 {
 	struct run *run = *state;
 
-	run->failures.named_entries = true;
-	run->failures.chosen_callees = true;
+	run->scanner.named_entries = true;
 	add(run, "entry=-5{entry=-2{a=-2} entry=-5{b=-5}}");
-	add(run, "entry=-12{allocate=NULL}");
-	assert_string_equal(ranked(run, NULL), "1 a, 1 b, 1 allocate");
+	assert_string_equal(ranked(run, NULL), "1 b, 1 a");
 }
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)

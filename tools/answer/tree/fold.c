@@ -4,37 +4,6 @@
 #include "fold.h"
 #include "lib/util.h"
 
-/* Where the failure @outcome lies below @node: the last child that has it, or NULL. */
-static const struct node *failing_callee(const struct node *node, int32_t outcome)
-{
-	const struct node *direct = NULL, *deeper = NULL;
-
-	for_each_child(child, node) {
-		struct ks_value value = node_value(child);
-
-		if (child->interrupt)
-			continue;
-		if (value.outcome == outcome)
-			direct = child;
-		/* One that has no value, or that fails otherwise, can pass it on in memory. */
-		else if (!direct && (value.form == KS_FORM_NONE || value.outcome != KS_OUTCOME_OK))
-			deeper = failing_callee(child, outcome) ?: deeper;
-	}
-	return direct ?: deeper;
-}
-
-const struct node *tree_failure(const struct tree *tree)
-{
-	int32_t outcome = node_value(tree_root(tree)).outcome;
-	const struct node *failure = NULL;
-
-	if (outcome == KS_OUTCOME_OK)
-		return NULL;
-	for (const struct node *next = tree_root(tree); next; next = failing_callee(next, outcome))
-		failure = next;
-	return failure;
-}
-
 void repeat_sum(struct repeat *repeat, const struct node *failure)
 {
 	for (size_t i = 0; i < repeat->count; i++) {

@@ -24,10 +24,7 @@ struct level {
 	const struct node **nodes;
 };
 
-/* The deepest call from which the root's failure was passed up; NULL if the root succeeded. */
-const struct node *tree_failure(const struct tree *tree);
-
-/* Adds up the nodes of @repeat. @failure is from tree_failure(). */
+/* Adds up the nodes of @repeat. @failure is where the root's error began, or NULL. */
 void repeat_sum(struct repeat *repeat, const struct node *failure);
 
 /* A node that holds @failure, or takes most of its repeat's time, gets a repeat to itself. */

@@ -16,9 +16,9 @@ static inline bool view_shows_children(const struct tree_view *view, const struc
 	return !view->max_depth || node->depth < view->max_depth;
 }
 
-/* In both, @root has a tree. */
+/* In both, @root has a tree. @origin is where its error began, or NULL. */
 void tree_print_text(struct output *out, const struct tree_view *view, const struct call *root,
-		     const struct host *host);
+		     const struct host *host, const struct node *origin);
 void tree_print_json(struct output *out, const struct tree_view *view, const struct call *root,
 		     const struct host *host);
 

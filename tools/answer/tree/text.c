@@ -181,9 +181,9 @@ static void print_losses(struct output *out, const struct tree *tree)
 }
 
 void tree_print_text(struct output *out, const struct tree_view *view, const struct call *root,
-		     const struct host *host)
+		     const struct host *host, const struct node *origin)
 {
-	struct page page = { out, view, root->tree, tree_failure(root->tree), 0 };
+	struct page page = { out, view, root->tree, origin, 0 };
 	const struct node *node = tree_root(root->tree);
 	struct repeat repeat = { .nodes = &node, .count = 1 };
 	size_t lines = FEW_LINES;

@@ -7,21 +7,20 @@
 #include "live/child.h"
 
 #define MAX_LINES	12
-#define MAX_HINTS	3
 
 /* Inside calls that succeed, errors come and go all the time. */
 static bool is_listed(const struct answer *answer, const struct failure *failure)
 {
 	if (!failure->hidden)
 		return true;
-	return answer->all || (failure->likely && !answer->failures->chosen_callees &&
-			       (failure == answer->ranked[0] || !failure_is_routine(failure)));
+	return answer->all ||
+	       (failure->likely && (failure == answer->ranked[0] || !failure_is_routine(failure)));
 }
 
 struct failure *answer_best(const struct answer *answer)
 {
 	/* Whoever names a function, or a process, wants its failures whatever they are. */
-	bool any = answer->all || answer->failures->named_entries || !answer->ending->words.count;
+	bool any = answer->all || answer->scanner->named_entries || !answer->ending->words.count;
 
 	for (struct failure **failure = answer->ranked; *failure; failure++)
 		if (is_listed(answer, *failure) && (any || (*failure)->likely))
@@ -66,7 +65,6 @@ static void print_lines(const struct answer *answer, const struct failure *best)
 
 static void print_text(const struct answer *answer, const struct failure *best)
 {
-	bool all = answer->all || answer->failures->chosen_callees;
 	const struct why_view *view = &answer->view;
 
 	if (best) {
@@ -76,13 +74,13 @@ static void print_text(const struct answer *answer, const struct failure *best)
 		fputs("no failure that matters was seen, but one may have been lost\n", view->out->file);
 	}
 	losses_print_notes(view->losses, view->out);
-	for (struct failure **failure = answer->ranked; all && *failure; failure++) {
+	for (struct failure **failure = answer->ranked; answer->all && *failure; failure++) {
 		if (*failure == best || !is_listed(answer, *failure))
 			continue;
 		putc('\n', view->out->file);
 		failure_print_text(view, *failure);
 	}
-	if (!all)
+	if (!answer->all)
 		print_lines(answer, best);
 }
 
@@ -102,9 +100,7 @@ static void explain_ending(const struct ending *ending)
 
 static void explain_entries(const struct answer *answer)
 {
-	const struct filter *filter = answer->failures->filter;
-	char buffer[OUTCOME_NAME_SIZE];
-	size_t hints = 0;
+	const struct filter *filter = answer->scanner->filter;
 
 	if (!answer->entries)
 		note("no call of the entry function returned; 'kretstack count PATTERN' shows which functions run");
@@ -112,42 +108,31 @@ static void explain_entries(const struct answer *answer)
 		note("%" PRIu64 " call%s returned, and none failed%s", answer->entries,
 		     plural(answer->entries),
 		     filter->nr_outcomes || filter->min_ns ? " as --errno and --min-time ask" : "");
-	for (struct failure **failure = answer->ranked; *failure; failure++) {
-		const struct node *failed = (*failure)->cause.failed;
-
-		if (!answer->failures->chosen_callees)
-			break;
-		if (++hints > MAX_HINTS)
-			continue;
-		note("%s gave %s inside a call that succeeded (%" PRIu64 " time%s); try 'kretstack why %s'",
-		     failed->probe->function, outcome_name(node_value(failed).outcome, buffer),
-		     (*failure)->count, plural((*failure)->count), failed->probe->function);
-	}
-	if (hints > MAX_HINTS)
-		note("and so for %zu more, which --all explains", hints - MAX_HINTS);
+	if (answer->ranked[0])
+		note("something failed inside a call that succeeded; --all explains it");
 }
 
 static void advise(const struct answer *answer, const struct failure *best)
 {
-	const struct failures *failures = answer->failures;
+	const struct scanner *scanner = answer->scanner;
 
 	if (!best && losses_any(answer->view.losses))
 		note("the trace is incomplete, so it is not known whether something failed in the kernel");
-	else if (!best && (failures->named_entries || !answer->ending->words.count))
+	else if (!best && (scanner->named_entries || !answer->ending->words.count))
 		explain_entries(answer);
 	else if (!best)
 		explain_ending(answer->ending);
-	else if (failures->chosen_callees && best->cause.origin == best->cause.failed)
-		note("no probed function inside %s explains its error; without -i, all are probed",
-		     best->cause.failed->probe->function);
-	else if (!failures->named_entries && !answer->ending->status && !best->hidden)
+	else if (scanner->analysis->some_probed && best->cause.unseen)
+		note("%s may have got the error from a function that -i or --exclude left out",
+		     best->cause.origin->probe->function);
+	else if (!scanner->named_entries && !answer->ending->status && !best->hidden)
 		note("the command succeeded, so this failure may be harmless");
-	else if (!failures->named_entries && answer->ending->status > 0 && !best->printed &&
+	else if (!scanner->named_entries && answer->ending->status > 0 && !best->printed &&
 		 !best->messages.count)
 		note("the command's output does not mention this failure; it may have ended for another reason");
 
-	if (best && best->cause.guessed && !failures->chosen_callees)
-		note("the code of a function on the error's way could not be read, so its part was judged by values alone");
+	if (best && best->cause.guessed)
+		note("the code of a function on the error's way could not be read, so its part was inferred from values alone");
 }
 
 void answer_print(const struct answer *answer)

@@ -8,7 +8,7 @@
 
 struct answer {
 	struct why_view view;
-	const struct failures *failures;
+	const struct scanner *scanner;
 	const struct ending *ending;
 	struct failure **ranked;
 	uint64_t entries;	/* calls of the roots */

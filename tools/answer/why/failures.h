@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Explains the failures in each tree, and folds those that are alike, in bounded memory. */
+/* Keeps failures, and folds those that are alike, in bounded memory. */
 #ifndef KRETSTACK_ANSWER_WHY_FAILURES_H
 #define KRETSTACK_ANSWER_WHY_FAILURES_H
 
-#include "analysis/errnos.h"
 #include "analysis/cause.h"
+#include "analysis/errnos.h"
 #include "lib/util.h"
-#include "stream/filter.h"
 
 /* Calls that failed in the same way, and were given the same strings. */
 struct failure {
@@ -34,26 +33,18 @@ struct failure {
 
 /* All zeroes, but for the first members, is an empty one. */
 struct failures {
-	struct analysis *analysis;
-	const struct filter *filter;	/* which outcomes and times are asked about */
 	const struct map *revealed;	/* see withhold.h; it may be NULL */
 	const struct strings *words;	/* of the command: failures that name one are kept longest */
-	uint64_t limit;			/* of failures, or 0 */
-	bool named_entries;		/* so one that fails inside another is asked about too */
-	bool chosen_callees;		/* only some functions have probes */
 
 	uint64_t count;			/* of calls that were explained, but for hidden ones */
 	uint64_t forgotten;		/* calls, hidden ones too, whose failure gave way to others */
-	uint64_t unexplained;		/* calls that came without nodes, and like no other */
 
 	struct map by_key;
-	struct map by_signature;	/* the failures of the last tree with that signature */
 	struct map kinds;
 	struct map held;		/* how many failures hold each tree */
 	struct failure *oldest;
 	struct failure *newest;
 	size_t nr_nodes;
-	size_t nr_model_keys;
 };
 
 /* The plain name of a system call, or NULL for any other function. */
@@ -62,7 +53,14 @@ static inline const char *syscall_name(const struct probe *probe)
 	return wrapped_syscall(probe->function);
 }
 
-void failures_add(struct failures *failures, struct tree *tree);
+/* Keeps @new, or counts it with an equal one. Takes over its strings, and returns its key. */
+uint64_t failures_fold(struct failures *failures, struct failure *new);
+
+/* Counts one more call, in @tree, of the failure that has @key. */
+void failures_count_again(struct failures *failures, uint64_t key, const struct tree *tree);
+
+/* Drops the failures that matter least, if there are too many. Call it after each tree. */
+void failures_make_room(struct failures *failures);
 
 /* Gives the counts of the failures that gave way to those that are left. Call it last. */
 void failures_finish(struct failures *failures);

@@ -101,10 +101,10 @@ void losses_add(struct losses *losses, const struct event *event)
 	}
 }
 
-void losses_finish(struct losses *losses, const struct failures *failures)
+void losses_finish(struct losses *losses, const struct scanner *scanner)
 {
-	losses->counts[LOSS_TOO_MANY] = failures->forgotten;
-	losses->counts[LOSS_NO_MODEL] = failures->unexplained;
+	losses->counts[LOSS_TOO_MANY] = scanner->failures.forgotten;
+	losses->counts[LOSS_NO_MODEL] = scanner->unexplained;
 }
 
 static enum loss first_loss(const struct losses *losses)

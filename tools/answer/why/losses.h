@@ -6,8 +6,8 @@
 #ifndef KRETSTACK_ANSWER_WHY_LOSSES_H
 #define KRETSTACK_ANSWER_WHY_LOSSES_H
 
-#include "failures.h"
 #include "format/output.h"
+#include "scan.h"
 
 enum loss {
 	LOSS_CUT_RECORDING,
@@ -31,7 +31,7 @@ struct losses {
 
 /* Takes every event. Call losses_finish() after the last. */
 void losses_add(struct losses *losses, const struct event *event);
-void losses_finish(struct losses *losses, const struct failures *failures);
+void losses_finish(struct losses *losses, const struct scanner *scanner);
 bool losses_any(const struct losses *losses);
 
 /* These print nothing if there was no loss. The doubt is the start of a line. */

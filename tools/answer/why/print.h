@@ -11,7 +11,6 @@ struct why_view {
 	struct output *out;
 	const struct losses *losses;
 	bool args;		/* show those of every call on the way */
-	bool chosen_callees;	/* as in struct failures */
 };
 
 void failure_print_text(const struct why_view *view, const struct failure *failure);

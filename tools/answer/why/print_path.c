@@ -44,7 +44,7 @@ static bool has_new_string(const struct failure *failure, const struct node *nod
 static bool shows_args(const struct why_view *view, const struct failure *failure,
 		       const struct node *node)
 {
-	if (!node->probe->nr_args || view->args || view->chosen_callees)
+	if (!node->probe->nr_args || view->args)
 		return node->probe->nr_args && view->args;
 	return node == failure->cause.origin || (node->parent && has_new_string(failure, node));
 }
@@ -59,7 +59,6 @@ static void print_step(const struct why_view *view, const struct failure *failur
 	struct frame start = { .function = node->probe->function, .module = node->probe->module };
 	struct call call = failure_call(failure, node);
 	struct output *out = view->out;
-	char buffer[DURATION_SIZE];
 
 	if (node->stack->nr_frames && node->stack->frames[0].function)
 		start.function = node->stack->frames[0].function;
@@ -72,8 +71,6 @@ static void print_step(const struct why_view *view, const struct failure *failur
 		fputs(" = ", out->file);
 		text_value(out, &call);
 	}
-	if (view->chosen_callees)
-		fprintf(out->file, " (%s)", text_duration(call.duration_ns, buffer));
 }
 
 void failure_print_path(const struct why_view *view, const struct failure *failure)

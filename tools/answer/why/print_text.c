@@ -57,28 +57,19 @@ static void print_call(struct output *out, const struct failure *failure, const 
 	text_value(out, &call);
 }
 
-static void print_heading(const struct why_view *view, const struct failure *failure)
+static void print_heading(struct output *out, const struct failure *failure)
 {
 	const struct cause *cause = &failure->cause;
-	struct output *out = view->out;
 
-	if (view->chosen_callees) {
-		print_outcome(out, "", cause->failed);
-		fputs(" from ", out->file);
-		text_function(out, cause->failed->probe);
-		fputs(" began in or below ", out->file);
-		text_function(out, cause->origin->probe);
-	} else {
-		if (cause->failed->parent && !failure->hidden)
-			print_function(out, "", cause->failed);
-		else
-			print_root(out, failure, false);
-		if (failure->hidden)
-			print_function(out, " succeeded, but in it ", cause->failed);
-		print_outcome(out, " failed with ", cause->failed);
-		print_function(out, cause->unseen ? ", which began in or below " : ", which began in ",
-			       cause->origin);
-	}
+	if (cause->failed->parent && !failure->hidden)
+		print_function(out, "", cause->failed);
+	else
+		print_root(out, failure, false);
+	if (failure->hidden)
+		print_function(out, " succeeded, but in it ", cause->failed);
+	print_outcome(out, " failed with ", cause->failed);
+	print_function(out, cause->unseen ? ", which began in or below " : ", which began in ",
+		       cause->origin);
 	if (node_value(cause->origin).outcome != node_value(cause->failed).outcome &&
 	    (!cause->reader || node_has_errno(cause->origin)))
 		print_outcome(out, ", as ", cause->origin);
@@ -185,32 +176,20 @@ static void print_notes(struct output *out, const struct cause *cause)
 			cause->lost, plural(cause->lost), cause->lost == 1 ? "was" : "were");
 }
 
-static void print_findings(struct output *out, const struct failure *failure)
-{
-	print_place(out, failure);
-	print_messages(out, &failure->messages);
-	print_doubts(out, failure);
-}
-
 void failure_print_text(const struct why_view *view, const struct failure *failure)
 {
 	struct output *out = view->out;
 
 	losses_print_doubt(view->losses, out);
-	print_heading(view, failure);
-	if (view->chosen_callees) {
-		print_count(out, failure);
-		putc('\n', out->file);
-		failure_print_path(view, failure);
-		print_findings(out, failure);
-	} else {
-		print_findings(out, failure);
-		print_count(out, failure);
-		fputs(": ", out->file);
-		print_root(out, failure, true);
-		putc('\n', out->file);
-		failure_print_path(view, failure);
-	}
+	print_heading(out, failure);
+	print_place(out, failure);
+	print_messages(out, &failure->messages);
+	print_doubts(out, failure);
+	print_count(out, failure);
+	fputs(": ", out->file);
+	print_root(out, failure, true);
+	putc('\n', out->file);
+	failure_print_path(view, failure);
 	print_notes(out, &failure->cause);
 }
 

@@ -161,17 +161,6 @@ static int by_score(const void *left, const void *right)
 	return compare_numbers(b->last_ns, a->last_ns);
 }
 
-static int by_count(const void *left, const void *right)
-{
-	const struct failure *a = *(struct failure *const *)left, *b = *(struct failure *const *)right;
-
-	if (a->hidden != b->hidden)
-		return a->hidden - b->hidden;
-	if (a->count != b->count)
-		return compare_numbers(b->count, a->count);
-	return compare_numbers(a->cause.origin->return_ns, b->cause.origin->return_ns);
-}
-
 static void split_lines(struct strings *lines, const char *text)
 {
 	while (text && *text) {
@@ -226,9 +215,9 @@ struct failure **failures_ranked(struct failures *failures, const struct ending 
 	for (const struct failure *failure = failures->newest; failure; failure = failure->older)
 		evidence.returned[failure_errno(failure)] |= !failure->hidden;
 	shown = weigh_all(failures, &evidence);
-	ranked = map_sorted(&shown, failures->chosen_callees ? by_count : by_score);
-	if (!failures->chosen_callees && ending->words.count && ranked[0] && ranked[1] &&
-	    ranked[1]->likely && ranked[0]->score == ranked[1]->score &&
+	ranked = map_sorted(&shown, by_score);
+	if (ending->words.count && ranked[0] && ranked[1] && ranked[1]->likely &&
+	    ranked[0]->score == ranked[1]->score &&
 	    ranked[0]->cause.origin->probe != ranked[1]->cause.origin->probe)
 		ranked[0]->runner_up = ranked[1];
 

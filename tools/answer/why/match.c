@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "stream/message.h"
-#include "twin.h"
+#include "match.h"
 
 static bool same_name(const char *a, const char *b)
 {
