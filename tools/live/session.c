@@ -147,9 +147,6 @@ int session_add_trees(struct session *session, const struct tree_settings *trees
 
 	if (roots <= 0)
 		return roots;
-	if (trees->branches &&
-	    channel_send(&session->live.channel, "set branches=%s", trees->branches))
-		return -1;
 	channel->trees = true;
 	channel->tree_kb = trees->tree_kb;
 	channel->tree_max_kb = trees->tree_max_kb;

@@ -12,6 +12,7 @@
 
 #include "arm.h"
 #include "live.h"
+#include "sites.h"
 
 struct session;
 
@@ -42,13 +43,19 @@ struct tree_settings {
 	bool callee_args;		/* the roots' arguments follow the session's settings */
 	bool all_calls;			/* roots ignore --errors, --errno and --min-time */
 	const char *root_settings;	/* as in struct group */
-	const char *branches;		/* functions whose jumps to probe, with commas between */
+	struct sites *sites;		/* instructions to probe; it must outlast the session */
 	uint32_t tree_kb;
 	uint32_t tree_max_kb;
 };
 
-/* Adds a group of roots and one of callees, with those tags. Returns how many functions. */
+/*
+ * Adds a group of roots and one of callees, with those tags. Returns how many functions.
+ * It arms the sites, so sites_state() can be asked before the COMMAND is let run.
+ */
 int session_add_trees(struct session *session, const struct tree_settings *trees);
+
+/* For sites_add(). Only a session with trees knows any. */
+const struct modules *session_modules(const struct session *session);
 
 /* Has @watch called for each module with chosen functions, before its init runs. */
 void session_watch_modules(struct session *session,
