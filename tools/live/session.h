@@ -55,7 +55,7 @@ struct tree_settings {
 int session_add_trees(struct session *session, const struct tree_settings *trees);
 
 /* For sites_add(). Only a session with trees knows any. */
-const struct modules *session_modules(const struct session *session);
+const struct loads *session_loads(const struct session *session);
 
 /* Has @watch called for each module with chosen functions, before its init runs. */
 void session_watch_modules(struct session *session,

@@ -7,9 +7,11 @@
 #ifndef KRETSTACK_LIVE_SITES_H
 #define KRETSTACK_LIVE_SITES_H
 
-#include "analysis/decision.h"
 #include "lib/map.h"
-#include "modules.h"
+#include "loads.h"
+
+struct node;
+struct site;
 
 /* All zeroes is an empty list. */
 struct sites {
@@ -27,17 +29,17 @@ struct sites_state {
 };
 
 /*
- * Copies @site, whose call is only compared from then on. @modules are those of the session
+ * Copies @site, whose call is only compared from then on. @loads are those of the session
  * whose code gave the site, so call it before that session reads on.
  */
-void sites_add(struct sites *sites, const struct modules *modules, const struct site *site);
+void sites_add(struct sites *sites, const struct loads *loads, const struct site *site);
 
 /* Of those that were added with @call, or of all if that is NULL. */
 struct sites_state sites_state(const struct sites *sites, const struct node *call);
 void sites_free(struct sites *sites);
 
 /* For the session. They return 0, or -1 after reporting. A site that is refused is no failure. */
-int sites_arm(struct sites *sites, struct channel *channel, const struct modules *modules);
-int sites_arm_module(struct sites *sites, struct channel *channel, const struct module_text *module);
+int sites_arm(struct sites *sites, struct channel *channel, const struct loads *loads);
+int sites_arm_module(struct sites *sites, struct channel *channel, const struct load *load);
 
 #endif
