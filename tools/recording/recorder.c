@@ -65,9 +65,6 @@ static void use_probes(struct recorder *recorder, const struct ks_rec *record)
 	case KS_REC_INFLIGHT:
 		use_probe(recorder, ((const struct ks_rec_inflight *)record)->probe);
 		break;
-	case KS_REC_CODE:
-		use_probe(recorder, ((const struct ks_rec_code *)record)->probe);
-		break;
 	case KS_REC_TREE:
 		for (size_t at = sizeof(struct ks_rec_tree); at < record->size; at += node->size) {
 			node = (const void *)((const char *)record + at);
