@@ -20,7 +20,8 @@ struct statement {
 	struct side left;
 	struct side right;
 	struct stack *place;	/* one exact frame */
-	/* The compiler may have merged it with another test, and this call came from there. Or NULL. */
+	/* One exact frame each, as in struct test; or both NULL. See statement_may_be_merged(). */
+	struct stack *joined_at;
 	struct stack *came_from;
 };
 
@@ -46,6 +47,12 @@ struct dictionary;
 void explain(struct explanation *explanation, const struct decision *decision,
 	     struct dictionary *dictionary);
 void explanation_free(struct explanation *explanation);
+
+/*
+ * Whether the compiler may have merged the test with one like it that follows @came_from in the
+ * source, so that its line may be the other's. Ask when its three stacks have been given lines.
+ */
+bool statement_may_be_merged(const struct statement *statement);
 
 /* The last of depth 0. */
 const struct statement *account_deciding(const struct account *account);

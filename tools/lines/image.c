@@ -14,15 +14,6 @@
 #include "lib/util.h"
 #include "units.h"
 
-struct place {
-	const struct image *image;
-	struct unit *unit;		/* NULL if none has the address */
-	const char *file;
-	unsigned int line;
-	struct inlined *inlined;
-	size_t nr_inlined;
-};
-
 struct image {
 	Dwfl *dwfl;
 	Dwfl_Module *module;
@@ -280,50 +271,25 @@ static Dwarf_Word number_of(Dwarf_Die *die, unsigned int name)
 	return dwarf_formudata(dwarf_attr(die, name, &attribute), &number) ? 0 : number;
 }
 
-/* Moves @scope to its child that holds @pc, if it has one. */
-static bool enter_scope(Dwarf_Die *scope, Dwarf_Addr pc)
-{
-	Dwarf_Die child, inner;
-
-	if (dwarf_child(scope, &child))
-		return false;
-	do {
-		if (dwarf_haspc(&child, pc) > 0) {
-			*scope = child;
-			return true;
-		}
-		/* clang and rustc put functions inside their namespaces, which have no addresses. */
-		inner = child;
-		if (dwarf_tag(&child) == DW_TAG_namespace && enter_scope(&inner, pc)) {
-			*scope = inner;
-			return true;
-		}
-	} while (!dwarf_siblingof(&child, &child));
-	return false;
-}
-
 /*
  * The line table gives the place in the innermost inlined function. Each inlined
  * function gives the place of its own call, which is in the one around it.
  */
-static void find_inlined(struct place *place, Dwarf_Addr pc)
+static void find_inlined(struct place *place)
 {
-	Dwarf_Die *unit = &place->unit->skeleton, scope = place->unit->die, *calls = NULL;
-	size_t count = 0, nr_files;
+	Dwarf_Die *unit = &place->unit->skeleton, *calls;
+	size_t count, nr_files;
 	Dwarf_Files *files;
 
 	if (dwarf_getsrcfiles(unit, &files, &nr_files))
 		return;
-	while (enter_scope(&scope, pc)) {
-		if (dwarf_tag(&scope) != DW_TAG_inlined_subroutine)
-			continue;
-		calls = xgrow(calls, count, sizeof(*calls));
-		calls[count++] = scope;
-	}
+	calls = unit_scopes(place->unit, place->pc, &count);
 	place->inlined = xcalloc(count, sizeof(*place->inlined));
 	while (count--) {
 		Dwarf_Word file = number_of(&calls[count], DW_AT_call_file);
 
+		if (dwarf_tag(&calls[count]) != DW_TAG_inlined_subroutine)
+			continue;
 		place->inlined[place->nr_inlined++] = (struct inlined){
 			dwarf_diename(&calls[count]) ?: "?", place->file, place->line
 		};
@@ -345,12 +311,13 @@ static struct place *find_place(struct image *image, uint64_t address)
 
 	place->image = image;
 	place->unit = unit;
+	place->pc = pc;
 	/* Without its .dwo, nothing says whether the line is of a function that was inlined. */
 	if (!entry || unit->lacks_dwo || dwarf_lineno(entry, &line))
 		return place;
 	place->line = line;
 	place->file = line ? short_path(&unit->skeleton, dwarf_linesrc(entry, NULL, NULL)) : NULL;
-	find_inlined(place, pc);
+	find_inlined(place);
 	return place;
 }
 

@@ -12,8 +12,19 @@
 #define BUILD_ID_SIZE 129
 
 struct image;
-struct place;
+struct unit;
 struct units;
+
+/* An address that has been described. Only this folder looks inside. */
+struct place {
+	const struct image *image;
+	struct unit *unit;		/* NULL if none has the address */
+	Dwarf_Addr pc;
+	const char *file;
+	unsigned int line;
+	struct inlined *inlined;
+	size_t nr_inlined;
+};
 
 /* Where a function starts in the file. */
 struct routine {

@@ -97,6 +97,37 @@ const struct map *unit_functions(struct unit *unit)
 	return &unit->functions;
 }
 
+/* Moves @scope to its child that holds @pc, if it has one. */
+static bool enter_scope(Dwarf_Die *scope, Dwarf_Addr pc)
+{
+	Dwarf_Die child, inner;
+
+	if (dwarf_child(scope, &child))
+		return false;
+	do {
+		if (dwarf_haspc(&child, pc) > 0) {
+			*scope = child;
+			return true;
+		}
+		/* clang and rustc put functions inside their namespaces, which have no addresses. */
+		inner = child;
+		if (dwarf_tag(&child) == DW_TAG_namespace && enter_scope(&inner, pc)) {
+			*scope = inner;
+			return true;
+		}
+	} while (!dwarf_siblingof(&child, &child));
+	return false;
+}
+
+Dwarf_Die *unit_scopes(struct unit *unit, Dwarf_Addr pc, size_t *count)
+{
+	Dwarf_Die scope = unit->die, *scopes = NULL;
+
+	for (*count = 0; enter_scope(&scope, pc); scopes[(*count)++] = scope)
+		scopes = xgrow(scopes, *count, sizeof(*scopes));
+	return scopes;
+}
+
 const char *unit_file_of(struct unit *unit, Dwarf_Die *function)
 {
 	Dwarf_Attribute attribute;

@@ -43,6 +43,9 @@ struct unit *units_find(const struct units *units, Dwarf_Addr address);
  */
 const struct map *unit_functions(struct unit *unit);
 
+/* The function that has @pc, and then the blocks and inlined calls in it that have. To be freed. */
+Dwarf_Die *unit_scopes(struct unit *unit, Dwarf_Addr pc, size_t *count);
+
 /* The path of the file that declares one of its functions, or NULL. */
 const char *unit_file_of(struct unit *unit, Dwarf_Die *function);
 

@@ -40,7 +40,8 @@ void btf_index_init(struct btf_index *index, const struct btf *btf)
 		const struct btf_type *type = btf__type_by_id(btf, id);
 		const char *name;
 
-		if (!btf_is_func(type) && !btf_is_typedef(type) && !btf_is_enum(type))
+		if (!btf_is_func(type) && !btf_is_typedef(type) && !btf_is_enum(type) &&
+		    !btf_is_var(type))
 			continue;
 		name = btf__name_by_offset(btf, type->name_off);
 		if (name && *name)

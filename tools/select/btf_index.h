@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Finds BTF's functions, typedefs and enums by name. libbpf's own search is linear. */
+/* Finds BTF's functions, variables, typedefs and enums by name. libbpf's own search is linear. */
 #ifndef KRETSTACK_SELECT_BTF_INDEX_H
 #define KRETSTACK_SELECT_BTF_INDEX_H
 

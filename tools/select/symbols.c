@@ -54,9 +54,13 @@ static int read_lines(struct symbols *symbols, const char *path, const char *wan
 
 	if (!file)
 		return fail("cannot read %s: %m", path);
-	while (getline(&line, &capacity, file) > 0)
-		if (!wanted || strstr(line, wanted))
-			add_line(symbols, line);
+	while (getline(&line, &capacity, file) > 0) {
+		if (wanted && !strstr(line, wanted))
+			continue;
+		if (wanted)
+			strings_add(&symbols->lines, line);
+		add_line(symbols, line);
+	}
 	result = ferror(file) ? fail("cannot read %s: %m", path) : 0;
 	free(line);
 	fclose(file);
@@ -84,6 +88,7 @@ void symbols_free(struct symbols *symbols)
 		free(symbols->items[i].module);
 	}
 	free(symbols->items);
+	strings_free(&symbols->lines);
 	*symbols = (struct symbols){};
 }
 

@@ -17,6 +17,8 @@ struct symbol {
 struct symbols {
 	struct symbol *items;
 	size_t count;
+	/* From symbols_read_module(): its lines of kallsyms, those of data and fragments too. */
+	struct strings lines;
 };
 
 void symbols_add(struct symbols *symbols, const char *name, const char *module, uint64_t place,

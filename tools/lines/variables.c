@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <dwarf.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "units.h"
+#include "variables.h"
+
+struct listing {
+	struct variable *variables;
+	size_t count;
+	Dwarf_Addr pc;
+	Dwarf_Die *function;
+};
+
+/*
+ * The only operation of the only location at @pc, or NULL. The ranges of a list exclude their
+ * ends, which gives the state after all the statements that have @pc and no code of their own.
+ */
+static const Dwarf_Op *simple_location(Dwarf_Die *die, unsigned int name, Dwarf_Addr pc)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Op *operations;
+	size_t count;
+
+	if (dwarf_getlocation_addr(dwarf_attr(die, name, &attribute), pc, &operations, &count, 1) != 1)
+		return NULL;
+	return count == 1 ? operations : NULL;
+}
+
+static bool is_among(const Dwarf_Op *operation, unsigned int first, unsigned int last)
+{
+	return operation && operation->atom >= first && operation->atom <= last;
+}
+
+static bool find_storage(const struct listing *listing, Dwarf_Die *die, struct variable *variable)
+{
+	const Dwarf_Op *location = simple_location(die, DW_AT_location, listing->pc), *base;
+
+	if (is_among(location, DW_OP_reg0, DW_OP_reg31)) {
+		variable->storage = IN_REGISTER;
+		variable->reg = location->atom - DW_OP_reg0;
+		return true;
+	}
+	variable->storage = AT_REGISTER;
+	variable->offset = location ? (int64_t)location->number : 0;
+	if (is_among(location, DW_OP_breg0, DW_OP_breg31)) {
+		variable->reg = location->atom - DW_OP_breg0;
+		return true;
+	}
+	if (!location || location->atom != DW_OP_fbreg)
+		return false;
+	/* gcc counts from the frame, and Clang from a register. */
+	base = simple_location(listing->function, DW_AT_frame_base, listing->pc);
+	if (is_among(base, DW_OP_reg0, DW_OP_reg31)) {
+		variable->reg = base->atom - DW_OP_reg0;
+		return true;
+	}
+	variable->storage = AT_FRAME;
+	return base && base->atom == DW_OP_call_frame_cfa;
+}
+
+static bool type_of(Dwarf_Die *die, Dwarf_Die *type)
+{
+	Dwarf_Attribute attribute;
+
+	return dwarf_formref_die(dwarf_attr_integrate(die, DW_AT_type, &attribute), type);
+}
+
+static void list_scope(struct listing *listing, Dwarf_Die *scope, bool in_header)
+{
+	Dwarf_Die child;
+
+	for (int end = dwarf_child(scope, &child); !end; end = dwarf_siblingof(&child, &child)) {
+		struct variable variable = { .name = dwarf_diename(&child), .in_header = in_header };
+		int tag = dwarf_tag(&child);
+
+		if ((tag != DW_TAG_variable && tag != DW_TAG_formal_parameter) || !variable.name ||
+		    !type_of(&child, &variable.type) || !find_storage(listing, &child, &variable))
+			continue;
+		listing->variables = xgrow(listing->variables, listing->count, sizeof(variable));
+		listing->variables[listing->count++] = variable;
+	}
+}
+
+/* Whether the function that scope number @index is a block of comes from a header. */
+static bool is_in_header(struct unit *unit, Dwarf_Die *scopes, size_t index)
+{
+	const char *file;
+
+	while (index && dwarf_tag(&scopes[index]) != DW_TAG_inlined_subroutine)
+		index--;
+	file = index ? unit_file_of(unit, &scopes[index]) : NULL;
+	return file && !strcmp(strrchr(file, '.') ?: "", ".h");
+}
+
+struct variable *place_variables(const struct place *place, size_t *count)
+{
+	struct listing listing = { .pc = place->pc };
+	size_t nr_scopes;
+	Dwarf_Die *scopes = unit_scopes(place->unit, place->pc, &nr_scopes);
+
+	listing.function = scopes;
+	while (nr_scopes--)
+		list_scope(&listing, &scopes[nr_scopes], is_in_header(place->unit, scopes, nr_scopes));
+	free(scopes);
+	*count = listing.count;
+	return listing.variables;
+}
+
+bool place_global(const struct place *place, const char *name, Dwarf_Die *type)
+{
+	Dwarf_Die child;
+
+	for (int end = dwarf_child(&place->unit->die, &child); !end; end = dwarf_siblingof(&child, &child))
+		if (dwarf_tag(&child) == DW_TAG_variable && !strcmp(dwarf_diename(&child) ?: "", name))
+			return type_of(&child, type);
+	return false;
+}
