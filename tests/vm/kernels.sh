@@ -8,6 +8,7 @@
 . "$ROOT/tests/vm/arm64-root.sh"
 . "$ROOT/tests/vm/kbuild.sh"
 . "$ROOT/tests/vm/debs.sh"
+. "$ROOT/tests/vm/reference.sh"
 
 KERNEL_NAMES='6.1 6.12 6.12-rt arm64 newest debug fp'
 # NAME -> the ending of Debian's linux-image-* and linux-headers-* meta packages
