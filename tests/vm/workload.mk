@@ -3,10 +3,17 @@
 
 all: $(patsubst tests/workload/%.c,$(O)/%,$(wildcard tests/workload/*.c))
 
+STATIC_CC = $(CC) -O2 -g -Wall -Wextra -Werror -D_GNU_SOURCE= -Iinclude -Iinclude/uapi -static -pthread
+
 $(O)/%: tests/workload/%.c $(wildcard tests/workload/*.h tests/fixture/*.h include/uapi/*.h)
 	@mkdir -p $(O)
-	$(CC) -O2 -g -Wall -Wextra -Werror -D_GNU_SOURCE= -Iinclude -Iinclude/uapi \
-		-static -pthread -o $@ $<
+	$(STATIC_CC) -o $@ $<
+
+all: $(O)/fails
+
+$(O)/fails: $(wildcard tests/workload/fails/*)
+	@mkdir -p $(O)
+	$(STATIC_CC) -o $@ $(filter %.c,$^)
 
 # These are linked and optimised as Debian's programs are, but keep a frame for each call.
 USER_CC = $(CC) -O2 -g -Wall -Wextra -Werror -D_GNU_SOURCE= -fomit-frame-pointer \
