@@ -1,15 +1,17 @@
 # SPDX-License-Identifier: GPL-2.0
-# description: why finds the origin of every failure in cases/, from the command alone
+# description: why meets its targets on the failures in cases/, and says nothing false
 # needs: slow own-boot
-# kernels: 6.1 6.12
+# kernels: 6.1 6.12 newest
 # arch: x86_64
-# programs: mkfs.ext4 keyctl nft dmsetup
-# timeout: 7200
+# programs: mkfs.ext4 keyctl nft dmsetup python3 addr2line
+# timeout: 10800
 
-. "$ROOT/tests/guest/why/lib-score.sh"
+WHY=$ROOT/tests/guest/why
 
-load
-read_cases '*'
-score_cases >scores
-assert_all_right scores
+# This also stops the test at once if the kernel's reference has not been fetched.
+"$WHY/score" -l "$KERNEL" >places || fail "labels that cannot be placed: $(grep ERROR places)"
+
+mkdir saved
+"$WHY/collect" saved >progress
+"$WHY/score" saved >scores || fail "$(grep 'set-up' progress; grep -v '^right ' scores)"
 figure "$(tail -n 1 scores)"

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: each failure in cases/ has the system call, errno, origin and message that it states
 # needs: slow own-boot
-# kernels: 6.1 6.12
+# kernels: 6.1 6.12 newest
 # arch: x86_64
 # programs: strace mkfs.ext4 keyctl nft dmsetup
 # timeout: 1200
@@ -14,7 +14,7 @@ for name in "${CASES[@]}"; do
 	if observe_case "$name"; then
 		doubt_case "$name"
 	else
-		echo "cannot be run: $(<"$name.setup")"
+		echo "cannot be run: $(cat "$name.setup" 2>/dev/null)"
 	fi | sed "s/^/$name: /"
 done >doubts
 assert_eq "$(<doubts)" '' 'what went otherwise'

@@ -10,19 +10,26 @@ prepare_to_confirm() {
 	while read -r _ name number _; do
 		[[ $name != E* ]] || ERRNO[$name]=$number
 	done < <(grep -h '^#define' /usr/include/asm-generic/errno{-base,}.h)
-	grep -E ' [tT] [^ ]*\.(isra|constprop)\.[0-9]+$' /proc/kallsyms >"$TMP/clones"
+	grep -E ' [tT] [^ ]*\.(isra|constprop|part)\.[0-9]+$' /proc/kallsyms >"$TMP/clones"
 }
 
-# symbol_of FUNCTION: its name, or that of the clone that the compiler made in its place.
-symbol_of() { grep -m 1 -oP " \K$1\..*" "$TMP/clones" || echo "$1"; }
+# probe_origin FUNCTION: it, and the clones that the compiler made beside it or in its place.
+probe_origin() {
+	local symbol status=1
+
+	for symbol in "$1" $(grep -oP " \K$1\..*" "$TMP/clones"); do
+		! echo "r:why/origin $symbol value=\$retval:s32" >>"$TRACEFS/kprobe_events" || status=0
+	done 2>/dev/null
+	((!status)) || echo "$1 cannot be probed"
+	return $status
+}
 
 # observe_case NAME: run it under strace, and save what its origin returned and the kernel's log.
 observe_case() {
 	local origin=${LABEL[$1.origin]-} status=0
 
 	if [[ $origin ]]; then
-		echo "r:why/origin $(symbol_of "$origin") value=\$retval:s32" \
-			>>"$TRACEFS/kprobe_events" || return
+		probe_origin "$origin" || return
 		echo 1 >"$TRACEFS/events/why/origin/enable"
 	fi
 	# shellcheck disable=SC2016

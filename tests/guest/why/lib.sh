@@ -3,9 +3,11 @@
 # Reading and running the failures in cases/. docs/testing.md describes their format.
 
 CASE_DIR=$ROOT/tests/guest/why/cases
-CASE_KEYS='kind|setup|command|undo|fails|origin|also|reason|message|shows|line'
+CASE_KEYS='kind|skip|setup|command|undo|fails|origin|also|reason|message|shows'
+CASE_KEYS+='|line|merged|within|untested|compares|with|says|never|must'
 
-# LABEL[NAME.KEY] is a value for the running kernel; CASES has the names that were chosen.
+# LABEL[NAME.KEY] is a value for the running kernel, the last if there are several. CASES has the
+# names that were chosen.
 declare -A LABEL
 CASES=()
 
@@ -23,7 +25,7 @@ read_case_file() {
 			CASES+=("$name")
 		elif [[ $name && $text =~ $field ]]; then
 			key=$name.${BASH_REMATCH[1]} version=${BASH_REMATCH[2]# }
-			if [[ $key == *.setup && -v LABEL[$key] ]]; then
+			if [[ $key == *.setup && ! $version && -v LABEL[$key] ]]; then
 				LABEL[$key]+=$'\n'${BASH_REMATCH[3]}
 			elif [[ ! $version || $release == "$version".* ]]; then
 				LABEL[$key]=${BASH_REMATCH[3]}
@@ -42,6 +44,7 @@ read_cases() {
 		read_case_file "$file"
 	done
 	for name in "${CASES[@]}"; do
+		[[ ! ${LABEL[$name.skip]-} ]] || continue
 		for glob in "${@:-*}"; do
 			# shellcheck disable=SC2053
 			[[ $name == $glob || ${LABEL[$name.kind]} == $glob ]] || continue
