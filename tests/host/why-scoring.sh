@@ -114,6 +114,8 @@ expect "$RIGHT_ALONE" ".check = at($TWIN)"
 
 # Values and names
 expect "$RIGHT_ALONE" '.tests[1] |= (.op = "<=" | .right = .left | .left = {value: 128})'
+expect "$RIGHT_ALONE" ".tests |= [.[1], .[0], .[2]] | .tests[0, 1].check = at($FIRST)"
+expect 'FALSE rerun: .* does not compare' '.tests |= [.[1], .[0], .[2]]'
 expect 'FALSE rerun: .* does not compare' '.tests[1].left.value = 999'
 expect 'FALSE rerun: .* does not compare' '.tests[1].left.name = "count"'
 expect 'FALSE rerun: .* does not compare' '.tests[1].left = {name: "count"} | .tests[1].right = {}'

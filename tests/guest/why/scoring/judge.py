@@ -32,6 +32,13 @@ def deciding_test(candidate):
     return next((test for test in reversed(candidate.get('tests', [])) if not test.get('depth')), {})
 
 
+def deciding_parts(candidate):
+    """One instruction may test "a && b", of which the answer then makes two tests."""
+    last = deciding_test(candidate)
+    return [test for test in candidate.get('tests', []) if test is not last and
+            not test.get('depth') and test.get('check', {}) == last.get('check')] + [last]
+
+
 def text_of(candidate):
     return '; '.join('> ' * test.get('depth', 0) + (test.get('text') or '?')
                      for test in candidate.get('tests', []))
@@ -105,7 +112,8 @@ class Verdict:
         if fault:
             return fault
         test = deciding_test(candidate)
-        if self.comparisons and not any(label.allows(test) for label in self.comparisons):
+        if self.comparisons and not any(label.allows(part) for label in self.comparisons
+                                        for part in deciding_parts(candidate)):
             return f"'{test.get('text')}' does not compare {' or '.join(self.case.all('compares'))}"
         for label in self.case.all('with'):
             for other in candidate.get('tests', []):
@@ -172,8 +180,8 @@ class Verdict:
         for key, meets in is_met.items():
             self.lacks += [(key, label) for label in self.case.all(key) if not meets(label)]
 
-        if self.comparisons and not any(label.is_given_by(deciding_test(answer))
-                                        for label in self.comparisons):
+        if self.comparisons and not any(label.is_given_by(part) for label in self.comparisons
+                                        for part in deciding_parts(answer)):
             self.lacks.append(('compares', ' or '.join(self.case.all('compares'))))
         within = self.case.all('within')
         if within and all(self.reference.is_at(test.get('check', {}), within) is False
