@@ -7,13 +7,13 @@
 /* And how many calls that returned none. */
 #define MAX_MAKERS 64
 
-static void descend(struct analysis *analysis, struct cause *cause, bool through_reasons, bool hedges);
+static void descend(struct analysis *analysis, struct cause *cause, bool notes_doubts);
 
 static const struct node *origin_of(struct analysis *analysis, const struct node *failed)
 {
 	struct cause cause = { .origin = failed };
 
-	descend(analysis, &cause, false, false);
+	descend(analysis, &cause, false);
 	return cause.origin;
 }
 
@@ -84,7 +84,7 @@ static bool gives_up(const struct node *node)
 
 /* A maker that also gives up is the origin. Any other is at most an alternative. */
 static const struct node *follow_maker(struct analysis *analysis, struct cause *cause,
-				       const struct verdict *verdict, bool hedges)
+				       const struct verdict *verdict, bool notes_doubts)
 {
 	const struct node *reader = cause->origin, *maker;
 	enum storing storing;
@@ -93,11 +93,11 @@ static const struct node *follow_maker(struct analysis *analysis, struct cause *
 	if (!maker)
 		return NULL;
 	if (!gives_up(maker)) {
-		if (hedges && !verdict->own)
+		if (notes_doubts && !verdict->own)
 			add_alternative(cause, maker, NULL);
 		return NULL;
 	}
-	if (hedges && (verdict->own || storing != STORES_SURELY))
+	if (notes_doubts && (verdict->own || storing != STORES_SURELY))
 		add_alternative(cause, reader, NULL);
 	if (!cause->reader)
 		cause->reader = reader;
@@ -106,7 +106,7 @@ static const struct node *follow_maker(struct analysis *analysis, struct cause *
 
 /* For a call that may have found its errno in memory: gives the call to go on with, or NULL. */
 static const struct node *follow_memory(struct analysis *analysis, struct cause *cause,
-					const struct verdict *verdict, bool hedges)
+					const struct verdict *verdict, bool notes_doubts)
 {
 	const struct node *reader = cause->origin, *writer;
 	enum fate fate = FATE_UNKNOWN;
@@ -114,17 +114,17 @@ static const struct node *follow_memory(struct analysis *analysis, struct cause 
 
 	writer = find_writer(analysis, reader, &fate);
 	if (!writer)
-		return follow_maker(analysis, cause, verdict, hedges);
+		return follow_maker(analysis, cause, verdict, notes_doubts);
 	if (verdict->guessed)
 		likely = has_echo(analysis, reader);
 	else
 		likely = !verdict->own || (fate == FATE_KEPT && !verdict->reason);
 	if (!likely) {
-		if (hedges && (!verdict->guessed || cause->reader || node_contains(reader, writer)))
+		if (notes_doubts && (!verdict->guessed || cause->reader || node_contains(reader, writer)))
 			add_alternative(cause, origin_of(analysis, writer), writer);
 		return NULL;
 	}
-	if (hedges && (fate != FATE_KEPT || verdict->own))
+	if (notes_doubts && (fate != FATE_KEPT || verdict->own))
 		add_alternative(cause, reader, NULL);
 	if (!cause->reader)
 		cause->reader = reader;
@@ -144,11 +144,10 @@ static void note_doubts(struct analysis *analysis, struct cause *cause, const st
 }
 
 /* Each step goes to a call that returned earlier, so this ends. */
-static void descend(struct analysis *analysis, struct cause *cause, bool through_reasons, bool hedges)
+static void descend(struct analysis *analysis, struct cause *cause, bool notes_doubts)
 {
 	struct verdict verdict;
 
-	cause->proved = true;
 	for (;;) {
 		const struct node *next;
 
@@ -157,31 +156,27 @@ static void descend(struct analysis *analysis, struct cause *cause, bool through
 		cause->guessed |= verdict.guessed;
 		next = verdict.passed;
 		if (!next && verdict.stored && node_has_errno(cause->origin))
-			next = follow_memory(analysis, cause, &verdict, hedges);
-		if (!next && through_reasons && verdict.reason && node_failed(verdict.reason))
-			next = verdict.reason;
-		else if (hedges)
+			next = follow_memory(analysis, cause, &verdict, notes_doubts);
+		if (notes_doubts)
 			note_doubts(analysis, cause, &verdict);
-		if (verdict.reason && (!next || next == verdict.reason) && !verdict.passed)
-			cause->proved &= verdict.proved;
 		if (!next)
 			break;
 		cause->origin = next;
 	}
 	cause->reason = verdict.reason;
 	cause->after = verdict.after;
-	cause->placed = verdict.placed;
+	cause->proved = verdict.proved;
+	cause->tests = verdict.tests;
 	cause->stored = verdict.stored && !verdict.handed && !verdict.own && !verdict.unseen;
-	cause->unseen = verdict.unseen && !verdict.own;
+	cause->unseen = verdict.own ? verdict.below : verdict.unseen;
 }
 
-struct cause cause_find(struct analysis *analysis, struct tree *tree, const struct node *failed,
-			bool through_reasons)
+struct cause cause_find(struct analysis *analysis, struct tree *tree, const struct node *failed)
 {
 	struct cause cause = { .tree = tree, .failed = failed, .origin = failed };
 	size_t kept = 0;
 
-	descend(analysis, &cause, through_reasons, true);
+	descend(analysis, &cause, true);
 	if (cause.reason && node_has_errno(cause.reason))
 		cause.reason_origin = origin_of(analysis, cause.reason);
 	if (cause.reason_origin == cause.reason)
@@ -195,6 +190,13 @@ struct cause cause_find(struct analysis *analysis, struct tree *tree, const stru
 	return cause;
 }
 
+const struct node *sure_origin(struct analysis *analysis, const struct node *failed)
+{
+	struct cause cause = cause_find(analysis, NULL, failed);
+
+	return cause.nr_alternatives || cause.guessed ? NULL : cause.origin;
+}
+
 static uint64_t add_node(uint64_t hash, const struct node *node)
 {
 	if (!node)
@@ -205,7 +207,7 @@ static uint64_t add_node(uint64_t hash, const struct node *node)
 
 uint64_t cause_identity(const struct cause *cause)
 {
-	uint64_t hash = add_node(add_node(cause->failed->depth, cause->reason), cause->after);
+	uint64_t hash = add_node(add_node(cause->failed->depth + cause->tests, cause->reason), cause->after);
 
 	for (const struct node *node = cause->origin; node; node = node->parent)
 		hash = add_node(hash, node);

@@ -20,25 +20,24 @@ struct cause {
 	const struct node *origin;
 	const struct node *reason;	/* the callee whose result made @origin fail */
 	const struct node *reason_origin;	/* where that one's own errno began */
-	const struct node *after;	/* the last callee before @origin decided to fail */
+	const struct node *after;	/* with no reason: a callee whose failure may be one */
 	const struct node *reader;	/* it took the errno from where it had been stored */
 	struct alternative alternatives[MAX_ALTERNATIVES];
 	size_t nr_alternatives;
 	uint64_t tests;			/* a hash of the tests that may have decided in @origin */
 	uint64_t lost;			/* callees that are missing along the way */
 	bool placed;			/* @after is certain, even if it is NULL */
-	bool proved;			/* so is each reason that was found */
+	bool proved;			/* @reason is certain */
 	bool stored;			/* @origin found the errno in memory */
 	bool unseen;			/* a callee without a probe may have given it to @origin */
 	bool guessed;			/* some function's code could not be read */
 };
 
-/*
- * With @through_reasons a callee that fails in another way, or returns NULL, is taken for the
- * origin if it is the reason. The cause does not hold @tree.
- */
-struct cause cause_find(struct analysis *analysis, struct tree *tree, const struct node *failed,
-			bool through_reasons);
+/* The cause does not hold @tree. */
+struct cause cause_find(struct analysis *analysis, struct tree *tree, const struct node *failed);
+
+/* The origin alone, or NULL if there is any doubt of it. */
+const struct node *sure_origin(struct analysis *analysis, const struct node *failed);
 
 /* What makes two causes the same answer. */
 uint64_t cause_identity(const struct cause *cause);

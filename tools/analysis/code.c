@@ -5,11 +5,9 @@
 #include <string.h>
 
 #include "code.h"
-#include "instruction.h"
 #include "lib/kcore.h"
 #include "lib/util.h"
 
-#define LONGEST_INSTRUCTION	15
 #define LONGEST_FUNCTION	((size_t)32 * 1024)
 #define ADDRESS_DIGITS		16
 #define TEXT_LENGTH		(ADDRESS_DIGITS + 1 + 2 * CODE_BLOCK)
@@ -20,13 +18,21 @@ int code_open_kernel(struct code *code)
 	return code->kcore ? 0 : -1;
 }
 
+static size_t read_kernel(const struct code *code, uint64_t address, uint8_t *bytes, size_t size)
+{
+	size = kcore_read(code->kcore, address, bytes, size);
+	if (code->restore)
+		code->restore(code->owner, address, bytes, size);
+	return size;
+}
+
 static void keep_range(struct code *code, uint64_t first, uint64_t last)
 {
 	struct copy copy = { .address = first - first % CODE_BLOCK };
 
 	copy.size = last - last % CODE_BLOCK + LONGEST_FUNCTION - copy.address;
 	copy.bytes = xcalloc(1, copy.size);
-	kcore_read(code->kcore, copy.address, copy.bytes, copy.size);
+	read_kernel(code, copy.address, copy.bytes, copy.size);
 	free(code->copies[MAX_COPIES - 1].bytes);
 	for (size_t i = MAX_COPIES - 1; i; i--)
 		code->copies[i] = code->copies[i - 1];
@@ -56,7 +62,7 @@ static bool read_block(const struct code *code, uint64_t address, uint8_t *block
 	for (const struct copy *copy = code->copies; copy < code->copies + MAX_COPIES; copy++)
 		if (address - copy->address < copy->size)
 			return memcpy(block, copy->bytes + (address - copy->address), CODE_BLOCK);
-	return code->kcore && kcore_read(code->kcore, address, block, CODE_BLOCK) == CODE_BLOCK;
+	return code->kcore && read_kernel(code, address, block, CODE_BLOCK) == CODE_BLOCK;
 }
 
 static void save_block(const struct code *code, uint64_t address, const uint8_t *block)
@@ -73,7 +79,6 @@ static void save_block(const struct code *code, uint64_t address, const uint8_t 
 	code->save(code->owner, text);
 }
 
-/* What cannot be read is zeroes, as freed memory is in /proc/kcore. */
 static uint8_t *block_at(struct code *code, uint64_t address)
 {
 	uint8_t *block = map_get(&code->blocks, address);
@@ -108,21 +113,23 @@ void code_add_text(struct code *code, const char *text)
 	code_add(code, strtoull(text, NULL, 16), block, CODE_BLOCK);
 }
 
+void code_read(struct code *code, uint64_t address, uint8_t *bytes, size_t size)
+{
+	while (size) {
+		size_t offset = address % CODE_BLOCK, part = min_u64(size, CODE_BLOCK - offset);
+
+		bytes = mempcpy(bytes, block_at(code, address - offset) + offset, part);
+		address += part;
+		size -= part;
+	}
+}
+
 const struct instruction *code_at(struct code *code, uint64_t address)
 {
 	struct instruction *instruction = map_get(&code->instructions, address), decoded;
-	uint8_t bytes[LONGEST_INSTRUCTION] = {};
 
-	if (instruction)
+	if (instruction || code_is_empty(code) || !code_arch()->decode(code, address, &decoded))
 		return instruction;
-	for (uint64_t at = address; at != address + sizeof(bytes); at++)
-		bytes[at - address] = block_at(code, at - at % CODE_BLOCK)[at % CODE_BLOCK];
-	if (!bytes[0] && !bytes[1])
-		return NULL;
-	if (!code->disassembler)
-		code->disassembler = disassembler_open();
-	if (!disassemble(code->disassembler, address, bytes, sizeof(bytes), &decoded))
-		return NULL;
 	instruction = xmemdup(&decoded, sizeof(decoded));
 	map_put(&code->instructions, address, instruction);
 	return instruction;
@@ -137,7 +144,6 @@ void code_forget(struct code *code)
 void code_free(struct code *code)
 {
 	code_forget(code);
-	disassembler_close(code->disassembler);
 	for (size_t i = 0; i < MAX_COPIES; i++)
 		free(code->copies[i].bytes);
 	kcore_close(code->kcore);

@@ -3,8 +3,7 @@
 #ifndef KRETSTACK_ANALYSIS_CODE_H
 #define KRETSTACK_ANALYSIS_CODE_H
 
-#include <stdbool.h>
-
+#include "arch.h"
 #include "lib/map.h"
 
 #define CODE_BLOCK 128
@@ -24,15 +23,22 @@ struct code {
 	struct copy copies[MAX_COPIES];	/* the newest first */
 	/* Is given each block that is read from the kernel, as code_add_text() takes it. */
 	void (*save)(void *owner, const char *text);
+	/* Takes the kprobes out of all that is read from the kernel. It may be NULL. */
+	void (*restore)(void *owner, uint64_t address, uint8_t *bytes, size_t size);
 	void *owner;
 	struct map blocks;
 	struct map instructions;
-	struct disassembler *disassembler;
 };
 
 static inline bool code_is_empty(const struct code *code)
 {
 	return !code->kcore && !code->blocks.count;
+}
+
+/* The architecture of the code. Only x86-64 is described so far, and no other has code. */
+static inline const struct arch *code_arch(void)
+{
+	return &arch_x86;
 }
 
 /* Returns 0, or -1 with errno set. */
@@ -48,6 +54,8 @@ void code_keep(struct code *code, uint64_t *addresses, size_t count);
 void code_add_text(struct code *code, const char *text);
 void code_add(struct code *code, uint64_t address, const void *bytes, size_t size);
 
+/* What cannot be read is zeroes, as freed memory is in /proc/kcore. */
+void code_read(struct code *code, uint64_t address, uint8_t *bytes, size_t size);
 /* NULL if there is no code there. It lasts until the code changes. */
 const struct instruction *code_at(struct code *code, uint64_t address);
 

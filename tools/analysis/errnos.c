@@ -5,7 +5,6 @@
 
 #include "errnos.h"
 #include "lib/util.h"
-#include "script.h"
 #include "usage.h"
 
 #define ANY_TEST (USE_ZERO_TEST | USE_SIGN_TEST | USE_ERRNO_TEST | USE_OTHER_TEST)

@@ -2,242 +2,251 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "escape.h"
 #include "flow.h"
 #include "lib/util.h"
-#include "script.h"
+#include "slice.h"
 
-/* Marks what else a callee might have returned. */
-#define FROM_ANY_RESULT	(FROM_CALLEE << MAX_SUSPECTS)
-/* How many calls may follow the test that decided. */
-#define MAX_CLEANUPS	64
-#define MAX_KNOWN	65536
-#define NO_STEP		SIZE_MAX
+#define MAX_SUMMARIES 65536
 
-/* What a replay found, in terms that hold for every call with the same script. */
-struct finding {
+/* What a walk found, in terms that hold for every call with the same evidence. */
+struct summary {
 	bool fits;
-	bool placed;
-	bool tested;
-	uint32_t sources;
-	uint32_t kept;
+	bool below;
 	enum storing storing;
+	uint64_t sources;
+	uint64_t kept;
+	uint64_t tests;
+	/* These count the call's children from 1, or are 0. */
 	size_t reason;
-	size_t after;
+	size_t suspect;
+	size_t first_try;
 };
 
-static void replay(struct walk *walk, const struct script *script)
+static size_t ordinal_of(const struct node *wanted)
 {
-	const struct probe *probe = script->call->probe;
-	struct machine machine;
-	uint64_t body;
-	bool probed;
+	size_t ordinal = 0;
 
-	machine_init(&machine, script->failed->raw);
-	if (!script->from_start) {
-		for (enum reg reg = 0; reg < NR_REGS; reg++)
-			machine.regs[reg].sources = FROM_MEMORY;
-		/* Any depth will do that no return comes back to. */
-		machine.regs[RSP].bits = INT32_MIN;
-		machine.regs[RAX] = script->steps[0].result;
-		walk_run(walk, script->steps[0].site, 1, &machine);
-		return;
+	for (const struct node *node = wanted ? wanted->parent + 1 : NULL; node && node <= wanted;
+	     node = node_next_sibling(node))
+		ordinal += node_is_callee(node);
+	return ordinal;
+}
+
+static const struct node *callee_at(const struct node *call, size_t ordinal)
+{
+	for_each_child(child, call)
+		if (ordinal && node_is_callee(child) && !--ordinal)
+			return child;
+	return NULL;
+}
+
+static bool tests_callee(const struct conjunction *conjunction, const struct node *callee)
+{
+	for (size_t i = 0; i < conjunction->count; i++)
+		if (test_callee(&conjunction->tests[i]) == callee)
+			return true;
+	return false;
+}
+
+static bool all_test_callee(const struct decision *decision, const struct node *callee)
+{
+	for (size_t i = 0; i < decision->nr_candidates; i++)
+		if (!tests_callee(&decision->candidates[i], callee))
+			return false;
+	return true;
+}
+
+static void add_tests(struct summary *summary, struct paths *paths)
+{
+	struct decision *decision = xcalloc(1, sizeof(*decision));
+	const struct node *reason = NULL, *suspect = NULL;
+
+	if (!paths_may_miss_fault(paths))
+		slice(paths, NULL, decision);
+	summary->below = paths->walk.untraced.entered;
+	for (size_t i = 0; i < decision->nr_candidates; i++) {
+		const struct conjunction *candidate = &decision->candidates[i];
+		const struct test *deciding = &candidate->tests[candidate->count - 1];
+
+		/* A module may be at another address the next time, and the order is of no account. */
+		summary->tests += map_mix(1, deciding->address - node_address(paths->evidence.call));
+		summary->below &= !!deciding->inside;
+		for (const struct test *test = candidate->tests; test <= deciding; test++) {
+			const struct node *callee = test_callee(test);
+
+			if (callee && (!reason || callee > reason) && all_test_callee(decision, callee))
+				reason = callee;
+			if (callee && (!suspect || callee > suspect) && node_failed(callee))
+				suspect = callee;
+		}
 	}
-	for (enum reg reg = 0; reg < NR_ARGUMENT_REGS; reg++)
-		machine.regs[reg] = value_unknown(reg < probe->nr_args ? 0 : FROM_ARGUMENT);
-	if (script->handed != NO_REG)
-		machine.regs[script->handed] = machine_number(&machine, (int32_t)script->failed->raw,
-							      FROM_ARGUMENT);
-	body = function_body(walk->code, node_address(script->call), &probed);
-	if (body)
-		walk_run(walk, body, 0, &machine);
+	summary->reason = ordinal_of(reason);
+	summary->suspect = ordinal_of(suspect);
+	free(decision);
 }
 
-/* Whether every way on from step @index returns the errno, from the state in @machine. */
-static bool is_doomed(const struct walk *real, size_t index, const struct machine *machine,
-		      uint32_t ignored, bool any_errno)
+static bool has_callees(const struct node *call)
 {
-	struct walk walk = { .code = real->code, .route = ROUTE_ANY, .steps = real->steps,
-			     .nr_steps = real->nr_steps, .function = real->function,
-			     .size = real->size, .ignored = ignored, .any_errno = any_errno };
-
-	walk_run(&walk, real->steps[index].site, 0, machine);
-	walk_free(&walk);
-	return walk.returns && !walk.unsure && !walk.other_result;
+	return callee_at(call, 1);
 }
 
-static bool is_tested(struct code *code, uint64_t site, struct machine machine)
+/* The live block that ends with the call of @step, if there is just one call instruction for it. */
+static const struct block *block_of(const struct paths *paths, const struct step *step)
 {
-	const struct instruction *instruction;
+	size_t index = step - paths->evidence.steps;
 
-	machine.regs[RAX] = value_unknown(FROM_ANY_RESULT);
-	while ((instruction = code_at(code, site)) &&
-	       (instruction->operation < OP_TRAP || instruction->operation > OP_JUMP_IF)) {
-		machine_step(&machine, instruction);
-		site += instruction->length;
+	for (size_t i = 0; i < paths->graph.count; i++) {
+		const struct block *block = paths->graph.blocks[i];
+
+		if (block->done == index && block->last && block->last->operation == OP_CALL &&
+		    step_nr_returns(step) == 1 && next_address(block->last) == step_return(step, 0))
+			return block;
 	}
-	return machine.flags.operation != OP_OTHER && machine.flags.left.sources & FROM_ANY_RESULT;
+	return NULL;
 }
 
-/* Goes back over the clean-up, to the call after which the function could still have succeeded. */
-static void find_place(const struct walk *walk, const struct script *script, struct finding *finding)
+/*
+ * In "err = first(); if (err) err = fallback();" a fallback that refuses at once, with the same
+ * errno, is not the cause. Gives the first try that did some work and whose success would have
+ * spared the last; or NULL.
+ */
+static const struct node *find_first_try(struct paths *paths)
 {
-	for (size_t at = walk->nr_steps; at--;) {
-		/* A call that succeeded is not the reason just because it could have failed. */
-		uint32_t ignored = node_value(script->nodes[at]).outcome ? 0 : FROM_ANY_RESULT;
-		struct machine machine;
+	const struct step *steps = paths->evidence.steps, *last = steps + paths->evidence.nr_steps;
+	const struct block *fallback;
 
-		if (!walk->steps[at].site)
+	do {
+		if (last-- == steps)
+			return NULL;
+	} while (!(last->source & paths->sources));
+	fallback = has_callees(last->node) ? NULL : block_of(paths, last);
+	for (const struct step *step = steps; fallback && step < last; step++) {
+		const struct block *block;
+
+		if (!step->source || step->node->probe == last->node->probe || !has_callees(step->node))
 			continue;
-		if (walk->nr_steps - at > MAX_CLEANUPS || !walk_after(walk, at, &machine))
-			return;
-		if (!is_doomed(walk, at, &machine, ignored, false)) {
-			finding->after = at;
-			machine.regs[RAX] = machine_number(&machine, !machine.regs[RAX].bits, 0);
-			finding->tested = is_tested(walk->code, walk->steps[at].site, machine) &&
-					  !is_doomed(walk, at, &machine, ignored, true);
-			break;
-		}
-		machine.regs[RAX] = value_unknown(FROM_ANY_RESULT);
-		if (!is_doomed(walk, at, &machine, ignored, false)) {
-			finding->after = at;
-			finding->reason = at;
-			break;
-		}
+		block = block_of(paths, step);
+		if (block && !success_reaches(paths, block, fallback->last->address))
+			return step->node;
 	}
-	finding->placed = true;
+	return NULL;
 }
 
-static struct value result_of(const struct node *call)
+static enum storing storing_of(const struct graph *graph)
 {
-	enum ks_form form = node_value(call).form;
-	enum ks_type type = call->probe->ret;
+	bool may = false, must = true;
 
-	if (form == KS_FORM_NONE || type == KS_TYPE_AUTO)
-		return value_unknown(0);
-	return (struct value){ call->raw, .known = type < KS_TYPE_S32 ? 1 : sizeof(uint32_t) };
-}
-
-/* A missed call, or one of another tracer's probes, makes the exact route fail. */
-static struct finding examine(struct analysis *analysis, const struct script *script)
-{
-	struct finding finding = { .reason = NO_STEP, .after = NO_STEP };
-	bool own = script->failed == script->call;
-	bool pruned = script->call->flags & KS_NODE_PRUNED;
-	enum route route = pruned ? ROUTE_LOOSE : ROUTE_EXACT;
-
-	for (; !finding.fits && route <= ROUTE_LOOSE; route++) {
-		struct walk walk = { .code = &analysis->code, .route = route, .steps = script->steps,
-				     .nr_steps = script->nr_steps,
-				     .function = node_address(script->call),
-				     .size = script->call->stack->frames[0].size,
-				     .returned = result_of(script->call) };
-
-		replay(&walk, script);
-		finding.fits = walk.returns && !walk.unsure && (walk.sources || !own);
-		finding.sources = walk.sources;
-		finding.kept = walk.kept;
-		finding.storing = walk.may_store ? STORES_MAYBE : STORES_NOT;
-		if (walk.may_store && !walk.may_not_store)
-			finding.storing = STORES_SURELY;
-		if (finding.fits && own && !pruned && walk.sources & FROM_ITSELF)
-			find_place(&walk, script, &finding);
-		walk_free(&walk);
+	for (size_t i = 0; i < graph->count; i++) {
+		may |= graph->blocks[i]->returns && graph->blocks[i]->may_store;
+		must &= !graph->blocks[i]->returns || graph->blocks[i]->must_store;
 	}
-	return finding;
+	if (!may)
+		return STORES_NOT;
+	return must ? STORES_SURELY : STORES_MAYBE;
 }
 
-static struct finding find(struct analysis *analysis, struct script *script)
+static struct summary summarize(struct analysis *analysis, const struct node *call, const struct node *goal)
 {
-	struct finding *finding;
+	struct paths *paths = paths_of(analysis, call, goal);
+	struct summary summary = {};
+
+	if (!paths)
+		return summary;
+	summary = (struct summary){ true, .storing = storing_of(&paths->graph), .sources = paths->sources,
+				    .kept = paths->walk.kept };
+	if (goal == call && paths->sources & ~FROM_CALLEES)
+		add_tests(&summary, paths);
+	if (goal == call && paths->sources & FROM_CALLEES && node_has_errno(call))
+		summary.first_try = ordinal_of(find_first_try(paths));
+	paths_free(paths);
+	return summary;
+}
+
+/* Free @evidence afterwards. Its steps have the sources that the summary speaks of. */
+static struct summary summary_of(struct analysis *analysis, struct evidence *evidence)
+{
+	struct summary *known, summary;
 	uint64_t key;
 
-	if (code_is_empty(&analysis->code) || !script_write(analysis, script))
-		return (struct finding){};
-	key = script_identity(script);
-	finding = map_get(&analysis->summaries, key);
-	if (finding)
-		return *finding;
-	if (analysis->summaries.count == MAX_KNOWN)
+	if (code_is_empty(&analysis->code) || !evidence_gather(analysis, evidence, NULL))
+		return (struct summary){};
+	/* The sites of a second run make each call one of a kind. */
+	if (node_has_sites(evidence->call))
+		return summarize(analysis, evidence->call, evidence->goal);
+	key = evidence_identity(evidence);
+	known = map_get(&analysis->summaries, key);
+	if (known)
+		return *known;
+	summary = summarize(analysis, evidence->call, evidence->goal);
+	if (analysis->summaries.count == MAX_SUMMARIES)
 		map_free(&analysis->summaries, free);
-	finding = xcalloc(1, sizeof(*finding));
-	*finding = examine(analysis, script);
-	map_put(&analysis->summaries, key, finding);
-	return *finding;
-}
-
-static const struct node *node_at(const struct script *script, size_t index)
-{
-	return index < script->nr_steps ? script->nodes[index] : NULL;
+	free(map_put(&analysis->summaries, key, xmemdup(&summary, sizeof(summary))));
+	return summary;
 }
 
 bool flow_of(struct analysis *analysis, const struct node *call, struct flow *flow)
 {
-	struct script script = { .call = call, .failed = call };
-	struct finding finding = find(analysis, &script);
+	struct evidence evidence = { call, .goal = call };
+	struct summary summary = summary_of(analysis, &evidence);
 
 	*flow = (struct flow){
-		.sources = finding.sources,
-		.reason = node_at(&script, finding.reason),
-		.after = node_at(&script, finding.after),
-		.placed = finding.placed,
-		.tested = finding.tested,
+		.reason = callee_at(call, summary.reason),
+		.suspect = callee_at(call, summary.suspect),
+		.tests = summary.tests,
+		.own = summary.sources & FROM_ITSELF,
+		.stored = summary.sources & FROM_MEMORY,
+		.handed = summary.sources & FROM_ARGUMENT,
+		.unseen = summary.sources & (FROM_UNSEEN | ~(FROM_UNTRACED - 1)),
+		.below = summary.below,
 	};
-	for (size_t i = 0; i < script.nr_steps; i++) {
-		if (script.steps[i].result.sources & finding.sources & FROM_CALLEES) {
+	for (size_t i = 0; i < evidence.nr_steps; i++) {
+		if (evidence.steps[i].source & summary.sources) {
 			flow->rival = flow->passed;
-			flow->passed = script.nodes[i];
+			flow->passed = evidence.steps[i].node;
 		}
 	}
-	script_free(&script);
-	return finding.fits;
+	if (summary.first_try) {
+		flow->passed = callee_at(call, summary.first_try);
+		flow->rival = NULL;
+	}
+	evidence_free(&evidence);
+	return summary.fits;
 }
 
 enum fate flow_fate(struct analysis *analysis, const struct node *call)
 {
-	struct script script = { .call = call->parent, .failed = call };
-	struct finding finding = find(analysis, &script);
+	struct evidence evidence = { call->parent, .goal = call };
+	struct summary summary = summary_of(analysis, &evidence);
 	enum fate fate = FATE_UNKNOWN;
 
-	for (size_t i = 0; finding.fits && i < script.nr_steps; i++) {
-		struct value result = script.steps[i].result;
+	for (size_t i = 0; summary.fits && i < evidence.nr_steps; i++) {
+		const struct step *step = &evidence.steps[i];
 
-		if (script.nodes[i] == call && result.known && result.sources & FROM_CALLEES)
-			fate = result.sources & finding.kept ? FATE_KEPT : FATE_DROPPED;
+		if (step->node == call && step->source && step_nr_returns(step) <= 1)
+			fate = step->source & summary.kept ? FATE_KEPT : FATE_DROPPED;
 	}
-	script_free(&script);
+	evidence_free(&evidence);
 	return fate;
 }
 
 enum storing flow_storing(struct analysis *analysis, const struct node *call, const struct node *failed)
 {
-	struct script script = { .call = call, .failed = failed };
-	struct finding finding = find(analysis, &script);
+	struct evidence evidence = { call, .goal = failed };
+	struct summary summary = summary_of(analysis, &evidence);
 
-	script_free(&script);
-	return finding.fits ? finding.storing : STORES_NOT;
+	evidence_free(&evidence);
+	return summary.storing;
 }
 
 bool flow_echoes(struct analysis *analysis, const struct node *call)
 {
 	struct flow flow;
 
-	if (node_handed(call, call) == NO_REG)
+	if (node_handed(call, call) == NO_ARGUMENT)
 		return false;
 	if (flow_of(analysis, call, &flow))
-		return flow.sources & FROM_ARGUMENT && !flow.passed;
+		return flow.handed && !flow.passed;
 	/* An argument of -1 seldom means EPERM. */
 	return node_value(call).outcome != EPERM;
-}
-
-void analysis_forget(struct analysis *analysis)
-{
-	code_forget(&analysis->code);
-	map_free(&analysis->summaries, free);
-	map_free(&analysis->usages, NULL);
-}
-
-void analysis_free(struct analysis *analysis)
-{
-	analysis_forget(analysis);
-	code_free(&analysis->code);
 }

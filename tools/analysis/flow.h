@@ -1,24 +1,26 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * What a function did with the results of its callees. Return values cannot tell an errno that
- * was passed on from one that was dropped and made anew, but the function's code can: it is
- * replayed with the calls and the results that the tree has.
+ * was passed on from one that was dropped and made anew, but the paths through its code can.
  */
 #ifndef KRETSTACK_ANALYSIS_FLOW_H
 #define KRETSTACK_ANALYSIS_FLOW_H
 
 #include "analysis.h"
-#include "stream/tree.h"
+#include "node.h"
 
 /* Nodes are children of the call, or NULL. */
 struct flow {
-	uint32_t sources;		/* enum provenance: where its result can have come from */
 	const struct node *passed;	/* the last whose result it can have returned */
 	const struct node *rival;	/* the one before that */
-	const struct node *reason;	/* its result left the call no other way to end */
-	const struct node *after;	/* the last call before the result was certain */
-	bool placed;			/* @after is known, even if it is NULL */
-	bool tested;			/* @after's result was tested, and another could have helped */
+	const struct node *reason;	/* whichever test decided, this one's result was a part of it */
+	const struct node *suspect;	/* or else the last whose failure one of those tests is about */
+	uint64_t tests;			/* a hash of the tests that may have decided; 0 if unknown */
+	bool own;			/* it can have made its result itself */
+	bool stored;			/* it can have found it in memory */
+	bool handed;			/* or in an argument */
+	bool unseen;			/* it can have got it from a function with no probe */
+	bool below;			/* what it made itself, an untraced callee did for it */
 };
 
 /* For a call that failed. Returns false if its code is missing or does not fit the tree. */
@@ -36,10 +38,5 @@ enum storing flow_storing(struct analysis *analysis, const struct node *call, co
 
 /* Whether a call that failed only returned the errno that it was given as an argument. */
 bool flow_echoes(struct analysis *analysis, const struct node *call);
-
-/* Whether @node is a call that its parent made, and no interrupt's or fault's. */
-bool node_is_callee(const struct node *node);
-/* Whether @node returned what @other did, under whichever type. */
-bool node_returns_as(const struct node *node, const struct node *other);
 
 #endif

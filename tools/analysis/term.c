@@ -128,6 +128,32 @@ const struct term *term_constant(struct terms *terms, uint64_t bits)
 						  .known = WORD, .fixed = true });
 }
 
+const struct term *term_argument(struct terms *terms, const struct invocation *call,
+				 unsigned int index)
+{
+	struct term model = { TERM_ARGUMENT, .size = WORD, .number = index, .call = call };
+
+	if (call->node && index < call->node->probe->nr_args) {
+		model.bits = ((const uint64_t *)call->node->bytes)[index];
+		model.known = WORD;
+	}
+	return term_intern(terms, &model);
+}
+
+/* Terms are const to their users, since what makes one what it is never changes. */
+static struct term *writable(const struct term *term)
+{
+	return (struct term *)term;
+}
+
+void term_note_register(const struct term *term, unsigned int reg, uint64_t address)
+{
+	if (term->held_at || term->kind == TERM_CONSTANT)
+		return;
+	writable(term)->held_in = reg;
+	writable(term)->held_at = address;
+}
+
 /* An operation whose result the code fixes is a constant. */
 static const struct term *operation(struct terms *terms, struct term model)
 {
@@ -295,9 +321,8 @@ void term_learn(const struct term *term, uint64_t bits, unsigned int size)
 	size = min_u64(size, term->size);
 	if (term->known >= size)
 		return;
-	/* Only the pool and this function ever write to a term. */
-	set_bits((struct term *)term, bits, size);
-	((struct term *)term)->fixed = false;
+	set_bits(writable(term), bits, size);
+	writable(term)->fixed = false;
 
 	if (term->kind == TERM_LOW)
 		term_learn(term->left, bits, size);
@@ -307,6 +332,13 @@ void term_learn(const struct term *term, uint64_t bits, unsigned int size)
 		term_learn(term->right, bits, min_u64(size, term->number));
 	else if (term->kind == TERM_ADD || term->kind == TERM_SUBTRACT || term->kind == TERM_XOR)
 		learn_operand(term, bits, size);
+}
+
+const struct term *term_core(const struct term *term)
+{
+	while (term->kind == TERM_LOW || term->kind == TERM_SIGN_EXTEND)
+		term = term->left;
+	return term;
 }
 
 void terms_update(struct terms *terms)

@@ -90,6 +90,10 @@ static inline int64_t extend_sign(uint64_t bits, unsigned int size)
 /* The pool's term with the members of @model, which may be a leaf. It copies @model->call. */
 const struct term *term_intern(struct terms *terms, const struct term *model);
 const struct term *term_constant(struct terms *terms, uint64_t bits);
+/* It has the value that @call's node saved, if there is one. */
+const struct term *term_argument(struct terms *terms, const struct invocation *call,
+				 unsigned int index);
+void term_note_register(const struct term *term, unsigned int reg, uint64_t address);
 
 /* These simplify what they can, so the result may be of any kind. */
 const struct term *term_low(struct terms *terms, const struct term *term, unsigned int size);
@@ -103,6 +107,9 @@ const struct term *term_compare(struct terms *terms, enum relation relation, con
 				const struct term *right, unsigned int size, uint64_t address);
 /* For a TERM_COMPARE, or the constant that one has become. */
 const struct term *term_negate(struct terms *terms, const struct term *comparison);
+
+/* Without the changes of width around it. */
+const struct term *term_core(const struct term *term);
 
 bool relation_holds(enum relation relation, uint64_t left, uint64_t right, unsigned int size);
 /* The value of an operation, if its operands were @left and @right. */

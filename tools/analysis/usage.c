@@ -1,16 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 
+#include "execute.h"
 #include "lib/util.h"
-#include "state.h"
 #include "stream/identity.h"
 #include "usage.h"
-#include "walk.h"
+#include "transfer.h"
 
 /* The value that a walk follows. */
 #define FROM_FOLLOWED	FROM_CALLEE
-/* How many callees of a function, and how many levels of them, are asked for their results. */
-#define MAX_CALLEES	24
+/* How many levels of callees are asked for their results. */
 #define MAX_LEVELS	3
 #define MAX_USAGES	65536
 /* No answer is 0 in the map. */
@@ -31,26 +30,14 @@ static bool recall(const struct analysis *analysis, uint64_t key, unsigned int *
 	return known;
 }
 
-/* These walks know nothing of the frame's size. At this depth, they follow a tail call. */
-static void walk_from(struct walk *walk, struct analysis *analysis, uint64_t address,
-		      struct machine *machine)
+/* These walks know nothing of the frame's size, so they follow a tail call. */
+static void walk_from(struct walk *walk, struct analysis *analysis, uint64_t address, struct state *state)
 {
-	walk->code = &analysis->code;
-	walk->route = ROUTE_LOOSE;
-	machine->regs[RSP].bits = INT32_MIN;
-	walk_run(walk, address, 0, machine);
+	walk->analysis = analysis;
+	walk->route = ROUTE_ANY;
+	walk_run(walk, address, state);
 	walk_free(walk);
-}
-
-/* A return thunk against speculation calls code that returns for it, and has a trap next. */
-static bool returns(struct walk *walk, const struct instruction *instruction, uint64_t next)
-{
-	const struct instruction *after;
-
-	if (instruction->operation != OP_CALL)
-		return instruction->operation == OP_RETURN;
-	after = code_at(walk->code, next);
-	return after && after->operation == OP_TRAP;
+	terms_free(state->terms);
 }
 
 /* -1 is left out: it is EPERM, but more often "none", "less" or a mask. */
@@ -66,43 +53,45 @@ struct usage_walk {
 	unsigned int usage;
 };
 
-static bool is_followed(const struct machine *machine, struct value value)
+static bool is_followed(const struct state *state, struct value value)
 {
-	return value.sources & FROM_FOLLOWED && machine_has_errno(machine, value);
+	return value.sources & FROM_FOLLOWED && state_has_goal(state, value);
 }
 
-static bool holds_followed(const struct machine *machine, enum reg reg)
+static bool holds_followed(const struct state *state, unsigned int reg)
 {
-	return reg != NO_REG && is_followed(machine, machine->regs[reg]);
+	return reg != NO_REG && is_followed(state, state->regs[reg]);
 }
 
-static bool is_followed_operand(const struct machine *machine, const struct operand *operand)
+static bool is_followed_operand(const struct state *state, const struct operand *operand)
 {
-	return operand->kind == OPERAND_REGISTER && holds_followed(machine, operand->reg);
+	return operand->kind == OPERAND_REGISTER && holds_followed(state, operand->reg);
 }
 
-static bool is_live(const struct machine *machine)
+static bool is_live(const struct state *state)
 {
-	for (enum reg reg = 0; reg < NR_REGS; reg++)
-		if (holds_followed(machine, reg))
+	for (unsigned int reg = 0; reg < NR_REGS; reg++)
+		if (holds_followed(state, reg))
 			return true;
-	for (size_t i = 0; i < machine->nr_slots; i++)
-		if (is_followed(machine, machine->slots[i].value))
+	for (size_t i = 0; i < state->nr_slots; i++)
+		if (is_followed(state, state->slots[i].value))
 			return true;
-	return machine->matched ||
-	       (machine->flags.operation != OP_OTHER && is_followed(machine, machine->flags.left));
+	return state->matched ||
+	       (state->flags.kind != FLAGS_UNKNOWN && is_followed(state, state->flags.left));
 }
 
-static unsigned int usage_of_test(const struct machine *machine, enum condition condition)
+static unsigned int usage_of_test(const struct state *state, enum relation condition)
 {
-	const struct flags *flags = &machine->flags;
-	int64_t right = extend_sign(flags->right, flags->size);
+	const struct flags *flags = &state->flags;
+	bool for_equality = condition == REL_EQUAL || condition == REL_NOT_EQUAL;
+	int64_t right;
 
-	if (flags->operation != OP_COMPARE || !is_followed(machine, flags->left))
+	if (flags->kind != FLAGS_DIFFERENCE || !flags->right->fixed || !is_followed(state, flags->left))
 		return 0;
+	right = extend_sign(flags->right->bits, flags->size);
 	if (!right)
-		return condition == IF_EQUAL ? USE_ZERO_TEST : USE_SIGN_TEST;
-	if (condition == IF_EQUAL && is_errno_constant(flags->right, flags->size))
+		return for_equality ? USE_ZERO_TEST : USE_SIGN_TEST;
+	if (for_equality && is_errno_constant(right, flags->size))
 		return USE_ERRNO_TEST;
 	if (right == -KS_MAX_ERRNO || right == -KS_MAX_ERRNO - 1)
 		return USE_ERRNO_TEST;
@@ -110,44 +99,45 @@ static unsigned int usage_of_test(const struct machine *machine, enum condition 
 }
 
 /* Registers that a call may change no longer hold the value afterwards. */
-static unsigned int usage_of_call(struct machine *machine)
+static unsigned int usage_of_call(struct state *state, const struct instruction *call)
 {
+	const struct arch *arch = code_arch();
 	unsigned int usage = 0;
 
-	for (enum reg reg = 0; reg < NR_REGS; reg++) {
-		if (!holds_followed(machine, reg) || (reg > RAX && reg != R10 && reg != R11))
-			continue;
-		if (reg < NR_ARGUMENT_REGS)
+	for (unsigned int i = 0; i < MAX_ARGUMENT_REGS; i++)
+		if (holds_followed(state, arch->arguments[i]))
 			usage = USE_HANDED;
-		machine->regs[reg] = value_unknown(0);
-	}
+	for (unsigned int reg = 0; reg < NR_REGS; reg++)
+		if (arch->caller_saved & 1U << reg && holds_followed(state, reg))
+			state->regs[reg] = (struct value){ .term = state_unknown(state, call->address, reg) };
 	return usage;
 }
 
-static unsigned int usage_of(const struct instruction *instruction, struct machine *machine)
+static unsigned int usage_of(const struct instruction *instruction, struct state *state)
 {
-	const struct operand *to = &instruction->to, *from = &instruction->from;
+	const struct operand *to = &instruction->to, *left = &instruction->left;
+	const struct operand *right = &instruction->right;
 
 	switch (instruction->operation) {
 	case OP_JUMP_IF:
 	case OP_MOVE_IF:
 	case OP_SET_IF:
-		return usage_of_test(machine, instruction->condition);
+		return usage_of_test(state, instruction->condition);
 	case OP_CALL:
-		return usage_of_call(machine);
+		return usage_of_call(state, instruction);
 	case OP_MOVE:
-		if (to->kind != OPERAND_MEMORY || !is_followed_operand(machine, from))
+		if (to->kind != OPERAND_MEMORY || !is_followed_operand(state, left))
 			return 0;
-		return to->reg != NO_REG && machine->regs[to->reg].on_stack ? 0 : USE_STORED;
+		return to->reg != NO_REG && state->regs[to->reg].term->kind == TERM_STACK ? 0 : USE_STORED;
 	case OP_ADD:
 	case OP_SUBTRACT:
 		/* With a constant, it may be a switch that looks for errnos. */
-		if (from->kind == OPERAND_NUMBER)
+		if (to->kind == OPERAND_NONE || left->kind == OPERAND_NUMBER || right->kind == OPERAND_NUMBER)
 			return 0;
-		return is_followed_operand(machine, to) || is_followed_operand(machine, from) ?
+		return is_followed_operand(state, left) || is_followed_operand(state, right) ?
 		       USE_COMPUTED : 0;
 	case OP_ADDRESS:
-		return from->indexed && holds_followed(machine, from->reg) ? USE_COMPUTED : 0;
+		return left->index != NO_REG && holds_followed(state, left->reg) ? USE_COMPUTED : 0;
 	default:
 		return 0;
 	}
@@ -155,24 +145,23 @@ static unsigned int usage_of(const struct instruction *instruction, struct machi
 
 static bool is_tail_call(struct walk *walk, const struct instruction *instruction)
 {
-	bool probed;
-
-	return instruction->operation == OP_JUMP && jump_target(instruction) &&
-	       function_body(walk->code, jump_target(instruction), &probed);
+	return instruction->operation == OP_JUMP &&
+	       code_arch()->callee(&walk->analysis->code, jump_target(instruction)).site != ENTRY_NONE;
 }
 
 static enum visit note_usage(struct walk *walk, const struct instruction *instruction,
-			     uint64_t next, struct machine *machine)
+			     struct state *state)
 {
 	unsigned int *all = &container_of(walk, struct usage_walk, walk)->usage, usage;
 
-	if (!is_live(machine))
+	if (!is_live(state))
 		return VISIT_STOP;
-	if (returns(walk, instruction, next)) {
-		*all |= holds_followed(machine, RAX) ? USE_RETURNED : 0;
+	if (instruction->operation == OP_RETURN) {
+		*all |= holds_followed(state, code_arch()->result) ? USE_RETURNED : 0;
 		return VISIT_STOP;
 	}
-	usage = is_tail_call(walk, instruction) ? usage_of_call(machine) : usage_of(instruction, machine);
+	usage = is_tail_call(walk, instruction) ? usage_of_call(state, instruction) :
+						  usage_of(instruction, state);
 	if (usage & (USE_STORED | USE_HANDED) && *all & (USE_ZERO_TEST | USE_SIGN_TEST))
 		usage |= USE_REPORTED;
 	*all |= usage;
@@ -183,86 +172,73 @@ unsigned int usage_at(struct analysis *analysis, uint64_t site, int32_t result)
 {
 	uint64_t key = identity_add(identity_add(0, site), (uint32_t)result);
 	struct usage_walk found = { .walk.visit = note_usage };
-	struct machine machine;
+	struct terms terms = {};
+	struct state state;
 
 	if (code_is_empty(&analysis->code))
 		return USE_UNKNOWN;
 	if (recall(analysis, key, &found.usage))
 		return found.usage;
-	machine_init(&machine, result);
-	machine.regs[RAX] = machine_number(&machine, (int64_t)result, FROM_FOLLOWED);
-	walk_from(&found.walk, analysis, site, &machine);
+	state_init(&state, &terms, result, sizeof(result), false);
+	*state_result(&state) = state_value(&state, term_constant(&terms, (int64_t)result), FROM_FOLLOWED);
+	walk_from(&found.walk, analysis, site, &state);
 	found.usage |= found.walk.lacks_code ? USE_UNKNOWN : 0;
 	remember(analysis, key, found.usage);
 	return found.usage;
 }
 
-/* A machine follows one number, so -EINVAL stands for every errno here. */
+/* A state follows one number, so -EINVAL stands for every errno here. */
 struct results_walk {
 	struct walk walk;
-	uint32_t sources;		/* of the results; a callee has a bit above FROM_FOLLOWED */
-	uint64_t callees[MAX_CALLEES];
-	size_t nr_callees;
+	uint64_t sources;		/* of the results */
+	struct untraced callees;
 	bool has_mask;			/* the instruction before this one left 0 or all ones */
 };
 
-static uint32_t source_of_callee(size_t index)
-{
-	return FROM_FOLLOWED << 1 << index;
-}
-
-static uint32_t add_callee(struct results_walk *found, uint64_t callee)
-{
-	size_t at = 0;
-
-	while (at < found->nr_callees && found->callees[at] != callee)
-		at++;
-	if (!callee || at == MAX_CALLEES)
-		return FROM_UNSEEN;
-	found->callees[at] = callee;
-	found->nr_callees += at == found->nr_callees;
-	return source_of_callee(at);
-}
-
-static void load_errno(struct machine *machine, struct instruction load)
+static void load_errno(struct state *state, struct instruction load)
 {
 	load.operation = OP_MOVE;
-	load.from.number = -EINVAL;
-	machine->matched = FROM_FOLLOWED;
-	machine_step(machine, &load);
-	machine->matched = 0;
+	load.left = (struct operand){ OPERAND_NUMBER, load.to.size, .number = -EINVAL };
+	state->matched = FROM_FOLLOWED;
+	execute(state, &load);
+	state->matched = 0;
 }
 
 static enum visit note_result(struct walk *walk, const struct instruction *instruction,
-			      uint64_t next, struct machine *machine)
+			      struct state *state)
 {
 	struct results_walk *found = container_of(walk, struct results_walk, walk);
-	const struct operand *to = &instruction->to, *from = &instruction->from;
 	enum operation operation = instruction->operation;
 	bool masked = found->has_mask && operation == OP_AND;
+	const struct operand *to = &instruction->to;
+	const struct operand *from = masked ? &instruction->right : &instruction->left;
 
-	if (found->sources & FROM_FOLLOWED)
-		return VISIT_STOP;
-	found->has_mask = operation == OP_SUBTRACT_BORROW || operation == OP_NEGATE ||
-			  operation == OP_SHIFT_SIGNED;
-	machine->matched = 0;
-	if (returns(walk, instruction, next)) {
-		found->sources |= machine->regs[RAX].sources;
+	found->has_mask = operation == OP_SUBTRACT_BORROW || operation == OP_SHIFT_SIGNED ||
+			  (operation == OP_SUBTRACT && from->kind == OPERAND_NUMBER);
+	state->matched = 0;
+	if (operation == OP_RETURN) {
+		found->sources |= state_result(state)->sources;
+		walk->over = found->sources & FROM_FOLLOWED;
 		return VISIT_STOP;
 	}
 	if (operation == OP_CALL) {
-		machine_call(machine, value_unknown(add_callee(found, jump_target(instruction))));
+		struct callee callee = code_arch()->callee(&walk->analysis->code, jump_target(instruction));
+
+		execute_call(state, instruction, callee.clobbers, (struct value){
+			state_unknown(state, instruction->address, code_arch()->result),
+			.sources = untraced_source(&found->callees, callee.function),
+		});
 		return VISIT_SKIP;
 	}
 	/* "return bad ? -EBUSY : 0" can be "sbb %eax,%eax; and $-16,%eax". */
 	if ((operation == OP_MOVE || masked) && from->kind == OPERAND_NUMBER &&
 	    is_errno_constant(from->number, to->size)) {
-		load_errno(machine, *instruction);
+		load_errno(state, *instruction);
 		return VISIT_SKIP;
 	}
 	if (operation >= OP_ADD && to->kind == OPERAND_REGISTER && to->reg != NO_REG) {
-		machine_step(machine, instruction);
-		machine->regs[to->reg].sources = 0;
+		execute(state, instruction);
+		state->regs[to->reg].sources = 0;
 		return VISIT_SKIP;
 	}
 	return VISIT_RUN;
@@ -270,30 +246,28 @@ static enum visit note_result(struct walk *walk, const struct instruction *instr
 
 static unsigned int find_results(struct analysis *analysis, uint64_t address, unsigned int levels)
 {
-	uint64_t key = identity_add(identity_add(levels, address), 0), body;
+	uint64_t key = identity_add(identity_add(levels, address), 0);
 	struct results_walk found = { .walk.visit = note_result };
-	struct machine machine;
+	struct terms terms = {};
 	unsigned int results;
-	bool probed;
+	struct state state;
 
 	if (recall(analysis, key, &results))
 		return results;
-	machine_init(&machine, -EINVAL);
-	for (enum reg reg = 0; reg < NR_ARGUMENT_REGS; reg++)
-		machine.regs[reg] = value_unknown(FROM_ARGUMENT);
-	/* The thunk of an indirect call seems to return without a result. */
-	machine.regs[RAX] = value_unknown(FROM_UNSEEN);
-	body = function_body(&analysis->code, address, &probed);
-	walk_from(&found.walk, analysis, body ?: address, &machine);
+	state_init(&state, &terms, -EINVAL, sizeof(int), false);
+	for (unsigned int i = 0; i < MAX_ARGUMENT_REGS; i++)
+		state.regs[code_arch()->arguments[i]].sources = FROM_ARGUMENT;
+	walk_from(&found.walk, analysis, code_arch()->callee(&analysis->code, address).body, &state);
 
 	results = (found.sources & FROM_FOLLOWED ? RETURNS_ERRNO : 0) |
 		  (found.sources & FROM_ARGUMENT ? RETURNS_ARGUMENT : 0) |
 		  (found.walk.lacks_code ? RETURNS_UNKNOWN : 0);
 	if (found.sources & (FROM_MEMORY | FROM_UNSEEN) || found.walk.unsure)
 		results |= RETURNS_OPAQUE;
-	for (size_t i = 0; levels > 1 && i < found.nr_callees && !(results & RETURNS_ERRNO); i++)
-		if (found.sources & source_of_callee(i))
-			results |= find_results(analysis, found.callees[i], levels - 1) & ~RETURNS_ARGUMENT;
+	for (size_t i = 0; levels > 1 && i < found.callees.count && !(results & RETURNS_ERRNO); i++)
+		if (found.sources & FROM_UNTRACED << i)
+			results |= find_results(analysis, found.callees.functions[i], levels - 1) &
+				   ~RETURNS_ARGUMENT;
 	remember(analysis, key, results);
 	return results;
 }

@@ -7,31 +7,7 @@
 #include <string.h>
 
 #include "lib/util.h"
-#include "machine.h"
 #include "verdict.h"
-
-static bool frame_is_in(const struct frame *frame, const struct node *call)
-{
-	/* Of several names for one address, the stack has the one that its frames use. */
-	const char *name = call->stack->nr_frames ? call->stack->frames[0].function : NULL;
-	size_t length = name ? strlen(name) : 0;
-
-	return name && frame->function && !strncmp(frame->function, name, length) &&
-	       (!frame->function[length] || !strncmp(frame->function + length, ".cold", 5));
-}
-
-struct link link_of(const struct node *node)
-{
-	const struct stack *stack = node->stack;
-	size_t end = stack->nr_frames;
-	struct link link = { .unprobed = stack->frames + !!end,
-			     .broken = !end || stack->truncated || stack->incomplete };
-
-	if (!link.broken && end > 1 && frame_is_in(&stack->frames[end - 1], node->parent))
-		link.site = &stack->frames[--end];
-	link.nr_unprobed = end ? end - 1 : 0;
-	return link;
-}
 
 static bool is_cleanup_word(const char *word, size_t length)
 {
@@ -138,6 +114,7 @@ static struct verdict guess(struct analysis *analysis, const struct node *call)
 	if (!verdict.passed && verdict.after && may_be_reason(verdict.after) &&
 	    !flow_echoes(analysis, verdict.after))
 		verdict.reason = verdict.after;
+	verdict.after = NULL;
 	return verdict;
 }
 
@@ -154,19 +131,6 @@ static const struct node *tail_call_of(struct analysis *analysis, const struct n
 	return last;
 }
 
-/* For a result that was tested, but did not settle by itself how @call ended. */
-static bool suggests_error(const struct node *node, const struct node *call)
-{
-	struct ks_value value = node_value(node);
-	int32_t error = node_value(call).outcome;
-
-	if (value.form == KS_FORM_BOOL)
-		return !value.bits && (error == EPERM || error == EACCES);
-	if (value.outcome == KS_OUTCOME_NULL)
-		return error == ENOMEM || error == ENODEV;
-	return node_failed(node) && value.outcome != error;
-}
-
 struct verdict verdict_of(struct analysis *analysis, const struct node *call)
 {
 	struct verdict verdict = { .passed = tail_call_of(analysis, call) };
@@ -180,23 +144,19 @@ struct verdict verdict_of(struct analysis *analysis, const struct node *call)
 		.passed = flow.passed,
 		.rival = flow.rival,
 		.reason = flow.reason,
-		.after = flow.placed ? flow.after : last_work(call),
-		.placed = flow.placed,
+		.tests = flow.tests,
 		.proved = flow.reason,
-		.own = flow.sources & FROM_ITSELF,
-		.stored = flow.sources & (FROM_MEMORY | FROM_ARGUMENT),
-		.handed = flow.sources & FROM_ARGUMENT,
-		.unseen = flow.sources & FROM_UNSEEN,
+		.own = flow.own,
+		.stored = flow.stored || flow.handed,
+		.handed = flow.handed,
+		.unseen = flow.unseen,
+		.below = flow.below,
 	};
-	if (!verdict.reason && flow.tested && verdict.after && suggests_error(verdict.after, call))
-		verdict.reason = verdict.after;
 	/* "if (f()) return -EINVAL" after an EINVAL from f() is as good as passing that on. */
 	if (!verdict.passed && verdict.proved && node_has_errno(call) &&
 	    node_returns_as(verdict.reason, call))
 		verdict.passed = verdict.reason;
-	/* A callee that returns NULL may give its errno through a pointer. */
-	if (!verdict.reason && verdict.stored && verdict.after &&
-	    node_value(verdict.after).outcome == KS_OUTCOME_NULL)
-		verdict.reason = verdict.after;
+	if (!verdict.reason)
+		verdict.after = flow.suspect;
 	return verdict;
 }

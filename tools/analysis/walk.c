@@ -1,301 +1,246 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdlib.h>
 
+#include "execute.h"
 #include "lib/util.h"
-#include "walk.h"
-
-#include <uapi/kretstack_value.h>
+#include "transfer.h"
 
 #define MAX_INSTRUCTIONS	300000
-#define MAX_PLACES		20000
-#define ENDBR_LENGTH		4
-#define FENTRY_LENGTH		5
+#define MAX_BLOCKS		12000
 
-/* Where ways meet: an address, with so many steps done and the errno in the same registers. */
-struct place {
-	struct place *next;	/* while it is pending */
-	bool pending;
-	bool fails;		/* it can lead to a return of the errno */
-	uint64_t address;
-	size_t done;
-	struct machine machine;
-};
-
-struct edge {
-	struct place *from;
-	const struct place *to;
-};
-
-uint64_t function_body(struct code *code, uint64_t function, bool *probed)
+/* The first argument that has no register is above the return address. */
+static void add_stack_arguments(struct state *state, const struct invocation *call)
 {
-	const struct instruction *first = code_at(code, function);
-
-	if (first && first->operation == OP_NOTHING && first->length == ENDBR_LENGTH) {
-		function += ENDBR_LENGTH;
-		first = code_at(code, function);
-	}
-	*probed = false;
-	if (!first || first->length != FENTRY_LENGTH ||
-	    (first->operation != OP_CALL && first->operation != OP_NOTHING))
-		return 0;
-	*probed = first->operation == OP_CALL;
-	return function + FENTRY_LENGTH;
+	for (unsigned int i = MAX_ARGUMENT_REGS; i < KS_MAX_ARGS; i++)
+		state_store(state, (struct slot){
+			(int32_t)(WORD * (1 + i - MAX_ARGUMENT_REGS)), WORD, true,
+			state_value(state, term_argument(state->terms, call, i), FROM_ARGUMENT),
+		});
 }
 
-static uint64_t place_key(uint64_t address, size_t done, const struct machine *machine)
+static void add_arguments(struct state *state, const struct invocation *call, uint64_t body,
+			  bool syscall)
 {
-	static const enum reg lasting[] = { RAX, RBX, RBP, R12, R13, R14, R15 };
-	uint64_t holders = 0;
+	const uint8_t *regs = code_arch()->arguments;
 
-	for (size_t i = 0; i < machine->nr_slots; i++)
-		holders |= machine_has_errno(machine, machine->slots[i].value);
-	for (size_t i = 0; i < ARRAY_SIZE(lasting); i++)
-		holders = holders << 1 | machine_has_errno(machine, machine->regs[lasting[i]]);
-	return address ^ (uint64_t)done << 40 ^ holders << 56;
-}
-
-static void reach(struct walk *walk, uint64_t address, size_t done, const struct machine *machine)
-{
-	uint64_t key = place_key(address, done, machine);
-	struct place *place = map_get(&walk->places, key);
-	bool changed = !place || machine_join(&place->machine, machine);
-
-	walk->kept |= machine->kept;
-	if (!place) {
-		place = xmemdup(&(struct place){ .address = address, .done = done, .machine = *machine },
-				sizeof(*place));
-		map_put(&walk->places, key, place);
-	}
-	if (walk->current) {
-		walk->edges = xgrow(walk->edges, walk->nr_edges, sizeof(*walk->edges));
-		walk->edges[walk->nr_edges++] = (struct edge){ walk->current, place };
-	}
-	if (!changed || place->pending)
+	/* A system call's wrapper is given the pt_regs: see syscall_argument(). */
+	if (syscall) {
+		state->regs[regs[0]].term = term_intern(state->terms, &(struct term){
+			TERM_UNKNOWN, .size = WORD, .call = call,
+		});
 		return;
-	place->pending = true;
-	place->next = walk->pending;
-	walk->pending = place;
-}
-
-static bool can_be(struct value value, struct value actual)
-{
-	unsigned int size = value.known < actual.known ? value.known : actual.known;
-
-	return !size || !((value.bits ^ actual.bits) << (64 - 8 * size));
-}
-
-static void leave(struct walk *walk, size_t done, const struct machine *machine)
-{
-	struct value result = machine->regs[RAX];
-
-	if (walk->route != ROUTE_ANY && (done < walk->nr_steps || !can_be(result, walk->returned)))
-		return;
-	walk->returns = true;
-	walk->current->fails |= result.sources != 0;
-	walk->sources |= result.sources;
-	walk->kept |= machine->kept;
-	walk->may_store |= machine->may_store;
-	walk->may_not_store |= !machine->must_store;
-	if (walk->any_errno && result.known >= sizeof(uint32_t) && ks_is_errno((int32_t)result.bits))
-		return;
-	if (!machine_has_errno(machine, result) && !(result.sources & walk->ignored))
-		walk->other_result = true;
-}
-
-static void make_call(struct machine *machine, const struct step *step)
-{
-	struct value result = step->result;
-
-	if (step->handed != NO_REG)
-		machine->kept |= machine->regs[step->handed].sources;
-	for (enum reg reg = 0; step->may_echo && reg < NR_ARGUMENT_REGS; reg++)
-		machine->kept |= machine->regs[reg].sources;
-	if (step->echoes)
-		result.sources = machine->regs[step->handed].sources ?: FROM_MEMORY;
-	machine_call(machine, result);
-}
-
-/* With ROUTE_ANY, all that is known of a call is whether it returns its argument. */
-static void make_any_call(const struct walk *walk, struct machine *machine, uint64_t site,
-			  uint64_t callee)
-{
-	struct value result = value_unknown(FROM_UNSEEN);
-
-	for (const struct step *step = walk->steps; step < walk->steps + walk->nr_steps; step++)
-		if (step->echoes && step->site == site && (site || step->callee == callee))
-			result = machine->regs[step->handed];
-	machine_call(machine, result);
-}
-
-/* What is called through a pointer can nearly always be probed. */
-static bool is_probed(struct walk *walk, uint64_t target)
-{
-	bool probed = true;
-
-	if (target)
-		function_body(walk->code, target, &probed);
-	return probed;
-}
-
-static bool has_no_frame(const struct machine *machine)
-{
-	return machine->regs[RSP].on_stack && !machine->regs[RSP].bits;
-}
-
-static void call(struct walk *walk, const struct instruction *instruction, uint64_t site,
-		 size_t done, struct machine *machine)
-{
-	const struct instruction *next = code_at(walk->code, site);
-
-	/* A return thunk against speculation calls code that returns for it. */
-	if (has_no_frame(machine) && next && next->operation == OP_TRAP) {
-		leave(walk, done, machine);
-	} else if (walk->route != ROUTE_ANY && done < walk->nr_steps &&
-		   walk->steps[done].site == site) {
-		make_call(machine, &walk->steps[done]);
-		reach(walk, site, done + 1, machine);
-	} else if (walk->route != ROUTE_EXACT || !is_probed(walk, jump_target(instruction))) {
-		make_any_call(walk, machine, site, 0);
-		reach(walk, site, done, machine);
 	}
-}
-
-/* Code of the function's own can begin with a call too, but not with one that goes to ftrace. */
-static bool is_probed_function(const struct walk *walk, uint64_t target)
-{
-	const struct instruction *first = code_at(walk->code, target);
-	bool probed;
-
-	if (target - walk->function < walk->size && target != walk->function)
-		return false;
-	if (first && first->operation == OP_CALL && function_body(walk->code, jump_target(first), &probed))
-		return false;
-	return function_body(walk->code, target, &probed) && probed;
-}
-
-/* Other jumps are followed, be they to a cold part, a thunk or a function that has no probe. */
-static void jump(struct walk *walk, uint64_t target, size_t done, struct machine *machine)
-{
-	const struct step *last = done + 1 == walk->nr_steps ? &walk->steps[done] : NULL;
-
-	if (target && !(has_no_frame(machine) && is_probed_function(walk, target))) {
-		reach(walk, target, done, machine);
-	} else if (!has_no_frame(machine)) {
-		walk->unsure = true;
-	} else if (walk->route != ROUTE_ANY && last && !last->site) {
-		make_call(machine, last);
-		leave(walk, done + 1, machine);
-	} else if (walk->route != ROUTE_EXACT) {
-		make_any_call(walk, machine, 0, target);
-		leave(walk, done, machine);
+	for (unsigned int i = 0; i < MAX_ARGUMENT_REGS; i++) {
+		state->regs[regs[i]] = state_value(state, term_argument(state->terms, call, i),
+						   FROM_ARGUMENT);
+		term_note_register(state->regs[regs[i]].term, regs[i], body);
 	}
+	add_stack_arguments(state, call);
 }
 
-static void branch(struct walk *walk, const struct instruction *instruction, uint64_t next,
-		   size_t done, struct machine *machine)
+uint64_t walk_entry(const struct walk *walk, struct terms *terms, struct state *state)
 {
-	struct machine taken = *machine;
+	const struct evidence *evidence = walk->evidence;
+	const struct node *call = evidence->call;
+	const struct step *first = evidence->steps;
+	struct invocation invocation = { node_address(call), .node = walk->ignores_arguments ? NULL : call };
+	struct callee callee = code_arch()->callee(&walk->analysis->code, invocation.function);
+	unsigned int size = node_result_size(evidence->goal);
+	bool at_entry = evidence->from_start || walk->route == ROUTE_ANY;
 
-	if (machine_assume(&taken, instruction, true))
-		jump(walk, jump_target(instruction), done, &taken);
-	if (machine_assume(machine, instruction, false))
-		reach(walk, next, done, machine);
+	state_init(state, terms, evidence->goal->raw, size && size < 4 ? size : 4, at_entry);
+	state->goal = low_bytes(state->goal, state->goal_size);
+	state->blind = walk->route == ROUTE_ANY;
+	if (at_entry) {
+		add_arguments(state, &invocation, callee.body, call->probe->syscall);
+		return callee.site == ENTRY_NONE ? 0 : callee.body;
+	}
+	for (unsigned int reg = 0; reg < NR_REGS; reg++)
+		state->regs[reg].sources = FROM_MEMORY;
+	return first->kind == STEP_CALL ? step_return(first, 0) : first->address;
 }
 
-/* Runs up to the next transfer of control. */
-static void run_from(struct walk *walk, const struct place *place)
+static uint64_t add_holder(uint64_t key, const struct state *state, struct value value)
 {
-	struct machine machine = place->machine;
-	uint64_t address = place->address;
+	if (!state_has_goal(state, value) || !(value.sources || state->blind))
+		return 2 * key;
+	/* Zeroes are loaded in too many places to keep them all apart. */
+	return map_mix(key, state->goal && !state->blind ? value.loaded_at + 1 : 1);
+}
+
+static uint64_t key_of(uint64_t address, size_t done, const struct state *state)
+{
+	const struct arch *arch = code_arch();
+	uint64_t key = map_mix(address, done), in_slots = 0;
+
+	for (unsigned int depth = 1; depth <= state->depth; depth++)
+		key = map_mix(key, state->frames[depth].return_address);
+	for (size_t i = 0; i < state->nr_slots && state->goal; i++)
+		in_slots |= add_holder(0, state, state->slots[i].value);
+	for (unsigned int reg = 0; reg < NR_REGS; reg++)
+		if (state->goal || reg == arch->result || !(arch->caller_saved & 1U << reg))
+			key = add_holder(key, state, state->regs[reg]);
+	return map_mix(key, in_slots);
+}
+
+/*
+ * A search for one path goes deep first. Otherwise the earliest block comes first, so that the
+ * paths to a block have met before it is run.
+ */
+static void make_pending(struct walk *walk, struct block *block)
+{
+	struct block **link = &walk->pending;
+
+	while (!walk->returned && *link &&
+	       ((*link)->done < block->done ||
+		((*link)->done == block->done && (*link)->address < block->address)))
+		link = &(*link)->next_pending;
+	block->next_pending = *link;
+	block->pending = true;
+	*link = block;
+}
+
+/* Returns true if the block has to be run again. */
+static bool enter(struct block *block, const struct edge *edge, const struct state *state)
+{
+	uint64_t identity = block->state.identity;
+
+	if (edge && edge == block->only_entry) {
+		block->state = *state;
+		block->state.identity = identity;
+		return true;
+	}
+	block->only_entry = NULL;
+	return state_join(&block->state, state, identity);
+}
+
+void walk_reach(struct walk *walk, enum arm arm, uint64_t address, size_t done, const struct state *state)
+{
+	struct edge *edge = walk->current ? &walk->current->edges[arm] : NULL;
+	uint64_t key = key_of(address, done, state);
+	struct block *block = map_get(&walk->by_key, key);
+	bool changed = true;
+
+	if (walk->captured) {
+		walk->captured[arm] = *state;
+		return;
+	}
+	walk->kept |= state->kept;
+	if (block) {
+		changed = enter(block, edge, state);
+	} else {
+		block = xmemdup(&(struct block){ address, done, *state, .only_entry = edge }, sizeof(*block));
+		block->state.identity = ++state->terms->nr_identities;
+		map_put(&walk->by_key, key, block);
+		walk->blocks = xgrow(walk->blocks, walk->nr_blocks, sizeof(struct block *));
+		walk->blocks[walk->nr_blocks++] = block;
+	}
+	if (edge)
+		edge->to = block;
+	if (changed && !block->pending)
+		make_pending(walk, block);
+}
+
+static void run_block(struct walk *walk, struct block *block)
+{
+	struct state state = block->state;
+	uint64_t address = block->address;
+
+	walk->current = block;
+	block->last = NULL;
+	block->step = NULL;
+	block->returns = false;
+	block->edges[ARM_FAILS] = (struct edge){};
+	block->edges[ARM_HOLDS] = (struct edge){};
+	if (transfer_tail_call(walk, &state))
+		return;
 
 	for (; walk->budget; walk->budget--) {
-		const struct instruction *instruction = code_at(walk->code, address);
+		const struct instruction *instruction = code_at(&walk->analysis->code, address);
 		enum visit visit;
 
 		if (!instruction) {
 			walk->lacks_code = true;
 			break;
 		}
-		address += instruction->length;
-		visit = walk->visit ? walk->visit(walk, instruction, address, &machine) : VISIT_RUN;
-		if (visit == VISIT_STOP)
+		block->last = instruction;
+		address = next_address(instruction);
+		visit = walk->visit ? walk->visit(walk, instruction, &state) : VISIT_RUN;
+		if (visit == VISIT_STOP || (visit == VISIT_RUN && transfer(walk, instruction, &state)))
 			return;
-		if (visit == VISIT_SKIP)
-			continue;
-		switch (instruction->operation) {
-		case OP_TRAP:
-			return;
-		case OP_RETURN:
-			leave(walk, place->done, &machine);
-			return;
-		case OP_CALL:
-			call(walk, instruction, address, place->done, &machine);
-			return;
-		case OP_JUMP:
-			jump(walk, jump_target(instruction), place->done, &machine);
-			return;
-		case OP_JUMP_IF:
-			branch(walk, instruction, address, place->done, &machine);
-			return;
-		default:
-			machine_step(&machine, instruction);
-		}
+		if (visit == VISIT_RUN)
+			execute(&state, instruction);
 	}
 	walk->unsure = true;
 }
 
-static void mark_failing_ways(struct walk *walk)
-{
-	for (bool changed = true; changed;) {
-		changed = false;
-		for (size_t i = walk->nr_edges; i--;) {
-			changed |= walk->edges[i].to->fails && !walk->edges[i].from->fails;
-			walk->edges[i].from->fails |= walk->edges[i].to->fails;
-		}
-	}
-}
-
-void walk_run(struct walk *walk, uint64_t address, size_t done, const struct machine *machine)
+static void run_pending(struct walk *walk)
 {
 	walk->budget = MAX_INSTRUCTIONS;
-	reach(walk, address, done, machine);
-	while (walk->pending && !(walk->route == ROUTE_ANY && walk->other_result)) {
-		struct place *place = walk->pending;
+	while (walk->pending && !walk->over) {
+		struct block *block = walk->pending;
 
-		if (!walk->budget-- || walk->places.count > MAX_PLACES) {
+		if (!walk->budget-- || walk->nr_blocks > MAX_BLOCKS) {
 			walk->unsure = true;
 			return;
 		}
-		walk->pending = place->next;
-		place->pending = false;
-		walk->current = place;
-		run_from(walk, place);
+		walk->pending = block->next_pending;
+		block->pending = false;
+		run_block(walk, block);
 	}
-	if (walk->route != ROUTE_ANY)
-		mark_failing_ways(walk);
 }
 
-bool walk_after(const struct walk *walk, size_t index, struct machine *machine)
+void walk_run(struct walk *walk, uint64_t address, const struct state *state)
 {
-	bool found = false;
+	struct state start = *state;
+	size_t done = 0;
 
-	for (size_t i = 0; i < walk->places.capacity; i++) {
-		const struct place *place = walk->places.slots[i].value;
+	start.blind = walk->route == ROUTE_ANY;
+	if (!start.blind && !walk->evidence->from_start && walk->evidence->steps->kind == STEP_CALL)
+		done = transfer_resume(walk, &start);
+	walk_reach(walk, ARM_FAILS, address, done, &start);
+	run_pending(walk);
+}
 
-		if (!place || !place->fails || place->address != walk->steps[index].site ||
-		    place->done != index + 1)
-			continue;
-		if (found)
-			machine_join(machine, &place->machine);
-		else
-			*machine = place->machine;
-		found = true;
-	}
-	return found;
+void walk_run_arm(struct walk *walk, const struct instruction *conditional, enum arm arm,
+		  const struct state *state)
+{
+	struct state start = *state;
+
+	start.blind = true;
+	walk_run(walk, take_arm(&start, conditional, arm), &start);
 }
 
 void walk_free(struct walk *walk)
 {
-	map_free(&walk->places, free);
-	free(walk->edges);
+	map_free(&walk->by_key, free);
+	free(walk->blocks);
+}
+
+bool block_state_at(const struct walk *walk, const struct block *block, uint64_t address,
+		    struct state *state)
+{
+	*state = block->state;
+	for (uint64_t at = block->address; block->last && at != address;) {
+		const struct instruction *instruction = code_at(&walk->analysis->code, at);
+
+		if (instruction == block->last)
+			return false;
+		execute(state, instruction);
+		at = next_address(instruction);
+	}
+	return block->last;
+}
+
+void block_state_after(struct walk *walk, const struct block *block, enum arm arm, struct state *state)
+{
+	struct state captured[NR_ARMS] = { block->state, block->state };
+	struct block copy = *block;
+
+	walk->captured = captured;
+	walk->budget = MAX_INSTRUCTIONS;
+	run_block(walk, &copy);
+	walk->captured = NULL;
+	walk->current = NULL;
+	*state = captured[arm];
 }

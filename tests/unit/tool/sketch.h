@@ -12,7 +12,6 @@
 #include <stdio.h>
 
 #include "analysis/code.h"
-#include "analysis/instruction.h"
 #include "scene.h"
 #include "stream/tree.h"
 

@@ -1,0 +1,424 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "execute.h"
+#include "facts.h"
+#include "lib/util.h"
+
+/* For state_unknown(): what an instruction reads, beside the registers that it writes. */
+#define AN_OPERAND NR_REGS
+
+static const struct term *constant(const struct state *state, uint64_t bits)
+{
+	return term_constant(state->terms, bits);
+}
+
+static const struct term *add(const struct state *state, const struct term *a, const struct term *b)
+{
+	return term_binary(state->terms, TERM_ADD, a, b, WORD);
+}
+
+/* Vector registers are not followed, so what is wider than a word is taken as its first. */
+static unsigned int size_of(const struct operand *operand)
+{
+	return operand->size && operand->size < WORD ? operand->size : WORD;
+}
+
+static const struct term *address_of(const struct state *state, const struct operand *operand,
+				     unsigned int size)
+{
+	const struct term *address = constant(state, 0);
+	struct terms *terms = state->terms;
+
+	if (operand->reg != NO_REG)
+		address = state->regs[operand->reg].term;
+	if (operand->index != NO_REG) {
+		const struct term *index = state->regs[operand->index].term;
+
+		if (operand->scale > 1)
+			index = term_binary(terms, TERM_MULTIPLY, index, constant(state, operand->scale),
+					    size);
+		address = term_binary(terms, TERM_ADD, address, index, size);
+	}
+	address = term_binary(terms, TERM_ADD, address, constant(state, operand->number), size);
+	if (!operand->per_cpu)
+		return address;
+	return term_intern(terms, &(struct term){ TERM_PER_CPU, .size = WORD, .left = address });
+}
+
+/* Such words as current and the stack protector's canary are the same whenever they are read. */
+static bool is_per_cpu_word(const struct term *address, unsigned int size)
+{
+	return address->kind == TERM_PER_CPU && address->left->kind == TERM_CONSTANT && size == WORD;
+}
+
+/* The wrapper of a system call finds its arguments in memory. */
+static const struct term *syscall_argument(const struct state *state, const struct term *address)
+{
+	const struct term *regs = address->left;
+
+	if (address->kind != TERM_ADD || address->right->kind != TERM_CONSTANT ||
+	    regs->kind != TERM_UNKNOWN || !regs->call)
+		return NULL;
+	for (unsigned int i = 0; i < MAX_ARGUMENT_REGS; i++)
+		if (code_arch()->syscall_offsets[i] == address->right->bits)
+			return term_argument(state->terms, regs->call, i);
+	return NULL;
+}
+
+static struct value load(const struct state *state, const struct instruction *instruction,
+			 const struct term *address, unsigned int size)
+{
+	struct term model = { TERM_LOAD, .size = size, .left = address };
+	const struct term *argument = syscall_argument(state, address);
+	const struct slot *slot = NULL;
+	struct value value;
+
+	if (address->kind == TERM_STACK)
+		slot = state_slot(state, (int32_t)address->number);
+	if (slot && slot->size >= size) {
+		value = slot->value;
+		value.term = term_low(state->terms, value.term, size);
+		return value;
+	}
+	if (argument)
+		return state_value(state, term_low(state->terms, argument, size), 0);
+	if (!is_per_cpu_word(address, size)) {
+		model.number = state->identity;
+		model.address = instruction->address;
+	}
+	return state_value(state, term_intern(state->terms, &model), FROM_MEMORY);
+}
+
+struct value operand_value(const struct state *state, const struct instruction *instruction,
+			   const struct operand *operand)
+{
+	unsigned int size = size_of(operand);
+	struct value value;
+
+	if (operand->kind == OPERAND_NUMBER) {
+		value = state_value(state, constant(state, operand->number),
+				    state->matched ? state->matched : FROM_ITSELF);
+		value.loaded_at = value.sources ? instruction->address : 0;
+		return value;
+	}
+	if (operand->kind == OPERAND_MEMORY)
+		return load(state, instruction, address_of(state, operand, WORD), size);
+	if (operand->kind == OPERAND_NONE || operand->reg == NO_REG)
+		value = (struct value){ .term = state_unknown(state, instruction->address, AN_OPERAND) };
+	else
+		value = state->regs[operand->reg];
+	if (operand->shift)
+		value = (struct value){ .term = term_binary(state->terms, TERM_SHIFT_RIGHT, value.term,
+							    constant(state, operand->shift), 4) };
+	value.term = term_low(state->terms, value.term, size);
+	return value;
+}
+
+static void set_register(struct state *state, const struct instruction *instruction,
+			 unsigned int reg, struct value value)
+{
+	state->regs[reg] = value;
+	term_note_register(value.term, reg, next_address(instruction));
+}
+
+static void spoil(struct state *state, const struct instruction *instruction, uint32_t registers,
+		  uint64_t sources)
+{
+	for (unsigned int reg = 0; reg < NR_REGS; reg++)
+		if (registers & 1U << reg && reg != code_arch()->stack_pointer)
+			set_register(state, instruction, reg, (struct value){
+				state_unknown(state, instruction->address, reg), .sources = sources,
+			});
+}
+
+static void store(struct state *state, const struct instruction *instruction,
+		  const struct term *address, struct slot slot)
+{
+	const struct term *term = slot.value.term;
+
+	state_share(state, term);
+	if (address->kind == TERM_STACK) {
+		slot.offset = (int32_t)address->number;
+		slot.saved |= term->kind == TERM_LOAD && is_per_cpu_word(term->left, term->size);
+		state_store(state, slot);
+		return;
+	}
+	/* array[i] = x */
+	if (instruction->to.index != NO_REG && instruction->to.reg != NO_REG &&
+	    state->regs[instruction->to.reg].term->kind == TERM_STACK) {
+		state_share(state, add(state, state->regs[instruction->to.reg].term,
+				       constant(state, instruction->to.number)));
+		state_clobber_shared(state, instruction->address);
+	}
+	state->kept |= slot.value.sources;
+	if (state_has_goal(state, slot.value) && slot.value.sources & FROM_ITSELF) {
+		state->may_store = true;
+		state->must_store = true;
+	}
+}
+
+static void put(struct state *state, const struct instruction *instruction, struct value value)
+{
+	const struct operand *to = &instruction->to;
+	unsigned int size = size_of(to);
+
+	value.term = term_low(state->terms, value.term, size);
+	if (to->kind == OPERAND_MEMORY) {
+		store(state, instruction, address_of(state, to, WORD),
+		      (struct slot){ .size = to->size ? to->size : WORD, .value = value });
+	} else if (to->kind == OPERAND_REGISTER && to->shift) {
+		spoil(state, instruction, instruction->writes, FROM_ITSELF);
+	} else if (to->kind == OPERAND_REGISTER && to->reg != NO_REG) {
+		/* Writing half of a register clears the other half, but writing less leaves the rest. */
+		if (size < sizeof(uint32_t))
+			value.term = term_insert(state->terms, state->regs[to->reg].term, value.term, size);
+		set_register(state, instruction, to->reg, value);
+	}
+}
+
+static void move(struct state *state, const struct instruction *instruction)
+{
+	struct value value = operand_value(state, instruction, &instruction->left);
+	unsigned int from = size_of(&instruction->left), to = size_of(&instruction->to);
+
+	if (instruction->operation == OP_MOVE_SIGNED)
+		value.term = term_sign_extend(state->terms, value.term, from, to);
+	/* A byte or two may well become an errno once they have a sign. */
+	if (from < sizeof(uint32_t) && from < to)
+		value = state_value(state, value.term, value.sources ? value.sources : FROM_ITSELF);
+	put(state, instruction, value);
+}
+
+/* 1 or 0. */
+static const struct term *truth_of(const struct state *state, const struct instruction *instruction,
+				   enum relation relation)
+{
+	const struct term *condition = condition_of(state, relation);
+
+	if (condition)
+		return condition;
+	return term_compare(state->terms, REL_NOT_EQUAL,
+			    state_unknown(state, instruction->address, AN_OPERAND + 1),
+			    constant(state, 0), 1, state->flags.address);
+}
+
+static const struct term *calculate(const struct state *state, const struct instruction *instruction,
+				    const struct term *left, const struct term *right, unsigned int size)
+{
+	static const enum term_kind kinds[] = {
+		[OP_ADD] = TERM_ADD,			[OP_ADD_CARRY] = TERM_ADD,
+		[OP_SUBTRACT] = TERM_SUBTRACT,		[OP_SUBTRACT_BORROW] = TERM_SUBTRACT,
+		[OP_MULTIPLY] = TERM_MULTIPLY,		[OP_AND] = TERM_AND,
+		[OP_OR] = TERM_OR,			[OP_XOR] = TERM_XOR,
+		[OP_SHIFT_LEFT] = TERM_SHIFT_LEFT,	[OP_SHIFT_RIGHT] = TERM_SHIFT_RIGHT,
+		[OP_SHIFT_SIGNED] = TERM_SHIFT_SIGNED,
+	};
+	enum operation operation = instruction->operation;
+	const struct term *result;
+
+	/* Aligning the stack only moves the frame. */
+	if (operation == OP_AND && left->kind == TERM_STACK && instruction->to.kind != OPERAND_NONE &&
+	    instruction->to.reg == code_arch()->stack_pointer)
+		return left;
+	result = term_binary(state->terms, kinds[operation], left, right, size);
+	if (operation == OP_ADD_CARRY || operation == OP_SUBTRACT_BORROW)
+		result = term_binary(state->terms, kinds[operation], result,
+				     truth_of(state, instruction, REL_BELOW), size);
+	return result;
+}
+
+static void arithmetic(struct state *state, const struct instruction *instruction)
+{
+	struct value left = operand_value(state, instruction, &instruction->left);
+	struct value right = operand_value(state, instruction, &instruction->right), result;
+	struct flags flags = { FLAGS_DIFFERENCE, size_of(&instruction->left), .address = instruction->address };
+	enum operation operation = instruction->operation;
+	uint64_t sources = (left.sources | right.sources) & FROM_CALLEES;
+
+	/* The stack protector's canary is taken to be intact, even if its copy has been forgotten. */
+	if ((operation == OP_SUBTRACT || operation == OP_XOR) && instruction->right.per_cpu &&
+	    instruction->to.kind == OPERAND_REGISTER && flags.size == WORD &&
+	    left.term->kind <= TERM_LOAD && !left.term->call)
+		left = right;
+
+	result = state_value(state, calculate(state, instruction, left.term, right.term, flags.size),
+			     sources && left.term != right.term ? sources : FROM_ITSELF);
+	if (operation == OP_AND && left.term == right.term)
+		result = left;
+	else if (state_has_goal(state, result) && result.term->fixed)
+		result.loaded_at = instruction->address;
+
+	flags.left = operation == OP_SUBTRACT ? left : result;
+	flags.right = constant(state, 0);
+	if (operation == OP_SUBTRACT) {
+		flags.right = right.term;
+	} else if (operation == OP_ADD) {
+		flags.kind = FLAGS_SUM;
+		flags.right = left.term;
+	} else if (operation < OP_AND || operation > OP_XOR) {
+		flags.kind = FLAGS_RESULT;
+	}
+	if (instruction->writes_flags)
+		state->flags = flags;
+	put(state, instruction, result);
+}
+
+static void test_bit(struct state *state, const struct instruction *instruction)
+{
+	const struct term *index = operand_value(state, instruction, &instruction->right).term, *word;
+	unsigned int size = size_of(&instruction->left);
+	struct terms *terms = state->terms;
+
+	/* In memory, a bit whose number is in a register may lie in a later word. */
+	if (instruction->left.kind == OPERAND_MEMORY && instruction->right.kind == OPERAND_REGISTER) {
+		word = term_binary(terms, TERM_SHIFT_SIGNED, index, constant(state, 3), size);
+		word = term_binary(terms, TERM_AND, word, constant(state, -(uint64_t)size), size);
+		word = add(state, address_of(state, &instruction->left, WORD),
+			   term_sign_extend(terms, word, size, WORD));
+		word = load(state, instruction, word, size).term;
+	} else {
+		word = operand_value(state, instruction, &instruction->left).term;
+	}
+	word = term_binary(terms, TERM_AND, word,
+			   term_binary(terms, TERM_SHIFT_LEFT, constant(state, 1), index, size), size);
+	state->flags = (struct flags){ FLAGS_CARRY, size, instruction->address, { .term = word },
+				       constant(state, 0) };
+	put(state, instruction, (struct value){ state_unknown(state, instruction->address, AN_OPERAND),
+						.sources = FROM_ITSELF });
+}
+
+static const struct term *move_stack_pointer(struct state *state, int64_t bytes)
+{
+	struct value *pointer = &state->regs[code_arch()->stack_pointer];
+
+	pointer->term = add(state, pointer->term, constant(state, bytes));
+	return pointer->term;
+}
+
+static void push(struct state *state, const struct instruction *instruction)
+{
+	struct value value = operand_value(state, instruction, &instruction->left);
+	const struct term *address = move_stack_pointer(state, -WORD);
+
+	/* An entered callee only saves its caller's registers, and gives nothing away. */
+	if (!state->depth)
+		state_share(state, value.term);
+	if (address->kind == TERM_STACK)
+		state_store(state, (struct slot){ (int32_t)address->number, WORD, state->depth, value });
+}
+
+static void pop(struct state *state, const struct instruction *instruction)
+{
+	const struct term *address = state->regs[code_arch()->stack_pointer].term;
+	struct value value = load(state, instruction, address, WORD);
+
+	move_stack_pointer(state, WORD);
+	if (value.term->kind == TERM_LOAD && value.term->left == address)
+		value.sources = 0;
+	put(state, instruction, value);
+}
+
+static void other(struct state *state, const struct instruction *instruction)
+{
+	const struct operand *to = &instruction->to;
+	uint64_t sources = FROM_ITSELF;
+
+	if (to->kind == OPERAND_MEMORY) {
+		struct value value = { state_unknown(state, instruction->address, AN_OPERAND),
+				       .sources = FROM_MEMORY };
+
+		/* cmpxchg and its like may store their register, and load what was there. */
+		if (instruction->left.kind == OPERAND_REGISTER)
+			value.sources |= operand_value(state, instruction, &instruction->left).sources;
+		sources |= FROM_MEMORY;
+		put(state, instruction, value);
+		/* "rep stos" moves its own pointer, and writes any number of bytes. */
+		if (to->reg != NO_REG && instruction->writes & 1U << to->reg) {
+			state_share(state, state->regs[to->reg].term);
+			state_clobber_shared(state, instruction->address);
+		}
+	}
+	spoil(state, instruction, instruction->writes, sources);
+}
+
+void execute(struct state *state, const struct instruction *instruction)
+{
+	switch (instruction->operation) {
+	case OP_NOTHING:
+		return;
+	case OP_ADD ... OP_SHIFT_SIGNED:
+		arithmetic(state, instruction);
+		return;
+	case OP_TEST_BIT:
+		test_bit(state, instruction);
+		return;
+	case OP_MOVE:
+	case OP_MOVE_SIGNED:
+	case OP_MOVE_IF:
+		move(state, instruction);
+		break;
+	case OP_SET_IF:
+		put(state, instruction,
+		    state_value(state, truth_of(state, instruction, instruction->condition), FROM_ITSELF));
+		break;
+	case OP_ADDRESS:
+		put(state, instruction,
+		    state_value(state, address_of(state, &instruction->left, size_of(&instruction->to)),
+				FROM_ITSELF));
+		break;
+	case OP_PUSH:
+		push(state, instruction);
+		break;
+	case OP_LEAVE:
+		state->regs[code_arch()->stack_pointer] = state->regs[instruction->left.reg];
+		pop(state, instruction);
+		break;
+	case OP_POP:
+		pop(state, instruction);
+		break;
+	default:
+		other(state, instruction);
+	}
+	if (instruction->writes_flags)
+		state->flags = (struct flags){ .address = instruction->address };
+}
+
+void execute_call(struct state *state, const struct instruction *call, uint32_t clobbers,
+		  struct value result)
+{
+	const struct arch *arch = code_arch();
+
+	state->flags = (struct flags){};
+	if (!clobbers)
+		return;
+	for (unsigned int i = 0; i < MAX_ARGUMENT_REGS; i++)
+		state_share(state, state->regs[arch->arguments[i]].term);
+	state_clobber_shared(state, call->address);
+	spoil(state, call, clobbers & ~(1U << arch->result), FROM_UNSEEN);
+	set_register(state, call, arch->result, result);
+	/* After other work, the same constant may just as well be a new error. */
+	if (state->matched)
+		state->matched |= FROM_ITSELF;
+}
+
+void execute_enter(struct state *state, const struct instruction *instruction,
+		   const struct invocation *call)
+{
+	int32_t entry = (int32_t)move_stack_pointer(state, -WORD)->number;
+
+	state->frames[++state->depth] = (struct stack_frame){
+		call, next_address(instruction), entry, INT32_MAX,
+	};
+}
+
+uint64_t execute_return(struct state *state)
+{
+	const struct stack_frame *frame = &state->frames[state->depth--];
+	size_t kept = 0;
+
+	for (size_t i = 0; i < state->nr_slots; i++)
+		if (state->slots[i].offset > frame->entry)
+			state->slots[kept++] = state->slots[i];
+	state->nr_slots = kept;
+	move_stack_pointer(state, WORD);
+	return frame->return_address;
+}

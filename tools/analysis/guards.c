@@ -1,0 +1,127 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "guards.h"
+
+/* In blocks. */
+#define MAX_DISTANCE 40
+
+/* Moves @branch to the last open one before it that all paths to it take. False if there is none. */
+static bool go_back(struct branch *branch, size_t *distance)
+{
+	for (const struct block *block = branch->block->dominator; block && ++*distance < MAX_DISTANCE;
+	     block = block->dominator) {
+		const struct edge *edge = block_sole_branch(block);
+
+		if (edge && edge->free) {
+			*branch = (struct branch){ block, edge - block->edges };
+			return true;
+		}
+	}
+	return false;
+}
+
+static bool can_succeed(const struct paths *paths, struct branch branch)
+{
+	return escape_of(paths, branch, NULL).outlook == OUTLOOK_SUCCESS;
+}
+
+/* What is compared with a constant, without the first case that a switch subtracts; or NULL. */
+static const struct term *subject_of(struct branch branch)
+{
+	const struct term *condition = branch_edge(branch)->condition, *subject;
+
+	if (!condition || condition->right->kind != TERM_CONSTANT)
+		return NULL;
+	subject = term_core(condition->left);
+	if (subject->kind == TERM_ADD && subject->right->kind == TERM_CONSTANT)
+		return term_core(subject->left);
+	return subject;
+}
+
+/* A switch is a search among its cases, and which of them was tried last means nothing. */
+static bool ends_switch(const struct paths *paths, struct branch branch)
+{
+	const struct term *subject = subject_of(branch);
+	size_t distance = 0, others = 0, needed;
+	bool misses;
+
+	if (!subject || branch_edge(branch)->condition->relation == REL_EQUAL)
+		return false;
+	misses = branch_edge(branch)->condition->relation == REL_NOT_EQUAL;
+	/* "if (!n) return 0; if (n > max) return -EINVAL;" is none. */
+	needed = misses ? 1 : 2;
+	while ((others < needed || !misses) && go_back(&branch, &distance) &&
+	       subject_of(branch) == subject) {
+		if (!can_succeed(paths, branch))
+			continue;
+		others++;
+		misses |= branch_edge(branch)->condition->relation == REL_NOT_EQUAL;
+	}
+	return misses && others >= needed;
+}
+
+static bool has_kind(const struct landmarks *landmarks, const struct landmarks *first_of)
+{
+	for (size_t i = 0; first_of->count && i < landmarks->count; i++)
+		if (landmarks->all[i].kind == first_of->all[0].kind)
+			return true;
+	return false;
+}
+
+/* The latest of @block and its dominators, down to @limit, that ends at a landmark; or NULL. */
+static const struct block *find_on_path(const struct landmarks *landmarks, const struct block *block,
+					const struct block *limit)
+{
+	for (size_t distance = 0; block != limit && distance < MAX_DISTANCE;
+	     distance++, block = block->dominator)
+		for (size_t i = 0; block->last && i < landmarks->count; i++)
+			if (landmarks->all[i].address == block->last->address)
+				return block;
+	return NULL;
+}
+
+/*
+ * "for (...) if (fits(i)) return i; return -ENOSPC;" is decided by the end of the loop, which says
+ * little without the test that its last round failed.
+ */
+static bool find_loop_test(const struct paths *paths, struct branch end, struct landmarks landmarks,
+			   struct branch *test)
+{
+	const struct block *head;
+	size_t distance = 0;
+
+	landmarks.count = !!landmarks.count;
+	head = find_on_path(&landmarks, end.block->dominator, NULL);
+	*test = end;
+	return head && go_back(test, &distance) && test->block->order <= head->order &&
+	       test->block->last != end.block->last && can_succeed(paths, *test);
+}
+
+struct guards guards_of(const struct paths *paths, struct branch deciding)
+{
+	struct guards guards = { .ends_switch = ends_switch(paths, deciding) };
+	struct branch branch = deciding, later = deciding;
+	struct landmarks wanted;
+	size_t distance = 0;
+
+	if (guards.ends_switch)
+		return guards;
+	wanted = escape_landmarks(paths, deciding);
+	if (find_loop_test(paths, deciding, wanted, guards.all)) {
+		guards.count = 1;
+		return guards;
+	}
+	/* In "if (a && b)", both tests lead to the same code when they are false. */
+	while (guards.count < MAX_TOGETHER - 1 && go_back(&branch, &distance)) {
+		struct landmarks found = escape_landmarks(paths, branch);
+
+		/* An if that is over before the later test, such as one in an inlined helper. */
+		if (find_on_path(&found, later.block, branch.block))
+			continue;
+		if (!(has_kind(&found, &wanted) || has_kind(&wanted, &found)) || !can_succeed(paths, branch))
+			break;
+		guards.all[guards.count++] = branch;
+		later = branch;
+		wanted = found;
+	}
+	return guards;
+}

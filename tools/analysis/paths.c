@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <stdlib.h>
+
+#include "lib/util.h"
+#include "paths.h"
+#include "survey.h"
+
+void paths_free(struct paths *paths)
+{
+	if (!paths)
+		return;
+	graph_free(&paths->graph);
+	walk_free(&paths->walk);
+	evidence_free(&paths->evidence);
+	terms_free(&paths->terms);
+	free(paths);
+}
+
+/* One walk, with the constraints that @model has. */
+static struct paths *try_walk(const struct walk *model, const struct node *call, const struct node *goal,
+			      const struct map *reachable)
+{
+	struct paths *paths = xmemdup(&(struct paths){ .evidence = { call, .goal = goal }, .walk = *model },
+				      sizeof(*paths));
+	struct walk *walk = &paths->walk;
+	uint64_t address = 0;
+	struct state state;
+
+	walk->evidence = &paths->evidence;
+	if (evidence_gather(walk->analysis, &paths->evidence, reachable))
+		address = walk_entry(walk, &paths->terms, &state);
+	if (address)
+		walk_run(walk, address, &state);
+	if (address && !walk->unsure)
+		paths->graph = graph_of(walk, &paths->terms);
+	for (size_t i = 0; i < paths->graph.count; i++)
+		if (paths->graph.blocks[i]->returns)
+			paths->sources |= paths->graph.blocks[i]->result.sources;
+	if (paths->graph.count)
+		return paths;
+	paths_free(paths);
+	return NULL;
+}
+
+/*
+ * Drops constraints until some path fits. A call that was missed, or another tracer's probes,
+ * make the exact route fail, and a function that ignores its prototype does so for the arguments.
+ */
+static struct paths *fit(struct walk model, const struct node *call, const struct node *goal)
+{
+	struct survey survey = {};
+	struct paths *paths = NULL;
+
+	if (node_has_sites(call))
+		survey = survey_of(model.analysis, call, &model.untraced);
+	model.route = ROUTE_EXACT;
+	if (!(call->flags & KS_NODE_PRUNED) && !call->lost)
+		paths = try_walk(&model, call, goal, &survey.reachable);
+	model.route = ROUTE_LOOSE;
+	if (!paths)
+		paths = try_walk(&model, call, goal, &survey.reachable);
+	model.ignores_arguments = true;
+	if (!paths)
+		paths = try_walk(&model, call, goal, &survey.reachable);
+	survey_free(&survey);
+	return paths;
+}
+
+struct paths *paths_of(struct analysis *analysis, const struct node *call, const struct node *goal)
+{
+	struct walk model = { .analysis = analysis };
+	struct paths *paths = code_is_empty(&analysis->code) ? NULL : fit(model, call, goal);
+
+	/* If the errno may be an untraced callee's, as one in lib/, the walk goes into that too. */
+	for (size_t round = 1; paths && goal == call && round < MAX_FRAMES; round++) {
+		uint64_t more = paths->sources & ~(FROM_UNTRACED - 1) & ~model.untraced.entered;
+		struct paths *deeper;
+
+		if (!more || paths->evidence.thinned || !paths->evidence.from_start)
+			break;
+		model.untraced = paths->walk.untraced;
+		model.untraced.entered |= more;
+		deeper = fit(model, call, goal);
+		if (!deeper || deeper->walk.route > paths->walk.route ||
+		    deeper->walk.ignores_arguments > paths->walk.ignores_arguments) {
+			paths_free(deeper);
+			break;
+		}
+		paths_free(paths);
+		paths = deeper;
+	}
+	return paths;
+}
+
+bool paths_may_miss_fault(const struct paths *paths)
+{
+	const struct node *call = paths->evidence.call;
+
+	return paths->evidence.faulted && (!node_has_errno(call) || node_value(call).outcome == EFAULT);
+}

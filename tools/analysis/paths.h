@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The paths through its function that one call can have taken. */
+#ifndef KRETSTACK_ANALYSIS_PATHS_H
+#define KRETSTACK_ANALYSIS_PATHS_H
+
+#include "graph.h"
+
+struct paths {
+	struct terms terms;
+	struct evidence evidence;
+	struct walk walk;
+	struct graph graph;
+	uint64_t sources;	/* of the goal, where it is returned */
+};
+
+/*
+ * Follows the result of @goal through @call. Returns NULL if the code is missing, or if no path
+ * fits the evidence.
+ */
+struct paths *paths_of(struct analysis *analysis, const struct node *call, const struct node *goal);
+/* After a fault on a user's address, code goes on where no jump leads, and no walk finds that. */
+bool paths_may_miss_fault(const struct paths *paths);
+/* @paths may be NULL. */
+void paths_free(struct paths *paths);
+
+#endif
