@@ -76,7 +76,7 @@ const struct node *origin_of_tree(struct analysis_pass *pass, const struct event
 
 	if (!node_failed(tree_root(tree)))
 		return NULL;
-	return cause_find(analysis_of(pass, event->host), tree, tree_root(tree), false).origin;
+	return cause_find(analysis_of(pass, event->host), tree, tree_root(tree)).origin;
 }
 
 static void take_fact(struct analysis *analysis, const struct fact *fact)

@@ -12,7 +12,7 @@ static void add_word(char *text, size_t size, const char *word, const struct nod
 static void check(struct sketch *sketch, struct analysis *analysis, const char *text, const char *expected)
 {
 	struct tree *tree = sketch_tree(sketch, text);
-	struct cause cause = cause_find(analysis, tree, tree_root(tree), false);
+	struct cause cause = cause_find(analysis, tree, tree_root(tree));
 	char found[256] = "";
 
 	add_word(found, sizeof(found), "", cause.origin);

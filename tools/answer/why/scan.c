@@ -154,7 +154,7 @@ static uint64_t add_failure(struct scan *scan, const struct node *node, bool hid
 {
 	struct analysis *analysis = scan->scanner->analysis;
 	struct failure new = {
-		.cause = cause_find(analysis, scan->tree, node, false),
+		.cause = cause_find(analysis, scan->tree, node),
 		.tree = scan->tree,
 		.hidden = hidden,
 		.handed_on = hidden && flow_fate(analysis, node) == FATE_KEPT,
