@@ -5,12 +5,12 @@ obj-m := kretstack.o
 # Each folder uses only those below it.
 ks-y := main
 ks-y += $(addprefix fs/,debugfs device params control verbs error_log stats report stream name_cache records print)
-ks-y += $(addprefix channel/,channel spec arm function set target deny notifier inflight)
+ks-y += $(addprefix channel/,channel spec arm function set branch target deny notifier inflight)
 ks-y += $(addprefix attach/,attach kretprobe shared selftest pool reaper canary traceable decoy listener frees)
-ks-$(CONFIG_X86_64) += attach/jumps
+ks-y += attach/breakpoints
 ks-y += $(addprefix capture/,capture return plain stack verify emit wake tree message sleep death user filter nesting)
-ks-y += $(addprefix capture/,watch handover events args fields where read peek user_params)
-ks-$(CONFIG_X86_64) += capture/clock
+ks-y += $(addprefix capture/,watch handover branch events args fields where read peek user_params)
+ks-$(CONFIG_X86_64) += capture/clock capture/trap_x86
 ks-y += $(addprefix store/,store ring snapshot counts chunks stack_table site addresses plan)
 ks-y += $(addprefix unwind/,unwind stack)
 ks-$(CONFIG_X86_64) += unwind/x86
@@ -18,8 +18,7 @@ ks-$(CONFIG_UNWINDER_ORC) += $(addprefix unwind/,orc rules paths paths_learn)
 ks-$(CONFIG_UNWINDER_FRAME_POINTER) += unwind/frame_pointer
 ks-$(CONFIG_ARM64) += unwind/arm64
 ks-y += $(addprefix symbols/,resolve names history symtab vmlinux)
-ks-$(CONFIG_X86_64) += symbols/code
-ks-y += $(addprefix parse/,command settings fetch test condition syntax)
+ks-y += $(addprefix parse/,command settings fetch test condition branch syntax)
 ks-y += $(addprefix lib/,buf memory tracepoint)
 
 kretstack-y := $(ks-y:%=kmod/%.o)
@@ -77,6 +76,7 @@ ks-have = $(if $(call ks-declares,$(2),$(3)),-DKS_HAVE_$(1))
 ccflags-y += $(call ks-have,RING_COMMIT_EVENT,ring_buffer.h,^int ring_buffer_unlock_commit.*buffer.$$)
 ccflags-y += $(call ks-have,RING_READ_PREPARE,ring_buffer.h,ring_buffer_read_prepare_sync)
 ccflags-y += $(call ks-have,MODULE_MEMORY,module.h,^struct module_memory)
+ccflags-y += $(call ks-have,PCPU_HOT,../../arch/x86/include/asm/current.h,pcpu_hot)
 ccflags-y += $(call ks-have,OBJPOOL,kprobes.h,objpool)
 ccflags-y += $(call ks-have,RETHOOK_RET_ADDR,rethook.h,^typedef.*rethook_handler_t.*unsigned long)
 

@@ -46,10 +46,12 @@ enum ks_record_type {
 	KS_REC_FUNCTION	= 13,
 	KS_REC_MODULE	= 14,
 	KS_REC_TREE	= 15,
-	KS_REC_CODE	= 16,
+	/* 16 was the code of a function. */
 	KS_REC_ADDRESS	= 18,
 	KS_REC_USER	= 20,
 	KS_REC_USER_MEMORY = 21,
+	KS_REC_TEXT	= 22,
+	KS_REC_ORIGINAL	= 23,
 	/* The module never sends these or higher: they belong to recordings. */
 	KS_REC_FILE_BASE = 0x100,
 };
@@ -97,6 +99,7 @@ enum ks_dump {
 	KS_DUMP_COUNTS,
 	KS_DUMP_INFLIGHT,
 	KS_DUMP_FUNCTIONS,
+	KS_DUMP_MODULES,
 };
 
 struct ks_rec {
@@ -112,7 +115,7 @@ struct ks_rec {
 #define KS_FEATURE_TREES	(1 << 2)
 /* The keys fetch and where. */
 #define KS_FEATURE_FIELDS	(1 << 4)
-/* The key branches. */
+/* The commands "branch" and "original". */
 #define KS_FEATURE_BRANCHES	(1 << 3)
 /* scope=allocate and scope=release. */
 #define KS_FEATURE_WATCH	(1 << 5)
@@ -164,6 +167,16 @@ struct ks_rec_skipped {
 /* A module is about to be probed. Its load waits for "resume", for hold_ms at most. */
 struct ks_rec_module {
 	struct ks_rec rec;
+	char strings[];		/* its name */
+};
+
+/* Where a module's code is. It comes before each KS_REC_MODULE, and answers "dump modules". */
+struct ks_rec_text {
+	struct ks_rec rec;
+	__u64 core;
+	__u64 core_size;
+	__u64 init;		/* of its __init functions */
+	__u64 init_size;	/* 0 once they have been freed */
 	char strings[];		/* its name */
 };
 
@@ -321,7 +334,7 @@ enum ks_message_source {
 	KS_MESSAGE_MOUNT,	/* the log of a filesystem context */
 };
 
-/* An instruction of the key branches, which has run inside the node's parent. */
+/* An instruction of the command "branch", which has run inside the node's parent. */
 struct ks_rec_branch {
 	__u64 from;
 	__u64 to;		/* the instruction that ran next */
@@ -375,20 +388,14 @@ struct ks_rec_tree {
 };
 
 /*
- * The machine code of a function whose jumps are probed. It comes each time that the
- * function is armed, before the trees of those calls. The bytes of its cold part,
- * NAME.cold, follow its own.
+ * What a kprobe has written over. It answers "original". Bytes after the first instruction
+ * may be those of another kprobe.
  */
-struct ks_rec_code {
+struct ks_rec_original {
 	struct ks_rec rec;
 	__u64 address;
-	__u64 cold_address;
-	__u64 return_thunk;	/* a jump to this address is a return; or 0 */
-	__u32 size;
-	__u32 cold_size;
-	__u32 probe;
-	__u32 error;		/* a positive errno if no jump could be probed */
-	__u8 bytes[];
+	__u8 length;
+	__u8 bytes[7];
 };
 
 #define KS_ADDRESS_RELEASED	(1 << 0)

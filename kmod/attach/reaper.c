@@ -7,6 +7,9 @@
 #include "lib/lock.h"
 #include "reaper.h"
 
+/* A group shares one grace period. It is static, so that removal needs no memory. */
+#define GROUP_SIZE	4096
+
 DEFINE_MUTEX(ks_config_lock);
 
 static struct workqueue_struct *queue;
@@ -17,10 +20,26 @@ static LIST_HEAD(retirees);
 static u64 nr_added;
 static u64 nr_reaped;
 
-static void unregister_all(struct list_head *batch)
+static void unregister_breakpoints(struct list_head *batch)
 {
-	/* A group shares one grace period. Static, so that removal needs no memory. */
-	static struct kretprobe *group[4096];
+	static struct kprobe *group[GROUP_SIZE];
+	struct ks_retiree *retiree;
+	int nr = 0;
+
+	list_for_each_entry(retiree, batch, node) {
+		if (retiree->kp)
+			group[nr++] = retiree->kp;
+		if (nr == ARRAY_SIZE(group)) {
+			unregister_kprobes(group, nr);
+			nr = 0;
+		}
+	}
+	unregister_kprobes(group, nr);
+}
+
+static void unregister_functions(struct list_head *batch)
+{
+	static struct kretprobe *group[GROUP_SIZE];
 	struct ks_retiree *retiree;
 	int nr = 0;
 
@@ -51,7 +70,8 @@ static void reap(struct work_struct *work)
 	list_for_each_entry(retiree, &batch, node)
 		if (retiree->detach)
 			retiree->detach(retiree);
-	unregister_all(&batch);
+	unregister_breakpoints(&batch);
+	unregister_functions(&batch);
 
 	mutex_lock(&ks_config_lock);
 	list_for_each_entry_safe(retiree, next, &batch, node) {

@@ -14,6 +14,7 @@ struct ks_retiree {
 	struct list_head node;
 	void (*detach)(struct ks_retiree *retiree);	/* or NULL */
 	struct kretprobe *rp;				/* or NULL */
+	struct kprobe *kp;				/* or NULL; not at an ftrace site */
 	void (*release)(struct ks_retiree *retiree);	/* under ks_config_lock */
 };
 

@@ -117,6 +117,7 @@ struct ks_branch {
 	u32 last_child;			/* the id of its stack */
 	bool holds_failure;
 	bool holds_news;		/* one that is not just another of many alike */
+	bool holds_hits;		/* a KS_NODE_BRANCH, at any depth */
 };
 
 /* What handover.c keeps for a call whose scope nests. */

@@ -135,6 +135,7 @@ static __always_inline void open_branch(struct ks_stash *stash, struct ks_tree *
 	branch->last_child = 0;
 	branch->holds_failure = false;
 	branch->holds_news = false;
+	branch->holds_hits = false;
 }
 
 /* @root has its stack. */
@@ -271,6 +272,16 @@ void ks_tree_note_failure(struct ks_stash *call, u32 hash)
 	}
 }
 
+/* Appends @hit. With tree=failures, @call then keeps its nodes even if it succeeds. */
+void ks_tree_note_branch(struct ks_stash *call, const struct ks_rec_branch *hit)
+{
+	struct ks_rec_node *node = ks_tree_note(call, KS_NODE_BRANCH, sizeof(*hit));
+
+	if (node)
+		*(struct ks_rec_branch *)(node + 1) = *hit;
+	call->branch.holds_hits = true;
+}
+
 /* A NULL, a bool or a status code may be why the caller fails next. */
 static bool is_plain_success(struct ks_value value)
 {
@@ -298,7 +309,7 @@ static bool is_nearly_full(const struct ks_tree *tree)
  */
 static void trim(struct ks_chunks *chunks, struct ks_branch *branch)
 {
-	if (!branch->holds_failure) {
+	if (!branch->holds_failure && !branch->holds_hits) {
 		if (branch->children)
 			branch->node->flags |= KS_NODE_PRUNED;
 		cut_back(chunks, branch->tree, &branch->start);
@@ -306,7 +317,7 @@ static void trim(struct ks_chunks *chunks, struct ks_branch *branch)
 		u32 before = branch->children;
 
 		give_way(chunks, branch);
-		if (branch->children < before)
+		if (branch->children < before || branch->holds_hits)
 			branch->tree->flags |= KS_TREE_TOO_BIG;
 	}
 }
@@ -333,6 +344,7 @@ static noinline void keep_if_failed(struct ks_stash *callee, u64 raw)
 	if (branch->holds_news)
 		note_news(branch->parent);
 	branch->parent->holds_failure |= branch->holds_failure;
+	branch->parent->holds_hits |= branch->holds_hits;
 	branch->parent->last_child = node->stack;
 }
 

@@ -12,6 +12,7 @@ void ks_tree_leave(struct ks_stash *callee, u64 raw);
 struct ks_stash *ks_tree_innermost(const struct ks_sink *sink, enum ks_context context);
 struct ks_rec_node *ks_tree_note(struct ks_stash *call, enum ks_node_kind kind, size_t extra);
 void ks_tree_note_failure(struct ks_stash *call, u32 hash);
+void ks_tree_note_branch(struct ks_stash *call, const struct ks_rec_branch *hit);
 bool ks_tree_close(struct ks_stash *root, s32 outcome, bool wanted);
 void ks_tree_hand_over(struct ks_stash *root, struct ks_ring_tree *to);
 void ks_tree_discard(struct ks_stash *root);

@@ -9,22 +9,11 @@
 #include <linux/mm.h>
 #include <asm/syscall.h>
 
+#include "lib/registers.h"
 #include "peek.h"
 #include "user.h"
 
 #ifdef CONFIG_X86_64
-#define NR_REGS	16
-
-static void save_registers(__u64 *to, const struct pt_regs *regs)
-{
-	const unsigned long in_dwarf_order[NR_REGS] = {
-		regs->ax, regs->dx, regs->cx, regs->bx, regs->si, regs->di, regs->bp, regs->sp,
-		regs->r8, regs->r9, regs->r10, regs->r11, regs->r12, regs->r13, regs->r14, regs->r15,
-	};
-
-	memcpy(to, in_dwarf_order, sizeof(in_dwarf_order));
-}
-
 static bool is_64_bit(struct pt_regs *regs)
 {
 	return user_64bit_mode(regs);
@@ -35,14 +24,6 @@ static unsigned long thread_pointer(void)
 	return current->thread.fsbase;
 }
 #else
-#define NR_REGS	32
-
-static void save_registers(__u64 *to, const struct pt_regs *regs)
-{
-	memcpy(to, regs->regs, sizeof(regs->regs));
-	to[NR_REGS - 1] = regs->sp;
-}
-
 static bool is_64_bit(struct pt_regs *regs)
 {
 	return !compat_user_mode(regs);
@@ -120,7 +101,7 @@ static bool copy_registers(struct ks_user_copy *copy, struct pt_regs *regs, unsi
 			   bool cut)
 {
 	struct ks_rec_user *rec;
-	size_t size = struct_size(rec, regs, NR_REGS);
+	size_t size = struct_size(rec, regs, KS_NR_REGS);
 
 	rec = reserve(copy, size);
 	if (!rec)
@@ -131,9 +112,9 @@ static bool copy_registers(struct ks_user_copy *copy, struct pt_regs *regs, unsi
 		rec->rec.flags |= KS_USER_SYSCALL;
 	rec->ip = instruction_pointer(regs);
 	rec->end = end;
-	rec->nr_regs = NR_REGS;
+	rec->nr_regs = KS_NR_REGS;
 	rec->reserved = 0;
-	save_registers(rec->regs, regs);
+	ks_registers_save(rec->regs, regs);
 	copy->list.last->used += size;
 	return true;
 }

@@ -6,7 +6,6 @@
 #include <linux/security.h>
 #include <linux/slab.h>
 
-#include "attach/jumps.h"
 #include "function.h"
 #include "lib/lock.h"
 #include "lib/memory.h"
@@ -247,35 +246,6 @@ static int get_functions(struct ks_spec *spec, const struct ks_buf *targets,
 	return 0;
 }
 
-/* No globs here: each function costs hundreds of kprobes. */
-static bool wants_branches(const struct ks_settings *settings, const char *function)
-{
-	const char *item = settings->branches;
-
-	if (!ks_scope_is_in_trees(settings->scope))
-		return false;
-
-	while (*item) {
-		size_t len = strcspn(item, ", ");
-
-		if (!strncmp(item, function, len) && !function[len])
-			return true;
-		item += len + !!item[len];
-	}
-	return false;
-}
-
-/* Its module may have gone while arming had dropped ks_config_lock. */
-static bool is_still_there(const struct ks_function *function, u64 then)
-{
-	bool unchanged;
-
-	rcu_read_lock_sched();
-	unchanged = ks_history_unchanged(&function->addr, 1, then, ks_history_generation());
-	rcu_read_unlock_sched();
-	return unchanged;
-}
-
 static const struct module *module_of(const struct ks_site *site)
 {
 	const struct ks_module *module = *site->module ? ks_history_find_module(site->module) : NULL;
@@ -286,7 +256,6 @@ static const struct module *module_of(const struct ks_site *site)
 static int add_probes(struct ks_spec *spec, struct ks_function **functions, size_t nr,
 		      struct ks_error *err)
 {
-	u64 generation = ks_history_generation();
 	const char *obstacle;
 	int ret;
 
@@ -308,9 +277,6 @@ static int add_probes(struct ks_spec *spec, struct ks_function **functions, size
 			hash_add(spec->roster->armed, &functions[i]->armed, functions[i]->addr);
 			WRITE_ONCE(functions[i]->module, module_of(functions[i]->site));
 			spec->nr_armed++;
-			if (wants_branches(&spec->policy.settings, functions[i]->site->function) &&
-			    is_still_there(functions[i], generation))
-				ks_jumps_add(&spec->jumps, functions[i]);
 		}
 	}
 	return ret;
@@ -362,6 +328,17 @@ static int arm(struct ks_spec *spec, const struct ks_module *coming, struct ks_e
 	if (!ret && !(adding && spec->state == KS_STATE_FAILED))
 		spec->state = spec->nr_armed ? KS_STATE_ARMED : KS_STATE_WAITING;
 	return ret;
+}
+
+/* Its module may have gone while arming had dropped ks_config_lock. */
+static bool is_still_there(const struct ks_function *function, u64 then)
+{
+	bool unchanged;
+
+	rcu_read_lock_sched();
+	unchanged = ks_history_unchanged(&function->addr, 1, then, ks_history_generation());
+	rcu_read_unlock_sched();
+	return unchanged;
 }
 
 /* Does what the notifier would have done for the modules that came and went since @then. */
@@ -438,7 +415,6 @@ static void disarm(struct ks_spec *spec, const struct ks_range *text)
 	}
 	if (spec->nr_armed != before)
 		spec->attachment.ops->drop(&spec->attachment, text);
-	ks_jumps_drop(&spec->jumps, text);
 }
 
 /**
@@ -457,7 +433,7 @@ void ks_spec_disable(struct ks_spec *spec)
 bool ks_spec_text_going(struct ks_spec *spec, const struct ks_range *text)
 {
 	bool can_return = is_open_ended(spec) || (spec->name.module[0] && !spec->name.address);
-	bool has_kprobes = spec->attachment.ops == &ks_attach_kretprobes || !list_empty(&spec->jumps);
+	bool has_kprobes = spec->attachment.ops == &ks_attach_kretprobes;
 	u32 before = spec->nr_armed;
 
 	disarm(spec, text);

@@ -68,6 +68,7 @@ static void channel_release(struct ks_retiree *retiree)
 	struct ks_channel *channel = container_of(retiree, struct ks_channel, retiree);
 
 	ks_wake_del(&channel->sink);
+	ks_breakpoints_free(&channel->breakpoints);
 	ks_store_free(channel->sink.store);
 	ks_sites_prune(&channel->roster.sites);
 	ks_filter_free(channel->default_filter);
@@ -223,8 +224,6 @@ static int check_addition(struct ks_channel *channel, const struct ks_command *c
 	    (!cmd->settings.user_buffer_kb || cmd->settings.mode != KS_MODE_STREAM))
 		return ks_fail(err, -EINVAL,
 			       "user_kb needs a channel of " KS_DEVICE " with user_buffer_kb and mode=stream");
-	if (cmd->settings.branches[0] && !IS_ENABLED(CONFIG_X86_64))
-		return ks_fail(err, -EOPNOTSUPP, "branches works only on x86-64");
 	return 0;
 }
 
@@ -343,7 +342,7 @@ void ks_channel_del(struct ks_channel *channel, struct ks_spec *spec)
 }
 
 /**
- * ks_channel_del_all() - remove all specs and sets
+ * ks_channel_del_all() - remove all specs, sets and branches
  * @channel: any
  *
  * Context: under ks_config_lock.
@@ -359,6 +358,7 @@ void ks_channel_del_all(struct ks_channel *channel)
 	}
 	list_for_each_entry_safe(set, next_set, &channel->roster.sets, node)
 		ks_set_free(set);
+	ks_breakpoints_drop_all(&channel->breakpoints);
 }
 
 /**

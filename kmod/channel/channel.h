@@ -5,6 +5,7 @@
 
 #include <linux/wait.h>
 
+#include "attach/breakpoints.h"
 #include "lib/lock.h"
 #include "spec.h"
 
@@ -21,6 +22,7 @@ struct ks_channel {
 	struct ks_settings defaults;
 	struct ks_filter *default_filter;
 	struct ks_roster roster;
+	struct ks_breakpoints breakpoints;
 	struct ks_listener *listener;	/* while it has roots */
 	unsigned int nr_roots;		/* specs with scope=root */
 	unsigned int nr_whole_roots;	/* those of them with tree=whole */
@@ -41,6 +43,8 @@ struct ks_channel {
 	u64 discarded;			/* records in stores that were replaced */
 	struct ks_rec_loss reported;
 	char coming[MODULE_NAME_LEN];	/* written under both locks */
+	struct ks_range coming_core;	/* likewise: its text */
+	struct ks_range coming_init;
 	bool coming_is_news;		/* to the consumer */
 };
 

@@ -93,6 +93,12 @@ static const char *deny_reason(const char *function)
 	return NULL;
 }
 
+/* Gives what follows the name of @function in a refusal of @addr, or NULL if that is safe. */
+const char *ks_deny_reason(const char *function, unsigned long addr)
+{
+	return within_module(addr, THIS_MODULE) ? "is kretstack's own code" : deny_reason(function);
+}
+
 /* No call enters these, so there is no return address to hook. */
 bool ks_is_fragment(const char *name)
 {
@@ -124,7 +130,7 @@ static u32 index_of(const struct ks_target *target)
 
 static void vet_name(struct ks_target *target)
 {
-	const char *unsafe = deny_reason(target->function), *listed;
+	const char *unsafe = ks_deny_reason(target->function, target->addr), *listed;
 	u32 index;
 
 	/* It may have been asked for by a second name. */
@@ -132,9 +138,7 @@ static void vet_name(struct ks_target *target)
 	if (!unsafe && listed && listed != target->function)
 		unsafe = deny_reason(listed);
 
-	if (within_module(target->addr, THIS_MODULE))
-		set_unfit(target, -EPERM, "is kretstack's own code");
-	else if (unsafe)
+	if (unsafe)
 		set_unfit(target, -EPERM, unsafe);
 	else if (ks_is_fragment(target->function))
 		set_unfit(target, -EOPNOTSUPP, KS_FRAGMENT);

@@ -10,9 +10,12 @@
 static DEFINE_MUTEX(hold_lock);
 static DECLARE_WAIT_QUEUE_HEAD(resumed);
 static unsigned int nr_holding;		/* channels; changed under ks_config_lock */
+/* Under ks_config_lock. */
+static const struct module *held;
+static bool prolonged;
 
 /* Gives the longest that one of them may hold it for, in ms. */
-static unsigned int tell_readers(const char *module)
+static unsigned int tell_readers(const struct module *mod)
 {
 	struct ks_channel *channel;
 	unsigned int ms = 0;
@@ -22,7 +25,9 @@ static unsigned int tell_readers(const char *module)
 			continue;
 
 		mutex_lock(&channel->read_lock);
-		strscpy(channel->coming, module, sizeof(channel->coming));
+		strscpy(channel->coming, mod->name, sizeof(channel->coming));
+		channel->coming_core = ks_compat_module_text(mod, false);
+		channel->coming_init = ks_compat_module_text(mod, true);
 		channel->coming_is_news = true;
 		WRITE_ONCE(channel->sink.reader_waits, false);
 		mutex_unlock(&channel->read_lock);
@@ -57,8 +62,31 @@ void ks_notifier_resume(struct ks_channel *channel, const char *module)
 	}
 }
 
-/* Gives readers time to tell their sets the types of the module's functions. */
-static void hold(const char *module)
+/**
+ * ks_notifier_held() - give the module whose load is waiting for readers
+ *
+ * Context: under ks_config_lock, which keeps the result alive.
+ * Return: the module, which the history does not have yet; or NULL.
+ */
+const struct module *ks_notifier_held(void)
+{
+	return held;
+}
+
+/**
+ * ks_notifier_prolong() - have the held module wait another hold_ms, when its time is up
+ *
+ * That is for the time that the module's own work takes, which a reader cannot shorten.
+ *
+ * Context: under ks_config_lock.
+ */
+void ks_notifier_prolong(void)
+{
+	prolonged = true;
+}
+
+/* Gives readers time to tell the types of the module's functions, and its branches. */
+static void hold(const struct module *mod)
 {
 	struct ks_channel *channel;
 	unsigned int ms;
@@ -67,11 +95,16 @@ static void hold(const char *module)
 		return;
 
 	mutex_lock(&ks_config_lock);
-	ms = tell_readers(module);
-	mutex_unlock(&ks_config_lock);
-	wait_event_killable_timeout(resumed, !READ_ONCE(nr_holding), msecs_to_jiffies(ms));
+	held = mod;
+	ms = tell_readers(mod);
+	do {
+		prolonged = false;
+		mutex_unlock(&ks_config_lock);
+		wait_event_killable_timeout(resumed, !READ_ONCE(nr_holding), msecs_to_jiffies(ms));
+		mutex_lock(&ks_config_lock);
+	} while (prolonged);
 
-	mutex_lock(&ks_config_lock);
+	held = NULL;
 	list_for_each_entry(channel, &ks_channels, node) {
 		channel->resumes_late |= channel->holds;
 		channel->holds = false;
@@ -105,6 +138,20 @@ static bool text_going(const struct ks_range *text)
 	return had_kprobes;
 }
 
+/* Branches can be in a module that the history lacks, so this goes by the module itself. */
+static bool drop_branches(const struct module *mod, unsigned long state)
+{
+	struct ks_range init = ks_compat_module_text(mod, true);
+	struct ks_range core = ks_compat_module_text(mod, false);
+	bool any = false;
+
+	if (state == MODULE_STATE_LIVE || state == MODULE_STATE_GOING)
+		any |= ks_breakpoints_drop_text(&init);
+	if (state == MODULE_STATE_GOING)
+		any |= ks_breakpoints_drop_text(&core);
+	return any;
+}
+
 /*
  * COMING is before a module's init runs, LIVE before its init text is freed, and
  * GOING after its exit has run. A module whose init fails is never LIVE.
@@ -117,7 +164,7 @@ static int on_module(struct notifier_block *block, unsigned long state, void *da
 	u64 ticket;
 
 	if (state == MODULE_STATE_COMING)
-		hold(mod->name);
+		hold(mod);
 
 	mutex_lock(&ks_config_lock);
 	module = ks_history_find_module(mod->name);
@@ -133,6 +180,7 @@ static int on_module(struct notifier_block *block, unsigned long state, void *da
 		had_kprobes |= text_going(&module->core);
 		ks_history_remove(module);
 	}
+	had_kprobes |= drop_branches(mod, state);
 	ticket = ks_reaper_ticket();
 	mutex_unlock(&ks_config_lock);
 

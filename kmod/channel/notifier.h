@@ -7,6 +7,8 @@
 
 int ks_notifier_init(void);
 void ks_notifier_exit(void);
+const struct module *ks_notifier_held(void);
+void ks_notifier_prolong(void);
 void ks_notifier_resume(struct ks_channel *channel, const char *module);
 
 #endif /* _KS_NOTIFIER_H */

@@ -141,7 +141,6 @@ struct ks_spec *ks_spec_create(struct ks_sink *sink, struct ks_roster *roster,
 	spec->roster = roster;
 	spec->name = cmd->spec;
 	INIT_LIST_HEAD(&spec->functions);
-	INIT_LIST_HEAD(&spec->jumps);
 	ks_attach_init(&spec->attachment, &spec->policy);
 	ret = policy_init(&spec->policy, default_filter, cmd, err);
 	if (!ret)

@@ -25,7 +25,6 @@ struct ks_spec {
 	size_t args_room;		/* the most that a function of it can have */
 	struct ks_roster *roster;
 	struct list_head functions;	/* all that it has armed since the last clear */
-	struct list_head jumps;		/* the probes of the key branches */
 	enum ks_state state;
 	u32 nr_armed;
 	u32 skipped;

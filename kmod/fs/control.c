@@ -56,6 +56,12 @@ static int wait_for_removals(struct ks_control *control)
 	return ks_reaper_wait(control->ticket);
 }
 
+/* These only ask, so a refusal is an answer too, and the write goes on. */
+static bool is_question(const struct ks_command *cmd)
+{
+	return cmd->verb == KS_VERB_CHECK || cmd->verb == KS_VERB_ORIGINAL;
+}
+
 /* Removals in a row share the reaper's batches. Other commands must find them done. */
 static bool must_wait(const struct ks_control *control)
 {
@@ -65,6 +71,7 @@ static bool must_wait(const struct ks_control *control)
 	case KS_VERB_DISABLE:
 		return false;
 	case KS_VERB_CHECK:
+	case KS_VERB_ORIGINAL:
 		return control->nr_unreaped >= CHECKS_IN_BATCH;
 	default:
 		return control->nr_unreaped;
@@ -89,7 +96,7 @@ static int run_line_locked(struct ks_control *control, size_t len)
 		control->ticket = ks_reaper_ticket();
 		control->nr_unreaped++;
 	}
-	if (ret && !refuse(control, ret) && control->answers && control->cmd.verb == KS_VERB_CHECK)
+	if (ret && !refuse(control, ret) && control->answers && is_question(&control->cmd))
 		return 0;
 	return ret;
 }

@@ -3,6 +3,7 @@
 #include <linux/ktime.h>
 #include <uapi/kretstack_version.h>
 
+#include "capture/trap.h"
 #include "records.h"
 #include "symbols/names.h"
 
@@ -48,7 +49,7 @@ int ks_record_hello(struct ks_buf *out)
 		.features = KS_FEATURE_SETS | KS_FEATURE_WATCH |
 			    KS_FEATURE_TREES | KS_FEATURE_FIELDS |
 			    KS_FEATURE_USER_STACKS |
-			    (IS_ENABLED(CONFIG_X86_64) ? KS_FEATURE_BRANCHES : 0) |
+			    (KS_HAS_TRAPS ? KS_FEATURE_BRANCHES : 0) |
 			    (IS_ENABLED(CONFIG_X86_64) ? KS_FEATURE_FAST_UNWIND : 0),
 		.module_version = KS_VERSION,
 	};
@@ -106,6 +107,18 @@ int ks_record_module(struct ks_buf *out, const char *name)
 	struct ks_rec_module module = {};
 
 	return ks_record_add(out, KS_REC_MODULE, &module.rec, sizeof(module), name, strlen(name) + 1);
+}
+
+int ks_record_text(struct ks_buf *out, const char *name, struct ks_range core, struct ks_range init)
+{
+	struct ks_rec_text text = {
+		.core = core.start,
+		.core_size = core.size,
+		.init = init.start,
+		.init_size = init.size,
+	};
+
+	return ks_record_add(out, KS_REC_TEXT, &text.rec, sizeof(text), name, strlen(name) + 1);
 }
 
 int ks_record_stack(struct ks_buf *out, const struct ks_stack *stack, u32 id,

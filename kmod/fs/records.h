@@ -4,6 +4,7 @@
 #define _KS_RECORDS_H
 
 #include "lib/buf.h"
+#include "lib/compat.h"
 #include "name_cache.h"
 #include "store/site.h"
 #include "unwind/stack.h"
@@ -12,6 +13,7 @@ int ks_record_hello(struct ks_buf *out);
 int ks_record_probe(struct ks_buf *out, const struct ks_site *site, u32 id);
 int ks_record_skipped(struct ks_buf *out, const struct ks_site *site, int error, const char *why);
 int ks_record_module(struct ks_buf *out, const char *name);
+int ks_record_text(struct ks_buf *out, const char *name, struct ks_range core, struct ks_range init);
 int ks_record_stack(struct ks_buf *out, const struct ks_stack *stack, u32 id,
 		    struct ks_name_cache *names);
 int ks_record_refusal(struct ks_buf *out, int error, const char *command, const char *reason);

@@ -7,6 +7,7 @@
 #include "records.h"
 #include "report.h"
 #include "stats.h"
+#include "symbols/history.h"
 
 /* These report as records if there is a @stream, and as text if not. */
 
@@ -159,6 +160,16 @@ int ks_report_commands(struct ks_channel *channel, struct ks_buf *out)
 	return ks_buf_settle(out, 0);
 }
 
+static int dump_modules(struct ks_buf *out)
+{
+	const struct ks_module *module;
+
+	list_for_each_entry(module, &ks_history_modules, node)
+		if (ks_record_text(out, module->mod->name, module->core, module->init))
+			return -ENOMEM;
+	return 0;
+}
+
 static int dump_records(struct ks_stream *stream, enum ks_dump dump)
 {
 	switch (dump) {
@@ -166,6 +177,8 @@ static int dump_records(struct ks_stream *stream, enum ks_dump dump)
 		return ks_stats_dump(stream->channel, &stream->out);
 	case KS_DUMP_FUNCTIONS:
 		return ks_stats_dump_functions(stream);
+	case KS_DUMP_MODULES:
+		return dump_modules(&stream->out);
 	case KS_DUMP_COUNTS:
 		return report_counts(stream->channel, &stream->out, stream);
 	default:

@@ -111,8 +111,6 @@ int ks_stream_send_ids(struct ks_stream *stream, u32 probe, u32 stack)
 
 		if (site->sent_to != stream->serial && ks_stream_send_site(stream, site))
 			return -ENOMEM;
-		if (ks_site_send_code(site, &stream->out))
-			return -ENOMEM;
 		stream->last_probe = probe;
 	}
 
@@ -227,7 +225,10 @@ static int send_module(struct ks_stream *stream)
 {
 	struct ks_channel *channel = stream->channel;
 
-	if (channel->coming_is_news && ks_record_module(&stream->out, channel->coming))
+	if (!channel->coming_is_news)
+		return 0;
+	if (ks_record_text(&stream->out, channel->coming, channel->coming_core, channel->coming_init) ||
+	    ks_record_module(&stream->out, channel->coming))
 		return -ENOMEM;
 	channel->coming_is_news = false;
 	return 0;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 
+#include "channel/branch.h"
 #include "channel/function.h"
 #include "channel/notifier.h"
 #include "lib/memory.h"
@@ -116,6 +117,33 @@ static int run_dump(enum ks_dump dump, struct ks_stream *answers, struct ks_erro
 			      "the answer has no room, so lower stacks, maxactive or buffer_kb", err);
 }
 
+static int answer_original(const struct ks_buf *originals, struct ks_stream *answers,
+			   struct ks_error *err)
+{
+	const struct ks_rec_original *original;
+	int ret = lock_answers(answers, err);
+
+	if (ret)
+		return ret;
+	ks_buf_for_each(original, originals)
+		if (!ret)
+			ret = ks_record_add(&answers->out, KS_REC_ORIGINAL, &original->rec,
+					    sizeof(*original), NULL, 0);
+	return unlock_answers(answers, ret, "ask for less code", err);
+}
+
+static int run_original(const struct ks_command *cmd, struct ks_stream *answers,
+			struct ks_error *err)
+{
+	struct ks_buf originals = { .exempt = true };
+	int ret = ks_branch_originals(cmd, &originals, err);
+
+	if (!ret)
+		ret = answer_original(&originals, answers, err);
+	ks_buf_free(&originals);
+	return ret;
+}
+
 static int refuse_unknown(const struct ks_command *cmd, struct ks_error *err)
 {
 	return ks_fail(err, -ENOENT, "%s has not been added", cmd->spec.text);
@@ -163,6 +191,8 @@ int ks_verbs_run(struct ks_channel *channel, const struct ks_command *cmd,
 {
 	if (!answers && (cmd->verb == KS_VERB_CHECK || cmd->verb == KS_VERB_DUMP))
 		return ks_fail(err, -EINVAL, "check and dump are for " KS_DEVICE);
+	if (!answers && (cmd->verb == KS_VERB_BRANCH || cmd->verb == KS_VERB_ORIGINAL))
+		return ks_fail(err, -EINVAL, "branch and original are for " KS_DEVICE);
 
 	switch (cmd->verb) {
 	case KS_VERB_ADD:
@@ -191,6 +221,10 @@ int ks_verbs_run(struct ks_channel *channel, const struct ks_command *cmd,
 		return 0;
 	case KS_VERB_DUMP:
 		return run_dump(cmd->dump, answers, err);
+	case KS_VERB_BRANCH:
+		return ks_branch_add(channel, cmd, err);
+	case KS_VERB_ORIGINAL:
+		return run_original(cmd, answers, err);
 	default:
 		return 0;
 	}

@@ -78,6 +78,13 @@ static inline struct ks_range ks_compat_module_text(const struct module *mod, bo
 #endif
 }
 
+/* The per-CPU variable, on x86. */
+#ifdef KS_HAVE_PCPU_HOT
+#define KS_PREEMPT_COUNT	pcpu_hot.preempt_count
+#else
+#define KS_PREEMPT_COUNT	__preempt_count
+#endif
+
 /* What register_kretprobe() allocates. */
 static inline u64 ks_compat_pool_bytes(size_t data_size, u32 maxactive)
 {

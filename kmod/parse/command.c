@@ -21,6 +21,8 @@ static const char *const verbs[KS_NR_VERBS] = {
 	[KS_VERB_STOP] = "stop",
 	[KS_VERB_CLEAR] = "clear",
 	[KS_VERB_DUMP] = "dump",
+	[KS_VERB_BRANCH] = "branch",
+	[KS_VERB_ORIGINAL] = "original",
 };
 
 static const char *const dumps[] = {
@@ -28,6 +30,7 @@ static const char *const dumps[] = {
 	[KS_DUMP_COUNTS] = "counts",
 	[KS_DUMP_INFLIGHT] = "inflight",
 	[KS_DUMP_FUNCTIONS] = "functions",
+	[KS_DUMP_MODULES] = "modules",
 };
 
 /* The length of the blank at @text. Editors and web pages leave the invisible ones. */
@@ -140,6 +143,9 @@ static int parse_setting(struct ks_command *cmd, char *word, struct ks_error *er
 		return ks_fail(err, -EINVAL, "'%s' is not key=value", word);
 
 	*value++ = '\0';
+	if (!strcmp(word, "branches"))
+		return ks_fail(err, -EINVAL,
+			       "branches is not a key: write a line 'branch [MODULE:]ADDRESS [OPERAND [OPERAND]]' for each instruction");
 	key = ks_settings_set(&cmd->settings, word, value, err);
 	if (key < 0)
 		return key;
@@ -167,12 +173,40 @@ static int parse_member(struct ks_command *cmd, const char *set, char **line, st
 	return ks_pattern_parse(&cmd->spec, word, err);
 }
 
+static int parse_branch(struct ks_command *cmd, const char *address, char **line,
+			struct ks_error *err)
+{
+	char *word;
+
+	if (ks_code_address_parse(&cmd->at, address, err))
+		return -EINVAL;
+	for (size_t i = 0; i < KS_MAX_OPERANDS; i++)
+		if (next_word(line, &word, err) ||
+		    ks_operand_parse(&cmd->operands[i], word ? word : "-", err))
+			return -EINVAL;
+	return 0;
+}
+
+static int parse_original(struct ks_command *cmd, const char *address, char **line,
+			  struct ks_error *err)
+{
+	char *word;
+
+	cmd->size = 0;
+	if (ks_code_address_parse(&cmd->at, address, err) || next_word(line, &word, err))
+		return -EINVAL;
+	if (word && (kstrtouint(word, 10, &cmd->size) || !cmd->size ||
+		     cmd->at.address + cmd->size - 1 < cmd->at.address))
+		return ks_fail(err, -EINVAL, "'%.64s' is not the size of code at that address", word);
+	return 0;
+}
+
 static int parse_operand(struct ks_command *cmd, char **line, struct ks_error *err)
 {
 	char *word;
 	int ret;
 
-	if (cmd->verb >= KS_VERB_SET && cmd->verb != KS_VERB_DUMP)
+	if (cmd->verb >= KS_VERB_SET && cmd->verb < KS_VERB_DUMP)
 		return 0;
 
 	ret = next_word(line, &word, err);
@@ -183,12 +217,17 @@ static int parse_operand(struct ks_command *cmd, char **line, struct ks_error *e
 	case KS_VERB_DUMP:
 		ret = match_string(dumps, ARRAY_SIZE(dumps), word ? word : "");
 		if (ret < 0)
-			return ks_fail(err, -EINVAL, "dump takes stats, counts, inflight or functions");
+			return ks_fail(err, -EINVAL,
+				       "dump takes stats, counts, inflight, functions or modules");
 		cmd->dump = ret;
 		return 0;
 	case KS_VERB_MEMBER:
 	case KS_VERB_OMIT:
 		return parse_member(cmd, word ? word : "", line, err);
+	case KS_VERB_BRANCH:
+		return parse_branch(cmd, word ? word : "", line, err);
+	case KS_VERB_ORIGINAL:
+		return parse_original(cmd, word ? word : "", line, err);
 	default:
 		if (!word)
 			return ks_fail(err, -EINVAL, "%s needs a %s", verbs[cmd->verb],

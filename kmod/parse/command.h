@@ -3,6 +3,7 @@
 #ifndef _KS_COMMAND_H
 #define _KS_COMMAND_H
 
+#include "branch.h"
 #include "settings.h"
 #include "syntax.h"
 
@@ -23,6 +24,8 @@ enum ks_verb {
 	KS_VERB_STOP,
 	KS_VERB_CLEAR,
 	KS_VERB_DUMP,
+	KS_VERB_BRANCH,
+	KS_VERB_ORIGINAL,
 	KS_NR_VERBS
 };
 
@@ -32,6 +35,9 @@ struct ks_command {
 	enum ks_dump dump;
 	char set[KS_SET_LEN];		/* of member and omit, with its % */
 	struct ks_spec_name spec;	/* resume has the module in its text */
+	struct ks_code_address at;	/* of branch and original */
+	struct ks_operand operands[KS_MAX_OPERANDS];	/* of branch */
+	u32 size;			/* of original; 0 if it has none */
 	u32 given;			/* a bit for each key on the line */
 	struct ks_settings settings;
 };

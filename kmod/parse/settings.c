@@ -295,7 +295,6 @@ static const struct key_info keys[KS_NR_KEYS] = {
 	[KS_KEY_ATTACH]	   = KEY(attach, as_word, "auto", 0, KS_ATTACH_SHARED, attachments),
 	[KS_KEY_TREE]	   = KEY(tree, as_word, "whole", 0, KS_TREE_FAILURES, trees),
 	[KS_KEY_TREE_MAX_KB] = KEY(tree_max_kb, as_number, "4096", 4, 1 << 20),
-	[KS_KEY_BRANCHES]  = KEY(branches, as_text, ""),
 	[KS_KEY_USER_KB]   = KEY(user_kb, as_number, "0", 0, KS_USER_KB_MAX),
 	[KS_KEY_MODE]	   = KEY(mode, as_word, "stream", 0, KS_MODE_COUNT, modes),
 	[KS_KEY_BUFFER_KB] = KEY(buffer_kb, as_number, "1024", 8, 1 << 20),

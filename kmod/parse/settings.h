@@ -33,7 +33,6 @@ enum ks_key {
 	KS_KEY_ATTACH,
 	KS_KEY_TREE,
 	KS_KEY_TREE_MAX_KB,
-	KS_KEY_BRANCHES,
 	KS_KEY_USER_KB,
 	KS_KEY_MODE,
 	KS_KEY_BUFFER_KB,
@@ -51,8 +50,7 @@ enum ks_key {
 #define KS_KEYS_MEMBER	(1U << KS_KEY_RET | 1U << KS_KEY_ARGS | 1U << KS_KEY_FETCH | 1U << KS_KEY_WHERE)
 /* Those that do nothing in the default channel. */
 #define KS_KEYS_PRIVATE	(1U << KS_KEY_TREE | 1U << KS_KEY_TREE_MAX_KB | 1U << KS_KEY_TREE_KB | \
-			 1U << KS_KEY_HOLD_MS | 1U << KS_KEY_BRANCHES | 1U << KS_KEY_USER_KB | \
-			 1U << KS_KEY_USER_BUFFER_KB)
+			 1U << KS_KEY_HOLD_MS | 1U << KS_KEY_USER_KB | 1U << KS_KEY_USER_BUFFER_KB)
 
 enum ks_scope {
 	KS_SCOPE_ANY,
@@ -113,7 +111,6 @@ struct ks_settings {
 	char comm[64];
 	char cgroup[1024];
 	char exclude[1024];
-	char branches[512];
 	char fetch[KS_FIELDS_LEN];
 	char where[KS_CONDITION_LEN];
 };

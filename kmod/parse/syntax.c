@@ -87,6 +87,17 @@ static void copy_module(char *module, const char *text, size_t len)
 	}
 }
 
+/* Copies what @text has before its colon to @module, which is KS_MODULE_LEN zeroes. */
+int ks_module_name_parse(char *module, const char *text, struct ks_error *err)
+{
+	size_t len = strcspn(text, ":");
+
+	if (!is_name(text, len, MODULE_CHARS) || len >= KS_MODULE_LEN)
+		return ks_fail(err, -EINVAL, "'%s' does not start with a module's name", text);
+	copy_module(module, text, len);
+	return 0;
+}
+
 /**
  * ks_pattern_parse() - parse [MODULE:]FUNCTION[@ADDRESS], where either name may be a glob
  * @name: the result
@@ -102,10 +113,8 @@ int ks_pattern_parse(struct ks_spec_name *name, const char *text, struct ks_erro
 
 	memset(name, 0, sizeof(*name));
 	if (text[len]) {
-		if (!is_name(text, len, MODULE_CHARS) || len >= KS_MODULE_LEN)
-			return ks_fail(err, -EINVAL, "'%s' does not start with a module's name",
-				       text);
-		copy_module(name->module, text, len);
+		if (ks_module_name_parse(name->module, text, err))
+			return -EINVAL;
 		function += len + 1;
 	}
 

@@ -32,6 +32,7 @@ static inline bool ks_is_glob(const char *text)
 
 __u32 ks_failure_parse(const char *text);
 int ks_type_parse(const char *text);
+int ks_module_name_parse(char *module, const char *text, struct ks_error *err);
 int ks_pattern_parse(struct ks_spec_name *name, const char *text, struct ks_error *err);
 
 #endif /* _KS_SYNTAX_H */

@@ -96,51 +96,6 @@ struct ks_site *ks_sites_get(struct ks_sites *sites, const struct ks_site *like,
 	return site;
 }
 
-static void code_free(struct ks_rec_code *code)
-{
-	if (code)
-		ks_memory_refund(code->rec.size);
-	kvfree(code);
-}
-
-/**
- * ks_site_give_code() - keep a function's code for the reader
- * @site: the function's; any code that it has not sent yet is dropped
- * @code: a whole record, which the site will kvfree()
- *
- * Context: Process context, under ks_config_lock.
- */
-void ks_site_give_code(struct ks_site *site, struct ks_rec_code *code)
-{
-	ks_memory_force_charge(code->rec.size);
-	code_free(xchg(&site->code, code));
-}
-
-/**
- * ks_site_send_code() - move a site's code to a stream, if it has any
- * @site: any
- * @out: the stream's buffer
- *
- * Context: Process context, under the channel's read_lock.
- * Return: 0; or -ENOMEM, and then the site still has code.
- */
-int ks_site_send_code(struct ks_site *site, struct ks_buf *out)
-{
-	size_t start = out->len;
-	struct ks_rec_code *code;
-	int ret;
-
-	if (likely(!READ_ONCE(site->code)))
-		return 0;
-
-	code = xchg(&site->code, NULL);
-	ks_buf_append(out, code, code->rec.size);
-	ret = ks_buf_settle(out, start);
-	if (!ret || cmpxchg(&site->code, NULL, code))
-		code_free(code);
-	return ret;
-}
-
 /**
  * ks_sites_prune() - free the sites that no probe uses
  * @sites: the set. No record or total may still have their ids.
@@ -159,7 +114,6 @@ void ks_sites_prune(struct ks_sites *sites)
 		xa_erase(&sites->by_id, id);
 		hash_del(&site->node);
 		sites->nr--;
-		code_free(site->code);
 		ks_plans_put(&site->plans);
 		ks_memory_refund(site_bytes(site));
 		kfree(site);

@@ -16,7 +16,6 @@
 struct ks_site {
 	struct hlist_node node;
 	struct ks_function *user;	/* the last function that took it, or NULL */
-	struct ks_rec_code *code;	/* until it has been sent */
 	u32 id;
 	u32 users;		/* functions */
 	u32 sent_to;		/* the last stream that was told of it */
@@ -43,8 +42,6 @@ void ks_sites_init(struct ks_sites *sites);
 struct ks_site *ks_sites_get(struct ks_sites *sites, const struct ks_site *like,
 			     struct ks_error *err);
 void ks_sites_prune(struct ks_sites *sites);
-void ks_site_give_code(struct ks_site *site, struct ks_rec_code *code);
-int ks_site_send_code(struct ks_site *site, struct ks_buf *out);
 
 /**
  * ks_site_put() - give back what ks_sites_get() gave

@@ -11,6 +11,7 @@
  *	@read		prints the records that are waiting
  *	@poll		waits until there is one
  *	@open		fails to open a file, in this process
+ *	@send=FILE	sends the commands in a file, in one write
  *	@chunk=N	reads N bytes at a time from now on
  */
 #define _GNU_SOURCE
@@ -170,6 +171,15 @@ static void print_module(const void *record)
 	printf("module %s", ((const struct ks_rec_module *)record)->strings);
 }
 
+static void print_branch(const struct ks_rec_node *node)
+{
+	const struct ks_rec_branch *branch = (const void *)(node + 1);
+
+	printf("\nbranch depth=%u from=%llx to=%llx flags=%llx read=%u left=%llx right=%llx",
+	       node->depth, branch->from, branch->to, branch->flags, branch->read,
+	       branch->operands[0], branch->operands[1]);
+}
+
 static void print_tree(const void *record)
 {
 	const struct ks_rec_tree *tree = record;
@@ -188,18 +198,25 @@ static void print_tree(const void *record)
 		else if (node->kind == KS_NODE_SLEEP)
 			printf("\nsleep preempted=%llu", node->value);
 		else if (node->kind == KS_NODE_BRANCH)
-			printf("\nbranch from=%llx to=%llx",
-			       ((const struct ks_rec_branch *)(node + 1))->from,
-			       ((const struct ks_rec_branch *)(node + 1))->to);
+			print_branch(node);
 	}
 }
 
-static void print_code(const void *record)
+static void print_text(const void *record)
 {
-	const struct ks_rec_code *code = record;
+	const struct ks_rec_text *text = record;
 
-	printf("code probe=%u address=%llx size=%u cold_size=%u error=%u", code->probe,
-	       code->address, code->size, code->cold_size, code->error);
+	printf("text name=%s core=%llx core_size=%llu init=%llx init_size=%llu", text->strings,
+	       text->core, text->core_size, text->init, text->init_size);
+}
+
+static void print_original(const void *record)
+{
+	const struct ks_rec_original *original = record;
+
+	printf("original address=%llx bytes=", original->address);
+	for (int i = 0; i < original->length; i++)
+		printf("%02x", original->bytes[i]);
 }
 
 static void print_record(const struct ks_rec *rec)
@@ -212,7 +229,8 @@ static void print_record(const struct ks_rec *rec)
 		[KS_REC_COUNT] = print_count,		[KS_REC_INFLIGHT] = print_inflight,
 		[KS_REC_END] = print_end,		[KS_REC_SKIPPED] = print_skipped,
 		[KS_REC_FUNCTION] = print_function,	[KS_REC_MODULE] = print_module,
-		[KS_REC_TREE] = print_tree,		[KS_REC_CODE] = print_code,
+		[KS_REC_TREE] = print_tree,		[KS_REC_TEXT] = print_text,
+		[KS_REC_ORIGINAL] = print_original,
 	};
 
 	if (!rec->type || rec->type >= sizeof(printers) / sizeof(*printers))
@@ -268,6 +286,22 @@ static void run_shell(char *command)
 		errx(1, "failed: %s", command);
 }
 
+static void send_file(const struct client *client, const char *path)
+{
+	FILE *file = fopen(path, "re");
+	size_t capacity = 0;
+	char *text = NULL;
+	ssize_t length;
+
+	if (!file)
+		err(1, "%s", path);
+	length = getdelim(&text, &capacity, '\0', file);
+	if (length > 0 && write(client->fd, text, length) < 0)
+		printf("write error=%s\n", strerrorname_np(errno));
+	free(text);
+	fclose(file);
+}
+
 static void take_step(struct client *client, char *step)
 {
 	if (*step == '!')
@@ -278,6 +312,8 @@ static void take_step(struct client *client, char *step)
 		poll(&(struct pollfd){ .fd = client->fd, .events = POLLIN }, 1, -1);
 	else if (!strcmp(step, "@open"))
 		open("/no/such/file", O_RDONLY);
+	else if (!strncmp(step, "@send=", strlen("@send=")))
+		send_file(client, step + strlen("@send="));
 	else if (!strncmp(step, "@chunk=", strlen("@chunk=")))
 		client->chunk = strtoul(step + strlen("@chunk="), NULL, 10);
 	else if (dprintf(client->fd, "%s\n", step) < 0)

@@ -234,12 +234,13 @@ static struct demand demand_of(const struct arming *arming, pid_t child)
 	return demand;
 }
 
-static bool needs_holds(const struct selection *selection)
+static bool needs_holds(const struct arming *arming)
 {
-	for (const struct set *set = selection->sets; set; set = set->next)
+	for (const struct set *set = arming->selection->sets; set; set = set->next)
 		if (set->follows_modules)
 			return true;
-	return false;
+	/* A tree's call can run the code of any module, probed or not. */
+	return arming->settings->trees;
 }
 
 static int choose_sizes(const struct arming *arming, pid_t child, struct sizing *sizing)
@@ -263,7 +264,7 @@ static int prepare_channel(const struct arming *arming, const struct sizing *siz
 	const struct budget *budget = &sizing->budget;
 	char user[64] = "";
 
-	if (needs_holds(arming->selection) && channel_send(channel, "set hold_ms=%d", HOLD_MS))
+	if (needs_holds(arming) && channel_send(channel, "set hold_ms=%d", HOLD_MS))
 		return -1;
 	if (settings->trees &&
 	    send_settings(channel, sizing, xasprintf(" tree_max_kb=%u", budget->tree_max_kb)))

@@ -20,6 +20,8 @@ struct session {
 	struct arming arming;
 	struct tally tally;
 	struct strings root_excludes;
+	struct loads loads;		/* with trees */
+	struct sites *sites;
 	void (*when_armed)(void *owner, const struct arming *arming);
 	void *when_armed_owner;
 	int chosen;
@@ -30,7 +32,12 @@ struct session {
 static int annotate(void *owner, struct event *event)
 {
 	struct session *session = owner;
+	const struct load *load = NULL;
 
+	if (event->type == EVENT_OTHER && session->settings.channel.trees)
+		load = loads_take(&session->loads, event->record);
+	if (load && session->sites)
+		sites_arm_module(session->sites, &session->live.channel, load);
 	if (event->type != EVENT_MODULE)
 		return tally_take(&session->tally, event);
 	strings_add_once(&session->tally.modules, event->module);
@@ -151,7 +158,17 @@ int session_add_trees(struct session *session, const struct tree_settings *trees
 	channel->tree_kb = trees->tree_kb;
 	channel->tree_max_kb = trees->tree_max_kb;
 	callees = add_callees(session, trees);
-	return callees < 0 ? -1 : roots + callees;
+	if (callees < 0 || loads_ask(&session->loads, &session->live.channel))
+		return -1;
+	session->sites = trees->sites;
+	if (session->sites)
+		sites_arm(session->sites, &session->live.channel, &session->loads);
+	return roots + callees;
+}
+
+const struct loads *session_loads(const struct session *session)
+{
+	return &session->loads;
 }
 
 void session_watch_modules(struct session *session,
@@ -325,6 +342,7 @@ int session_close(struct session *session, bool failed)
 	tally_free(&session->tally);
 	selection_free(&session->selection);
 	strings_free(&session->root_excludes);
+	loads_free(&session->loads);
 	free(session->arming.obstacle);
 	free(session);
 	return status;

@@ -17,7 +17,8 @@ struct site;
 struct sites {
 	struct site_request *requests;
 	size_t count;
-	struct map by_address;
+	struct site_place *places;
+	struct map by_address;		/* the places, by their addresses in the first run */
 };
 
 /* What has become of the sites of one call. The rest were refused. */
@@ -38,8 +39,8 @@ void sites_add(struct sites *sites, const struct loads *loads, const struct site
 struct sites_state sites_state(const struct sites *sites, const struct node *call);
 void sites_free(struct sites *sites);
 
-/* For the session. They return 0, or -1 after reporting. A site that is refused is no failure. */
-int sites_arm(struct sites *sites, struct channel *channel, const struct loads *loads);
-int sites_arm_module(struct sites *sites, struct channel *channel, const struct load *load);
+/* For the session. A site that the module refuses is left out. */
+void sites_arm(struct sites *sites, struct channel *channel, const struct loads *loads);
+void sites_arm_module(struct sites *sites, struct channel *channel, const struct load *load);
 
 #endif

@@ -45,7 +45,6 @@ static void probe_free(void *value)
 	free(probe->module);
 	free(probe->spec);
 	free(probe->fields);
-	free(probe->code);
 	free(probe);
 }
 
@@ -419,21 +418,6 @@ static int decode_module(struct decoder *decoder, struct event *event)
 	return event->module ? 0 : refuse(decoder, "a module's name has no end");
 }
 
-static int decode_code(struct decoder *decoder, struct event *event)
-{
-	const struct ks_rec_code *rec = (const void *)event->record;
-	struct probe *probe = map_get(&decoder->probes, rec->probe);
-	struct cursor cursor = cursor_at(rec, sizeof(*rec));
-
-	if (!probe)
-		return refuse(decoder, "code comes before its probe, %u", rec->probe);
-	if (!take(&cursor, rec->size) || !take(&cursor, rec->cold_size))
-		return refuse(decoder, "the code of probe %u is cut short", rec->probe);
-	free(probe->code);
-	probe->code = xmemdup(rec, rec->rec.size);
-	return 0;
-}
-
 static int decode_stats(struct decoder *decoder, struct event *event)
 {
 	const struct ks_rec_stats *rec = (const void *)event->record;
@@ -504,7 +488,6 @@ static const struct kind {
 	[KS_REC_ADDRESS] = { EVENT_ADDRESS, sizeof(struct ks_rec_address), decode_plain },
 	[KS_REC_USER] = { EVENT_USER, sizeof(struct ks_rec_user), decode_plain },
 	[KS_REC_USER_MEMORY] = { EVENT_USER, sizeof(struct ks_rec_user_memory), decode_plain },
-	[KS_REC_CODE] = { EVENT_OTHER, sizeof(struct ks_rec_code), decode_code },
 };
 
 ssize_t decoder_next(struct decoder *decoder, const void *bytes, size_t size, struct event *event)

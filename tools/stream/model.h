@@ -93,7 +93,6 @@ struct probe {
 	struct field *fields;
 	struct bytes field_names;	/* as in its record */
 	const struct prototype *prototype;	/* set by the source; NULL without BTF */
-	struct ks_rec_code *code;	/* with the key branches, as last armed; or NULL */
 };
 
 static inline bool probe_has_args(const struct probe *probe)

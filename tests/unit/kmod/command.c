@@ -42,7 +42,7 @@ static void defaults(void **state)
 
 	ks_settings_format(accept("start"), KS_KEYS_ALL, text, sizeof(text));
 	assert_string_equal(text,
-			    " maxactive=1024 depth=full ret=auto args= fetch= where= errors=off min_us=0 pid= follow=0 comm= cgroup= exclude= unique=0 self=0 scope=any attach=auto tree=whole tree_max_kb=4096 branches= user_kb=0 mode=stream buffer_kb=1024 stacks=16384 unwinder=auto tree_kb=0 hold_ms=0 user_buffer_kb=0");
+			    " maxactive=1024 depth=full ret=auto args= fetch= where= errors=off min_us=0 pid= follow=0 comm= cgroup= exclude= unique=0 self=0 scope=any attach=auto tree=whole tree_max_kb=4096 user_kb=0 mode=stream buffer_kb=1024 stacks=16384 unwinder=auto tree_kb=0 hold_ms=0 user_buffer_kb=0");
 	assert_string_equal(printed("set maxactive=7 maxactive="), " maxactive=1024");
 }
 
@@ -134,8 +134,77 @@ static void bad_commands(void **state)
 	refuse("add f g", -EINVAL, "not key=value");
 	refuse("del f g", -EINVAL, "unexpected 'g'");
 	refuse("clear now", -EINVAL, "unexpected 'now'");
-	refuse("dump", -EINVAL, "stats, counts, inflight or functions");
+	refuse("dump", -EINVAL, "stats, counts, inflight, functions or modules");
 	refuse("set", -EINVAL, "needs key=value");
+}
+
+static void assert_operand(const char *text, struct ks_operand wanted)
+{
+	const struct ks_operand *got = &cmd.operands[1];
+	char line[128];
+
+	snprintf(line, sizeof(line), "branch 1 - %s", text);
+	accept(line);
+	assert_int_equal(cmd.operands[0].kind, KS_OPERAND_NONE);
+	assert_int_equal(got->kind, wanted.kind);
+	assert_int_equal(got->size, wanted.size);
+	assert_int_equal(got->reg, wanted.reg);
+	assert_int_equal(got->index, wanted.index);
+	assert_int_equal(got->scale, wanted.scale);
+	assert_int_equal(got->shift, wanted.shift);
+	assert_int_equal(got->offset, wanted.offset);
+}
+
+static void branches(void **state)
+{
+	const enum ks_operand_kind reg = KS_OPERAND_REGISTER, memory = KS_OPERAND_MEMORY;
+	const u8 none = KS_NO_REG;
+
+	accept("branch snd-hda:0xffffffffc0001234");
+	assert_int_equal(cmd.verb, KS_VERB_BRANCH);
+	assert_string_equal(cmd.at.module, "snd_hda");
+	assert_int_equal(cmd.at.address, 0xffffffffc0001234);
+
+	assert_operand("", (struct ks_operand){ KS_OPERAND_NONE, 0, none, none });
+	assert_operand("r15/8", (struct ks_operand){ reg, 8, 15, none });
+	assert_operand("r0>>8/1", (struct ks_operand){ reg, 1, 0, none, .shift = 8 });
+	assert_operand("[r5]/2", (struct ks_operand){ memory, 2, 5, none });
+	assert_operand("[r5+r1*8-0x10]/4", (struct ks_operand){ memory, 4, 5, 1, 8, 0, -16 });
+	assert_operand("[r1*4+0xffffffffc0000000]/4",
+		       (struct ks_operand){ memory, 4, none, 1, 4, 0, 0xffffffffc0000000 });
+	assert_operand("cpu[24]/8", (struct ks_operand){ KS_OPERAND_PER_CPU, 8, none, none, 0, 0, 24 });
+
+	accept("original ffffffff81000000 136");
+	assert_int_equal(cmd.size, 136);
+	accept("original ffffffff81000000");
+	assert_int_equal(cmd.size, 0);
+}
+
+static void bad_branches(void **state)
+{
+	static const char *const operands[] = {
+		"r32/8", "r/8", "rax/8", "5/4", "[]/4", "[r1+]/4", "[r1+r2]/4", "[r1*3]/4", "[r1*2+r2*2]/4",
+		"[r1*2+r2]/4", "[r1-r2*2]/4", "[8+r1]/4", "[r1/4", "cpu/4", "[0x10000000000000000]/1",
+		"r0>>64/1",
+	};
+	char line[128];
+
+	for (size_t i = 0; i < ARRAY_SIZE(operands); i++) {
+		snprintf(line, sizeof(line), "branch 1 %s", operands[i]);
+		refuse(line, -EINVAL, "is no operand");
+	}
+	refuse("branch 1 r1", -EINVAL, "does not end in a size");
+	refuse("branch 1 r1/3", -EINVAL, "does not end in a size");
+	refuse("branch 1 [r1]/16", -EINVAL, "does not end in a size");
+	refuse("branch 1 r1>>8/8", -EINVAL, "past the register");
+	refuse("branch 1 - - -", -EINVAL, "unexpected '-'");
+	refuse("branch", -EINVAL, "is not [MODULE:]ADDRESS");
+	refuse("branch vfs_read+0x10", -EINVAL, "is not [MODULE:]ADDRESS");
+	refuse("branch *:1", -EINVAL, "is not [MODULE:]ADDRESS");
+	refuse("original 1 0", -EINVAL, "not the size");
+	refuse("original ffffffffffffffff 2", -EINVAL, "not the size");
+	refuse("add f branches=f", -EINVAL, "write a line 'branch [MODULE:]ADDRESS");
+	refuse("set branches=f", -EINVAL, "write a line 'branch [MODULE:]ADDRESS");
 }
 
 static void properties(void **state)
@@ -177,6 +246,8 @@ int main(void)
 		cmocka_unit_test(values),
 		cmocka_unit_test(bad_values),
 		cmocka_unit_test(bad_commands),
+		cmocka_unit_test(branches),
+		cmocka_unit_test(bad_branches),
 		cmocka_unit_test(properties),
 	};
 

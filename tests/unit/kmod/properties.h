@@ -24,6 +24,17 @@ static int parse_bytes(struct ks_command *cmd, const void *line, size_t len, str
 	return ret;
 }
 
+/* The handler indexes, shifts and copies by these numbers without looking at them again. */
+static bool is_safe_operand(const struct ks_operand *operand)
+{
+	if (operand->reg > KS_NO_REG || operand->index > KS_NO_REG)
+		return false;
+	if (operand->kind == KS_OPERAND_REGISTER && operand->reg == KS_NO_REG)
+		return false;
+	return operand->kind == KS_OPERAND_NONE ||
+	       (operand->size && operand->shift + 8 * operand->size <= 64);
+}
+
 /* Gives the property that @line breaks, or NULL. */
 static const char *broken_property(const void *line, size_t len, bool *accepted)
 {
@@ -45,6 +56,10 @@ static const char *broken_property(const void *line, size_t len, bool *accepted)
 	len = 3 + ks_settings_format(&cmd.settings, KS_KEYS_ALL, text + 3, sizeof(text) - 3);
 	if (parse_bytes(&again, text, len, &err) || ks_settings_diff(&cmd.settings, &again.settings))
 		return "printed settings read back the same";
+
+	for (size_t i = 0; cmd.verb == KS_VERB_BRANCH && i < KS_MAX_OPERANDS; i++)
+		if (!is_safe_operand(&cmd.operands[i]))
+			return "an operand lies within a register or a word";
 
 	if (cmd.verb != KS_VERB_NONE && cmd.verb < KS_VERB_SET &&
 	    (ks_spec_name_parse(&again.spec, cmd.spec.text, &err) ||

@@ -1,0 +1,26 @@
+# SPDX-License-Identifier: GPL-2.0
+# description: original gives the bytes under the kprobes of any channel, and of others even if they are jumps
+# arch: x86_64
+
+# shellcheck source=tests/guest/shared/lib-branch.sh
+. "$ROOT/tests/guest/shared/lib-branch.sh"
+
+load
+load_branches
+
+# The fixture has "xor %edx, %edx; mov $0x11223344, %edx" there.
+echo "p:other 0x${at[optimizable]}" >"$TRACEFS/kprobe_events"
+echo 1 >"$TRACEFS/events/kprobes/other/enable"
+wait_until is_jump
+ksclient "branch ${at[jump]}" "branch ${at[big]}" \
+	"!ksclient 'original ${at[compare]} 8' 'original 1000' 'original ${at[optimizable]}' >out"
+
+assert_eq "$(grep '^original' out)" "original address=${at[jump]} bytes=75
+original address=${at[optimizable]} bytes=31d2ba4433"
+assert_grep '^refusal error=ENOENT original 1000' out
+
+# The other probe is as it was.
+wait_until is_jump
+assert_lines 1 ksbranch "$KPROBES"
+echo 2 >/sys/module/ksbranch/parameters/run
+assert_lines 1 ' other: ' "$TRACEFS/trace"

@@ -1,0 +1,34 @@
+# SPDX-License-Identifier: GPL-2.0
+# description: an address that cannot be probed is refused with the cause, and the other branches stay
+# arch: x86_64
+
+# shellcheck source=tests/guest/shared/lib-branch.sh
+. "$ROOT/tests/guest/shared/lib-branch.sh"
+
+load
+load_branches
+# refusal COMMAND ERROR REASON
+refusal() {
+	steps+=("$1")
+	expected+=("^refusal error=$2 .*: .*$3")
+}
+steps=() expected=()
+
+refusal "branch $(plus "${at[compare]}" 1)" EILSEQ 'no instruction .* begins at ksbranch_compare'
+refusal 'branch 1000' ENOENT 'no function'
+refusal "branch ${at[table]}" ENOENT 'no function'
+refusal "branch vmlinux:${at[compare]}" ENOENT 'is in ksbranch, not in vmlinux'
+refusal "branch $(kernel_symbol ksbranch_compare)" EINVAL "function's entry"
+refusal "branch $(kernel_symbol ks_branch_add)" EPERM "kretstack's own code"
+refusal "branch $(plus "$(kernel_symbol _raw_spin_lock)" 5)" EPERM 'unsafe to probe'
+refusal "branch $(plus "$(kernel_symbol kprobe_int3_handler)" 32)" EINVAL 'kprobes refuses'
+refusal "branch ${at[compare]} r16/8" EINVAL 'r0 to r15'
+refusal 'set branches=ksbranch_root' EINVAL "write a line 'branch "
+ksclient "branch ${at[jump]}" "${steps[@]}" "${TREES[@]}" "$(run 2)" >out
+
+for line in "${expected[@]}"; do
+	assert_grep "$line" out
+done
+assert_lines 10 '^refusal ' out
+assert_lines 1 '^branch ' out
+refused EINVAL "branch ${at[jump]}" /dev/kretstack

@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A kprobe is an int3 over an instruction's first byte or, once it is optimized, a jump over
+ * five. The module knows where its own are, in all channels. The others are in the kernel's
+ * list, and a jump also shows by where it leads. Only the module can tell what they replaced.
+ */
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "format/print.h"
+#include "lib/kcore.h"
+#include "stream/channel.h"
+#include "unpatch.h"
+
+#define KPROBES_LIST	"/sys/kernel/debug/kprobes/list"
+/* The list is slow with thousands of probes, so reading it again takes only this part of the time. */
+#define LIST_TIME_PART	20
+
+#define INT3		0xcc
+#define JUMP		0xe9
+#define JUMP_SIZE	5
+/* A jump can begin this far before the bytes, or end this far after them. */
+#define MARGIN		(JUMP_SIZE - 1)
+/* The lowest address that the area of modules and generated code can have. */
+#define MODULES_START	0xffffffffa0000000
+
+struct unpatch_state {
+	struct kcore *kcore;
+	struct channel channel;		/* its own, so that no other records come between the answers */
+	bool has_channel;
+	struct map listed;		/* the addresses of kprobes */
+	uint64_t list_expires_ns;
+};
+
+/* Some code, with its margins. */
+struct window {
+	uint64_t address;
+	size_t size;
+	uint8_t *bytes;
+	bool *probed;			/* a kprobe is known to begin at this byte */
+};
+
+static struct unpatch_state *state_open(void)
+{
+	struct unpatch_state *state = xcalloc(1, sizeof(*state));
+
+	state->kcore = kcore_open();
+	state->has_channel = !channel_open(&state->channel, KS_DEVICE, O_RDWR);
+	return state;
+}
+
+/* "ffffffff81000010  k  vfs_read+0x10  [OPTIMIZED]". There is none under lockdown, or without debugfs. */
+static void read_list(struct unpatch_state *state)
+{
+	uint64_t start_ns = monotonic_ns(), now_ns;
+	size_t capacity = 0;
+	char *line = NULL;
+	FILE *file;
+
+	if (start_ns < state->list_expires_ns)
+		return;
+	file = fopen(KPROBES_LIST, "re");
+	if (!file) {
+		state->list_expires_ns = UINT64_MAX;
+		return;
+	}
+
+	map_free(&state->listed, NULL);
+	while (getline(&line, &capacity, file) > 0)
+		if (!strstr(line, "[FTRACE]") && !strstr(line, "[GONE]") && !strstr(line, "[DISABLED]"))
+			map_put(&state->listed, strtoull(line, NULL, 16), state);
+	free(line);
+	fclose(file);
+	now_ns = monotonic_ns();
+	state->list_expires_ns = now_ns + LIST_TIME_PART * (now_ns - start_ns);
+}
+
+/* Such a jump stays for a while after its probe has left the list. */
+static bool leads_to_kprobes(const struct unpatch_state *state, uint64_t address, const uint8_t *jump)
+{
+	/* Where it leads, a struct pt_regs is made: "push $__KERNEL_DS; push %rsp; pushf". */
+	static const uint8_t detour[] = { 0x6a, 0x18, 0x54, 0x9c };
+	uint8_t found[sizeof(detour)];
+	int32_t displacement;
+	uint64_t target;
+
+	memcpy(&displacement, jump + 1, sizeof(displacement));
+	target = address + JUMP_SIZE + displacement;
+	return target >= MODULES_START && state->kcore &&
+	       kcore_read(state->kcore, target, found, sizeof(found)) == sizeof(found) &&
+	       !memcmp(found, detour, sizeof(detour));
+}
+
+/* Marks the kprobes, and turns their jumps into breakpoints, which cannot be taken for code. */
+static void find_kprobes(const struct unpatch_state *state, struct window *window)
+{
+	for (size_t i = 0; i + JUMP_SIZE <= window->size; i++) {
+		uint64_t address = window->address + i;
+		uint8_t *at = window->bytes + i;
+
+		if (*at == INT3) {
+			window->probed[i] = map_get(&state->listed, address);
+		} else if (*at == JUMP && (map_get(&state->listed, address) ||
+					   leads_to_kprobes(state, address, at))) {
+			window->probed[i] = true;
+			memset(at, INT3, JUMP_SIZE);
+		}
+	}
+}
+
+static void put_back(struct window *window, const struct ks_rec_original *original)
+{
+	uint64_t first = original->address - window->address;
+	size_t length = min_u64(original->length, sizeof(original->bytes));
+
+	for (size_t i = 0; i < length && first + i < window->size; i++) {
+		/* The answer has the next probe as it stands. */
+		if (i && window->probed[first + i])
+			break;
+		window->bytes[first + i] = original->bytes[i];
+	}
+}
+
+static void ask_module(struct channel *channel, struct window *window)
+{
+	struct rendering commands;
+	FILE *file = rendering_open(&commands);
+	struct refusal refusal;
+	struct event event;
+
+	for (size_t i = 0; i < window->size; i++)
+		if (window->probed[i])
+			fprintf(file, "original %" PRIx64 "\n", window->address + i);
+	fprintf(file, "original %" PRIx64 " %zu", window->address, window->size);
+	rendering_close(file);
+
+	channel_try(channel, commands.bytes, &refusal);
+	while (channel_answer(channel, &event) > 0)
+		if (event.record->type == KS_REC_ORIGINAL &&
+		    event.record->size >= sizeof(struct ks_rec_original))
+			put_back(window, (const void *)event.record);
+	free(commands.bytes);
+}
+
+void unpatch(struct unpatcher *unpatcher, uint64_t address, uint8_t *bytes, size_t size)
+{
+	struct window window = { .address = address - MARGIN, .size = size + 2 * MARGIN };
+	struct unpatch_state *state;
+
+	if (!unpatcher->state)
+		unpatcher->state = state_open();
+	state = unpatcher->state;
+
+	window.bytes = xcalloc(window.size, sizeof(*window.bytes));
+	window.probed = xcalloc(window.size, sizeof(*window.probed));
+	memcpy(window.bytes + MARGIN, bytes, size);
+	if (state->kcore) {
+		kcore_read(state->kcore, window.address, window.bytes, MARGIN);
+		kcore_read(state->kcore, address + size, window.bytes + MARGIN + size, MARGIN);
+	}
+
+	read_list(state);
+	find_kprobes(state, &window);
+	if (state->has_channel && memchr(window.bytes + MARGIN, INT3, size))
+		ask_module(&state->channel, &window);
+
+	memcpy(bytes, window.bytes + MARGIN, size);
+	free(window.probed);
+	free(window.bytes);
+}
+
+void unpatcher_free(struct unpatcher *unpatcher)
+{
+	struct unpatch_state *state = unpatcher->state;
+
+	if (!state)
+		return;
+	if (state->has_channel)
+		channel_close(&state->channel);
+	kcore_close(state->kcore);
+	map_free(&state->listed, NULL);
+	free(state);
+	unpatcher->state = NULL;
+}
