@@ -364,6 +364,29 @@ struct timespec place_build_time(const struct place *place)
 	return place->image->written;
 }
 
+bool place_is_by_gcc(const struct place *place)
+{
+	Dwarf_Attribute attribute;
+	const char *producer = dwarf_formstring(dwarf_attr(&place->unit->die, DW_AT_producer, &attribute));
+
+	return producer && !strncmp(producer, "GNU C", strlen("GNU C"));
+}
+
+bool place_has_label(const struct place *place)
+{
+	size_t count;
+	Dwarf_Die *scopes = unit_scopes(place->unit, place->pc, &count), child;
+	bool found = false;
+	Dwarf_Addr pc;
+
+	while (count--)
+		for (int end = dwarf_child(&scopes[count], &child); !end; end = dwarf_siblingof(&child, &child))
+			found |= dwarf_tag(&child) == DW_TAG_label && !dwarf_lowpc(&child, &pc) &&
+				 pc == place->pc;
+	free(scopes);
+	return found;
+}
+
 struct position *place_positions(const struct place *place, const char *file, size_t *count)
 {
 	Dwarf_Die *unit = &place->unit->skeleton;
@@ -376,14 +399,19 @@ struct position *place_positions(const struct place *place, const char *file, si
 		return NULL;
 	for (size_t i = 0; i < nr_rows; i++) {
 		Dwarf_Line *row = dwarf_onesrcline(rows, i);
+		struct position position = {};
 		int line, column;
 
 		if (dwarf_lineno(row, &line) || dwarf_linecol(row, &column) || line <= 0 ||
 		    column <= 0 ||
 		    strcmp(short_path(unit, dwarf_linesrc(row, NULL, NULL)) ?: "", file) != 0)
 			continue;
+		position.line = line;
+		position.column = column;
+		dwarf_lineaddr(row, &position.pc);
+		dwarf_linebeginstatement(row, &position.starts_statement);
 		positions = xgrow(positions, *count, sizeof(*positions));
-		positions[(*count)++] = (struct position){ line, column };
+		positions[(*count)++] = position;
 	}
 	return positions;
 }

@@ -15,7 +15,7 @@ struct image;
 struct unit;
 struct units;
 
-/* An address that has been described. Only this folder looks inside. */
+/* An address that has been described. */
 struct place {
 	const struct image *image;
 	struct unit *unit;		/* NULL if none has the address */
@@ -74,10 +74,12 @@ void image_describe(struct image *image, uint64_t address, struct frame *frame);
 /* Warns if a frame that was shown had no line because a part of split DWARF is missing. */
 void image_explain(struct image *image);
 
-/* Both count from 1. */
+/* A row of the line table. Lines and columns count from 1. */
 struct position {
 	unsigned int line;
 	unsigned int column;
+	Dwarf_Addr pc;
+	bool starts_statement;
 };
 
 /* These take the place of a frame that has been described. */
@@ -86,6 +88,9 @@ struct position {
 const char *place_directory(const struct place *place);
 /* When the image was last written. */
 struct timespec place_build_time(const struct place *place);
+bool place_is_by_gcc(const struct place *place);
+/* Whether the source has a label for goto there. */
+bool place_has_label(const struct place *place);
 /* All that its unit's line table has in @file, named as in a frame. They are to be freed. */
 struct position *place_positions(const struct place *place, const char *file, size_t *count);
 
