@@ -182,7 +182,7 @@ static uint64_t add_call(uint64_t hash, const struct node *call)
 uint64_t evidence_identity(const struct evidence *evidence)
 {
 	const struct node *call = evidence->call;
-	uint64_t hash = add_call(map_mix(node_address(call), evidence->goal->raw), call);
+	uint64_t hash = add_call(map_mix(map_mix(0, node_address(call)), evidence->goal->raw), call);
 
 	hash = map_mix(hash, (call->flags & KS_NODE_PRUNED) << 3 | (call == evidence->goal) << 2 |
 			     evidence->faulted << 1 | evidence->from_start);

@@ -93,8 +93,9 @@ static void evaluate(struct term *term)
 /* A term of unknown origin can be known in different ways, so its bits are part of its identity. */
 static uint64_t hash_of(const struct term *term)
 {
-	uint64_t hash = map_mix(term->kind << 16 | term->relation << 8 | term->size, term->number);
+	uint64_t hash = map_mix(0, term->kind << 16 | term->relation << 8 | term->size);
 
+	hash = map_mix(hash, term->number);
 	hash = map_mix(hash + (uintptr_t)term->left, term->address + 3 * (uintptr_t)term->right);
 	if (term->kind <= TERM_UNKNOWN)
 		hash = map_mix(hash + (term->known << 1 | term->fixed), term->bits);

@@ -71,7 +71,7 @@ static uint64_t add_holder(uint64_t key, const struct state *state, struct value
 static uint64_t key_of(uint64_t address, size_t done, const struct state *state)
 {
 	const struct arch *arch = code_arch();
-	uint64_t key = map_mix(address, done), in_slots = 0;
+	uint64_t key = map_mix(map_mix(0, address), done), in_slots = 0;
 
 	for (unsigned int depth = 1; depth <= state->depth; depth++)
 		key = map_mix(key, state->frames[depth].return_address);
