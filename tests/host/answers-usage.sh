@@ -7,6 +7,8 @@ refused() {
 }
 
 refused 'why needs a COMMAND' why -i 'tcp_*'
+refused 'no-rerun is for --view why' report none.ks --no-rerun
+refused 'source takes a directory' why mount --source none
 refused 'need a PATTERN' inflight -- true
 refused 'letters of task states' inflight --state X
 refused 'takes no PATTERN' inflight pipe_read --state D

@@ -30,5 +30,6 @@ done
 kretstack report "$RECORDINGS/v2-why.ks" --view why -f json >json 2>err
 assert_jq 'map(select(.type == "why"))[0] | .outcome == "ENOTEMPTY" and
 	.args[0].value == "/run/full" and
-	.origin.function == "shmem_rmdir" and .reason.function == "simple_empty" and .proved' json
+	.origin.function == "shmem_rmdir" and .reason.function == "simple_empty" and .proved and
+	.check.function == "shmem_rmdir" and (.tests[0].text | contains("simple_empty"))' json
 assert_no_grep warning err

@@ -7,13 +7,15 @@ A line is "NAME SELF_US [KEY=NUMBER...]", indented by one space for each level. 
 spends its own time first, and then its callees run one after another. The keys are value,
 times, lost, tail (its caller jumped to it) and irq (an interrupt ran it). The names asleep
 and preempted are sleeps. With --flat each call is a record of its own, as in a trace.
+A line ":KEY TEXT" is a fact, with C's escapes in its text. Facts come last.
 """
+import codecs
 import struct
 import sys
 
 from synthesize import CALL, END, HELLO, HOST, PROBE, STACK, block, record, strings
 
-TREE, S64, SLEEP, RELATIVE, CALL_TREE = 15, 9, 3, 4, 2
+TREE, S64, SLEEP, RELATIVE, CALL_TREE, FACT = 15, 9, 3, 4, 2, 0x108
 SLEEPS = ["asleep", "preempted"]
 TASK = struct.pack("<IIIHBB16s", 7, 7, 7, 0, 0, 0, b"task")
 
@@ -89,7 +91,11 @@ class Recording:
 
 def main(flat):
     recording, write = Recording(flat), sys.stdout.buffer.write
-    recording.run_all(parse(sys.stdin.read().splitlines()), ["entry"], 0)
+    lines = sys.stdin.read().splitlines()
+    recording.run_all(parse(line for line in lines if line[0] != ":"), ["entry"], 0)
+    for key, _, text in (line[1:].partition(" ") for line in lines if line[0] == ":"):
+        text = codecs.decode(text, "unicode_escape").encode("latin-1")
+        recording.records.append(record(FACT, bytes(8) + strings(key.encode(), text)))
     write(b"\x89KRETSTACK\r\n" + struct.pack("<I", 1 if flat else 2))
     pending = (record(HOST, bytes(8) + strings(b"host", b"9.9", b"x86_64", b"boot"))
                + record(HELLO, struct.pack("<8sII32s", b"KRETSTAK", 1, 0, b"0")))

@@ -5,6 +5,7 @@
 #include "analysis/cause.h"
 #include "analysis/errnos.h"
 #include "analysis_pass.h"
+#include "explain/dictionary.h"
 #include "stream/identity.h"
 
 static void save_code(void *owner, const char *text)
@@ -14,11 +15,27 @@ static void save_code(void *owner, const char *text)
 	source_fact(pass->consumer.source, "code", text);
 }
 
+static void restore_code(void *owner, uint64_t address, uint8_t *bytes, size_t size)
+{
+	struct analysis_pass *pass = owner;
+
+	unpatch(&pass->unpatcher, address, bytes, size);
+}
+
+static void announce_module(struct analysis_pass *pass)
+{
+	if (pass->module_coming)
+		pass->module_coming(pass->next);
+}
+
 static void keep_module(void *watcher, const struct symbols *symbols)
 {
 	uint64_t *addresses = xcalloc(symbols->count + 1, sizeof(*addresses));
 	struct analysis_pass *pass = watcher;
 
+	announce_module(pass);
+	if (pass->dictionary)
+		dictionary_keep_module(pass->dictionary, symbols);
 	for (size_t i = 0; i < symbols->count; i++)
 		addresses[i] = symbols->items[i].address;
 	code_keep(&pass->analysis.code, addresses, symbols->count);
@@ -39,12 +56,13 @@ static int begin(struct consumer *consumer)
 	struct consumer *next = pass->next;
 
 	/* Only x86-64's instructions are understood. */
-	if (pass->choose && !strcmp(consumer->source->host.machine, "x86_64")) {
+	if (pass->options && !strcmp(consumer->source->host.machine, "x86_64")) {
 		pass->analysis.code.save = save_code;
+		pass->analysis.code.restore = restore_code;
 		pass->analysis.code.owner = pass;
 		code_open_kernel(&pass->analysis.code);
 	}
-	if (pass->choose && (pass->options->inside.count || pass->options->probe.excludes.count)) {
+	if (pass->options && (pass->options->inside.count || pass->options->probe.excludes.count)) {
 		pass->analysis.some_probed = true;
 		source_fact(consumer->source, "inside", "");
 	}
@@ -59,7 +77,7 @@ static struct analysis *analysis_of(struct analysis_pass *pass, const struct hos
 	uint64_t key = (uintptr_t)host;
 	struct analysis *analysis;
 
-	if (pass->choose)
+	if (pass->options)
 		return &pass->analysis;
 	key = identity_add(key, host->realtime_offset_ns);
 	analysis = map_get(&pass->analyses, key);
@@ -79,14 +97,18 @@ const struct node *origin_of_tree(struct analysis_pass *pass, const struct event
 	return cause_find(analysis_of(pass, event->host), tree, tree_root(tree)).origin;
 }
 
-static void take_fact(struct analysis *analysis, const struct fact *fact)
+static void take_fact(struct analysis_pass *pass, const struct event *event)
 {
-	if (!strcmp(fact->key, "module"))
+	struct analysis *analysis = analysis_of(pass, event->host);
+
+	if (!strcmp(event->fact.key, "module")) {
+		announce_module(pass);
 		analysis_forget(analysis);
-	else if (!strcmp(fact->key, "code"))
-		code_add_text(&analysis->code, fact->text);
-	else if (!strcmp(fact->key, "inside"))
+	} else if (!strcmp(event->fact.key, "code")) {
+		code_add_text(&analysis->code, event->fact.text);
+	} else if (!strcmp(event->fact.key, "inside")) {
 		analysis->some_probed = true;
+	}
 }
 
 static int handle_event(struct consumer *consumer, const struct event *event)
@@ -100,13 +122,14 @@ static int handle_event(struct consumer *consumer, const struct event *event)
 		marked.call.value = node_value(tree_root(event->call.tree));
 		event = &marked;
 		/* Whatever is printed now, the file must have the code that leads to the origin. */
-		if (pass->choose && consumer->source->fact)
+		if (pass->options && consumer->source->fact)
 			origin_of_tree(pass, event);
-	} else if (event->type == EVENT_MODULE && pass->choose) {
+	} else if (event->type == EVENT_MODULE && pass->options) {
+		announce_module(pass);
 		source_fact(consumer->source, "module", event->module);
 		analysis_forget(&pass->analysis);
 	} else if (event->type == EVENT_FACT) {
-		take_fact(analysis_of(pass, event->host), &event->fact);
+		take_fact(pass, event);
 	}
 	return pass->next->event(pass->next, event);
 }
@@ -141,6 +164,14 @@ int analyse_replay(struct analysis_pass *pass, const struct options *options, bo
 	return run_replay(options, &options->operands, sequential, consumer_of(pass));
 }
 
+struct consumer *analysis_pass_join(struct analysis_pass *pass, const struct options *options,
+				    struct session *session)
+{
+	pass->options = options;
+	session_watch_modules(session, keep_module, pass);
+	return consumer_of(pass);
+}
+
 void analysis_pass_free(struct analysis_pass *pass)
 {
 	for (size_t i = 0; i < pass->analyses.capacity; i++) {
@@ -153,6 +184,7 @@ void analysis_pass_free(struct analysis_pass *pass)
 	}
 	map_free(&pass->analyses, NULL);
 	analysis_free(&pass->analysis);
+	unpatcher_free(&pass->unpatcher);
 }
 
 struct filter filter_of_outcomes(const struct filter *filter)

@@ -26,7 +26,7 @@ enum option_set {
 	OPTS_LINES	= 1 << 12,	/* --lines --vmlinux --module-file */
 	OPTS_TOTALS	= 1 << 13,	/* --weight, and the formats that show only totals */
 	OPTS_INTERVAL	= 1 << 14,	/* --interval */
-	OPTS_VIEW	= 1 << 15,	/* --view */
+	OPTS_VIEW	= 1 << 15,	/* --view --no-rerun */
 	OPTS_INSIDE	= 1 << 16,	/* --inside */
 	OPTS_LEAKS	= 1 << 17,	/* --free --module --indirect --fail-on-leak */
 	OPTS_LIST	= 1 << 18,	/* --names */
@@ -78,6 +78,7 @@ struct options {
 	const char *module;
 	const char *states;
 	bool rerun;
+	bool no_rerun;
 	bool tree;
 	bool indirect;
 	bool fail_on_leak;

@@ -38,6 +38,8 @@ static int run(const struct options *options)
 	    ((view == VIEW_WHY || view == VIEW_INFLIGHT) && format != &format_text &&
 	     format != &format_json))
 		return usage_error(options, "that --view cannot be written as %s", format->name);
+	if (options->no_rerun && view != VIEW_WHY)
+		return usage_error(options, "--no-rerun is for --view why");
 	if (view == VIEW_WHY)
 		return why_report(options);
 	if (view == VIEW_INFLIGHT)

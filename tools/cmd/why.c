@@ -3,11 +3,15 @@
 #include <string.h>
 
 #include "answer/why/answer.h"
+#include "answer/why/explainer.h"
+#include "answer/why/source_lines.h"
 #include "answer/why/tee.h"
-#include "analysis_pass.h"
+#include "explain/dictionary.h"
 #include "lib/invoker.h"
 #include "live/tracer.h"
+#include "recording/replay.h"
 #include "stream/withhold.h"
+#include "why_rerun.h"
 
 struct why {
 	struct consumer consumer;
@@ -18,6 +22,7 @@ struct why {
 	struct map revealed;
 	struct analysis_pass pass;
 	struct scanner scanner;
+	struct explainer explainer;
 	struct losses losses;
 	struct ending ending;
 	uint64_t entries;		/* calls of the roots */
@@ -109,12 +114,75 @@ static int handle_event(struct consumer *consumer, const struct event *event)
 			source_stop(consumer->source);
 	} else if (event->type == EVENT_FACT) {
 		learn(why, event->fact.key, event->fact.text);
+		facts_add(&why->explainer.facts, &event->fact);
 	} else if (event->type == EVENT_STOPPED && why->tee) {
 		note_ending(why);
 	} else if (event->type == EVENT_STATS && event->stats.tag == TAG_ROOT) {
 		why->entries += event->stats.calls - min_u64(event->stats.calls, event->stats.unreturned);
 	}
 	return 0;
+}
+
+static void module_coming(struct consumer *consumer)
+{
+	struct why *why = container_of(consumer, struct why, consumer);
+
+	explainer_module_coming(&why->explainer, &why->scanner.failures);
+}
+
+/* A report may ask for any of the failures, so a recording gets the tests of all. */
+static void explain_failures(struct why *why, const struct answer *answer)
+{
+	bool saves = why->options->has_record;
+
+	for (struct failure **failure = answer->ranked; *failure; failure++) {
+		if (saves || answer_shows_tests(answer, *failure))
+			explainer_explain(&why->explainer, *failure);
+		if (saves && (*failure)->explained)
+			facts_save_explanation(why->consumer.source, *failure);
+	}
+}
+
+static void add_second_run(struct why *why, const struct answer *answer)
+{
+	struct failure *best = answer_best(answer);
+	struct second_run second;
+
+	if (why->options->rerun && best && !rerun(&why->pass, why->session, best, &second)) {
+		facts_save_second_run(why->consumer.source, best, &second);
+		second_run_apply(&second, best);
+	}
+	for (struct failure **failure = answer->ranked; *failure; failure++)
+		if (!why->options->no_rerun &&
+		    facts_get_second_run(&why->explainer.facts, *failure, &second))
+			second_run_apply(&second, *failure);
+}
+
+static void add_lines_to_stack(void *owner, struct stack *stack)
+{
+	struct why *why = owner;
+
+	if (why->session)
+		session_add_lines(why->session, stack);
+	else
+		replay_add_lines(why->consumer.source, stack);
+}
+
+/* A source file can only be tied to the running kernel, so a report has no text. */
+static void add_lines(struct why *why, const struct answer *answer)
+{
+	for (struct failure **failure = answer->ranked; *failure; failure++) {
+		struct strings reasons = {};
+
+		if (!answer_shows_tests(answer, *failure))
+			continue;
+		failure_add_lines(*failure, add_lines_to_stack, why);
+		if (why->session)
+			failure_read_source(*failure, why->options->source, &reasons);
+		for (size_t i = 0; *failure == answer_best(answer) && i < reasons.count; i++)
+			note("no source text: %s", reasons.items[i]);
+		strings_free(&reasons);
+	}
 }
 
 /* Whoever types sudo only to trace may forget that root is refused nothing. */
@@ -142,6 +210,7 @@ static int print_answer(struct consumer *consumer)
 		.ranked = failures_ranked(&why->scanner.failures, &why->ending),
 		.entries = why->entries,
 		.all = why->options->all,
+		.may_rerun = why->session && !why->options->rerun,
 	};
 	struct failure *best = answer_best(&answer);
 
@@ -149,6 +218,10 @@ static int print_answer(struct consumer *consumer)
 	if (why->session)
 		session_end_command(why->session);
 	losses_finish(&why->losses, &why->scanner);
+	explain_failures(why, &answer);
+	add_second_run(why, &answer);
+	if (why->options->lines.enabled)
+		add_lines(why, &answer);
 	answer_print(&answer);
 	if (!best || !why->ending.status)
 		name_user(&why->options->session.command);
@@ -161,7 +234,8 @@ static void why_init(struct why *why, const struct options *options)
 	*why = (struct why){
 		.consumer = { .event = handle_event, .end = print_answer },
 		.options = options,
-		.pass.next = &why->consumer,
+		.pass = { .next = &why->consumer, .module_coming = module_coming },
+		.explainer.analysis = &why->pass.analysis,
 		.scanner = { .failures = { .words = &why->ending.words, .revealed = &why->revealed },
 			     .analysis = &why->pass.analysis, .filter = &options->filter,
 			     .limit = options->limit },
@@ -173,6 +247,8 @@ static void why_init(struct why *why, const struct options *options)
 static void why_free(struct why *why)
 {
 	scanner_free(&why->scanner);
+	facts_free(&why->explainer.facts);
+	dictionary_close(why->explainer.dictionary);
 	analysis_pass_free(&why->pass);
 	withholder_free(&why->withholder);
 	map_free(&why->revealed, free);
@@ -214,6 +290,8 @@ static int run(const struct options *options)
 
 	if (!options->operands.count && !names_tasks(options))
 		return usage_error(options, "why needs a COMMAND, --pid, --comm, or a function or system call");
+	if (rerun_check_options(options))
+		return -1;
 	why_init(&why, options);
 	why.consumer.begin = begin_live;
 	if (!probe.args) {
@@ -226,6 +304,10 @@ static int run(const struct options *options)
 			return -1;
 		why.tee = &tee;
 	}
+	why.explainer.dictionary = dictionary_open(&(struct dictionary_settings){
+		.add_lines = options->lines.enabled ? add_lines_to_stack : NULL, .owner = &why,
+	});
+	why.pass.dictionary = why.explainer.dictionary;
 	status = analyse_session(&why.pass, options, &settings, choose);
 	if (why.tee)
 		tee_close(&tee);
@@ -236,11 +318,12 @@ static int run(const struct options *options)
 const struct command command_why = {
 	.name = "why",
 	.usage = "[ENTRY...] [-i PATTERN...] [OPTIONS] [-- COMMAND...]",
-	.summary = "find the kernel function in which a command's error began",
+	.summary = "find the kernel function and the test that made a command fail",
 	.help = "Watches every kernel function inside the system calls of COMMAND, --pid or\n"
-		"--comm, and explains the failure that mattered when tracing ends. ENTRY names\n"
-		"the system calls or functions to ask about, and -i the only functions to watch\n"
-		"inside them. --limit stops after N failures.\n",
+		"--comm, and explains the failure that mattered when tracing ends: where its\n"
+		"error began, and what was tested there. ENTRY names the system calls or\n"
+		"functions to ask about, and -i the only functions to probe inside them.\n"
+		"--limit stops after N failures.\n",
 	.examples = "  kretstack why -- mount -t tmpfs -o huge=bogus none /mnt\n"
 		    "  kretstack why --rerun --lines -- ip link add b0 type bridge group_fwd_mask 1\n"
 		    "  kretstack why connect --errno ENETUNREACH -p 812 -n 1\n"

@@ -96,9 +96,8 @@ void json_function(FILE *file, const struct probe *probe)
 		json_hex_member(file, "address", probe->address);
 }
 
-static void print_value(FILE *file, struct ks_value value, const char *enumerator)
+void json_number(FILE *file, struct ks_value value)
 {
-	print_key(file, "value");
 	if (value.form == KS_FORM_BOOL)
 		print_string(file, value.bits ? "true" : "false");
 	else if (value.form == KS_FORM_SIGNED)
@@ -109,6 +108,12 @@ static void print_value(FILE *file, struct ks_value value, const char *enumerato
 		print_quoted_hex(file, value.bits);
 	else
 		print_string(file, "null");
+}
+
+static void print_value(FILE *file, struct ks_value value, const char *enumerator)
+{
+	print_key(file, "value");
+	json_number(file, value);
 	if (enumerator)
 		json_string_member(file, "enum", enumerator);
 }

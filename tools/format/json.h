@@ -12,6 +12,8 @@ struct flaw;
 
 /* With its quotes. Bytes that are not UTF-8 become U+FFFD. */
 void json_string(FILE *file, const char *string);
+/* A number; true or false; a pointer as a string in hex; or null if it has no form. */
+void json_number(FILE *file, struct ks_value value);
 /* An element of "stack". */
 void json_frame(FILE *file, const struct frame *frame);
 /* A whole "incomplete" object. */

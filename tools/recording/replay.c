@@ -293,6 +293,14 @@ struct source *replay_source(struct replay *replay)
 	return &replay->source;
 }
 
+void replay_add_lines(struct source *source, struct stack *stack)
+{
+	struct replay *replay = container_of(source, struct replay, source);
+
+	if (replay->lines)
+		add_lines(replay, &replay->inputs[replay->nr_opened - 1], stack);
+}
+
 void replay_close(struct replay *replay)
 {
 	allowance_end();

@@ -23,6 +23,9 @@ struct replay_settings {
 /* Returns NULL after saying why a file is refused. */
 struct replay *replay_open(const struct replay_settings *settings);
 struct source *replay_source(struct replay *replay);
+
+/* With --lines, gives its lines to a stack that belongs to the last file. @source is a replay's. */
+void replay_add_lines(struct source *source, struct stack *stack);
 void replay_close(struct replay *replay);
 
 #endif

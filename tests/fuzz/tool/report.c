@@ -34,7 +34,7 @@ static void put_as_block(int fd, const uint8_t *data, size_t size)
 	free(bytes);
 }
 
-static void report(const char *path, unsigned int choice)
+static void report(const char *path, unsigned int choice, bool why)
 {
 	char *argv[5] = { "report", (char *)path, "-o", "/dev/null", NULL };
 	struct options options;
@@ -47,12 +47,18 @@ static void report(const char *path, unsigned int choice)
 		options.output.format = formats[i];
 	if ((choice & 24) == 24)
 		strings_add(&options.operands, RECORDING);
+	if (why) {
+		options.view = VIEW_WHY;
+		options.output.format = choice & 1 ? &format_text : &format_json;
+		options.all = choice & 2;
+	}
 	command_report.run(&options);
 	options_free(&options);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
+	unsigned int choice = crc32(0, data, size) % (5 << 5);
 	int fd = memfd_create("recording", 0);
 	char *path = xasprintf("/proc/self/fd/%d", fd);
 
@@ -60,7 +66,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		put(fd, data, size);
 	else
 		put_as_block(fd, data, size);
-	report(path, crc32(0, data, size) % (5 << 5));
+	report(path, choice, false);
+	report(path, choice & 7, true);
 	free(path);
 	close(fd);
 	return 0;

@@ -28,6 +28,29 @@ struct failure *answer_best(const struct answer *answer)
 	return NULL;
 }
 
+static bool differ_only_in_test(const struct cause *a, const struct cause *b)
+{
+	return a->tests != b->tests && a->origin->probe == b->origin->probe &&
+	       tree_root(a->tree)->probe == tree_root(b->tree)->probe &&
+	       node_value(a->failed).outcome == node_value(b->failed).outcome;
+}
+
+/* Whether a line without its test would read like another failure's. */
+static bool needs_test(const struct answer *answer, const struct failure *failure)
+{
+	for (struct failure **other = answer->ranked; *other; other++)
+		if (differ_only_in_test(&failure->cause, &(*other)->cause) && is_listed(answer, *other))
+			return true;
+	return false;
+}
+
+bool answer_shows_tests(const struct answer *answer, const struct failure *failure)
+{
+	return is_listed(answer, failure) &&
+	       (answer->all || answer->view.out->settings.format == &format_json ||
+		failure == answer_best(answer) || needs_test(answer, failure));
+}
+
 static void print_json(const struct answer *answer)
 {
 	for (struct failure **failure = answer->ranked; *failure; failure++)
@@ -57,7 +80,7 @@ static void print_lines(const struct answer *answer, const struct failure *best)
 			fputs(best ? "\nOther failures (--all explains each):\n" :
 				     "Failures that look harmless (--all explains each):\n", file);
 		if (++count <= MAX_LINES)
-			failure_print_line(&answer->view, *failure);
+			failure_print_line(&answer->view, *failure, needs_test(answer, *failure));
 	}
 	if (count > MAX_LINES)
 		fprintf(file, "%7s  and %zu more\n", "", count - MAX_LINES);
@@ -135,6 +158,30 @@ static void advise(const struct answer *answer, const struct failure *best)
 		note("the code of a function on the error's way could not be read, so its part was inferred from values alone");
 }
 
+/*
+ * A second run fails in the same way only if the first left things as they were. A command that
+ * succeeded has done its work, and so has a system call that did, as one that loads a module.
+ * The exception is a call that only carries a request, whose refusal comes back in a reply.
+ */
+static bool may_repeat(const struct answer *answer, const struct failure *failure)
+{
+	if (!answer->ending->words.count)
+		return true;
+	return answer->ending->status && (!failure->hidden || failure_is_in_request(failure));
+}
+
+static void suggest_rerun(const struct answer *answer, const struct failure *best)
+{
+	if (code_is_empty(&answer->scanner->analysis->code) || !second_run_can_add(best) ||
+	    !may_repeat(answer, best))
+		return;
+	note("--rerun finds %s, by %s",
+	     deciding_statement(&best->explanation) && !best->cause.nr_alternatives ?
+	     "the values that are missing" : "the test that failed",
+	     answer->ending->words.count ? "running the command a second time" :
+					   "waiting for the next such failure");
+}
+
 void answer_print(const struct answer *answer)
 {
 	const struct failure *best = answer_best(answer);
@@ -148,4 +195,6 @@ void answer_print(const struct answer *answer)
 		print_json_losses(&answer->view);
 	output_flush(out);
 	advise(answer, best);
+	if (best && answer->may_rerun)
+		suggest_rerun(answer, best);
 }

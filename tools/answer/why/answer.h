@@ -13,10 +13,13 @@ struct answer {
 	struct failure **ranked;
 	uint64_t entries;	/* calls of the roots */
 	bool all;		/* print every failure in full */
+	bool may_rerun;		/* it is live, and --rerun was not given */
 };
 
 /* The failure that comes first and in full, or NULL if there is none to be blamed. */
 struct failure *answer_best(const struct answer *answer);
+/* If so, explain it before answer_print(). */
+bool answer_shows_tests(const struct answer *answer, const struct failure *failure);
 void answer_print(const struct answer *answer);
 
 #endif

@@ -111,6 +111,9 @@ static void drop(struct failures *failures, struct failure *failure)
 	release(failures, failure->tree);
 	strings_free(&failure->messages);
 	strings_free(&failure->names);
+	explanation_free(&failure->explanation);
+	strings_free(&failure->source);
+	free(failure->second_run);
 	free(failure);
 }
 

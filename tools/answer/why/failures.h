@@ -6,6 +6,7 @@
 #include "analysis/cause.h"
 #include "analysis/errnos.h"
 #include "lib/util.h"
+#include "second_run.h"
 
 /* Calls that failed in the same way, and were given the same strings. */
 struct failure {
@@ -24,6 +25,12 @@ struct failure {
 	bool likely;			/* it may be what the command failed of */
 	bool printed;			/* the command's output has its errno, name or message */
 	const struct failure *runner_up;	/* another that is about as likely, or NULL */
+
+	/* Those that are shown or saved get these. */
+	bool explained;
+	struct explanation explanation;	/* of its origin */
+	struct strings source;		/* the text of the deciding test's lines, innermost first */
+	struct second_run *second_run;	/* NULL without --rerun */
 
 	/* The rest is private. */
 	uint64_t key;
@@ -51,6 +58,18 @@ struct failures {
 static inline const char *syscall_name(const struct probe *probe)
 {
 	return wrapped_syscall(probe->function);
+}
+
+/* NULL unless exactly one candidate is left. */
+static inline const struct statement *deciding_statement(const struct explanation *explanation)
+{
+	return explanation->nr_candidates == 1 ? account_deciding(explanation->candidates) : NULL;
+}
+
+static inline void explanation_clear(struct explanation *explanation)
+{
+	explanation_free(explanation);
+	*explanation = (struct explanation){};
 }
 
 /* Keeps @new, or counts it with an equal one. Takes over its strings, and returns its key. */

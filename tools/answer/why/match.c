@@ -1,14 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A module may be at other addresses the second time, so only names and offsets count. */
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "stream/message.h"
 #include "match.h"
+#include "stream/message.h"
 
 static bool same_name(const char *a, const char *b)
 {
 	return a && b ? !strcmp(a, b) : a == b;
+}
+
+bool same_place(const struct frame *a, const struct frame *b)
+{
+	return a->offset == b->offset && same_name(a->function, b->function);
 }
 
 static bool same_callers(const struct stack *a, const struct stack *b)
@@ -16,19 +21,18 @@ static bool same_callers(const struct stack *a, const struct stack *b)
 	if (a->nr_frames != b->nr_frames)
 		return false;
 	for (size_t i = 1; i < a->nr_frames; i++)
-		if (a->frames[i].offset != b->frames[i].offset ||
-		    !same_name(a->frames[i].function, b->frames[i].function))
+		if (!same_place(&a->frames[i], &b->frames[i]))
 			return false;
 	return true;
 }
 
-/* By the types alone: only the first run's results have been told from errnos by their code. */
+/* By the types alone: with other probes, the code may read another number as an errno. */
 static bool same_outcome(const struct node *a, const struct node *b)
 {
 	return ks_value_of(a->probe->ret, a->raw).outcome == ks_value_of(b->probe->ret, b->raw).outcome;
 }
 
-static bool same_path(const struct node *a, const struct node *b)
+bool same_path(const struct node *a, const struct node *b)
 {
 	if (a->depth != b->depth || !node_is_call(a) || !node_is_call(b))
 		return false;
@@ -41,16 +45,11 @@ static bool same_path(const struct node *a, const struct node *b)
 	return true;
 }
 
-const struct node *twin_of(const struct cause *cause, const struct node *origin,
-			   const struct node *node)
+const struct node *find_same_call(const struct tree *tree, const struct node *node)
 {
-	for (const struct node *above = cause->origin; !node_contains(above, node);
-	     above = above->parent)
-		origin = origin->parent;
-
-	for (size_t i = origin->descendants + 1; i--;)
-		if (same_path(origin + i, node))
-			return origin + i;
+	for (size_t i = tree->nr_nodes; i--;)
+		if (same_path(&tree->nodes[i], node))
+			return &tree->nodes[i];
 	return NULL;
 }
 
@@ -68,7 +67,7 @@ static bool same_words(const char *a, const char *b)
 }
 
 /* A rate limit, or a message that is given only once, may leave one of them silent. */
-static bool messages_agree(const struct node *a, const struct node *b)
+bool messages_agree(const struct node *a, const struct node *b)
 {
 	struct strings first = {}, second = {};
 	bool agree;
@@ -83,32 +82,39 @@ static bool messages_agree(const struct node *a, const struct node *b)
 	return agree;
 }
 
-const struct node *twin_of_origin(const struct cause *cause, const struct tree *tree)
+static enum likeness strings_likeness(const struct argument *a, const struct argument *b)
 {
-	for (size_t i = tree->nr_nodes; i--;) {
-		const struct node *node = &tree->nodes[i];
+	char *first = xstrndup(a->bytes, a->length), *second = xstrndup(b->bytes, b->length);
+	bool withheld = a->withheld || b->withheld;
+	enum likeness likeness = SAME_FUNCTION;
 
-		if (same_path(node, cause->origin) && messages_agree(cause->origin, node) &&
-		    (!cause->reason || twin_of(cause, node, cause->reason)))
-			return node;
-	}
-	return NULL;
+	if (a->length == b->length && (withheld || !strcmp(first, second)))
+		likeness = SAME_ARGUMENTS;
+	else if (a->length == b->length || withheld || same_words(first, second))
+		likeness = SIMILAR_STRINGS;
+	free(first);
+	free(second);
+	return likeness;
 }
 
-bool roots_have_same_strings(const struct tree *a, const struct tree *b)
+enum likeness roots_likeness(const struct tree *a, const struct tree *b)
 {
+	enum likeness likeness = SAME_ARGUMENTS;
 	struct call first, second;
 
 	node_call(a, tree_root(a), &first);
 	node_call(b, tree_root(b), &second);
+	if (!same_name(first.probe->function, second.probe->function))
+		return OTHER_FUNCTION;
 	for (unsigned int i = 0; i < first.probe->nr_args && i < second.probe->nr_args; i++) {
 		const struct argument *one = &first.args[i], *other = &second.args[i];
+		struct ks_value value = argument_value(first.probe->args[i], one->raw);
 
-		if (!one->bytes || !other->bytes)
-			continue;
-		if (one->length != other->length || (!one->withheld && !other->withheld &&
-						     memcmp(one->bytes, other->bytes, one->length) != 0))
-			return false;
+		if (one->bytes && other->bytes)
+			likeness = min_u64(likeness, strings_likeness(one, other));
+		else if (value.form != KS_FORM_POINTER &&
+			 value.bits != argument_value(second.probe->args[i], other->raw).bits)
+			likeness = min_u64(likeness, SAME_STRINGS);
 	}
-	return true;
+	return likeness;
 }

@@ -15,8 +15,16 @@ struct why_view {
 
 void failure_print_text(const struct why_view *view, const struct failure *failure);
 void failure_print_path(const struct why_view *view, const struct failure *failure);
-void failure_print_line(const struct why_view *view, const struct failure *failure);
+void failure_print_line(const struct why_view *view, const struct failure *failure, bool with_test);
 void failure_print_json(const struct why_view *view, const struct failure *failure);
+
+/* Parts of those, in print_tests.c: the lines that begin "because", and those of the place. */
+void tests_print_statements(struct output *out, const struct explanation *explanation);
+void tests_print_place(struct output *out, const struct failure *failure);
+/* The end of a line. */
+void tests_print_brief(struct output *out, const struct explanation *explanation);
+/* Whether each candidate speaks of what a call of @function returned. */
+bool tests_mention(const struct explanation *explanation, const char *function);
 
 /* A node of the failure's cause as a call. The root is the failure's own. */
 static inline struct call failure_call(const struct failure *failure, const struct node *node)

@@ -98,14 +98,84 @@ static void print_alternatives(FILE *file, const struct failure *failure)
 	putc(']', file);
 }
 
-static void print_messages(FILE *file, const struct strings *messages)
+static void print_strings(FILE *file, const char *key, const struct strings *strings)
 {
-	fputs(",\"messages\":[", file);
-	for (size_t i = 0; i < messages->count; i++) {
+	fprintf(file, ",\"%s\":[", key);
+	for (size_t i = 0; i < strings->count; i++) {
 		fputs(i ? "," : "", file);
-		json_string(file, messages->items[i]);
+		json_string(file, strings->items[i]);
 	}
 	putc(']', file);
+}
+
+static void print_side(FILE *file, const char *key, const struct side *side)
+{
+	fprintf(file, ",\"%s\":{\"value\":", key);
+	json_number(file, ks_value_plain(side->bits, side->form));
+	if (side->name)
+		json_string_member(file, "name", side->name);
+	putc('}', file);
+}
+
+static void print_string_or_null(FILE *file, const char *key, const char *string)
+{
+	if (string && *string)
+		json_string_member(file, key, string);
+	else
+		fprintf(file, ",\"%s\":null", key);
+}
+
+static void print_statement(FILE *file, const struct statement *statement)
+{
+	fprintf(file, "{\"depth\":%u", statement->depth);
+	print_string_or_null(file, "function", statement->place->frames->function);
+	print_string_or_null(file, "text", statement->text);
+	print_string_or_null(file, "op", statement->op);
+	print_side(file, "left", &statement->left);
+	print_side(file, "right", &statement->right);
+	fputs(",\"check\":", file);
+	json_frame(file, statement->place->frames);
+	if (statement_may_be_merged(statement)) {
+		fputs(",\"came_from\":", file);
+		json_frame(file, statement->came_from->frames);
+	}
+	putc('}', file);
+}
+
+/* Two members, with no comma before the first. */
+static void print_account(FILE *file, const struct account *account)
+{
+	fputs("\"check\":", file);
+	json_frame(file, account_deciding(account)->place->frames);
+	fputs(",\"tests\":[", file);
+	for (size_t i = 0; i < account->count; i++) {
+		fputs(i ? "," : "", file);
+		print_statement(file, &account->statements[i]);
+	}
+	putc(']', file);
+}
+
+static void print_tests(FILE *file, const struct failure *failure)
+{
+	const struct explanation *explanation = &failure->explanation;
+
+	if (explanation->nr_candidates == 1) {
+		putc(',', file);
+		print_account(file, explanation->candidates);
+	} else if (explanation->nr_candidates) {
+		for (size_t i = 0; i < explanation->nr_candidates; i++) {
+			fputs(i ? "},{" : ",\"candidates\":[{", file);
+			print_account(file, &explanation->candidates[i]);
+		}
+		fputs("}]", file);
+	}
+	if (failure->source.count)
+		print_strings(file, "check_source", &failure->source);
+	if (failure->second_run) {
+		json_string_member(file, "rerun", rerun_names[failure->second_run->result]);
+		print_flag(file, "settled", failure->second_run->settled);
+		print_flag(file, "other_arguments", failure->second_run->other_arguments);
+	}
 }
 
 void failure_print_json(const struct why_view *view, const struct failure *failure)
@@ -124,9 +194,10 @@ void failure_print_json(const struct why_view *view, const struct failure *failu
 	print_member(file, "after", failure, cause->after);
 	print_member(file, "reader", failure, cause->reader);
 	print_alternatives(file, failure);
-	print_messages(file, &failure->messages);
+	print_tests(file, failure);
+	print_strings(file, "messages", &failure->messages);
 	print_path(file, failure, entry);
-	print_flag(file, "proved", cause->reason ? cause->proved : cause->placed);
+	print_flag(file, "proved", cause->reason ? cause->proved : failure->explanation.nr_candidates == 1);
 	print_flag(file, "likely", failure->likely);
 	print_flag(file, "guessed", cause->guessed);
 	json_number_member(file, "lost", cause->lost);

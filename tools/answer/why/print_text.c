@@ -93,27 +93,60 @@ static void print_site(struct output *out, const struct node *node)
 	}
 }
 
-static void print_place(struct output *out, const struct failure *failure)
+/* A guess at the reason is of no use beside the test that is known to have decided. */
+static bool shows_reason(const struct failure *failure)
 {
 	const struct cause *cause = &failure->cause;
 
-	if (cause->reason) {
+	return cause->reason && !tests_mention(&failure->explanation, cause->reason->probe->function) &&
+	       (cause->proved || !deciding_statement(&failure->explanation));
+}
+
+static void print_reasons(struct output *out, const struct failure *failure)
+{
+	const struct cause *cause = &failure->cause;
+
+	if (shows_reason(failure)) {
 		fputs(cause->proved ? "  because " : "  likely because ", out->file);
 		print_call(out, failure, cause->reason);
 		print_site(out, cause->reason);
-		if (cause->reason_origin) {
-			print_outcome(out, "\n  that ", cause->reason);
-			print_function(out, " began in ", cause->reason_origin);
-		}
 		putc('\n', out->file);
-	} else if (cause->after) {
-		fputs(cause->placed ? "  after the call to " : "  probably after the call to ", out->file);
+	} else if (!cause->reason && cause->after && !failure->explanation.nr_candidates) {
+		fputs("  after the call to ", out->file);
 		text_function(out, cause->after->probe);
 		print_site(out, cause->after);
 		putc('\n', out->file);
-	} else if (cause->placed) {
-		fputs("  before its first traced call\n", out->file);
 	}
+	tests_print_statements(out, &failure->explanation);
+	if (cause->reason_origin) {
+		print_outcome(out, "  the ", cause->reason);
+		print_function(out, " from ", cause->reason);
+		print_function(out, " began in ", cause->reason_origin);
+		putc('\n', out->file);
+	}
+	tests_print_place(out, failure);
+}
+
+static void print_second_run(FILE *file, const struct failure *failure)
+{
+	const char *end = deciding_statement(&failure->explanation) ? "" : ", so its test is not known";
+	const struct second_run *second = failure->second_run;
+	char buffer[OUTCOME_NAME_SIZE];
+
+	if (second->result == RERUN_NOT_REPEATED)
+		fprintf(file, "  the failure did not come again%s\n", end);
+	else if (second->result == RERUN_DIFFERENT)
+		fprintf(file, "  the second time it failed differently, with %s%s\n",
+			outcome_name(second->other_outcome, buffer), end);
+	else if (second->result == RERUN_UNPROBED)
+		fprintf(file, "  its comparisons could not be probed%s\n", end);
+	else if (second->result == RERUN_LOST)
+		fputs("  what the second run saw does not lead to one test, as happens after a fault or in a full tree\n",
+		      file);
+	if (second->other_arguments)
+		fputs("  the values are from the second run, whose call had other arguments\n", file);
+	if (second->settled)
+		fputs("  the second run ruled out another origin that the first had left open\n", file);
 }
 
 static void print_messages(struct output *out, const struct strings *messages)
@@ -127,18 +160,6 @@ static void print_messages(struct output *out, const struct strings *messages)
 		fputs("  the kernel said: ", out->file);
 		escape_controls(out->file, messages->items[i]);
 		putc('\n', out->file);
-	}
-}
-
-static void print_changes(struct output *out, const struct cause *cause)
-{
-	for (const struct node *node = cause->origin; node != cause->failed; node = node->parent) {
-		if (!outcome_changes(node, node->parent))
-			continue;
-		print_function(out, "note: ", node->parent);
-		print_outcome(out, " turned ", node);
-		print_outcome(out, " into ", node->parent);
-		fputs(cause->proved ? "\n" : ", or else got over it and failed on its own\n", out->file);
 	}
 }
 
@@ -163,8 +184,6 @@ static void print_notes(struct output *out, const struct cause *cause)
 	if (cause->reader) {
 		print_function(out, "note: the errno was stored on its way up, and ", cause->reader);
 		fputs(" took it from there\n", out->file);
-	} else {
-		print_changes(out, cause);
 	}
 	if (cause->stored && !cause->reason) {
 		print_function(out, "note: ", cause->origin);
@@ -182,7 +201,9 @@ void failure_print_text(const struct why_view *view, const struct failure *failu
 
 	losses_print_doubt(view->losses, out);
 	print_heading(out, failure);
-	print_place(out, failure);
+	print_reasons(out, failure);
+	if (failure->second_run)
+		print_second_run(out->file, failure);
 	print_messages(out, &failure->messages);
 	print_doubts(out, failure);
 	print_count(out, failure);
@@ -193,7 +214,7 @@ void failure_print_text(const struct why_view *view, const struct failure *failu
 	print_notes(out, &failure->cause);
 }
 
-void failure_print_line(const struct why_view *view, const struct failure *failure)
+void failure_print_line(const struct why_view *view, const struct failure *failure, bool with_test)
 {
 	struct output *out = view->out;
 
@@ -207,5 +228,7 @@ void failure_print_line(const struct why_view *view, const struct failure *failu
 	print_outcome(out, failure->cause.failed->parent ? " had " : " ", failure->cause.failed);
 	print_function(out, failure->cause.failed->parent ? " inside, from " : " from ",
 		       failure->cause.origin);
+	if (with_test)
+		tests_print_brief(out, &failure->explanation);
 	putc('\n', out->file);
 }
