@@ -28,6 +28,7 @@ enum operation {
 	OP_MOVE_SIGNED,
 	OP_MOVE_IF,		/* to = left, if the condition holds */
 	OP_SET_IF,		/* to = 1 if it holds, or else 0 */
+	OP_EXCHANGE,		/* of to and left */
 	OP_ADDRESS,		/* to = the address of left */
 	OP_PUSH,		/* of left */
 	OP_POP,

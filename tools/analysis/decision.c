@@ -185,21 +185,35 @@ static void plan_instruction(const struct plan *plan, const struct node *call,
 	plan->add(plan->owner, &site);
 }
 
+static void plan_block(const struct plan *plan, const struct node *call, const struct block *block,
+		       struct survey *survey)
+{
+	for (uint64_t at = block->address; block->last;) {
+		const struct instruction *instruction = code_at(&plan->analysis->code, at);
+
+		if (map_remove(&survey->reachable, at))
+			plan_instruction(plan, call, instruction, map_get(&survey->comparisons, at));
+		if (instruction == block->last)
+			break;
+		at = next_address(instruction);
+	}
+}
+
+/*
+ * kprobes decodes the whole function for each probe, so only the paths that fit the first run get
+ * any. If the second leaves those, its walk is just less constrained there.
+ */
 static void plan_call(struct plan *plan, const struct node *call)
 {
 	struct paths *paths = paths_of(plan->analysis, call, call);
-	struct survey survey = survey_of(plan->analysis, call,
-					 paths ? &paths->walk.untraced : &(struct untraced){});
+	struct survey survey;
 
-	for (size_t i = 0; i < survey.reachable.capacity; i++) {
-		const struct instruction *instruction = survey.reachable.slots[i].value;
-
-		if (instruction)
-			plan_instruction(plan, call, instruction,
-					 map_get(&survey.comparisons, instruction->address));
-	}
-	if (paths)
-		plan_callees(plan, paths);
+	if (!paths)
+		return;
+	survey = survey_of(plan->analysis, call, &paths->walk.untraced);
+	for (size_t i = 0; i < paths->graph.count; i++)
+		plan_block(plan, call, paths->graph.blocks[i], &survey);
+	plan_callees(plan, paths);
 	survey_free(&survey);
 	paths_free(paths);
 }

@@ -64,21 +64,33 @@ static const struct term *syscall_argument(const struct state *state, const stru
 	return NULL;
 }
 
+/* Compilers test one bit of a variable through the byte that has it. */
+static bool load_slot(const struct state *state, int32_t offset, unsigned int size, struct value *value)
+{
+	for (const struct slot *slot = state->slots; slot < state->slots + state->nr_slots; slot++) {
+		int64_t skipped = (int64_t)offset - slot->offset;
+
+		if (skipped < 0 || skipped + size > min_u64(slot->size, WORD))
+			continue;
+		*value = slot->value;
+		if (skipped)
+			*value = (struct value){ .term = term_binary(state->terms, TERM_SHIFT_RIGHT, value->term,
+								     constant(state, 8 * skipped), WORD) };
+		value->term = term_low(state->terms, value->term, size);
+		return true;
+	}
+	return false;
+}
+
 static struct value load(const struct state *state, const struct instruction *instruction,
 			 const struct term *address, unsigned int size)
 {
 	struct term model = { TERM_LOAD, .size = size, .left = address };
 	const struct term *argument = syscall_argument(state, address);
-	const struct slot *slot = NULL;
 	struct value value;
 
-	if (address->kind == TERM_STACK)
-		slot = state_slot(state, (int32_t)address->number);
-	if (slot && slot->size >= size) {
-		value = slot->value;
-		value.term = term_low(state->terms, value.term, size);
+	if (address->kind == TERM_STACK && load_slot(state, (int32_t)address->number, size, &value))
 		return value;
-	}
 	if (argument)
 		return state_value(state, term_low(state->terms, argument, size), 0);
 	if (!is_per_cpu_word(address, size)) {
@@ -186,6 +198,16 @@ static void move(struct state *state, const struct instruction *instruction)
 	if (from < sizeof(uint32_t) && from < to)
 		value = state_value(state, value.term, value.sources ? value.sources : FROM_ITSELF);
 	put(state, instruction, value);
+}
+
+static void exchange(struct state *state, const struct instruction *instruction)
+{
+	struct value old = operand_value(state, instruction, &instruction->to);
+	struct instruction back = *instruction;
+
+	back.to = instruction->left;
+	move(state, instruction);
+	put(state, &back, old);
 }
 
 /* 1 or 0. */
@@ -355,6 +377,9 @@ void execute(struct state *state, const struct instruction *instruction)
 	case OP_MOVE_SIGNED:
 	case OP_MOVE_IF:
 		move(state, instruction);
+		break;
+	case OP_EXCHANGE:
+		exchange(state, instruction);
 		break;
 	case OP_SET_IF:
 		put(state, instruction,

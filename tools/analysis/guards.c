@@ -96,6 +96,36 @@ static bool find_loop_test(const struct paths *paths, struct branch end, struct 
 	       test->block->last != end.block->last && can_succeed(paths, *test);
 }
 
+/* Whether @branch compares a traced callee's result with a constant. Returns that callee, or NULL. */
+static const struct node *callee_of(struct branch branch)
+{
+	const struct term *subject = subject_of(branch);
+
+	return subject && subject->kind == TERM_RESULT ? subject->call->node : NULL;
+}
+
+/* In "if (!lookup()) { if (!create) return -ENOENT; ... }" the later test only follows a failure. */
+static bool is_failed_try(const struct paths *paths, struct branch branch, struct branch later)
+{
+	const struct node *callee = callee_of(branch);
+	struct ks_value value = callee ? node_value(callee) : (struct ks_value){};
+
+	return (value.outcome != KS_OUTCOME_OK || (value.form == KS_FORM_BOOL && !value.bits)) &&
+	       !escape_reaches(paths, branch, later.block->last->address);
+}
+
+/* A callee that did its work, or a case of a switch that was passed on the way to the right one. */
+static bool says_nothing(struct branch branch, struct branch later)
+{
+	const struct node *callee = callee_of(branch);
+
+	if (callee && node_value(callee).form == KS_FORM_POINTER && !node_failed(callee) &&
+	    branch_edge(branch)->condition->right->bits)
+		return true;
+	return subject_of(later) && subject_of(branch) == subject_of(later) &&
+	       branch_edge(later)->condition->relation == REL_EQUAL;
+}
+
 struct guards guards_of(const struct paths *paths, struct branch deciding)
 {
 	struct guards guards = { .ends_switch = ends_switch(paths, deciding) };
@@ -117,7 +147,10 @@ struct guards guards_of(const struct paths *paths, struct branch deciding)
 		/* An if that is over before the later test, such as one in an inlined helper. */
 		if (find_on_path(&found, later.block, branch.block))
 			continue;
-		if (!(has_kind(&found, &wanted) || has_kind(&wanted, &found)) || !can_succeed(paths, branch))
+		if (!has_kind(&found, &wanted) && !has_kind(&wanted, &found) &&
+		    !is_failed_try(paths, branch, later))
+			break;
+		if (says_nothing(branch, later) || !can_succeed(paths, branch))
 			break;
 		guards.all[guards.count++] = branch;
 		later = branch;

@@ -158,13 +158,25 @@ static void slice_constant(struct slicer *slicer, struct branch start, uint64_t 
 		slicer->candidates.incomplete = true;
 }
 
-/* As term_core(), and without the minus of "return -sk->sk_err". */
+/* What @term is computed from with constants alone, as in "return -(seq & MAX_ERRNO)". */
 static const struct term *origin_of(const struct term *term)
 {
 	term = term_core(term);
-	if (term->kind == TERM_SUBTRACT && term->left->kind == TERM_CONSTANT && !term->left->bits)
-		return term_core(term->right);
+	while (term->kind >= TERM_ADD && term->kind < TERM_COMPARE) {
+		if (term->left->kind != TERM_CONSTANT && term->right->kind != TERM_CONSTANT)
+			break;
+		term = term_core(term->left->kind == TERM_CONSTANT ? term->right : term->left);
+	}
 	return term;
+}
+
+static bool is_about(const struct term *condition, const struct term *term)
+{
+	const struct term *tested = term_core(condition->left);
+
+	term = term_core(term);
+	/* if (sk->sk_err) return -sk->sk_err; */
+	return tested == term || (term->kind == TERM_SUBTRACT && tested == term_core(term->right));
 }
 
 /* The function was given the value @term, so its first look at that is the test. */
@@ -177,7 +189,7 @@ static void slice_given(struct slicer *slicer, const struct block *end, const st
 	for (const struct block *block = end; block; block = block->dominator) {
 		const struct edge *edge = block_sole_branch(block);
 
-		if (edge && edge->free && edge->condition && origin_of(edge->condition->left) == origin)
+		if (edge && edge->free && edge->condition && is_about(edge->condition, term))
 			first = (struct branch){ block, edge - block->edges };
 	}
 	if (first.block) {

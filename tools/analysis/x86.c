@@ -96,7 +96,7 @@ static const struct {
 	[X86_INS_SHR]		= { OP_SHIFT_RIGHT, SHAPE_UPDATE, false },
 	[X86_INS_SAR]		= { OP_SHIFT_SIGNED, SHAPE_UPDATE, false },
 	[X86_INS_BSWAP]		= { OP_OTHER, SHAPE_MOVE, true },
-	[X86_INS_XCHG]		= { OP_OTHER, SHAPE_MOVE, true },
+	[X86_INS_XCHG]		= { OP_EXCHANGE, SHAPE_MOVE, true },
 	[X86_INS_STOSQ]		= { OP_OTHER, SHAPE_MOVE, true },
 	[X86_INS_MOVSQ]		= { OP_OTHER, SHAPE_MOVE, true },
 };
@@ -206,8 +206,7 @@ static void find_writes(struct instruction *instruction)
 	/* Capstone leaves these out. */
 	if (decoded->id == X86_INS_CMPXCHG || decoded->id == X86_INS_CMPXCHG16B)
 		instruction->writes |= BIT(RAX) | BIT(RDX) * (decoded->id == X86_INS_CMPXCHG16B);
-	if ((decoded->id == X86_INS_XADD || decoded->id == X86_INS_XCHG) &&
-	    instruction->left.kind == OPERAND_REGISTER)
+	if (decoded->id == X86_INS_XADD)
 		instruction->writes |= BIT(instruction->left.reg);
 	instruction->writes &= ~BIT(NO_REG);
 }
