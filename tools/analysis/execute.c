@@ -70,7 +70,7 @@ static bool load_slot(const struct state *state, int32_t offset, unsigned int si
 	for (const struct slot *slot = state->slots; slot < state->slots + state->nr_slots; slot++) {
 		int64_t skipped = (int64_t)offset - slot->offset;
 
-		if (skipped < 0 || skipped + size > min_u64(slot->size, WORD))
+		if (skipped < 0 || (uint64_t)skipped + size > min_u64(slot->size, WORD))
 			continue;
 		*value = slot->value;
 		if (skipped)
