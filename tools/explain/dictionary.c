@@ -287,6 +287,14 @@ struct btf_ref dictionary_function_at(struct dictionary *dictionary, const struc
 	return find_function(dictionary, function.module, function.name);
 }
 
+struct btf_ref dictionary_struct(struct dictionary *dictionary, const char *name)
+{
+	const struct btf *btf = index_of(dictionary, NULL)->btf;
+	int id = btf ? btf__find_by_name_kind(btf, name, BTF_KIND_STRUCT) : 0;
+
+	return (struct btf_ref){ btf, id > 0 ? id : 0 };
+}
+
 struct btf_ref dictionary_variable(struct dictionary *dictionary, const struct located *variable)
 {
 	const struct btf_index *index = index_of(dictionary, variable->module);

@@ -62,6 +62,8 @@ struct btf_ref dictionary_function_at(struct dictionary *dictionary, const struc
 
 /* The BTF_KIND_FUNC_PROTO that a probe's prototype was made from. */
 struct btf_ref dictionary_function(struct dictionary *dictionary, const struct probe *probe);
+/* In the kernel proper. */
+struct btf_ref dictionary_struct(struct dictionary *dictionary, const char *name);
 /* BTF has the types of per-CPU variables, and seldom those of others. */
 struct btf_ref dictionary_variable(struct dictionary *dictionary, const struct located *variable);
 

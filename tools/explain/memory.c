@@ -262,15 +262,19 @@ static struct location untyped_global(struct scope *scope, const struct term *lo
 	return location;
 }
 
-static bool is_current(const struct sum *sum, const struct description *what)
+/* It is a variable of its own, but from 6.2 to 6.14 the first member of pcpu_hot. */
+static bool is_current(const struct term *load, const struct located *variable)
 {
-	const char *last;
+	return variable->name && !variable->offset && load->size == WORD &&
+	       (!strcmp(variable->name, "current_task") || !strcmp(variable->name, "pcpu_hot"));
+}
 
-	if (!sum->terms[BASE] || sum->terms[BASE]->kind != TERM_PER_CPU || !what->name)
-		return false;
-	/* It is a variable of its own, but from 6.2 to 6.14 a member of pcpu_hot. */
-	last = strrchr(what->name, '.');
-	return !strcmp(last ? last + 1 : what->name, "current_task");
+static struct location locate_current(struct scope *scope)
+{
+	struct c_type type = { .kind = C_POINTER, .size = WORD,
+			       .target = dictionary_struct(scope->dictionary, "task_struct") };
+
+	return (struct location){ .what = { .name = "current", .type = type }, .width = 8 * WORD };
 }
 
 struct location locate_load(struct scope *scope, const struct term *load, uint64_t mask, bool whole)
@@ -285,6 +289,8 @@ struct location locate_load(struct scope *scope, const struct term *load, uint64
 	if (!scope->dictionary || !split_address(scope, load->left, &sum))
 		return location;
 	object = find_object(scope, &sum, load->address, &variable);
+	if (is_current(load, &variable) && !sum.terms[INDEX])
+		return locate_current(scope);
 	if (find_part(scope, &sum, &object, (struct extent){ first, end - first, whole, 0, NULL }, &part)) {
 		location = (struct location){ describe_part(scope, &object, &part), -(int)part.bit,
 					      part.width };
@@ -292,8 +298,6 @@ struct location locate_load(struct scope *scope, const struct term *load, uint64
 	} else if (variable.name && !object.type.id && !sum.terms[INDEX]) {
 		location = untyped_global(scope, load, &object, &variable);
 	}
-	if (is_current(&sum, &location.what))
-		location.what.name = "current";
 	return location;
 }
 

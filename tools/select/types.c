@@ -49,9 +49,10 @@ static struct btf_unit *add_unit(struct types *types, const char *name, const ch
 		btf_index_init(&unit->index, unit->btf);
 	unit->base = base;
 	unit->file = -1;
-	if (unit->btf)
-		unit->by_clang = base ? base->by_clang || module_is_built_by_clang(unit->btf) :
-					kernel_is_built_by_clang();
+	if (unit->btf && !base && !types->directory)
+		unit->by_clang = kernel_is_built_by_clang();
+	else if (unit->btf)
+		unit->by_clang = (base && base->by_clang) || btf_is_from_clang(unit->btf);
 	unit->sorted = btf_is_sorted(&unit->index);
 	unit->name = xstrdup(name);
 	unit->next = types->units;

@@ -18,10 +18,12 @@ bool kernel_is_built_by_clang(void)
 	return found;
 }
 
-/* gcc spells this type "long unsigned int", so the module cannot share the kernel's. */
-bool module_is_built_by_clang(const struct btf *btf)
+/* gcc spells this type "long unsigned int", so a module cannot share the kernel's. */
+bool btf_is_from_clang(const struct btf *btf)
 {
-	for (uint32_t id = btf__type_cnt(btf__base_btf(btf)); id < btf__type_cnt(btf); id++) {
+	const struct btf *base = btf__base_btf(btf);
+
+	for (uint32_t id = base ? btf__type_cnt(base) : 1; id < btf__type_cnt(btf); id++) {
 		const struct btf_type *type = btf__type_by_id(btf, id);
 
 		if (btf_is_int(type) && !strcmp(btf_name(btf, type->name_off), "unsigned long"))

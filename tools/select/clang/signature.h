@@ -21,8 +21,8 @@ struct signatures {
 };
 
 bool kernel_is_built_by_clang(void);
-/* For a module of a kernel that gcc built. */
-bool module_is_built_by_clang(const struct btf *btf);
+/* For a module of a kernel that gcc built, or for a kernel that is not running. */
+bool btf_is_from_clang(const struct btf *btf);
 
 /*
  * Takes from @prototype what cannot be proved. @image is the debug information, or NULL.
