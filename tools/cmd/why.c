@@ -290,8 +290,9 @@ static int run(const struct options *options)
 
 	if (!options->operands.count && !names_tasks(options))
 		return usage_error(options, "why needs a COMMAND, --pid, --comm, or a function or system call");
-	if (rerun_check_options(options))
-		return -1;
+	status = rerun_check_options(options);
+	if (status)
+		return status;
 	why_init(&why, options);
 	why.consumer.begin = begin_live;
 	if (!probe.args) {

@@ -6,7 +6,7 @@
 #include "analysis_pass.h"
 #include "answer/why/failures.h"
 
-/* Returns 0, or -1 after reporting that --rerun or --source cannot work. */
+/* Returns 0, or what run() is to return after reporting that --rerun or --source cannot work. */
 int rerun_check_options(const struct options *options);
 
 /*

@@ -155,7 +155,8 @@ void tests_print_statements(struct output *out, const struct explanation *explan
 	struct group group = group_of(explanation->candidates);
 
 	if (explanation->nr_candidates == 1) {
-		if (has_text(group)) {
+		/* Of a constant, the line of the place says all. */
+		if (has_text(group) && group.first->kind != TEST_ALWAYS) {
 			fputs("  because ", out->file);
 			print_conjunction(out, group);
 			putc('\n', out->file);

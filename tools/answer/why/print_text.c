@@ -79,7 +79,7 @@ static void print_heading(struct output *out, const struct failure *failure)
 static void print_count(struct output *out, const struct failure *failure)
 {
 	fprintf(out->file, "%" PRIu64 " call%s, %sby ", failure->count, plural(failure->count),
-		failure->count > 1 ? "the first " : "");
+		failure->count > 1 ? "one " : "");
 	text_task(out, &failure->tree->task);
 }
 
