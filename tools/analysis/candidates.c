@@ -264,10 +264,12 @@ static struct test test_of(const struct candidates *candidates, struct branch br
 
 void candidates_add_branch(struct candidates *candidates, struct branch branch)
 {
-	const struct term *condition = branch_edge(branch)->condition;
 	struct conjunction conjunction = {};
+	const struct term *condition;
 	struct guards guards;
 
+	branch = test_before_complaint(candidates->paths, branch);
+	condition = branch_edge(branch)->condition;
 	if (condition && candidates_add_parts(candidates, TEST_JUMP, branch.block, condition, true, 1))
 		return;
 	guards = guards_of(candidates->paths, branch);

@@ -7,6 +7,7 @@
 #include "lib/util.h"
 #include "slice.h"
 #include "survey.h"
+#include "transfer.h"
 
 /* How many callees deep a reason is followed, and in how many calls a second run has probes. */
 #define MAX_NESTING	3
@@ -71,34 +72,66 @@ static void learn_from(struct terms *terms, const struct conjunction *conjunctio
 	terms_update(terms);
 }
 
-static struct decision *decide(struct analysis *analysis, const struct node *call, unsigned int depth)
+static void add_callees(struct analysis *analysis, struct decision *decision, unsigned int depth)
 {
-	struct decision *decision = xcalloc(1, sizeof(*decision));
-	struct paths *paths = paths_of(analysis, call, call);
-	struct survey survey;
+	for (size_t i = 0; decision->nr_candidates == 1 && i < decision->candidates->count; i++) {
+		struct test *test = &decision->candidates->tests[i];
 
-	decision->call = call;
-	decision->observed = node_has_sites(call);
-	decision->lost = !paths || paths_may_miss_fault(paths);
-	if (decision->lost) {
-		paths_free(paths);
-		return decision;
+		if (!test->callee && (test->kind != TEST_CALL || !depth))
+			test->callee = decide_callee(analysis, test, depth + 1);
 	}
-	survey = survey_of(analysis, call, &paths->walk.untraced);
-	slice(paths, &survey, decision);
+}
+
+/* It takes over the terms of @paths. */
+static void fill(struct decision *decision, struct paths *paths, uint64_t sources)
+{
+	struct survey survey = survey_of(paths->walk.analysis, decision->call, &paths->walk.untraced);
+
+	slice(paths, sources, &survey, decision);
 	survey_free(&survey);
 	if (decision->nr_candidates == 1)
 		learn_from(&paths->terms, decision->candidates);
 	decision->terms = paths->terms;
 	paths->terms = (struct terms){};
-	paths_free(paths);
+}
 
-	for (size_t i = 0; decision->nr_candidates == 1 && i < decision->candidates->count; i++) {
-		struct test *test = &decision->candidates->tests[i];
+/* Why the untraced callee whose errno @test passed on returned that; or NULL. */
+static struct decision *decide_inner(struct paths *inner, const struct test *test, unsigned int depth)
+{
+	const struct term *result = test->condition ? term_core(test->condition->left) : NULL;
+	struct decision *decision;
 
-		if (test->kind != TEST_CALL || !depth)
-			test->callee = decide_callee(analysis, test, depth + 1);
+	if (!result || result->kind != TERM_RESULT || result->call->node)
+		return NULL;
+	decision = xcalloc(1, sizeof(*decision));
+	decision->call = inner->evidence.call;
+	fill(decision, inner, untraced_source(&inner->walk.untraced, result->call->function) &
+			      inner->walk.untraced.entered);
+	test = deciding_test(decision);
+	if (test && test->inside) {
+		add_callees(inner->walk.analysis, decision, depth);
+		return decision;
 	}
+	decision_free(decision);
+	return NULL;
+}
+
+static struct decision *decide(struct analysis *analysis, const struct node *call, unsigned int depth)
+{
+	struct decision *decision = xcalloc(1, sizeof(*decision));
+	struct paths *paths = paths_of(analysis, call, call);
+	struct test *test;
+
+	decision->call = call;
+	decision->observed = node_has_sites(call);
+	decision->lost = !paths || paths_may_miss_fault(paths);
+	if (!decision->lost)
+		fill(decision, paths, paths_sources(paths));
+	test = deciding_test(decision);
+	if (test && paths->inner)
+		test->callee = decide_inner(paths->inner, test, depth + 1);
+	paths_free(paths);
+	add_callees(analysis, decision, depth);
 	return decision;
 }
 
@@ -155,7 +188,7 @@ static void plan_callees(struct plan *plan, struct paths *paths)
 {
 	struct decision *decision = xcalloc(1, sizeof(*decision));
 
-	slice(paths, NULL, decision);
+	slice(paths, paths_sources(paths), NULL, decision);
 	for (size_t i = 0; i < decision->nr_candidates; i++)
 		for (size_t at = decision->candidates[i].count; at--;)
 			plan_callee(plan, test_callee(&decision->candidates[i].tests[at]));
@@ -206,14 +239,18 @@ static void plan_block(const struct plan *plan, const struct node *call, const s
 static void plan_call(struct plan *plan, const struct node *call)
 {
 	struct paths *paths = paths_of(plan->analysis, call, call);
+	struct paths *deepest = paths && paths->inner ? paths->inner : paths;
 	struct survey survey;
 
 	if (!paths)
 		return;
-	survey = survey_of(plan->analysis, call, &paths->walk.untraced);
-	for (size_t i = 0; i < paths->graph.count; i++)
+	survey = survey_of(plan->analysis, call, &deepest->walk.untraced);
+	for (size_t i = 0; i < deepest->graph.count; i++)
+		plan_block(plan, call, deepest->graph.blocks[i], &survey);
+	/* The caller's own test of an errno is no branch to a walk that saw where that was made. */
+	for (size_t i = 0; paths->inner && i < paths->graph.count; i++)
 		plan_block(plan, call, paths->graph.blocks[i], &survey);
-	plan_callees(plan, paths);
+	plan_callees(plan, deepest);
 	survey_free(&survey);
 	paths_free(paths);
 }

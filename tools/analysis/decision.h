@@ -41,7 +41,7 @@ struct test {
 	uint64_t joined_at;
 	uint64_t came_from;
 
-	/* Why the traced callee whose result it compared returned that; or NULL. */
+	/* Why the callee whose result it compared returned that; or NULL. */
 	struct decision *callee;
 };
 
@@ -52,7 +52,7 @@ struct conjunction {
 };
 
 struct decision {
-	const struct node *call;
+	const struct node *call;	/* or, for an untraced callee, the call that it ran in */
 	/* The evidence allows each of these, and no other. There are none if too many remain. */
 	struct conjunction candidates[MAX_CANDIDATES];
 	size_t nr_candidates;

@@ -57,21 +57,32 @@ static bool all_test_callee(const struct decision *decision, const struct node *
 	return true;
 }
 
+/* A module may be at another address the next time, and the order is of no account. */
+static uint64_t hash_of_tests(const struct decision *decision, const struct paths *paths)
+{
+	uint64_t hash = 0;
+
+	for (size_t i = 0; i < decision->nr_candidates; i++) {
+		const struct conjunction *candidate = &decision->candidates[i];
+
+		hash += map_mix(0, candidate->tests[candidate->count - 1].address -
+				   node_address(paths->evidence.call));
+	}
+	return hash;
+}
+
 static void add_tests(struct summary *summary, struct paths *paths)
 {
 	struct decision *decision = xcalloc(1, sizeof(*decision));
 	const struct node *reason = NULL, *suspect = NULL;
 
 	if (!paths_may_miss_fault(paths))
-		slice(paths, NULL, decision);
-	summary->below = paths->walk.untraced.entered;
+		slice(paths, paths_sources(paths), NULL, decision);
+	summary->tests = hash_of_tests(decision, paths);
 	for (size_t i = 0; i < decision->nr_candidates; i++) {
 		const struct conjunction *candidate = &decision->candidates[i];
 		const struct test *deciding = &candidate->tests[candidate->count - 1];
 
-		/* A module may be at another address the next time, and the order is of no account. */
-		summary->tests += map_mix(1, deciding->address - node_address(paths->evidence.call));
-		summary->below &= !!deciding->inside;
 		for (const struct test *test = candidate->tests; test <= deciding; test++) {
 			const struct node *callee = test_callee(test);
 
@@ -83,6 +94,11 @@ static void add_tests(struct summary *summary, struct paths *paths)
 	}
 	summary->reason = ordinal_of(reason);
 	summary->suspect = ordinal_of(suspect);
+	if (paths->inner && paths->inner->sources & FROM_UNTRACEDS) {
+		decision->nr_candidates = 0;
+		slice(paths->inner, FROM_UNTRACEDS, NULL, decision);
+		summary->tests += hash_of_tests(decision, paths);
+	}
 	free(decision);
 }
 
@@ -149,15 +165,21 @@ static enum storing storing_of(const struct graph *graph)
 static struct summary summarize(struct analysis *analysis, const struct node *call, const struct node *goal)
 {
 	struct paths *paths = paths_of(analysis, call, goal);
+	const struct paths *deepest = paths && paths->inner ? paths->inner : paths;
 	struct summary summary = {};
 
 	if (!paths)
 		return summary;
-	summary = (struct summary){ true, .storing = storing_of(&paths->graph), .sources = paths->sources,
-				    .kept = paths->walk.kept };
-	if (goal == call && paths->sources & ~FROM_CALLEES)
+	summary = (struct summary){
+		.fits = true,
+		.below = paths->inner && !(paths->sources & FROM_ITSELF),
+		.storing = storing_of(&paths->graph),
+		.sources = deepest->sources & ~deepest->walk.untraced.entered,
+		.kept = paths->walk.kept,
+	};
+	if (goal == call && summary.sources & ~FROM_CALLEES)
 		add_tests(&summary, paths);
-	if (goal == call && paths->sources & FROM_CALLEES && node_has_errno(call))
+	if (goal == call && summary.sources & FROM_CALLEES && node_has_errno(call))
 		summary.first_try = ordinal_of(find_first_try(paths));
 	paths_free(paths);
 	return summary;
@@ -197,7 +219,7 @@ bool flow_of(struct analysis *analysis, const struct node *call, struct flow *fl
 		.own = summary.sources & FROM_ITSELF,
 		.stored = summary.sources & FROM_MEMORY,
 		.handed = summary.sources & FROM_ARGUMENT,
-		.unseen = summary.sources & (FROM_UNSEEN | ~(FROM_UNTRACED - 1)),
+		.unseen = summary.sources & (FROM_UNSEEN | FROM_UNTRACEDS),
 		.below = summary.below,
 	};
 	for (size_t i = 0; i < evidence.nr_steps; i++) {

@@ -2,7 +2,8 @@
 #include "guards.h"
 
 /* In blocks. */
-#define MAX_DISTANCE 40
+#define MAX_DISTANCE	40
+#define MAX_TERM_DEPTH	6
 
 /* Moves @branch to the last open one before it that all paths to it take. False if there is none. */
 static bool go_back(struct branch *branch, size_t *distance)
@@ -126,6 +127,66 @@ static bool says_nothing(struct branch branch, struct branch later)
 	       branch_edge(later)->condition->relation == REL_EQUAL;
 }
 
+/* Whether @term was read through @pointer, or is the result of a call that was given that. */
+static bool depends_on(const struct term *term, const struct term *pointer, unsigned int depth)
+{
+	if (!term || !depth)
+		return false;
+	if (term->kind == TERM_RESULT)
+		return term->call->arguments[0] == pointer;
+	return term == pointer || depends_on(term->left, pointer, depth - 1) ||
+	       depends_on(term->right, pointer, depth - 1);
+}
+
+/* The first half of "p && p->size > max". */
+static bool only_protects(struct branch branch, struct branch later)
+{
+	const struct term *condition = branch_edge(branch)->condition;
+
+	return subject_of(branch) && condition->relation == REL_NOT_EQUAL && condition->number == WORD &&
+	       !condition->right->bits && subject_of(branch) != subject_of(later) &&
+	       depends_on(branch_edge(later)->condition, condition->left, MAX_TERM_DEPTH);
+}
+
+static bool has_message(const struct node *call)
+{
+	for (const struct node *node = call; node < node_end(call); node++)
+		if (node->kind == KS_NODE_MESSAGE)
+			return true;
+	return false;
+}
+
+/*
+ * In "if (bad) { complain(); if (has_fallback) ... }" the function has said what was wrong before
+ * it looks for a way around that. Gives the test of bad for the test of has_fallback, if there is
+ * no other call between them. Otherwise it gives @deciding.
+ */
+struct branch test_before_complaint(const struct paths *paths, struct branch deciding)
+{
+	const struct step *steps = paths->evidence.steps;
+	size_t distance = 0, done = deciding.block->done, first;
+	struct branch branch = deciding;
+	struct map pinned = {};
+
+	while (done && steps[done - 1].kind != STEP_CALL)
+		done--;
+	if (!done || callee_of(deciding) || node_failed(steps[done - 1].node) ||
+	    !has_message(steps[done - 1].node))
+		return deciding;
+	for (first = done - 1; first && steps[first - 1].kind != STEP_CALL;)
+		first--;
+
+	map_put(&pinned, deciding.block->last->address, (void *)(uintptr_t)(deciding.arm + 1));
+	while (go_back(&branch, &distance) && branch.block->done >= first && branch.block->done < done) {
+		if (escape_of(paths, branch, &pinned).outlook == OUTLOOK_SUCCESS) {
+			deciding = branch;
+			break;
+		}
+	}
+	map_free(&pinned, NULL);
+	return deciding;
+}
+
 struct guards guards_of(const struct paths *paths, struct branch deciding)
 {
 	struct guards guards = { .ends_switch = ends_switch(paths, deciding) };
@@ -152,7 +213,8 @@ struct guards guards_of(const struct paths *paths, struct branch deciding)
 			break;
 		if (says_nothing(branch, later) || !can_succeed(paths, branch))
 			break;
-		guards.all[guards.count++] = branch;
+		if (!only_protects(branch, later))
+			guards.all[guards.count++] = branch;
 		later = branch;
 		wanted = found;
 	}

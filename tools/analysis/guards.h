@@ -15,6 +15,8 @@ struct guards {
 	bool ends_switch;			/* as in struct test; then there are none */
 };
 
+/* The test that is worth naming in place of @deciding, which as a rule is that one. */
+struct branch test_before_complaint(const struct paths *paths, struct branch deciding);
 struct guards guards_of(const struct paths *paths, struct branch deciding);
 
 #endif

@@ -10,6 +10,7 @@ void paths_free(struct paths *paths)
 {
 	if (!paths)
 		return;
+	paths_free(paths->inner);
 	graph_free(&paths->graph);
 	walk_free(&paths->walk);
 	evidence_free(&paths->evidence);
@@ -67,30 +68,56 @@ static struct paths *fit(struct walk model, const struct node *call, const struc
 	return paths;
 }
 
+/* The same call again, into the untraced callees that can have given the goal; or NULL. */
+static struct paths *go_deeper(const struct paths *paths)
+{
+	struct walk model = { paths->walk.analysis, .untraced = paths->walk.untraced };
+	uint64_t more = paths->sources & FROM_UNTRACEDS & ~model.untraced.entered;
+	struct paths *deeper;
+
+	if (!more || paths->evidence.thinned || !paths->evidence.from_start)
+		return NULL;
+	model.untraced.entered |= more;
+	deeper = fit(model, paths->evidence.call, paths->evidence.goal);
+	if (deeper && deeper->walk.route <= paths->walk.route &&
+	    deeper->walk.ignores_arguments <= paths->walk.ignores_arguments)
+		return deeper;
+	paths_free(deeper);
+	return NULL;
+}
+
+/* As a system call's wrapper is, if the body was not inlined. */
+static bool is_wrapper(const struct paths *paths)
+{
+	for (size_t i = 0; i < paths->walk.nr_blocks; i++)
+		if (is_conditional(paths->walk.blocks[i]->last))
+			return false;
+	return true;
+}
+
 struct paths *paths_of(struct analysis *analysis, const struct node *call, const struct node *goal)
 {
-	struct walk model = { .analysis = analysis };
-	struct paths *paths = code_is_empty(&analysis->code) ? NULL : fit(model, call, goal);
+	struct paths *paths = NULL;
 
-	/* If the errno may be an untraced callee's, as one in lib/, the walk goes into that too. */
+	if (!code_is_empty(&analysis->code))
+		paths = fit((struct walk){ .analysis = analysis }, call, goal);
 	for (size_t round = 1; paths && goal == call && round < MAX_FRAMES; round++) {
-		uint64_t more = paths->sources & ~(FROM_UNTRACED - 1) & ~model.untraced.entered;
-		struct paths *deeper;
+		struct paths *deeper = go_deeper(paths->inner ? paths->inner : paths);
+		struct paths **replaced = is_wrapper(paths) ? &paths : &paths->inner;
 
-		if (!more || paths->evidence.thinned || !paths->evidence.from_start)
+		if (!deeper)
 			break;
-		model.untraced = paths->walk.untraced;
-		model.untraced.entered |= more;
-		deeper = fit(model, call, goal);
-		if (!deeper || deeper->walk.route > paths->walk.route ||
-		    deeper->walk.ignores_arguments > paths->walk.ignores_arguments) {
-			paths_free(deeper);
-			break;
-		}
-		paths_free(paths);
-		paths = deeper;
+		paths_free(*replaced);
+		*replaced = deeper;
 	}
 	return paths;
+}
+
+uint64_t paths_sources(const struct paths *paths)
+{
+	uint64_t told_apart = paths->inner ? paths->inner->walk.untraced.entered | FROM_CALLEES : 0;
+
+	return paths->sources & ~(paths->inner ? told_apart & ~paths->inner->sources : 0);
 }
 
 bool paths_may_miss_fault(const struct paths *paths)

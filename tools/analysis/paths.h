@@ -11,6 +11,11 @@ struct paths {
 	struct walk walk;
 	struct graph graph;
 	uint64_t sources;	/* of the goal, where it is returned */
+	/*
+	 * If the goal may be an untraced callee's, as one's in lib/: the paths that go into those
+	 * too. What such a callee returned has its source, besides the one inside it. Or NULL.
+	 */
+	struct paths *inner;
 };
 
 /*
@@ -18,6 +23,8 @@ struct paths {
  * fits the evidence.
  */
 struct paths *paths_of(struct analysis *analysis, const struct node *call, const struct node *goal);
+/* What @paths->inner has not ruled out. */
+uint64_t paths_sources(const struct paths *paths);
 /* After a fault on a user's address, code goes on where no jump leads, and no walk finds that. */
 bool paths_may_miss_fault(const struct paths *paths);
 /* @paths may be NULL. */

@@ -18,6 +18,7 @@ struct slicer {
 	struct paths *paths;
 	struct map holders;	/* from holders_on_all_paths(), once it is needed */
 	struct map joins;	/* the joined terms that have been taken apart */
+	uint64_t sources;	/* that the goal can have come from */
 	size_t escapes;
 };
 
@@ -158,18 +159,6 @@ static void slice_constant(struct slicer *slicer, struct branch start, uint64_t 
 		slicer->candidates.incomplete = true;
 }
 
-/* What @term is computed from with constants alone, as in "return -(seq & MAX_ERRNO)". */
-static const struct term *origin_of(const struct term *term)
-{
-	term = term_core(term);
-	while (term->kind >= TERM_ADD && term->kind < TERM_COMPARE) {
-		if (term->left->kind != TERM_CONSTANT && term->right->kind != TERM_CONSTANT)
-			break;
-		term = term_core(term->left->kind == TERM_CONSTANT ? term->right : term->left);
-	}
-	return term;
-}
-
 static bool is_about(const struct term *condition, const struct term *term)
 {
 	const struct term *tested = term_core(condition->left);
@@ -179,12 +168,54 @@ static bool is_about(const struct term *condition, const struct term *term)
 	return tested == term || (term->kind == TERM_SUBTRACT && tested == term_core(term->right));
 }
 
+/* Takes from "@term == @bits" what can be undone, so that "(ok ^ 1) == 1" becomes "ok == 0". */
+static const struct term *solve(const struct term *term, uint64_t *bits)
+{
+	for (;;) {
+		const struct term *core = term_core(term);
+
+		if (core->kind == TERM_SUBTRACT && core->left->kind == TERM_CONSTANT) {
+			*bits = core->left->bits - *bits;
+			term = core->right;
+		} else if ((core->kind == TERM_ADD || core->kind == TERM_XOR) &&
+			   core->right->kind == TERM_CONSTANT) {
+			*bits = core->kind == TERM_ADD ? *bits - core->right->bits : *bits ^ core->right->bits;
+			term = core->left;
+		} else {
+			return term;
+		}
+	}
+}
+
+/* The instruction that made @term, in @block or a dominator; or 0. */
+static uint64_t address_of(const struct slicer *slicer, const struct block *block, const struct term *term)
+{
+	struct code *code = &slicer->paths->walk.analysis->code;
+
+	if (term->kind == TERM_ARGUMENT)
+		return slicer->paths->walk.blocks[0]->address;
+	if (term->address > 1)
+		return term->address;
+	for (; block; block = block->dominator) {
+		for (uint64_t at = block->address; block->last && at < block->last->address;) {
+			uint64_t next = next_address(code_at(code, at));
+
+			if (next == term->held_at)
+				return at;
+			at = next;
+		}
+	}
+	return 0;
+}
+
 /* The function was given the value @term, so its first look at that is the test. */
 static void slice_given(struct slicer *slicer, const struct block *end, const struct term *term)
 {
-	const struct term *origin = origin_of(term), *condition;
 	const struct state *state = &end->state;
+	uint64_t bits = state->goal, address;
 	struct branch first = {};
+	const struct term *core;
+	enum test_kind kind;
 
 	for (const struct block *block = end; block; block = block->dominator) {
 		const struct edge *edge = block_sole_branch(block);
@@ -196,15 +227,19 @@ static void slice_given(struct slicer *slicer, const struct block *end, const st
 		candidates_add_branch(&slicer->candidates, first);
 		return;
 	}
-	if (origin->kind == TERM_UNKNOWN || origin->kind > TERM_LOAD) {
+
+	term = solve(term, &bits);
+	core = term_core(term);
+	address = address_of(slicer, end, core);
+	kind = core->kind == TERM_RESULT ? TEST_CALL : TEST_LOAD;
+	if (core->kind > TERM_LOAD)
+		kind = TEST_NO_JUMP;
+	if (!address || core->kind == TERM_UNKNOWN)
 		slicer->candidates.incomplete = true;
-		return;
-	}
-	condition = term_compare(state->terms, REL_EQUAL, term, term_constant(state->terms, state->goal),
-				 state->goal_size, origin->address);
-	candidates_add_plain(&slicer->candidates, origin->kind == TERM_RESULT ? TEST_CALL : TEST_LOAD, end,
-			     origin->address ? origin->address : slicer->paths->walk.blocks[0]->address,
-			     condition);
+	else
+		candidates_add_plain(&slicer->candidates, kind, end, address,
+				     term_compare(state->terms, REL_EQUAL, term, term_constant(state->terms, bits),
+						  min_u64(state->goal_size, term->size), address));
 }
 
 static void slice_value(struct slicer *slicer, struct branch end, struct value value);
@@ -230,7 +265,7 @@ static bool slice_join(struct slicer *slicer, const struct term *joined)
 		block_state_after(&slicer->paths->walk, branch.block, branch.arm, &state);
 		value = state_joined_value(&state, joined);
 		value.sources = state_value(&state, value.term, value.sources).sources;
-		if (value.sources)
+		if (value.sources & slicer->sources)
 			slice_value(slicer, branch, value);
 		found = true;
 	}
@@ -252,14 +287,15 @@ static void slice_value(struct slicer *slicer, struct branch end, struct value v
 		slice_given(slicer, end.block, value.term);
 }
 
-void slice(struct paths *paths, const struct survey *survey, struct decision *decision)
+void slice(struct paths *paths, uint64_t sources, const struct survey *survey, struct decision *decision)
 {
-	struct slicer slicer = { { paths, decision, .survey = survey }, .paths = paths };
+	struct slicer slicer = { { paths, decision, .survey = survey }, .paths = paths,
+				 .sources = sources };
 
 	for (size_t i = 0; i < paths->graph.count && !slicer.candidates.incomplete; i++) {
 		const struct block *block = paths->graph.blocks[i];
 
-		if (block->returns)
+		if (block->returns && block->result.sources & sources)
 			slice_value(&slicer, (struct branch){ block, ARM_FAILS }, block->result);
 	}
 	if (slicer.candidates.incomplete)

@@ -8,8 +8,11 @@
 
 struct survey;
 
-/* Fills in @decision's candidates, whose terms are those of @paths. @survey may be NULL. */
-void slice(struct paths *paths, const struct survey *survey, struct decision *decision);
+/*
+ * Fills in @decision's candidates for a result from one of @sources. Their terms are those of
+ * @paths. @survey may be NULL.
+ */
+void slice(struct paths *paths, uint64_t sources, const struct survey *survey, struct decision *decision);
 
 /* The traced callee whose result @test compared, or NULL. */
 const struct node *test_callee(const struct test *test);

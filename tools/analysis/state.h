@@ -21,6 +21,7 @@
 /* And so many functions that were called directly, and not traced. */
 #define MAX_UNTRACED	36
 #define FROM_UNTRACED	(FROM_CALLEE << MAX_SUSPECTS)
+#define FROM_UNTRACEDS	(~(FROM_UNTRACED - 1))
 
 #define MAX_SLOTS	28
 #define MAX_FACTS	24

@@ -5,6 +5,8 @@
 #include "lib/util.h"
 #include "term.h"
 
+#define MAX_MIXED 4
+
 bool relation_holds(enum relation relation, uint64_t left, uint64_t right, unsigned int size)
 {
 	bool equal = !low_bytes(left ^ right, size);
@@ -167,6 +169,16 @@ static const struct term *operation(struct terms *terms, struct term model)
 	return term_intern(terms, &model);
 }
 
+/* "setb %al; seta %dl; or %edx,%eax" combines two bytes, and whatever lay above them. */
+static bool mixes_bytes(const struct term *term, unsigned int depth)
+{
+	if (term->kind == TERM_LOW)
+		term = term->left;
+	if (term->kind < TERM_AND || term->kind > TERM_XOR)
+		return term->kind == TERM_INSERT;
+	return depth && (mixes_bytes(term->left, depth - 1) || mixes_bytes(term->right, depth - 1));
+}
+
 const struct term *term_low(struct terms *terms, const struct term *term, unsigned int size)
 {
 	if (term->size <= size)
@@ -177,6 +189,8 @@ const struct term *term_low(struct terms *terms, const struct term *term, unsign
 		return term_low(terms, term->left, size);
 	if (term->kind == TERM_SIGN_EXTEND)
 		return term_sign_extend(terms, term->left, term->number, size);
+	if (size == 1 && term->kind != TERM_INSERT && mixes_bytes(term, MAX_MIXED))
+		return term_binary(terms, term->kind, term->left, term->right, size);
 	return operation(terms, (struct term){ TERM_LOW, .size = size, .left = term });
 }
 
@@ -224,6 +238,8 @@ static const struct term *with_constant(struct terms *terms, enum term_kind kind
 		return term_constant(terms, ones);
 	if (left->kind == TERM_COMPARE && bits == 1 && kind == TERM_AND)
 		return left;
+	if (kind == TERM_AND && bits <= UINT8_MAX && size > 1 && mixes_bytes(left, MAX_MIXED))
+		return term_binary(terms, kind, left, term_constant(terms, bits), 1);
 	if (left->kind == TERM_COMPARE && bits == 1 && kind == TERM_XOR)
 		return term_negate(terms, left);
 	if (left->kind == TERM_STACK && kind == TERM_ADD)

@@ -25,8 +25,11 @@ static void leave(struct walk *walk, size_t done, struct state *state)
 	struct block *block = walk->current;
 
 	if (state->depth) {
+		uint64_t function = state->frames[state->depth].call->function;
 		uint64_t address = execute_return(state);
 
+		if (state_result(state)->sources)
+			state_result(state)->sources |= untraced_source(&walk->untraced, function);
 		walk_reach(walk, ARM_FAILS, address, done, state);
 		return;
 	}
