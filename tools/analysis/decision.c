@@ -44,18 +44,19 @@ static struct decision *decide_callee(struct analysis *analysis, const struct te
 				      unsigned int depth)
 {
 	const struct node *maker = maker_of(analysis, test_callee(test));
-	struct decision *decision, *deeper;
+	struct decision *decision, *deeper = NULL;
 
 	if (!maker || depth > MAX_NESTING)
 		return NULL;
 	decision = decide(analysis, maker, depth);
 	test = deciding_test(decision);
-	if (test && test->kind != TEST_CALL)
-		return decision;
 	/* A wrapper has nothing to add to what it wraps. */
-	if (test && !test_callee(test))
+	if (test && test->kind == TEST_CALL && test_callee(test))
+		deeper = decide_callee(analysis, test, depth);
+	/* Nor has the sum that made a count of 1. */
+	else if (test && (test->kind == TEST_JUMP || node_failed(maker) || !test->condition ||
+			  test->condition->right->bits != 1 || node_value(maker).form == KS_FORM_BOOL))
 		return decision;
-	deeper = test ? decide_callee(analysis, test, depth) : NULL;
 	decision_free(decision);
 	return deeper;
 }

@@ -154,6 +154,8 @@ static enum visit note_landmark(struct walk *walk, const struct instruction *ins
 		if (condition && (!facts_allow(state, condition) ||
 				  !facts_allow(state, term_negate(state->terms, condition))))
 			return VISIT_RUN;
+		if (condition)
+			landmark.kind = term_shape(condition);
 	} else if (instruction->operation != OP_CALL) {
 		return VISIT_RUN;
 	}

@@ -178,6 +178,9 @@ struct branch test_before_complaint(const struct paths *paths, struct branch dec
 
 	map_put(&pinned, deciding.block->last->address, (void *)(uintptr_t)(deciding.arm + 1));
 	while (go_back(&branch, &distance) && branch.block->done >= first && branch.block->done < done) {
+		/* As for "if (!silent)", the other arm may lead to a copy of the later test. */
+		if (escape_landmarks(paths, branch).all[0].kind == term_shape(branch_edge(deciding)->condition))
+			continue;
 		if (escape_of(paths, branch, &pinned).outlook == OUTLOOK_SUCCESS) {
 			deciding = branch;
 			break;

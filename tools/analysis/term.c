@@ -5,7 +5,9 @@
 #include "lib/util.h"
 #include "term.h"
 
-#define MAX_MIXED 4
+/* How deep terms are looked into. */
+#define MAX_MIXED	4
+#define SHAPE_DEPTH	8
 
 bool relation_holds(enum relation relation, uint64_t left, uint64_t right, unsigned int size)
 {
@@ -356,6 +358,21 @@ const struct term *term_core(const struct term *term)
 	while (term->kind == TERM_LOW || term->kind == TERM_SIGN_EXTEND)
 		term = term->left;
 	return term;
+}
+
+static uint64_t shape_of(const struct term *term, unsigned int depth)
+{
+	uint64_t hash;
+
+	if (!term || !depth || term->kind < TERM_LOAD || term->kind == TERM_STACK)
+		return (uintptr_t)term;
+	hash = map_mix(0, term->kind << 16 | (term->relation & ~1) << 8 | term->size);
+	return map_mix(map_mix(hash, shape_of(term->left, depth - 1)), shape_of(term->right, depth - 1));
+}
+
+uint64_t term_shape(const struct term *term)
+{
+	return shape_of(term, SHAPE_DEPTH);
 }
 
 void terms_update(struct terms *terms)

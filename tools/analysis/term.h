@@ -111,6 +111,9 @@ const struct term *term_negate(struct terms *terms, const struct term *compariso
 /* Without the changes of width around it. */
 const struct term *term_core(const struct term *term);
 
+/* A hash that is equal for copies of one piece of code, and for a comparison and its opposite. */
+uint64_t term_shape(const struct term *term);
+
 bool relation_holds(enum relation relation, uint64_t left, uint64_t right, unsigned int size);
 /* The value of an operation, if its operands were @left and @right. */
 uint64_t term_calculate(const struct term *term, uint64_t left, uint64_t right);
