@@ -253,16 +253,33 @@ static const struct term *complemented(const struct term *term)
 	return NULL;
 }
 
+static bool is_one_less(const struct term *term, const struct term *other)
+{
+	return term->kind == TERM_ADD && term_core(term->left) == term_core(other) &&
+	       term_is_constant(term->right) && extend_sign(term->right->bits, term->size) == -1;
+}
+
+/* is_power_of_2() has "x & (x - 1)". */
+static const char *power_text(struct scope *scope, const struct term *term, bool any)
+{
+	struct quantity value = quantity_of(scope, term, term->size);
+
+	return phrase(scope, "%s is %s", quantity_text(scope, &value, natural_form(&value, &value)),
+		      any ? "not a power of 2" : "0 or a power of 2");
+}
+
 /* "a & b" with no constant. With @any, some bit of it was set. */
 static const char *overlap_text(struct scope *scope, const struct term *both, bool any)
 {
 	const struct term *a = both->left, *b = both->right;
 	const char *first, *second;
 
-	if (complemented(b) || is_shifted_one(a)) {
+	if (complemented(b) || is_shifted_one(a) || is_one_less(a, b)) {
 		a = both->right;
 		b = both->left;
 	}
+	if (is_one_less(b, a))
+		return power_text(scope, a, any);
 	if (is_shifted_one(b))
 		return bit_number_text(scope, a, b->right, any);
 	first = whole_text(scope, quantity_of(scope, complemented(a) ?: a, both->size));

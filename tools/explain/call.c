@@ -120,9 +120,16 @@ static struct c_type type_of_result(const struct signature *signature)
 	return function ? with_target(type, signature, function->type) : type;
 }
 
+bool has_parameter(struct scope *scope, const struct term *result, unsigned int index)
+{
+	const struct prototype *prototype = signature_of(scope, result->call).prototype;
+
+	return !prototype || prototype->more_args || index < prototype->nr_args;
+}
+
 struct c_type parameter_type(struct scope *scope, const struct term *result, unsigned int index)
 {
-	struct signature signature = signature_of_probe(scope, result->call->node->probe);
+	struct signature signature = signature_of(scope, result->call);
 
 	return type_of_parameter(&signature, index);
 }
@@ -185,9 +192,11 @@ static const char *argument_text(struct scope *scope, const struct signature *si
 		if (!what.has_call && !what.indirect && !what.truncated && !what.operators)
 			text = what.name;
 	}
-	if (!text || strlen(text) > MAX_ARGUMENT)
-		text = parameter->name;
-	return text && strlen(text) <= MAX_ARGUMENT ? text : "...";
+	if (text && strlen(text) <= MAX_ARGUMENT)
+		return text;
+	/* A parameter that is called "s" or "p1" says nothing. */
+	text = parameter->name ?: "";
+	return strlen(text) > 2 && strlen(text) <= MAX_ARGUMENT ? text : "...";
 }
 
 static const char *arguments_text(struct scope *scope, const struct signature *signature,

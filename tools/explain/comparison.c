@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Equalities, orders and ranges. Tests of bits are in bits.c. */
+#include <ctype.h>
+#include <string.h>
+
 #include "comparison.h"
 
 /* The commands of ioctl() start here. */
@@ -39,6 +42,14 @@ struct comparison comparison_of(const struct term *compare)
 	return comparison;
 }
 
+/* Two things that are described alike are not the same thing. */
+static const char *join_sides(struct scope *scope, const char *left, const char *op, const char *right)
+{
+	if (strcmp(left, right) != 0 || isdigit(*left) || *left == '-')
+		return phrase(scope, "%s %s %s", left, op, right);
+	return phrase(scope, "%s %s another", left, op);
+}
+
 static const char *state_plainly(struct scope *scope, struct statement *statement,
 				 const struct quantity *left, const char *op,
 				 const struct quantity *right, enum ks_form form)
@@ -48,8 +59,10 @@ static const char *state_plainly(struct scope *scope, struct statement *statemen
 	if (left->is_result && left->known && !right->term && !right->bits && left->what.name)
 		return phrase(scope, "%s = %s", quantity_subject(scope, left, form),
 			      quantity_value(scope, left, form));
-	return phrase(scope, "%s %s %s", quantity_text(scope, left, form), op,
-		      quantity_text(scope, right, form));
+	/* Which address it was, if not NULL, says nothing. */
+	if (form == KS_FORM_POINTER && !right->term && !right->bits)
+		return phrase(scope, "%s %s NULL", quantity_subject(scope, left, form), op);
+	return join_sides(scope, quantity_text(scope, left, form), op, quantity_text(scope, right, form));
 }
 
 /* Each side has the other's type, if it has none. */
@@ -83,8 +96,8 @@ const char *state_equality(struct scope *scope, struct statement *statement, str
 	if (equal) {
 		statement_set(scope, statement, &left, "==", &right, form);
 		if (!right.term || right.what.name || !right.known)
-			return phrase(scope, "%s = %s", quantity_subject(scope, &left, form),
-				      quantity_text(scope, &right, form));
+			return join_sides(scope, quantity_subject(scope, &left, form), "=",
+					  quantity_text(scope, &right, form));
 		return phrase(scope, "%s = %s", quantity_subject(scope, &left, form),
 			      quantity_value(scope, &right, form));
 	}
@@ -275,11 +288,34 @@ static void undo_difference(struct comparison *comparison)
 	if (left->kind == TERM_ADD && term_is_constant(left->right)) {
 		comparison->constant = low_bytes(comparison->constant - left->right->bits, left->size);
 		comparison->left = left->left;
+	} else if (left->kind == TERM_XOR && term_is_constant(left->right)) {
+		comparison->constant ^= left->right->bits;
+		comparison->left = left->left;
 	} else if ((left->kind == TERM_SUBTRACT || left->kind == TERM_XOR) && !comparison->constant &&
 		   !term_is_constant(left->left) && !term_is_constant(left->right)) {
 		comparison->left = left->left;
 		comparison->right = left->right;
 	}
+}
+
+static bool is_member(struct scope *scope, const struct term *term)
+{
+	struct description what = describe(scope, term);
+
+	return what.name && !what.operators;
+}
+
+/* "x >> 32 != 0" is "x > 0xffffffff". */
+static void undo_shift(struct comparison *comparison)
+{
+	const struct term *left = comparison->left;
+
+	if (left->kind != TERM_SHIFT_RIGHT || left->size != comparison->size || comparison->constant ||
+	    !term_is_constant(left->right) || left->right->bits + 1 >= 8ULL * left->size)
+		return;
+	comparison->relation = comparison->relation == REL_EQUAL ? REL_BELOW_OR_EQUAL : REL_ABOVE;
+	comparison->constant = (1ULL << left->right->bits) - 1;
+	comparison->left = left->left;
 }
 
 /* Returns NULL unless it tests the top bit of what is no signed number: "test %al,%al; js". */
@@ -314,6 +350,10 @@ const char *state_comparison(struct scope *scope, struct statement *statement,
 		undo_extension(&comparison);
 	if (!comparison.right && is_equality(comparison.relation))
 		undo_difference(&comparison);
+	/* A bit-field at the top of its byte is got at in the same way. */
+	if (!comparison.right && is_equality(comparison.relation) && comparison.size >= sizeof(int) &&
+	    !is_member(scope, comparison.left))
+		undo_shift(&comparison);
 
 	if (is_equality(comparison.relation))
 		text = state_bits(scope, statement, &comparison);

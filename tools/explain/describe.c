@@ -190,6 +190,29 @@ static struct description describe_arithmetic(struct scope *scope, const struct 
 	return what;
 }
 
+/* A struct fd is one word: a pointer to a file, with two flags in its low bits. */
+static bool is_file_of_descriptor(struct scope *scope, const struct term *term)
+{
+	const struct parameter *declared;
+
+	if (term->kind != TERM_AND || !term_is_constant(term->right) || term->right->bits != ~3ULL)
+		return false;
+	declared = describe(scope, term->left).type.parameter;
+	return scope->dictionary && declared && declared->aggregate &&
+	       !strcmp(declared->declared ?: "", "struct fd");
+}
+
+static struct description describe_file(struct scope *scope, const struct term *descriptor)
+{
+	struct description what = describe(scope, descriptor);
+
+	if (what.name)
+		what.name = phrase(scope, "fd_file(%s)", what.name);
+	what.type = (struct c_type){ .kind = C_POINTER, .size = WORD,
+				     .target = dictionary_struct(scope->dictionary, "file") };
+	return what;
+}
+
 static struct description describe_by_origin(struct scope *scope, const struct term *term)
 {
 	struct description what = {};
@@ -218,6 +241,8 @@ static struct description describe_by_origin(struct scope *scope, const struct t
 		return what.type.size ? what : describe_arithmetic(scope, term);
 	case TERM_AND:
 	case TERM_SHIFT_RIGHT:
+		if (is_file_of_descriptor(scope, term))
+			return describe_file(scope, term->left);
 		what = describe_extracted(scope, term);
 		return what.type.size ? what : describe_arithmetic(scope, term);
 	case TERM_SUBTRACT:
@@ -272,8 +297,7 @@ const char *describe_vaguely(struct scope *scope, const struct term *term)
 {
 	const char *origin;
 
-	for (int i = 0; i < MAX_DEPTH && (term->kind == TERM_LOW || term->kind == TERM_SIGN_EXTEND); i++)
-		term = term->left;
+	term = term_core(term);
 	switch (term->kind) {
 	case TERM_ARGUMENT:
 		return "an argument";
@@ -282,6 +306,9 @@ const char *describe_vaguely(struct scope *scope, const struct term *term)
 	case TERM_LOAD:
 		if (term->left->kind == TERM_STACK)
 			return "a local variable";
+		origin = locate_load(scope, term, low_bytes(UINT64_MAX, term->size), false).in_union;
+		if (origin)
+			return phrase(scope, "the union that has %s", origin);
 		origin = load_origin(scope, term);
 		return origin ? phrase(scope, "the value at %s", origin) : "a value in memory";
 	case TERM_UNKNOWN:

@@ -66,11 +66,19 @@ static struct comparison truth_of(const struct term *term, bool is_true)
 	return comparison;
 }
 
+/* All ones if a comparison holds, and else 0, as array_index_nospec() makes. */
+static bool is_truth_mask(const struct term *term)
+{
+	return term->kind == TERM_SUBTRACT && term_is_constant(term->left) && !term->left->bits &&
+	       term->right->kind == TERM_COMPARE;
+}
+
 /*
  * Takes apart two tests that share a jump. Returns false if it is only one.
  *
  *	if (a > 5 || b)		setg %al; setne %dl; or %dl,%al; jne
  *	if (a < 0 || b < 0)	or %rsi,%rdi; js
+ *	if (i >= n || !p)	cmp %rsi,%rdi; sbb %rax,%rax; and %rdx,%rax; je
  */
 static bool split_combined(const struct comparison *comparison, int depth, struct comparison parts[2],
 			   bool *both)
@@ -86,6 +94,16 @@ static bool split_combined(const struct comparison *comparison, int depth, struc
 	if (is_equality(relation) && is_truth_value(term, depth)) {
 		parts[0] = truth_of(term->left, is_true);
 		parts[1] = truth_of(term->right, is_true);
+		return true;
+	}
+	if (is_equality(relation) && term->kind == TERM_AND && term->size == comparison->size) {
+		bool first = is_truth_mask(term->left);
+		const struct term *mask = first ? term->left : term->right;
+
+		if (!is_truth_mask(mask) || mask->size != term->size)
+			return false;
+		parts[0] = truth_of(mask->right, is_true);
+		parts[1] = truth_of(first ? term->right : term->left, is_true);
 		return true;
 	}
 	if (term->kind != TERM_OR || term_is_constant(term->right) || term->size != comparison->size ||

@@ -18,7 +18,7 @@ struct search {
 	unsigned int visits;
 	struct part found;
 	bool has_found;
-	bool in_doubt;
+	bool gave_up;
 };
 
 uint64_t layout_size(struct btf_ref type)
@@ -76,13 +76,12 @@ static void offer(struct search *search, const struct part *part)
 
 	if (!search->has_found || fits_exactly(search, part) > fits_exactly(search, found)) {
 		search->has_found = true;
-		search->in_doubt = false;
 		*found = *part;
-	} else if (fits_exactly(search, part) == fits_exactly(search, found)) {
+	} else if (fits_exactly(search, part) == fits_exactly(search, found) && !found->in_doubt) {
 		if (is_spelling_of(part->path, found->path))
 			*found = *part;
 		else if (!is_spelling_of(found->path, part->path))
-			search->in_doubt = true;
+			found->in_doubt = true;
 	}
 }
 
@@ -113,7 +112,7 @@ static void visit_members(struct search *search, const struct part *outer,
 		if (part.bit > search->extent->bit)
 			continue;
 		if (member->name_off && !extend_path(&part, ".%s", btf_name(search->btf, member->name_off)))
-			search->in_doubt = true;
+			search->gave_up = true;
 		else
 			visit(search, part, indexed, depth + 1);
 	}
@@ -154,7 +153,7 @@ static void visit(struct search *search, struct part part, bool indexed, int dep
 	if (!within && (indexed || !(btf_is_composite(type) || btf_is_array(type))))
 		return;
 	if (depth == MAX_NESTING || ++search->visits > MAX_VISITS) {
-		search->in_doubt = true;
+		search->gave_up = true;
 	} else if (!extent->width && within && indexed && part.bit == extent->bit && *part.path) {
 		offer(search, &part);
 	} else if (btf_is_composite(type)) {
@@ -176,5 +175,5 @@ bool layout_find(struct btf_ref object, const struct extent *extent, struct part
 		return false;
 	visit(&search, (struct part){ .type = object }, !extent->stride, 0);
 	*part = search.found;
-	return search.has_found && !search.in_doubt && search.visits <= MAX_VISITS;
+	return search.has_found && !search.gave_up;
 }

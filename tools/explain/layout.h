@@ -22,11 +22,12 @@ struct part {
 	struct btf_ref type;
 	uint64_t bit;			/* in the object */
 	unsigned int width;
+	bool in_doubt;			/* it is the first of a union's members that fit */
 };
 
 /*
  * Finds the number or pointer in @object that has all of @extent or, for an address, the largest
- * member that starts there. Returns false if there is none, or a union leaves it in doubt.
+ * member that starts there. Returns false if there is none.
  */
 bool layout_find(struct btf_ref object, const struct extent *extent, struct part *part);
 

@@ -55,6 +55,25 @@ static bool has_value(const struct term *held, uint64_t size, const struct term 
 	       (held->kind == TERM_SIGN_EXTEND && held->left == term && held->number == size);
 }
 
+/* A variable that held a value on the way must not have gone out of scope, or moved on to another. */
+static bool may_still_hold(struct scope *scope, const struct variable *earlier, uint64_t size,
+			   const struct term *term)
+{
+	const struct test *test = scope->test;
+	size_t count;
+	struct variable *variables = variables_at(scope, test->condition->address, &count);
+	bool holds = false;
+
+	for (const struct variable *now = variables; count--; now++) {
+		const struct term *held = now->reg < NR_REGS ? test->registers[now->reg] : NULL;
+
+		if (now->identity == earlier->identity)
+			holds = now->storage != IN_REGISTER || (held && has_value(held, size, term));
+	}
+	free(variables);
+	return holds;
+}
+
 static bool find_in_registers(struct scope *scope, uint64_t address,
 			      const struct term *const registers[NR_REGS], const struct term *term,
 			      struct description *local)
@@ -73,7 +92,8 @@ static bool find_in_registers(struct scope *scope, uint64_t address,
 		if (variable->storage != IN_REGISTER || variable->reg >= NR_REGS ||
 		    !registers[variable->reg] || !is_worth_naming(variable) ||
 		    dwarf_aggregate_size(&variable->type, &size) || size > WORD ||
-		    !has_value(registers[variable->reg], size, term))
+		    !has_value(registers[variable->reg], size, term) ||
+		    !may_still_hold(scope, variable, size, term))
 			continue;
 		/* The "ptr" of IS_ERR() is less to the point than its caller's name for it. */
 		if (!best || (best->in_header && !variable->in_header))

@@ -8,11 +8,14 @@
 #include "layout.h"
 #include "locals.h"
 #include "quantity.h"
+#include "select/prototype.h"
 
 #define MAX_SUM_DEPTH	6
 #define MAX_OFFSET	(1 << 24)
 /* A number is followed by less padding than this, unless the next variable starts a page. */
 #define CACHE_LINE	64
+/* A struct or an array of this size, or more, starts at a multiple of it. */
+#define TWO_WORDS	16
 
 /* base + index * stride + offset. Either term may be NULL. */
 struct sum {
@@ -119,6 +122,58 @@ static struct object object_pointed_to(struct scope *scope, const struct sum *su
 	return object_passed_on(scope, sum);
 }
 
+/*
+ * A struct on the stack has the type that its callees take it as: "kern_path(name, 0, &path)".
+ * Variables of different blocks share their places there, and then callees disagree.
+ */
+static bool is_only_passed_as(struct scope *scope, const struct term *address, struct btf_ref type)
+{
+	const struct terms *terms = &scope->decision->terms;
+
+	for (size_t i = 0; i < terms->count; i++) {
+		const struct term *result = terms->all[i];
+
+		for (unsigned int n = 0; result->kind == TERM_RESULT && n < MAX_ARGUMENT_REGS; n++) {
+			struct c_type other;
+
+			if (result->call->arguments[n] != address || !has_parameter(scope, result, n))
+				continue;
+			other = parameter_type(scope, result, n);
+			other.target = c_type_pointee(&other);
+			if (!other.target.id || btf_underlying(other.target.btf, other.target.id) !=
+						btf_underlying(type.btf, type.id))
+				return false;
+		}
+	}
+	return true;
+}
+
+static struct object object_on_stack(struct scope *scope, const struct term *load, uint64_t offset)
+{
+	const struct terms *terms = &scope->decision->terms;
+	struct object object = { .by_pointer = true };
+
+	for (size_t i = 0; i < terms->count && terms->all[i] != load; i++) {
+		const struct term *result = terms->all[i];
+
+		if (result->kind != TERM_RESULT || !result->call->node)
+			continue;
+		for (unsigned int n = 0; n < MAX_ARGUMENT_REGS; n++) {
+			const struct term *given = result->call->arguments[n];
+			struct c_type type;
+
+			if (!given || given->kind != TERM_STACK)
+				continue;
+			type = parameter_type(scope, result, n);
+			object.type = c_type_pointee(&type);
+			object.offset = offset - given->number;
+			if (object.offset < layout_size(object.type))
+				return is_only_passed_as(scope, given, object.type) ? object : (struct object){};
+		}
+	}
+	return (struct object){};
+}
+
 /* In read-only data, strings and the compiler's tables have no symbols of their own. */
 static bool find_variable(struct scope *scope, uint64_t address, struct located *variable)
 {
@@ -140,8 +195,8 @@ static struct object global_object(struct scope *scope, const struct located *va
 	return object;
 }
 
-/* @variable is left alone unless it is a global. @pc is that of a load, or 0. */
-static struct object find_object(struct scope *scope, const struct sum *sum, uint64_t pc,
+/* @variable is left alone unless it is a global. @load is NULL if only the address is taken. */
+static struct object find_object(struct scope *scope, const struct sum *sum, const struct term *load,
 				 struct located *variable)
 {
 	const struct term *base = sum->terms[BASE];
@@ -149,9 +204,11 @@ static struct object find_object(struct scope *scope, const struct sum *sum, uin
 	uint64_t address = sum->offset;
 
 	if (base && base->kind == TERM_STACK) {
+		if (!load)
+			return object;
 		object.offset = base->number + sum->offset;
-		object.what.name = local_on_stack(scope, pc, &object.offset, &object.type);
-		return object;
+		object.what.name = local_on_stack(scope, load->address, &object.offset, &object.type);
+		return object.what.name ? object : object_on_stack(scope, load, object.offset);
 	}
 	if (base && base->kind != TERM_PER_CPU)
 		return object_pointed_to(scope, sum);
@@ -242,15 +299,22 @@ static bool find_part(struct scope *scope, const struct sum *sum, const struct o
 	return true;
 }
 
-/* Without its type, only the room up to the next symbol says whether it is more than a number. */
-static struct location untyped_global(struct scope *scope, const struct term *load,
+/* Without its type, only its place says whether it is more than the number that @load reads. */
+static bool is_one_number(const struct term *load, uint64_t address, const struct located *variable)
+{
+	if (variable->offset || variable->room > CACHE_LINE)
+		return false;
+	return load->size < WORD || address % TWO_WORDS || variable->room < TWO_WORDS;
+}
+
+static struct location untyped_global(struct scope *scope, const struct term *load, uint64_t address,
 				      const struct object *object, const struct located *variable)
 {
 	struct location location = { .what = object->what };
 
 	if (!object->what.name || variable->offset + load->size > variable->room)
 		return (struct location){};
-	if (variable->offset || variable->room > CACHE_LINE) {
+	if (!is_one_number(load, address, variable)) {
 		location.what = (struct description){
 			.name = phrase(scope, "*(%s+%#" PRIx64 ")", object->what.name, variable->offset),
 			.binding = BINDS_PREFIX, .indirect = true,
@@ -288,15 +352,17 @@ struct location locate_load(struct scope *scope, const struct term *load, uint64
 
 	if (!scope->dictionary || !split_address(scope, load->left, &sum))
 		return location;
-	object = find_object(scope, &sum, load->address, &variable);
+	object = find_object(scope, &sum, load, &variable);
 	if (is_current(load, &variable) && !sum.terms[INDEX])
 		return locate_current(scope);
 	if (find_part(scope, &sum, &object, (struct extent){ first, end - first, whole, 0, NULL }, &part)) {
-		location = (struct location){ describe_part(scope, &object, &part), -(int)part.bit,
-					      part.width };
+		location = (struct location){ .what = describe_part(scope, &object, &part),
+					      .shift = -(int)part.bit, .width = part.width };
 		location.what.type = c_type_of_btf(part.type);
+		if (part.in_doubt)
+			location = (struct location){ .in_union = location.what.name };
 	} else if (variable.name && !object.type.id && !sum.terms[INDEX]) {
-		location = untyped_global(scope, load, &object, &variable);
+		location = untyped_global(scope, load, sum.offset, &object, &variable);
 	}
 	return location;
 }
@@ -328,8 +394,8 @@ struct description describe_address(struct scope *scope, const struct term *addr
 		return (struct description){ .type = what.type };
 	if (!scope->dictionary || !split_address(scope, address, &sum))
 		return (struct description){};
-	object = find_object(scope, &sum, 0, &variable);
-	if (!find_part(scope, &sum, &object, (struct extent){}, &part))
+	object = find_object(scope, &sum, NULL, &variable);
+	if (!find_part(scope, &sum, &object, (struct extent){}, &part) || part.in_doubt)
 		return (struct description){};
 	what = describe_part(scope, &object, &part);
 	if (what.name)
@@ -349,8 +415,8 @@ const char *load_origin(struct scope *scope, const struct term *load)
 		return NULL;
 	base = describe(scope, sum.terms[BASE]);
 	negative = (int64_t)sum.offset < 0;
-	if (!base.name || !sum.offset)
-		return base.name;
+	if (!base.name)
+		return NULL;
 	return phrase(scope, "%s%c%#" PRIx64, operand_name(scope, &base, BINDS_INFIX),
 		      negative ? '-' : '+', negative ? -sum.offset : sum.offset);
 }

@@ -10,13 +10,6 @@
 /* From here on a number is an address or a limit, and has a pattern in hex only. */
 #define LARGE_NUMBER (1ULL << 40)
 
-static const struct term *unconverted(const struct term *term)
-{
-	if (term->kind == TERM_SIGN_EXTEND)
-		term = term->left;
-	return term->kind == TERM_LOW ? term->left : term;
-}
-
 /* @node may be NULL. */
 static void allow_errnos(struct quantity *quantity, const struct node *node)
 {
@@ -26,7 +19,7 @@ static void allow_errnos(struct quantity *quantity, const struct node *node)
 
 struct quantity quantity_of(struct scope *scope, const struct term *term, unsigned int size)
 {
-	const struct term *origin = unconverted(term);
+	const struct term *origin = term_core(term);
 	struct quantity quantity = {
 		.term = term, .what = describe(scope, term), .size = size,
 		.known = term_is_known(term, size), .is_result = origin->kind == TERM_RESULT,

@@ -78,6 +78,7 @@ struct location {
 	struct description what;
 	int shift;			/* which of its bits is the load's bit 0; may be negative */
 	unsigned int width;		/* 0 if it is not known */
+	const char *in_union;		/* if it has no name since it may be this or another member */
 };
 
 /* @mask is not 0. With @whole those bits were used as a number. */
@@ -92,7 +93,8 @@ const char *symbol_pointer(struct scope *scope, uint64_t address);
 /* call.c */
 struct description describe_argument(struct scope *scope, const struct term *argument);
 struct description describe_result(struct scope *scope, const struct term *result);
-/* The type of the parameter of a traced callee that was given argument @index of @result. */
+/* Of the callee that gave @result. The first is true unless it is known to take fewer arguments. */
+bool has_parameter(struct scope *scope, const struct term *result, unsigned int index);
 struct c_type parameter_type(struct scope *scope, const struct term *result, unsigned int index);
 /* NULL if it is not known. */
 const char *callee_name(struct scope *scope, const struct invocation *call);

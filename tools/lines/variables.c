@@ -33,31 +33,30 @@ static bool is_among(const Dwarf_Op *operation, unsigned int first, unsigned int
 	return operation && operation->atom >= first && operation->atom <= last;
 }
 
-static bool find_storage(const struct listing *listing, Dwarf_Die *die, struct variable *variable)
+static enum storage find_storage(const struct listing *listing, Dwarf_Die *die, struct variable *variable)
 {
 	const Dwarf_Op *location = simple_location(die, DW_AT_location, listing->pc), *base;
 
+	if (!location)
+		return ELSEWHERE;
 	if (is_among(location, DW_OP_reg0, DW_OP_reg31)) {
-		variable->storage = IN_REGISTER;
 		variable->reg = location->atom - DW_OP_reg0;
-		return true;
+		return IN_REGISTER;
 	}
-	variable->storage = AT_REGISTER;
-	variable->offset = location ? (int64_t)location->number : 0;
+	variable->offset = (int64_t)location->number;
 	if (is_among(location, DW_OP_breg0, DW_OP_breg31)) {
 		variable->reg = location->atom - DW_OP_breg0;
-		return true;
+		return AT_REGISTER;
 	}
-	if (!location || location->atom != DW_OP_fbreg)
-		return false;
+	if (location->atom != DW_OP_fbreg)
+		return ELSEWHERE;
 	/* gcc counts from the frame, and Clang from a register. */
 	base = simple_location(listing->function, DW_AT_frame_base, listing->pc);
 	if (is_among(base, DW_OP_reg0, DW_OP_reg31)) {
 		variable->reg = base->atom - DW_OP_reg0;
-		return true;
+		return AT_REGISTER;
 	}
-	variable->storage = AT_FRAME;
-	return base && base->atom == DW_OP_call_frame_cfa;
+	return base && base->atom == DW_OP_call_frame_cfa ? AT_FRAME : ELSEWHERE;
 }
 
 static bool type_of(Dwarf_Die *die, Dwarf_Die *type)
@@ -72,12 +71,14 @@ static void list_scope(struct listing *listing, Dwarf_Die *scope, bool in_header
 	Dwarf_Die child;
 
 	for (int end = dwarf_child(scope, &child); !end; end = dwarf_siblingof(&child, &child)) {
-		struct variable variable = { .name = dwarf_diename(&child), .in_header = in_header };
+		struct variable variable = { .identity = child.addr, .name = dwarf_diename(&child),
+					     .in_header = in_header };
 		int tag = dwarf_tag(&child);
 
 		if ((tag != DW_TAG_variable && tag != DW_TAG_formal_parameter) || !variable.name ||
-		    !type_of(&child, &variable.type) || !find_storage(listing, &child, &variable))
+		    !type_of(&child, &variable.type))
 			continue;
+		variable.storage = find_storage(listing, &child, &variable);
 		listing->variables = xgrow(listing->variables, listing->count, sizeof(variable));
 		listing->variables[listing->count++] = variable;
 	}

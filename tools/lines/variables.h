@@ -6,13 +6,14 @@
 #include "image.h"
 
 enum storage {
+	ELSEWHERE,		/* it is gone, is in pieces, or would have to be computed */
 	IN_REGISTER,
 	AT_REGISTER,		/* in memory, at @offset from the register's value */
 	AT_FRAME,		/* the same, from the stack pointer as it was before the call */
 };
 
-/* One that is in one piece. Those whose values would have to be computed are left out. */
 struct variable {
+	const void *identity;	/* the same at each place */
 	const char *name;
 	Dwarf_Die type;
 	enum storage storage;

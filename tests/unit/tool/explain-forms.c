@@ -58,6 +58,7 @@ static void signs_and_widths_are_those_of_the_type(void **state UNUSED)
 	in("f");
 	is(LEN, 0x100000005);
 	is(OFFSET, 5);
+	assert_says(with(TERM_SHIFT_RIGHT, LEN, 32), NOT_EQUAL, 0, "len (4294967301) > 4294967295");
 	assert_says(arg(3, 4), ABOVE, 4, "(u32)len (5) > 4");
 	assert_says(arg(2, 4), GREATER, 4, "offset (5) > 4");
 }
@@ -96,6 +97,7 @@ static void bits_of_two_values_are_compared(void **state UNUSED)
 			    "val (0x102) and flags (0x2) differ in bit 0x100");
 	assert_says(OP(AND, with(TERM_XOR, FLAGS, -1), VAL, 4), NOT_EQUAL, 0,
 		    "val (0x102) has bits that flags (0x2) lacks");
+	assert_says(OP(AND, with(TERM_ADD, VAL, -1), VAL, 4), NOT_EQUAL, 0, "val (258) is not a power of 2");
 	assert_says(OP(SUBTRACT, VAL, FLAGS, 4), NOT_EQUAL, 0, "val (258) != flags (2)");
 	assert_says(with(TERM_AND, OP(SHIFT_RIGHT, VAL, FLAGS, 4), 1), EQUAL, 0,
 		    "val (0x102) lacks bit number flags (2)");
@@ -119,9 +121,10 @@ static void results_are_given_with_their_errnos(void **state UNUSED)
 	in("f");
 	assert_says(CALLED("lookup", -11, 4), NOT_EQUAL, 0, "lookup(...) = -11 EAGAIN");
 	assert_says(CALLED("allowed", 0, 1), EQUAL, 0, "allowed() = false");
+	assert_says(with(TERM_XOR, CALLED("allowed", 0, 1), 1), EQUAL, 1, "allowed() = false");
 	assert_says(CALLED("get", -9, 8, number(7)), ABOVE, -4096, "get(7) = -9 EBADF");
 	assert_says(CALLED("get", 0, 8, VAL), EQUAL, 0, "get(val) = NULL");
-	assert_says(with(TERM_ADD, CALLED("get", 0, 8), -1), ABOVE, -4097, "get(fd) = NULL");
+	assert_says(with(TERM_ADD, CALLED("get", 0, 8), -1), ABOVE, -4097, "get(...) = NULL");
 	assert_says(CALLED("lookup", -1, 4), LESS, 0, "lookup(...) = -1 EPERM");
 	world.calls[world.nr_calls - 1].no_errno = true;
 	assert_string_equal(explain_condition(TEST->condition)->text, "lookup(...) = -1");
@@ -135,6 +138,8 @@ static void tests_that_share_a_jump_are_taken_apart(void **state UNUSED)
 	in("f");
 	assert_says(OP(OR, OFFSET, unknown(8), 8), LESS, 0, "either offset < 0 or a value < 0");
 	assert_says(OP(OR, is(unknown(8), 4), OFFSET, 8), LESS, 0, "offset < 0");
+	assert_says(OP(AND, OP(SUBTRACT, number(0), compared(FLAGS, REL_BELOW, number(9)), 8), LEN, 8), EQUAL, 0,
+		    "either flags >= 9 or len = 0");
 	large = compared(VAL, REL_GREATER, number(5));
 	odd = compared(with(TERM_AND, FLAGS, 1), REL_NOT_EQUAL, number(0));
 	assert_says(OP(AND, large, odd, 1), NOT_EQUAL, 0, "flags has 0x1");

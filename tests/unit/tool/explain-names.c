@@ -23,6 +23,9 @@ static const char source[] =
 	"struct task_struct { int pid; struct file *exe; };\n"
 	"int f(struct file *file, int fd, long *ppos) { return 0; }\n"
 	"struct file *fget(unsigned int fd) { return 0; }\n"
+	"struct fd { unsigned long word; } fdget(unsigned int fd) { return (struct fd){}; }\n"
+	"int walk(struct path *path) { return 0; }\n"
+	"int fill(void *to) { return 0; }\n"
 	"int grow(struct big_file *big) { return 0; }\n"
 	"_Bool capable(int cap) { return 0; }\n"
 	"int security_capable(void *cred, void *ns, int cap, int opts) { return 0; }\n"
@@ -48,6 +51,8 @@ static const char kallsyms[] =
 	"ffffffff82000008 d limit.3\n"
 	"ffffffff82000010 d one\n"
 	"ffffffff82000010 d other\n"
+	"ffffffff82000020 d list\n"
+	"ffffffff82000030 d last\n"
 	"ffffffff82000100 D init_net\n"
 	"ffffffff82001000 D const_current_task\n"
 	"ffffffff82001000 D current_task\n"
@@ -84,6 +89,8 @@ static void members_are_named_through_pointers(void **state UNUSED)
 	assert_says(load(arg(2, 8), 0, 8), LESS, 0, "*ppos < 0");
 	assert_says(load(FILE_ARG, 88, 8), GREATER, 3, "file->rlim[2].max > 3");
 	assert_says(load(CALLED("fget", HEAP, 8, number(3)), 0, 4), EQUAL, 1, "fget(3)->f_mode = 1");
+	assert_says(load(with(TERM_AND, CALLED("fdget", HEAP + 1, 8, FD), ~3), 0, 4), EQUAL, 1,
+		    "fd_file(fdget(fd))->f_mode = 1");
 	assert_string_equal(say(load(FILE_ARG, 112, 8), REL_EQUAL, with(TERM_ADD, FILE_ARG, 112))->text,
 			    "file->next = &file->next");
 
@@ -116,9 +123,9 @@ static void a_narrow_load_is_a_part_of_its_member(void **state UNUSED)
 static void a_doubtful_offset_has_no_name(void **state UNUSED)
 {
 	in("f");
-	assert_says(load(FILE_ARG, 32, 8), EQUAL, 0, "the value at file+0x20 = 0");
+	assert_says(load(FILE_ARG, 32, 8), EQUAL, 0, "the union that has file->pipe = 0");
 	assert_says(load(FILE_ARG, 42, 2), EQUAL, 0, "file->num = 0");
-	assert_says(with(TERM_AND, load(FILE_ARG, 42, 1), 4), EQUAL, 0, "the value at file+0x2a lacks 0x4");
+	assert_says(with(TERM_AND, load(FILE_ARG, 42, 1), 4), EQUAL, 0, "the union that has file->pair lacks 0x4");
 	assert_says(load(FILE_ARG, -8, 4), EQUAL, 0, "the value at file-0x8 = 0");
 	assert_says(load(FILE_ARG, 136, 1), EQUAL, 0, "the value at file+0x88 = 0");
 	assert_null(account_deciding(world.explanation.candidates)->left.name);
@@ -138,6 +145,19 @@ static void a_callee_gives_a_pointer_its_type(void **state UNUSED)
 	assert_says(load(FILE_ARG, 136, 4), EQUAL, 0, "the value at file+0x88 = 0");
 }
 
+static void a_struct_on_the_stack_has_the_type_that_all_callees_agree_on(void **state UNUSED)
+{
+	const struct term *slot;
+
+	in("f");
+	slot = term_intern(TERMS, &(struct term){ TERM_STACK, .size = WORD, .number = -64 });
+	CALLED("walk", 0, 4, slot);
+	assert_says(load(slot, 8, 8), EQUAL, 0, "(struct path *)->dentry = NULL");
+	assert_says(load(slot, 16, 8), EQUAL, 0, "a local variable = 0");
+	CALLED("fill", 0, 4, slot);
+	assert_says(load(slot, 8, 8), EQUAL, 0, "a local variable = 0");
+}
+
 static void globals_are_named_only_within_their_room(void **state UNUSED)
 {
 	in("f");
@@ -146,6 +166,7 @@ static void globals_are_named_only_within_their_room(void **state UNUSED)
 	assert_says(global(DATA_START + 8, 4), EQUAL, 0, "limit = 0");
 	assert_says(with(TERM_AND, is(global(DATA_START + 8, 1), 2), 1), EQUAL, 0, "limit lacks 0x1");
 	assert_says(global(DATA_START + 0x10, 4), EQUAL, 0, "a value in memory = 0");
+	assert_says(global(DATA_START + 0x20, 8), EQUAL, 0, "*(list+0) = 0");
 	assert_says(global(DATA_START + 0x100, 4), EQUAL, 0, "*(init_net+0) = 0");
 	assert_says(global(DATA_START + 0x180, 4), EQUAL, 0, "*(init_net+0x80) = 0");
 	assert_says(global(DATA_START + 0x2000, 4), EQUAL, 0, "a value in memory = 0");
@@ -272,6 +293,7 @@ int main(void)
 		cmocka_unit_test(a_narrow_load_is_a_part_of_its_member),
 		cmocka_unit_test(a_doubtful_offset_has_no_name),
 		cmocka_unit_test(a_callee_gives_a_pointer_its_type),
+		cmocka_unit_test(a_struct_on_the_stack_has_the_type_that_all_callees_agree_on),
 		cmocka_unit_test(globals_are_named_only_within_their_room),
 		cmocka_unit_test(current_is_found_in_either_place),
 		cmocka_unit_test(calls_have_their_few_arguments),

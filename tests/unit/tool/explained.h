@@ -16,7 +16,7 @@
 #define TEXT_START	0xffffffff81000000ULL
 #define DATA_START	0xffffffff82000000ULL
 #define HEAP		0xffff888012340000ULL
-#define MAX_CALLS	8
+#define MAX_CALLS	12
 
 static struct {
 	char *directory;
