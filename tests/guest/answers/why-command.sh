@@ -11,7 +11,7 @@ assert_eq "$(grep -v '^kretstack: ' both)" "one
 rmdir: failed to remove 'full': Directory not empty
 two"
 assert_match "$(head -n 2 live)" '^rmdir\(2\) failed with ENOTEMPTY, which began in shmem_rmdir
-  (likely )?because simple_empty\(.*\) = 0, called at shmem_rmdir\+|probably after the call to simple_empty'
+  (likely )?because simple_empty\(.*\) = 0|probably after the call to simple_empty'
 assert_grep '^1 call, by rmdir-.*: rmdir\((pathname=)?"full"\)$' live
 assert_grep '^Other failures' live
 assert_grep '^ +1  openat\(2\) "absent" ENOENT from |^ +[0-9]+  openat\(2\) ".*" ENOENT from ' live

@@ -23,11 +23,11 @@ doubts cut_recording 'the recording is cut: ' 'the recording is cut short'
 
 kretstack why kswhy_entry -i kswhy_descend --maxactive 1 --record run.ks -- \
 	"${SCENARIOS[@]}" recursive >out
-doubts instances 'calls were missed: ELOOP from' '2 calls were missed, .*; raise --maxactive$'
+doubts instances 'calls were missed: kswhy_entry failed with ELOOP' '2 calls were missed, .*; raise --maxactive$'
 assert_no_grep 'tree was full' out
 
 kretstack "${WHY[@]}" --stacks 1 --record run.ks -- "${SCENARIOS[@]}" plain >out
-doubts stacks 'stacks were lost: EIO from' '.*; raise --stacks$'
+doubts stacks 'stacks were lost: kswhy_entry failed with EIO' '.*; raise --stacks$'
 
 kretstack "${WHY[@]}" --tree-size 4K --record run.ks -- "${SCENARIOS[@]}" crowded >out 2>err
 doubts tree_size 'a tree was cut: no failure that matters was seen' '1 tree was cut.*; raise --tree-size$'
@@ -38,7 +38,7 @@ kill -STOP "$tool"
 for _ in {1..300}; do echo tail >/sys/module/kswhy/parameters/run; done
 kill -CONT "$tool"
 finish
-doubts buffer 'calls were dropped: EPIPE from' '[0-9]+ calls were dropped, .*; raise --buffer'
+doubts buffer 'calls were dropped: kswhy_entry failed with EPIPE' '[0-9]+ calls were dropped, .*; raise --buffer'
 
 if has_ftrace_switch; then
 	# shellcheck disable=SC2016

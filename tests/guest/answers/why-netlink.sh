@@ -8,8 +8,7 @@ request=(ip link add name d0 address 01:00:00:00:00:01 type dummy)
 inside='rtnetlink_rcv_msg,*rtnl_newlink*,dummy:*'
 
 assert_not kretstack why "${SYS}_sendmsg" -i "$inside" -- "${request[@]}" >out 2>err
-assert_eq "$(<out)" ''
-assert_grep "rtnetlink_rcv_msg gave EADDRNOTAVAIL .* try 'kretstack why rtnetlink_rcv_msg'" err
+assert_grep '^sendmsg\(2\) succeeded, but in it rtnetlink_rcv_msg failed with EADDRNOTAVAIL, which began in dummy_validate' out
 
 assert_not kretstack why rtnetlink_rcv_msg -i "$inside" --errno EADDRNOTAVAIL -f json -- "${request[@]}" >out
 assert_match "$(paths out)" \

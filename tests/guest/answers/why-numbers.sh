@@ -8,9 +8,9 @@ load_fixture kswhy
 echo 1 >/sys/module/kswhy/parameters/crowd
 
 kretstack why kswhy_entry -i 'kswhy_*' --all --record why.ks -- "${SCENARIOS[@]}" numbers >out
-assert_grep '^ENOSPC from kswhy_entry began in or below kswhy_numbers$' out
-assert_grep '^  because kswhy_find_slot.* = -1, called at' out
-assert_no_grep 'EPERM|ELOOP|began in or below kswhy_(compare|frost|any_node)' out
+assert_grep '^kswhy_entry failed with ENOSPC, which began in kswhy_numbers ' out
+assert_grep '^  because .*kswhy_find_slot\(9\) = -1$' out
+assert_no_grep 'EPERM|ELOOP|began in (or below )?kswhy_(compare|frost|any_node)' out
 assert_eq "$(kretstack report why.ks --view why --all)" "$(<out)"
 
 kretstack tree kswhy_entry -i 'kswhy_*' --all --record tree.ks -- "${SCENARIOS[@]}" numbers crowded >out

@@ -5,7 +5,7 @@
 # programs: addr2line nm
 # timeout: 600
 
-. "$ROOT/tests/guest/answers/lib-rerun.sh"
+. "$ROOT/tests/guest/answers/lib-ksline.sh"
 load
 load_fixture ksline
 lines=(--lines --module-file "$FIXTURES/ksline.ko" -f json)
@@ -30,15 +30,15 @@ assert_eq "$(place)" "jump ksline_lookup $(marked lookup)"
 assert_why '.alternatives == []' out
 
 rerun fickle 0
-assert_grep 'began in or below ksline_lookup' out
+assert_grep 'began in ksline_lookup' out
 assert_grep 'the second time it failed differently, with EPERM' out
 assert_not kretstack why ksline_tests -i 'ksline:*' --rerun -f json -- \
 	sh -c "[ -e once ] || { : >once; echo 1 >$PARAMETERS/tests; }" >out
-assert_why '.rerun == "not_repeated" and (has("check") | not)' out
+assert_why '.rerun == "not_repeated" and .tests[-1].left.value == 1' out
 
 # Without lines there is an offset, which the module's file turns into the same line.
 rerun tests 2
-offset=$(sed -n 's/.*faddr2line takes ksline_tests+//p' err)
+offset=$(sed -n 's/.*decided is at ksline_tests+\(0x[0-9a-f]*\).*/\1/p' out)
 start=$(nm "$FIXTURES/ksline.ko" | awk '$3 == "ksline_tests" { print $1 }')
 assert_contains "$(addr2line -e "$FIXTURES/ksline.ko" -j .text "$(printf %x $((16#$start + offset)))")" \
 	"ksline.c:$(marked second)"
@@ -48,7 +48,6 @@ rm runs
 assert_not kretstack why ksline_tests -i 'ksline:*' -- \
 	sh -c "echo run >>runs; echo 1 >$PARAMETERS/tests" >out 2>err
 assert_eq "$(<runs)" run
-assert_grep ' --rerun finds the test' err
 echo 1 >input
 assert_not kretstack why ksline_tests -i 'ksline:*' --rerun -- \
 	bash -c "grep '^Sig[BI]' /proc/self/status >>signals; cat >$PARAMETERS/tests" >out <input

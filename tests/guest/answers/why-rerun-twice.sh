@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
-# description: why --rerun finds the test in a function whose jumps another run is probing
+# description: why --rerun finds the test in a function whose comparisons another run is probing
 # arch: x86_64
 
-. "$ROOT/tests/guest/answers/lib-rerun.sh"
+. "$ROOT/tests/guest/answers/lib-ksline.sh"
 load
 load_fixture ksline
 lines=(--lines --module-file "$FIXTURES/ksline.ko" -f json)

@@ -2,7 +2,7 @@
 # description: why --rerun gives the line of the test that failed, in __init code too
 # arch: x86_64
 
-. "$ROOT/tests/guest/answers/lib-rerun.sh"
+. "$ROOT/tests/guest/answers/lib-ksline.sh"
 load
 
 assert_not kretstack why ksline:ksline_init -i 'ksline:*' --rerun --lines -f json -- \

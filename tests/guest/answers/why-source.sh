@@ -4,7 +4,7 @@
 # arch: x86_64
 # timeout: 600
 
-. "$ROOT/tests/guest/answers/lib-rerun.sh"
+. "$ROOT/tests/guest/answers/lib-ksline.sh"
 load
 load_fixture ksline
 original=$ROOT/tests/fixture/ksline.c

@@ -12,5 +12,5 @@ assert_jq 'map(select(.type == "why")) | length == 1 and (.[0] |
 
 # It returned 0, so the module has dropped its callees, and the place in it is not known.
 kretstack report why.ks --view why >text
-assert_grep '^ENOSPC from kswhy_entry began in or below kswhy_reserve$' text
-assert_no_grep 'before its first|after the call' text
+assert_grep '^kswhy_entry failed with ENOSPC, which began in kswhy_reserve ' text
+assert_no_grep 'after the call' text

@@ -19,3 +19,20 @@ place() {
 
 # assert_why FILTER FILE: the filter is true of the first answer.
 assert_why() { assert_jq "map(select(.type == \"why\"))[0] | $1" "$2"; }
+
+# ask OPTION... -- FUNCTION:VALUE...: make those calls in one command, and ask why they fail.
+ask() {
+	local options=()
+
+	while [[ $1 != -- ]]; do options+=("$1") && shift; done
+	# shellcheck disable=SC2016
+	assert_not kretstack why ksline_set -i 'ksline:*' "${options[@]}" -- sh -c \
+		'for call; do echo "${call#*:}" >"$0/${call%:*}"; done' "$PARAMETERS" "${@:2}" >out 2>err
+}
+
+# tests FILE: for each answer in JSON a line, "COUNT ORIGIN: DEPTH FUNCTION LEFT OP RIGHT; ...".
+tests() {
+	jq -r 'select(.type == "why") | "\(.count) \(.origin.function): " + ([.tests[]? |
+		"\(.depth) \(.function) \(.left.value) \(.op) \(.right.value)"] | join("; "))' "$1" |
+		sed 's/ksline_//g; s/\.cold//g' | sort
+}
