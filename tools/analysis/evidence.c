@@ -174,7 +174,7 @@ static uint64_t add_call(uint64_t hash, const struct node *call)
 	for (unsigned int i = 0; i < call->probe->nr_args; i++) {
 		hash = map_mix(hash, kind_of_value(call->probe->args[i], args[i]));
 		for (unsigned int earlier = 0; earlier < i; earlier++)
-			hash = hash * 3 + (args[earlier] == args[i]);
+			hash = map_mix(hash, args[earlier] == args[i]);
 	}
 	return hash;
 }

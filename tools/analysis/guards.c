@@ -133,19 +133,22 @@ static bool depends_on(const struct term *term, const struct term *pointer, unsi
 	if (!term || !depth)
 		return false;
 	if (term->kind == TERM_RESULT)
-		return term->call->arguments[0] == pointer;
+		return depends_on(term->call->arguments[0], pointer, depth - 1);
 	return term == pointer || depends_on(term->left, pointer, depth - 1) ||
 	       depends_on(term->right, pointer, depth - 1);
 }
 
-/* The first half of "p && p->size > max". */
+/* The first half of "p && p->size > max", or the test for the end of a list. */
 static bool only_protects(struct branch branch, struct branch later)
 {
 	const struct term *condition = branch_edge(branch)->condition;
+	const struct term *next = branch_edge(later)->condition;
 
-	return subject_of(branch) && condition->relation == REL_NOT_EQUAL && condition->number == WORD &&
-	       !condition->right->bits && subject_of(branch) != subject_of(later) &&
-	       depends_on(branch_edge(later)->condition, condition->left, MAX_TERM_DEPTH);
+	if (!condition || !next || condition->relation != REL_NOT_EQUAL || condition->number != WORD ||
+	    condition->left == next->left)
+		return false;
+	return depends_on(next, condition->left, MAX_TERM_DEPTH) ||
+	       (condition->right->kind == TERM_LOAD && depends_on(next, condition->right, MAX_TERM_DEPTH));
 }
 
 static bool has_message(const struct node *call)

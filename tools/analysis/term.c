@@ -99,13 +99,15 @@ static uint64_t hash_of(const struct term *term)
 {
 	uint64_t hash = map_mix(0, term->kind << 16 | term->relation << 8 | term->size);
 
-	hash = map_mix(hash, term->number);
-	hash = map_mix(hash + (uintptr_t)term->left, term->address + 3 * (uintptr_t)term->right);
 	if (term->kind <= TERM_UNKNOWN)
-		hash = map_mix(hash + (term->known << 1 | term->fixed), term->bits);
+		hash = map_mix(map_mix(hash, term->known << 1 | term->fixed), term->bits);
+	else
+		hash = map_mix(map_mix(hash, (uintptr_t)term->left), (uintptr_t)term->right);
+	if (term->call)
+		hash = map_mix(map_mix(hash, (uintptr_t)term->call->node), term->call->function);
 	for (size_t i = 0; term->call && i < MAX_ARGUMENT_REGS; i++)
-		hash = map_mix(hash + (uintptr_t)term->call->node, (uintptr_t)term->call->arguments[i]);
-	return hash;
+		hash = map_mix(hash, (uintptr_t)term->call->arguments[i]);
+	return map_mix(map_mix(hash, term->number), term->address);
 }
 
 const struct term *term_intern(struct terms *terms, const struct term *model)
