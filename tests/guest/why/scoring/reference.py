@@ -6,6 +6,7 @@ import os
 import re
 import subprocess
 from collections import namedtuple
+from pathlib import Path
 
 from cases import LabelError
 
@@ -127,6 +128,9 @@ class Reference:
         spans = [self.span(label) for label in labels]
         if None in spans:
             return None
+        for label in labels:
+            if label.startswith('tests/') and not self.binary(Path(label.split()[0]).stem):
+                raise LabelError(f'{self.fixtures} has not been built')
         return any(('/' + line.file).endswith('/' + span.file) and
                    span.first <= line.number <= span.last
                    for span in spans for line in self.lines(frame))
