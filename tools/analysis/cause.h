@@ -26,7 +26,6 @@ struct cause {
 	size_t nr_alternatives;
 	uint64_t tests;			/* a hash of the tests that may have decided in @origin */
 	uint64_t lost;			/* callees that are missing along the way */
-	bool placed;			/* @after is certain, even if it is NULL */
 	bool proved;			/* @reason is certain */
 	bool stored;			/* @origin found the errno in memory */
 	bool unseen;			/* a callee without a probe may have given it to @origin */

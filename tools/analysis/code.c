@@ -135,6 +135,12 @@ const struct instruction *code_at(struct code *code, uint64_t address)
 	return instruction;
 }
 
+bool is_tail_call(struct code *code, const struct instruction *instruction)
+{
+	return instruction->operation == OP_JUMP &&
+	       code_arch()->callee(code, jump_target(instruction)).site != ENTRY_NONE;
+}
+
 void code_forget(struct code *code)
 {
 	map_free(&code->blocks, free);

@@ -59,6 +59,9 @@ void code_read(struct code *code, uint64_t address, uint8_t *bytes, size_t size)
 /* NULL if there is no code there. It lasts until the code changes. */
 const struct instruction *code_at(struct code *code, uint64_t address);
 
+/* Whether it jumps to the start of a function that can be probed. */
+bool is_tail_call(struct code *code, const struct instruction *instruction);
+
 /* For when a module has come, perhaps to the addresses of one that has gone. */
 void code_forget(struct code *code);
 void code_free(struct code *code);

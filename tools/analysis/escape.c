@@ -143,8 +143,9 @@ static enum visit note_landmark(struct walk *walk, const struct instruction *ins
 	struct landmark landmark = { instruction->address, instruction->address };
 	const struct term *result = state_result(state)->term;
 
-	if (instruction->operation == OP_CALL && jump_target(instruction)) {
-		landmark.kind = jump_target(instruction);
+	if (instruction->operation == OP_CALL || is_tail_call(&walk->analysis->code, instruction)) {
+		if (jump_target(instruction))
+			landmark.kind = jump_target(instruction);
 	} else if (instruction->operation == OP_RETURN && !state->depth) {
 		landmark.kind = state_knows(state, result, state->goal_size) ?
 				low_bytes(result->bits, state->goal_size) : UINT64_MAX;
@@ -156,7 +157,7 @@ static enum visit note_landmark(struct walk *walk, const struct instruction *ins
 			return VISIT_RUN;
 		if (condition)
 			landmark.kind = term_shape(condition);
-	} else if (instruction->operation != OP_CALL) {
+	} else {
 		return VISIT_RUN;
 	}
 	if (landmarks->count < MAX_LANDMARKS)

@@ -143,12 +143,6 @@ static unsigned int usage_of(const struct instruction *instruction, struct state
 	}
 }
 
-static bool is_tail_call(struct walk *walk, const struct instruction *instruction)
-{
-	return instruction->operation == OP_JUMP &&
-	       code_arch()->callee(&walk->analysis->code, jump_target(instruction)).site != ENTRY_NONE;
-}
-
 static enum visit note_usage(struct walk *walk, const struct instruction *instruction,
 			     struct state *state)
 {
@@ -160,8 +154,9 @@ static enum visit note_usage(struct walk *walk, const struct instruction *instru
 		*all |= holds_followed(state, code_arch()->result) ? USE_RETURNED : 0;
 		return VISIT_STOP;
 	}
-	usage = is_tail_call(walk, instruction) ? usage_of_call(state, instruction) :
-						  usage_of(instruction, state);
+	usage = usage_of(instruction, state);
+	if (is_tail_call(&walk->analysis->code, instruction))
+		usage = usage_of_call(state, instruction);
 	if (usage & (USE_STORED | USE_HANDED) && *all & (USE_ZERO_TEST | USE_SIGN_TEST))
 		usage |= USE_REPORTED;
 	*all |= usage;

@@ -43,14 +43,15 @@ static bool logs(const struct node *node)
 	return false;
 }
 
-/* Names say nothing inside a function whose own job is to take things down. */
-static bool is_cleanup(const struct node *node)
+/* Names count only where there is no code, and not in a function whose job is to take things down. */
+static bool is_cleanup(struct analysis *analysis, const struct node *node)
 {
 	struct link link = link_of(node);
 
 	if (node_value(node).form == KS_FORM_NONE || (!node_failed(node) && logs(node)))
 		return true;
-	if (is_cleanup_name(node->parent->probe->function))
+	if (code_at(&analysis->code, node_address(node->parent)) ||
+	    is_cleanup_name(node->parent->probe->function))
 		return false;
 	for (size_t i = 0; !link.broken && i < link.nr_unprobed; i++)
 		if (is_cleanup_name(link.unprobed[i].function))
@@ -72,12 +73,12 @@ static bool can_stand_for_null(int32_t outcome)
 	return false;
 }
 
-static const struct node *last_work(const struct node *call)
+static const struct node *last_work(struct analysis *analysis, const struct node *call)
 {
 	const struct node *last = NULL;
 
 	for_each_child(child, call)
-		if (node_is_callee(child) && !is_cleanup(child))
+		if (node_is_callee(child) && !is_cleanup(analysis, child))
 			last = child;
 	return last;
 }
@@ -93,14 +94,15 @@ static bool may_be_reason(const struct node *node)
 
 static struct verdict guess(struct analysis *analysis, const struct node *call)
 {
-	struct verdict verdict = { .after = last_work(call), .guessed = true };
+	struct verdict verdict = { .after = last_work(analysis, call), .guessed = true };
 
 	for_each_child(child, call) {
 		if (!node_is_callee(child) || !node_has_errno(call) || !node_returns_as(child, call))
 			continue;
 		if (flow_echoes(analysis, child)) {
 			verdict.stored = true;
-		} else if (verdict.passed && is_cleanup(child) && !is_cleanup(verdict.passed)) {
+		} else if (verdict.passed && is_cleanup(analysis, child) &&
+			   !is_cleanup(analysis, verdict.passed)) {
 			verdict.rival = child;
 		} else {
 			verdict.rival = verdict.passed;

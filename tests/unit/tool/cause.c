@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The origin of an error in a sketched tree: by values alone, and with the callers' code. */
 #include "analysis/cause.h"
-#include "sketch.h"
+#include "functions.h"
 
 static void add_word(char *text, size_t size, const char *word, const struct node *node)
 {
@@ -17,7 +17,7 @@ static void check(struct sketch *sketch, struct analysis *analysis, const char *
 
 	add_word(found, sizeof(found), "", cause.origin);
 	add_word(found, sizeof(found), " because ", cause.reason);
-	add_word(found, sizeof(found), " after ", cause.reason || !cause.placed ? NULL : cause.after);
+	add_word(found, sizeof(found), " after ", cause.after);
 	add_word(found, sizeof(found), " read by ", cause.reader);
 	for (size_t i = 0; i < cause.nr_alternatives; i++)
 		add_word(found, sizeof(found), " or ", cause.alternatives[i].origin);
@@ -85,46 +85,15 @@ FUNCTION(reports, "call leaf; mov %eax, %edi; jmp echo");
 FUNCTION(invents, "call leaf; mov $-22, %edi; jmp echo");
 FUNCTION(stores, "call leaf; mov %eax, (%rbx); xor %eax, %eax; ret");
 FUNCTION(drops, "call leaf; xor %eax, %eax; ret");
+FUNCTION(falls_back, "call passes; test %eax, %eax; je 2f; call other; 2: ret");
+FUNCTION(goes_past, "call passes; call other; ret");
 FUNCTION(loads, "call stores; call drops; mov (%rbx), %eax; ret");
-FUNCTION(last, "");
-
-static struct analysis with_code(void)
-{
-	struct analysis analysis = {};
-
-	code_add(&analysis.code, (uintptr_t)leaf, leaf, (uintptr_t)last - (uintptr_t)leaf);
-	return analysis;
-}
-
-#define NAMED(name) { #name, name }
-
-static uint64_t address_of(const char *function, unsigned int call)
-{
-	static const struct {
-		const char *name;
-		const char *code;
-	} functions[] = {
-		NAMED(leaf), NAMED(other), NAMED(echo), NAMED(passes), NAMED(spills), NAMED(ignores),
-		NAMED(tests), NAMED(looks), NAMED(either), NAMED(compares), NAMED(reports),
-		NAMED(invents), NAMED(stores), NAMED(drops), NAMED(loads), NAMED(changes),
-		NAMED(goes_on), NAMED(tidies),
-	};
-	struct analysis analysis = with_code();
-	uint64_t address = 0;
-
-	for (size_t i = 0; i < ARRAY_SIZE(functions); i++)
-		if (!strcmp(functions[i].name, function))
-			address = (uintptr_t)functions[i].code;
-	address = sketch_call_site(&analysis.code, address, call);
-	analysis_free(&analysis);
-	return address;
-}
 
 static void by_code(const char *text, const char *expected)
 {
-	struct analysis analysis = with_code();
+	struct analysis analysis = functions_analysis();
 
-	check(&(struct sketch){ .address_of = address_of }, &analysis, text, expected);
+	check(&(struct sketch){ .address_of = functions_address }, &analysis, text, expected);
 }
 
 static void test_code_passes_up(void **state UNUSED)
@@ -137,12 +106,12 @@ static void test_code_passes_up(void **state UNUSED)
 
 static void test_code_makes_its_own(void **state UNUSED)
 {
-	by_code("ignores=-22{leaf@1=-22}", "ignores after leaf");
+	by_code("ignores=-22{leaf@1=-22}", "ignores");
 	by_code("tests=-22{leaf@1=false other@2=-22}", "tests because leaf");
 	by_code("changes=-19{leaf@1=-2}", "changes because leaf");
-	by_code("goes_on=-19{leaf@1=0}", "goes_on");
+	by_code("goes_on=-19{leaf@1=0}", "goes_on because leaf");
 	by_code("tidies=-19{leaf@1=-2 other@2=0}", "tidies because leaf");
-	by_code("looks=-22{leaf@1=NULL other@2=0}", "looks after leaf");
+	by_code("looks=-22{leaf@1=NULL other@2=0}", "looks because leaf");
 }
 
 static void test_code_hands_on(void **state UNUSED)
@@ -150,6 +119,13 @@ static void test_code_hands_on(void **state UNUSED)
 	by_code("reports=-22{leaf@1=-22 ^echo(-22)=-22}", "leaf");
 	by_code("invents=-22{leaf@1=-22 ^echo(-22)=-22}", "invents");
 	by_code("loads=-22{stores@1=0{leaf@1=-22} drops@2=0{other@1=-22}}", "leaf read by loads");
+}
+
+/* A fallback that refuses at once is not the cause, but a call that came anyway is. */
+static void test_code_falls_back(void **state UNUSED)
+{
+	by_code("falls_back=-22{passes@1=-22{leaf@1=-22 other@2=0} other@2=-22}", "leaf");
+	by_code("goes_past=-22{passes@1=-22{leaf@1=-22 other@2=0} other@2=-22}", "other");
 }
 #endif
 
@@ -164,6 +140,7 @@ int main(void)
 		cmocka_unit_test(test_code_passes_up),
 		cmocka_unit_test(test_code_makes_its_own),
 		cmocka_unit_test(test_code_hands_on),
+		cmocka_unit_test(test_code_falls_back),
 #endif
 	};
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Which negative results in a sketched tree are errnos: by the code, and by values alone. */
 #include "analysis/errnos.h"
-#include "sketch.h"
+#include "functions.h"
 
 /* @expected names the calls whose results are errnos. */
 static void check(struct sketch *sketch, struct analysis *analysis, const char *text, const char *expected)
@@ -56,45 +56,12 @@ FUNCTION(logs, "call none; test %eax, %eax; je 2f; mov %eax, %esi; call loads; 2
 FUNCTION(relays, "call none; test %eax, %eax; jne 2f; mov (%rbx), %eax; 2: ret");
 FUNCTION(checks, "mov $-19, %eax; test %edi, %edi; je 2f; call none; 2: ret");
 FUNCTION(entry, "call none; xor %eax, %eax; ret");
-FUNCTION(last, "");
-
-static struct analysis with_code(void)
-{
-	struct analysis analysis = {};
-
-	code_add(&analysis.code, (uintptr_t)none, none, (uintptr_t)last - (uintptr_t)none);
-	return analysis;
-}
-
-#define NAMED(name) { #name, name }
-
-static uint64_t address_of(const char *function, unsigned int call)
-{
-	static const struct {
-		const char *name;
-		const char *code;
-	} functions[] = {
-		NAMED(none), NAMED(differs), NAMED(loads), NAMED(refuses), NAMED(masks),
-		NAMED(aligns), NAMED(wraps), NAMED(ignores), NAMED(signs), NAMED(zeroes),
-		NAMED(misses), NAMED(hands), NAMED(adds), NAMED(keeps), NAMED(reads), NAMED(retries),
-		NAMED(is_err), NAMED(logs), NAMED(relays), NAMED(checks), NAMED(entry),
-	};
-	struct analysis analysis = with_code();
-	uint64_t address = 0;
-
-	for (size_t i = 0; i < ARRAY_SIZE(functions); i++)
-		if (!strcmp(functions[i].name, function))
-			address = (uintptr_t)functions[i].code;
-	address = sketch_call_site(&analysis.code, address, call);
-	analysis_free(&analysis);
-	return address;
-}
 
 static void by_code(const char *text, const char *expected)
 {
-	struct analysis analysis = with_code();
+	struct analysis analysis = functions_analysis();
 
-	check(&(struct sketch){ .address_of = address_of }, &analysis, text, expected);
+	check(&(struct sketch){ .address_of = functions_address }, &analysis, text, expected);
 }
 
 static void test_numbers(void **state UNUSED)

@@ -4,35 +4,20 @@
  *
  * A value is a number, NULL, ptr, true, false or void. NAME(N) is given an int, and NAME:TEXT a
  * string. ^NAME is a tail call, !NAME an interrupt's, NAME@N its parent's Nth call instruction,
- * and 'TEXT' a message.
+ * and 'TEXT' a message. A second run saw the parent's Nth conditional jump taken with +N, and not
+ * taken with -N; +N(A,B) has the operands of the comparison before it too.
  */
 #ifndef SKETCH_H
 #define SKETCH_H
 
 #include <stdio.h>
 
-#include "analysis/code.h"
 #include "scene.h"
 #include "stream/tree.h"
 
-#define SKETCH_POINTER 0xffff888012345678ULL
-
-/* x86-64 code that starts with the call that ftrace puts there. It is read, and never run. */
-#define FUNCTION(name, body) \
-	asm(".text\n" #name ": call 1f\n" body "\n1: int3\n"); \
-	extern const char (name)[]
-
-/* For address_of(): where call number @call of the FUNCTION() at @address returns to. */
-static inline uint64_t sketch_call_site(struct code *code, uint64_t address, unsigned int call)
-{
-	for (unsigned int seen = 0; call && seen <= call;) {
-		const struct instruction *instruction = code_at(code, address);
-
-		seen += instruction->operation == OP_CALL;
-		address += instruction->length;
-	}
-	return address;
-}
+#define SKETCH_POINTER	0xffff888012345678ULL
+/* For address_of(): no call, but the end of the function. */
+#define SKETCH_END	UINT8_MAX
 
 struct sketch {
 	struct scene scene;
@@ -42,6 +27,8 @@ struct sketch {
 	uint64_t clock;
 	/* If set, the address of @function, or that to which its call number @call returns. */
 	uint64_t (*address_of)(const char *function, unsigned int call);
+	/* For jump number @jump of @function: the hits on its comparison and on itself. */
+	void (*hits_of)(const char *function, unsigned int jump, bool taken, struct ks_rec_branch hits[2]);
 
 	const char *at;
 	size_t size;
@@ -85,6 +72,7 @@ static inline struct stack *sketch_stack(struct sketch *sketch, const struct pro
 	frames[1].offset = call + 1;
 	if (sketch->address_of) {
 		frames[0].address = sketch->address_of(probe->function, 0);
+		frames[0].size = sketch->address_of(probe->function, SKETCH_END) - frames[0].address;
 		frames[1].address = call ? sketch->address_of(parent->function, call) : 0;
 	}
 	stack = scene_stack(&sketch->scene, frames, mark == '^' ? 1 : 2);
@@ -147,13 +135,38 @@ static inline void sketch_message(struct sketch *sketch, struct ks_rec_node *nod
 	free(text);
 }
 
+static inline void sketch_hits(struct sketch *sketch, const struct probe *parent, unsigned int depth)
+{
+	bool taken = *sketch->at++ == '+';
+	struct ks_rec_branch hits[2] = {};
+
+	sketch->hits_of(parent->function, strtoul(sketch->at, (char **)&sketch->at, 10), taken, hits);
+	for (size_t i = 0; sketch_takes(sketch, i ? ',' : '('); i++) {
+		hits[0].operands[i] = strtol(sketch->at, (char **)&sketch->at, 10);
+		hits[0].read |= 1 << i;
+	}
+	sketch_takes(sketch, ')');
+	for (size_t i = !hits[0].read; i < 2; i++) {
+		struct ks_rec_node *node = sketch_extend(sketch, sizeof(*node) + sizeof(*hits));
+
+		*node = (struct ks_rec_node){ sizeof(*node) + sizeof(*hits), KS_NODE_BRANCH, .depth = depth,
+					      .entry_ns = ++sketch->clock };
+		memcpy(node + 1, &hits[i], sizeof(*hits));
+	}
+}
+
 static inline void sketch_node(struct sketch *sketch, const struct probe *parent, unsigned int depth)
 {
-	struct ks_rec_node *node = sketch_extend(sketch, sizeof(*node));
+	struct ks_rec_node *node;
 	unsigned int call = 0;
 	struct probe *probe;
 	char mark = 0, *name;
 
+	if (*sketch->at == '+' || *sketch->at == '-') {
+		sketch_hits(sketch, parent, depth);
+		return;
+	}
+	node = sketch_extend(sketch, sizeof(*node));
 	node->depth = depth;
 	node->entry_ns = ++sketch->clock;
 	if (sketch_takes(sketch, '\'')) {
