@@ -9,7 +9,8 @@
 #include "lib/util.h"
 #include "select/prototype.h"
 
-#define CAPABILITY(name) [CAP_##name] = "CAP_" #name
+#define CAPABILITY(name) \
+	[CAP_##name] = "CAP_" #name
 
 static const char *const capabilities[] = {
 	CAPABILITY(CHOWN), CAPABILITY(DAC_OVERRIDE), CAPABILITY(DAC_READ_SEARCH),

@@ -159,6 +159,12 @@ static bool is_same_symbol(const struct located *a, const struct located *b)
 	return a->offset == b->offset && !strcmp(a->name, b->name) && !strcmp(a->module, b->module);
 }
 
+/* No two modules share a page at one time, so this shows that the page was the symbol's module's. */
+static bool is_on_its_page(const struct located *located, uint64_t address)
+{
+	return located->offset <= address % PAGE_BYTES;
+}
+
 /* Returns the table that has it, or NULL. */
 static struct symbol_table *locate(struct dictionary *dictionary, const struct probe *user,
 				   uint64_t address, struct located *located)
@@ -177,16 +183,19 @@ static struct symbol_table *locate(struct dictionary *dictionary, const struct p
 		home = home_of(dictionary, user);
 		if (!home)
 			return NULL;
-		if (symbol_table_locate(&home->symbols, address, located) && !located->offset)
+		if (symbol_table_locate(&home->symbols, address, located) && is_on_its_page(located, address))
 			return &home->symbols;
 	}
 	for (struct loaded *module = dictionary->modules; module; module = module->next) {
 		if (!symbol_table_locate(&module->symbols, address, &other))
 			continue;
-		if (found && !is_same_symbol(located, &other))
+		if (found && is_on_its_page(located, address) && is_on_its_page(&other, address) &&
+		    !is_same_symbol(located, &other))
 			return NULL;
-		found = &module->symbols;
-		*located = other;
+		if (!found || other.offset < located->offset) {
+			found = &module->symbols;
+			*located = other;
+		}
 	}
 	return found;
 }

@@ -6,10 +6,9 @@
 #include "select/symbols.h"
 #include "symbol_table.h"
 
-/* A module's code, data and constants each have pages of their own, with others' in between. */
-#define PAGE_BYTES	4096
 /* No function or variable is larger, so such a gap follows the last symbol of a region. */
 #define LARGEST_OBJECT	(16 << 20)
+#define LARGEST_FUNCTION (64 << 10)
 
 struct table_entry {
 	uint64_t address;
@@ -53,7 +52,7 @@ static uint32_t add_name(struct symbol_table *table, const char *name)
 {
 	size_t at = table->names_size, size = strlen(name) + 1;
 
-	if (at + size > table->names_capacity) {
+	if (!table->names || at + size > table->names_capacity) {
 		table->names_capacity = (at + size) * 3 / 2;
 		table->names = xreallocarray(table->names, table->names_capacity, 1);
 	}
@@ -64,7 +63,7 @@ static uint32_t add_name(struct symbol_table *table, const char *name)
 
 void symbol_table_add(struct symbol_table *table, const struct symbol_line *line)
 {
-	if (!table->names)
+	if (!table->names_size)
 		add_name(table, "");
 	if (table->count && line->address < table->entries[table->count - 1].address)
 		table->unsorted = true;
@@ -155,7 +154,7 @@ bool symbol_table_locate(struct symbol_table *table, uint64_t address, struct lo
 	if (!entry || !entry->name)
 		return false;
 	room = next ? next->address - entry->address : UINT64_MAX;
-	if (table->module && (room > LARGEST_OBJECT || class_of(entry) != SYMBOL_CODE ||
+	if (table->module && (room > LARGEST_FUNCTION || class_of(entry) != SYMBOL_CODE ||
 			      class_of(next) != SYMBOL_CODE))
 		room = min_u64(room, PAGE_BYTES - entry->address % PAGE_BYTES);
 	*located = (struct located){ table->names + entry->name, table->module, class_of(entry),

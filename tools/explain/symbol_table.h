@@ -5,6 +5,9 @@
 
 #include "dictionary.h"
 
+/* A module's code, data and constants each have pages of their own, with others' in between. */
+#define PAGE_BYTES 4096
+
 struct table_entry;
 
 /* All zeroes is an empty one. */

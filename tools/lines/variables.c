@@ -38,7 +38,7 @@ static enum storage find_storage(const struct listing *listing, Dwarf_Die *die, 
 	const Dwarf_Op *location = simple_location(die, DW_AT_location, listing->pc), *base;
 
 	if (!location)
-		return ELSEWHERE;
+		return NO_STORAGE;
 	if (is_among(location, DW_OP_reg0, DW_OP_reg31)) {
 		variable->reg = location->atom - DW_OP_reg0;
 		return IN_REGISTER;
@@ -49,14 +49,14 @@ static enum storage find_storage(const struct listing *listing, Dwarf_Die *die, 
 		return AT_REGISTER;
 	}
 	if (location->atom != DW_OP_fbreg)
-		return ELSEWHERE;
+		return NO_STORAGE;
 	/* gcc counts from the frame, and Clang from a register. */
 	base = simple_location(listing->function, DW_AT_frame_base, listing->pc);
 	if (is_among(base, DW_OP_reg0, DW_OP_reg31)) {
 		variable->reg = base->atom - DW_OP_reg0;
 		return AT_REGISTER;
 	}
-	return base && base->atom == DW_OP_call_frame_cfa ? AT_FRAME : ELSEWHERE;
+	return base && base->atom == DW_OP_call_frame_cfa ? AT_FRAME : NO_STORAGE;
 }
 
 static bool type_of(Dwarf_Die *die, Dwarf_Die *type)

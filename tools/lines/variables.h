@@ -6,7 +6,7 @@
 #include "image.h"
 
 enum storage {
-	ELSEWHERE,		/* it is gone, is in pieces, or would have to be computed */
+	NO_STORAGE,		/* it is gone, is in pieces, or would have to be computed */
 	IN_REGISTER,
 	AT_REGISTER,		/* in memory, at @offset from the register's value */
 	AT_FRAME,		/* the same, from the stack pointer as it was before the call */

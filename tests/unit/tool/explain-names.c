@@ -277,6 +277,15 @@ static void a_module_that_has_gone_keeps_its_own_names(void **state UNUSED)
 	assert_says(global(MODULE_TEXT + 0x2000, 4), EQUAL, 0, "a value in memory = 0");
 }
 
+static void a_module_may_lie_between_the_parts_of_another(void **state UNUSED)
+{
+	write_file("kallsyms", "ffffffffc0001000 t f\t[outer]\nffffffffc0009000 t outer_init\t[outer]\n"
+			       "ffffffffc0004000 T helper\t[inner]\n");
+	open_dictionary((struct dictionary_settings){});
+	in_module("outer");
+	assert_says(untraced(MODULE_TEXT + 0x3000, 4), EQUAL, 0, "helper(...) = 0");
+}
+
 static void hidden_addresses_give_no_names(void **state UNUSED)
 {
 	write_file("kallsyms", "0000000000000000 d pipe_max_size\n0000000000000000 d pcpu_hot\n");
@@ -300,6 +309,7 @@ int main(void)
 		cmocka_unit_test(an_untraced_callee_has_a_prototype_only_if_it_is_its_own),
 		cmocka_unit_test(a_place_is_in_the_function_that_has_it),
 		cmocka_unit_test(a_module_that_has_gone_keeps_its_own_names),
+		cmocka_unit_test(a_module_may_lie_between_the_parts_of_another),
 		cmocka_unit_test(hidden_addresses_give_no_names),
 	};
 
