@@ -20,7 +20,8 @@ struct session {
 	struct arming arming;
 	struct tally tally;
 	struct strings root_excludes;
-	struct loads loads;		/* with trees */
+	struct loads loads;
+	char *coming;			/* the module of the last EVENT_MODULE */
 	struct sites *sites;
 	void (*when_armed)(void *owner, const struct arming *arming);
 	void *when_armed_owner;
@@ -29,19 +30,31 @@ struct session {
 	bool cannot_run;
 };
 
+/* The event goes on, as what was known of the code at its addresses is now wrong. */
+static int take_module(struct session *session, struct event *event)
+{
+	free(session->coming);
+	session->coming = xstrdup(event->module);
+	/* Sending a command can move the record. */
+	event->module = session->coming;
+	event->record = NULL;
+	strings_add_once(&session->tally.modules, event->module);
+	return arm_module(&session->selection, event->module) ? -1 : 1;
+}
+
 static int annotate(void *owner, struct event *event)
 {
 	struct session *session = owner;
-	const struct load *load = NULL;
+	const struct load *load;
 
-	if (event->type == EVENT_OTHER && session->settings.channel.trees)
-		load = loads_take(&session->loads, event->record);
-	if (load && session->sites)
-		sites_arm_module(session->sites, &session->live.channel, load);
-	if (event->type != EVENT_MODULE)
+	if (event->type == EVENT_MODULE)
+		return take_module(session, event);
+	load = loads_take(&session->loads, event->record);
+	if (!load)
 		return tally_take(&session->tally, event);
-	strings_add_once(&session->tally.modules, event->module);
-	return arm_module(&session->selection, strdupa(event->module));
+	if (session->sites)
+		sites_arm_module(session->sites, &session->live.channel, load);
+	return 0;
 }
 
 static bool insert(void *owner, struct event *event)
@@ -343,6 +356,7 @@ int session_close(struct session *session, bool failed)
 	selection_free(&session->selection);
 	strings_free(&session->root_excludes);
 	loads_free(&session->loads);
+	free(session->coming);
 	free(session->arming.obstacle);
 	free(session);
 	return status;

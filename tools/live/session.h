@@ -54,7 +54,7 @@ struct tree_settings {
  */
 int session_add_trees(struct session *session, const struct tree_settings *trees);
 
-/* For sites_add(). Only a session with trees knows any. */
+/* For sites_add(). Only a session with trees knows them all. */
 const struct loads *session_loads(const struct session *session);
 
 /* Has @watch called for each module with chosen functions, before its init runs. */

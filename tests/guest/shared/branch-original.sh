@@ -9,8 +9,7 @@ load
 load_branches
 
 # The fixture has "xor %edx, %edx; mov $0x11223344, %edx" there.
-echo "p:other 0x${at[optimizable]}" >"$TRACEFS/kprobe_events"
-echo 1 >"$TRACEFS/events/kprobes/other/enable"
+add_event other "${at[optimizable]}"
 wait_until is_jump
 ksclient "branch ${at[jump]}" "branch ${at[big]}" \
 	"!ksclient 'original ${at[compare]} 8' 'original 1000' 'original ${at[optimizable]}' >out"

@@ -24,6 +24,12 @@ run() { echo "!echo $1 >/sys/module/ksbranch/parameters/run"; }
 # plus ADDRESS N: print their sum, in hex.
 plus() { printf '%x\n' $((16#$1 + $2)); }
 
+# add_event NAME ADDRESS: another tracer's kprobe.
+add_event() {
+	echo "p:$1 0x$2" >>"$TRACEFS/kprobe_events"
+	echo 1 >"$TRACEFS/events/kprobes/$1/enable"
+}
+
 # is_jump: kprobes has written a jump at the label optimizable. Its list says so sooner than that.
 is_jump() { [[ $(</sys/module/ksbranch/parameters/addresses) == *first_byte=e9* ]]; }
 

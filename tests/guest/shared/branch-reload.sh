@@ -1,0 +1,22 @@
+# SPDX-License-Identifier: GPL-2.0
+# description: why follows modules that load where others were, and --rerun one whose code and data have moved
+# arch: x86_64
+
+# shellcheck source=tests/guest/shared/lib-branch.sh
+. "$ROOT/tests/guest/shared/lib-branch.sh"
+
+load
+fails="insmod $FIXTURES/ksbranch.ko init_value=0x20000000"
+
+# In the second run another module has taken the addresses that it had in the first.
+assert_not kretstack why ksbranch:ksbranch_init -i 'ksbranch:*' --rerun -f json -- \
+	sh -c "if test -e ran; then insmod $FIXTURES/ksfix.ko; fi; touch ran; $fails" >out
+assert_jq 'map(select(.type == "why"))[0] | .rerun == "jump" and
+	([.tests[-1] | .left.value, .right.value] | sort) == [286331153, 536870912]' out
+
+# This copy has "ja" where the fixture has "jb", and both are loaded at the same addresses.
+LC_ALL=C sed 's/\(\x39.\x00\x00\x00\x00\)\x72/\1\x77/' "$FIXTURES/ksbranch.ko" >reversed.ko
+assert_eq "$(cmp -l reversed.ko "$FIXTURES/ksbranch.ko" | wc -l)" 1
+assert_not kretstack why ksbranch:ksbranch_init -i 'ksbranch:*' --all -f json -- \
+	sh -c "insmod reversed.ko; $fails" >out
+assert_jq 'map(select(.type == "why") | .tests[-1].op) | sort == ["<", ">"]' out
