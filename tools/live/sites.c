@@ -11,6 +11,8 @@
 #include "unpatch.h"
 
 #define NR_OPERANDS ARRAY_SIZE(((struct site *)NULL)->operands)
+/* kprobes decodes the whole function for each, so this many can look like a hang. */
+#define MANY_SITES 500
 
 /* One instruction, however many calls have asked for it. */
 struct site_place {
@@ -216,9 +218,13 @@ void sites_arm_module(struct sites *sites, struct channel *channel, const struct
 
 void sites_arm(struct sites *sites, struct channel *channel, const struct loads *loads)
 {
+	if (sites->count >= MANY_SITES)
+		progress("arming %zu kprobes", sites->count);
 	for (struct site_place *place = sites->places; place; place = place->next)
 		if (!place->module)
 			arm_place(place, channel, place->offset, place->operands);
 	for (size_t i = 0; i < loads->count; i++)
 		sites_arm_module(sites, channel, &loads->items[i]);
+	if (sites->count >= MANY_SITES)
+		progress_end();
 }
