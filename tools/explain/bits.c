@@ -170,8 +170,44 @@ static struct field_bits select_operand(struct scope *scope, const struct term *
 	return select_bits(scope, masked);
 }
 
-/* if ((a ^ b) & FLAG), or if (!!(a & FLAG) != !!(b & FLAG)) */
-static const char *state_difference(struct scope *scope, struct statement *statement, const struct term *a,
+/* Its sides are the compiler's. */
+static void set_as_compiled(struct scope *scope, struct statement *statement,
+			    const struct comparison *comparison)
+{
+	struct quantity left = quantity_of(scope, comparison->left, comparison->size), right;
+
+	left.what.type = (struct c_type){ .notation = NOTATION_MASK };
+	if (comparison->right)
+		right = quantity_of(scope, comparison->right, comparison->size);
+	else
+		right = constant_beside(&left, comparison->constant);
+	statement_set(scope, statement, &left, comparison->relation == REL_EQUAL ? "==" : "!=", &right,
+		      KS_FORM_UNSIGNED);
+}
+
+/* For two flags that are at different places in their words. */
+static const char *two_flags_text(struct scope *scope, const struct field_bits *left,
+				  const struct field_bits *right, bool equal)
+{
+	const struct c_type *types[2] = { &left->whole.what.type, &right->whole.what.type };
+	bool first = left->bits, second = right->bits;
+
+	if (!left->known && !right->known)
+		return phrase(scope, "bit %s of %s %s bit %s of %s", mask_text(scope, types[0], left->mask),
+			      whole_text(scope, left->whole), equal ? "is as" : "differs from",
+			      mask_text(scope, types[1], right->mask), whole_text(scope, right->whole));
+	if (!left->known)
+		first = second == equal;
+	second = first == equal;
+	return phrase(scope, "%s %s %s, %s %s %s %s", whole_text(scope, left->whole), first ? "has" : "lacks",
+		      mask_text(scope, types[0], left->mask), equal ? "and" : "but",
+		      whole_text(scope, right->whole), second ? "has" : "lacks",
+		      mask_text(scope, types[1], right->mask));
+}
+
+/* if ((a ^ b) & FLAG), or if (!!(a & FLAG) != !!(b & OTHER)) */
+static const char *state_difference(struct scope *scope, struct statement *statement,
+				    const struct comparison *comparison, const struct term *a,
 				    const struct term *b, uint64_t mask, bool equal)
 {
 	struct masked first, second;
@@ -179,26 +215,22 @@ static const char *state_difference(struct scope *scope, struct statement *state
 	struct field_bits right = select_operand(scope, b, mask, &second);
 	struct quantity sides[2] = { masked_side(scope, &left), masked_side(scope, &right) };
 
-	if (first.altered || second.altered || first.shift != second.shift || first.mask != second.mask ||
-	    left.mask != right.mask || left.mask == ones(left.width ?: 8 * left.whole.size))
+	if (first.altered || second.altered ||
+	    shift_left(first.mask, -first.shift) != shift_left(second.mask, -second.shift))
+		return NULL;
+	if (left.mask != right.mask) {
+		if (!is_one_bit(left.mask))
+			return NULL;
+		set_as_compiled(scope, statement, comparison);
+		return two_flags_text(scope, &left, &right, equal);
+	}
+	if (left.mask == ones(left.width ?: 8 * left.whole.size))
 		return NULL;
 	statement_set(scope, statement, &sides[0], equal ? "==" : "!=", &sides[1], KS_FORM_UNSIGNED);
 	mask = !equal && left.known && right.known ? left.bits ^ right.bits : left.mask;
 	return phrase(scope, "%s and %s %s in %s %s", whole_text(scope, left.whole),
 		      whole_text(scope, right.whole), equal ? "agree" : "differ",
 		      is_one_bit(mask) ? "bit" : "bits", mask_text(scope, &left.whole.what.type, mask));
-}
-
-/* Its sides are the compiler's: all of the left one, against the constant. */
-static void set_as_compiled(struct scope *scope, struct statement *statement,
-			    const struct comparison *comparison)
-{
-	struct quantity left = quantity_of(scope, comparison->left, comparison->size), right;
-
-	left.what.type = (struct c_type){ .notation = NOTATION_MASK };
-	right = constant_beside(&left, comparison->constant);
-	statement_set(scope, statement, &left, comparison->relation == REL_EQUAL ? "==" : "!=", &right,
-		      KS_FORM_UNSIGNED);
 }
 
 /* A switch, or a test such as "(1 << sk->sk_state) & (TCPF_CLOSE | TCPF_LISTEN)". */
@@ -301,7 +333,8 @@ static const char *state_combined(struct scope *scope, struct statement *stateme
 	    (masked->wanted && !is_one_bit(masked->mask)))
 		return NULL;
 	if (term->kind == TERM_XOR)
-		return state_difference(scope, statement, term->left, term->right, masked->mask, !any);
+		return state_difference(scope, statement, comparison, term->left, term->right,
+					masked->mask, !any);
 	if (term->kind == TERM_AND && masked->mask == ones(8 * term->size))
 		text = overlap_text(scope, term, any);
 	else if (is_shifted_one(term))
@@ -333,8 +366,8 @@ const char *state_bits(struct scope *scope, struct statement *statement,
 	if (comparison->right) {
 		if (!selects_bits(comparison->left) || !selects_bits(comparison->right))
 			return NULL;
-		return state_difference(scope, statement, comparison->left, comparison->right, masked.mask,
-					equal);
+		return state_difference(scope, statement, comparison, comparison->left, comparison->right,
+					masked.mask, equal);
 	}
 	masked_reduce(&masked);
 	if (masked.wanted & ~ones(8 * masked.term->size))

@@ -311,7 +311,7 @@ static void undo_shift(struct comparison *comparison)
 	const struct term *left = comparison->left;
 
 	if (left->kind != TERM_SHIFT_RIGHT || left->size != comparison->size || comparison->constant ||
-	    !term_is_constant(left->right) || left->right->bits + 1 >= 8ULL * left->size)
+	    !term_is_constant(left->right) || left->right->bits >= 8ULL * left->size - 1)
 		return;
 	comparison->relation = comparison->relation == REL_EQUAL ? REL_BELOW_OR_EQUAL : REL_ABOVE;
 	comparison->constant = (1ULL << left->right->bits) - 1;
@@ -340,13 +340,32 @@ static const char *state_top_bit(struct scope *scope, struct statement *statemen
 	});
 }
 
+/* What came from a caller or a callee reads best before the limit in memory that it is held to. */
+static void put_subject_first(struct comparison *comparison)
+{
+	static const enum relation mirrored[] = {
+		[REL_BELOW] = REL_ABOVE, [REL_BELOW_OR_EQUAL] = REL_ABOVE_OR_EQUAL,
+		[REL_ABOVE] = REL_BELOW, [REL_ABOVE_OR_EQUAL] = REL_BELOW_OR_EQUAL,
+		[REL_LESS] = REL_GREATER, [REL_LESS_OR_EQUAL] = REL_GREATER_OR_EQUAL,
+		[REL_GREATER] = REL_LESS, [REL_GREATER_OR_EQUAL] = REL_LESS_OR_EQUAL,
+	};
+	const struct term *left = comparison->left, *right = comparison->right;
+
+	if (term_core(left)->kind != TERM_LOAD || term_core(right)->kind == TERM_LOAD ||
+	    term_is_constant(right) || is_equality(comparison->relation))
+		return;
+	*comparison = (struct comparison){ mirrored[comparison->relation], comparison->size, right, left, 0 };
+}
+
 const char *state_comparison(struct scope *scope, struct statement *statement,
 			     struct comparison comparison)
 {
 	struct quantity left, right;
 	const char *text;
 
-	if (!comparison.right)
+	if (comparison.right)
+		put_subject_first(&comparison);
+	else
 		undo_extension(&comparison);
 	if (!comparison.right && is_equality(comparison.relation))
 		undo_difference(&comparison);

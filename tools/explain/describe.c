@@ -293,10 +293,22 @@ struct description describe(struct scope *scope, const struct term *term)
 	return what;
 }
 
-const char *describe_vaguely(struct scope *scope, const struct term *term)
+const char *describe_whereabouts(struct scope *scope, const struct term *term)
 {
 	const char *origin;
 
+	term = term_core(term);
+	if (term->kind != TERM_LOAD)
+		return NULL;
+	origin = locate_load(scope, term, low_bytes(UINT64_MAX, term->size), false).in_union;
+	if (origin)
+		return phrase(scope, "the union that has %s", origin);
+	origin = load_origin(scope, term);
+	return origin ? phrase(scope, "the value at %s", origin) : NULL;
+}
+
+const char *describe_vaguely(struct scope *scope, const struct term *term)
+{
 	term = term_core(term);
 	switch (term->kind) {
 	case TERM_ARGUMENT:
@@ -306,11 +318,7 @@ const char *describe_vaguely(struct scope *scope, const struct term *term)
 	case TERM_LOAD:
 		if (term->left->kind == TERM_STACK)
 			return "a local variable";
-		origin = locate_load(scope, term, low_bytes(UINT64_MAX, term->size), false).in_union;
-		if (origin)
-			return phrase(scope, "the union that has %s", origin);
-		origin = load_origin(scope, term);
-		return origin ? phrase(scope, "the value at %s", origin) : "a value in memory";
+		return describe_whereabouts(scope, term) ?: "a value in memory";
 	case TERM_UNKNOWN:
 		return "a value";
 	default:

@@ -160,9 +160,9 @@ static bool is_same_symbol(const struct located *a, const struct located *b)
 }
 
 /* No two modules share a page at one time, so this shows that the page was the symbol's module's. */
-static bool is_on_its_page(const struct located *located, uint64_t address)
+static bool is_on_its_page(const struct located *located)
 {
-	return located->offset <= address % PAGE_BYTES;
+	return located->start % PAGE_BYTES + located->offset < PAGE_BYTES;
 }
 
 /* Returns the table that has it, or NULL. */
@@ -183,13 +183,13 @@ static struct symbol_table *locate(struct dictionary *dictionary, const struct p
 		home = home_of(dictionary, user);
 		if (!home)
 			return NULL;
-		if (symbol_table_locate(&home->symbols, address, located) && is_on_its_page(located, address))
+		if (symbol_table_locate(&home->symbols, address, located) && is_on_its_page(located))
 			return &home->symbols;
 	}
 	for (struct loaded *module = dictionary->modules; module; module = module->next) {
 		if (!symbol_table_locate(&module->symbols, address, &other))
 			continue;
-		if (found && is_on_its_page(located, address) && is_on_its_page(&other, address) &&
+		if (found && is_on_its_page(located) && is_on_its_page(&other) &&
 		    !is_same_symbol(located, &other))
 			return NULL;
 		if (!found || other.offset < located->offset) {

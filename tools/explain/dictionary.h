@@ -40,6 +40,7 @@ struct located {
 	const char *name;
 	const char *module;		/* NULL in the kernel proper */
 	enum symbol_class class;
+	uint64_t start;
 	uint64_t offset;
 	uint64_t room;			/* up to the next symbol, so with padding */
 };

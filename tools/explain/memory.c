@@ -9,9 +9,8 @@
 #include "object.h"
 
 #define MAX_OFFSET	(1 << 24)
-/* A number is followed by less padding than this, unless the next variable starts a page. */
 #define CACHE_LINE	64
-/* A struct or an array of this size, or more, starts at a multiple of it. */
+/* gcc starts a struct or an array of this size, or more, at a multiple of it. */
 #define TWO_WORDS	16
 
 /* The name of @part through a pointer or variable that is called @base. */
@@ -91,21 +90,28 @@ static bool find_part(struct scope *scope, const struct sum *sum, const struct o
 }
 
 /* Without its type, only its place says whether it is more than the number that @load reads. */
-static bool is_one_number(const struct term *load, uint64_t address, const struct located *variable)
+static bool is_one_number(const struct term *load, const struct located *variable)
 {
-	if (variable->offset || variable->room > CACHE_LINE)
+	uint64_t next = variable->start + variable->room, alignment = next & -next;
+
+	/* The rest of its room must be no more than the padding that the next variable can need. */
+	if (variable->offset || variable->room - load->size >= alignment)
 		return false;
-	return load->size < WORD || address % TWO_WORDS || variable->room < TWO_WORDS;
+	if (variable->start % TWO_WORDS || variable->room < TWO_WORDS)
+		return true;
+	return load->size < WORD && variable->room <= CACHE_LINE;
 }
 
-static struct location untyped_global(struct scope *scope, const struct term *load, uint64_t address,
+static struct location untyped_global(struct scope *scope, const struct term *load,
 				      const struct object *object, const struct located *variable)
 {
 	struct location location = { .what = object->what };
 
-	if (!object->what.name || variable->offset + load->size > variable->room)
+	/* Among constants, strings and the compiler's tables have no symbols of their own. */
+	if (!object->what.name || variable->offset + load->size > variable->room ||
+	    (variable->offset && variable->class == SYMBOL_READ_ONLY))
 		return (struct location){};
-	if (!is_one_number(load, address, variable)) {
+	if (!is_one_number(load, variable)) {
 		location.what = (struct description){
 			.name = phrase(scope, "*(%s+%#" PRIx64 ")", object->what.name, variable->offset),
 			.binding = BINDS_PREFIX, .indirect = true,
@@ -153,7 +159,7 @@ struct location locate_load(struct scope *scope, const struct term *load, uint64
 		if (part.in_doubt)
 			location = (struct location){ .in_union = location.what.name };
 	} else if (variable.name && !object.type.id && !sum.terms[INDEX]) {
-		location = untyped_global(scope, load, sum.offset, &object, &variable);
+		location = untyped_global(scope, load, &object, &variable);
 	}
 	return location;
 }

@@ -149,13 +149,6 @@ static struct object object_on_stack(struct scope *scope, const struct term *loa
 	return (struct object){};
 }
 
-/* In read-only data, strings and the compiler's tables have no symbols of their own. */
-static bool find_variable(struct scope *scope, uint64_t address, struct located *variable)
-{
-	return dictionary_locate(scope->dictionary, scope_probe(scope), address, variable) &&
-	       (variable->class == SYMBOL_DATA || (variable->class == SYMBOL_READ_ONLY && !variable->offset));
-}
-
 static struct object global_object(struct scope *scope, const struct located *variable)
 {
 	/* A static variable in a function is NAME.N. */
@@ -190,7 +183,8 @@ struct object find_object(struct scope *scope, const struct sum *sum, const stru
 		return object;
 	if (base)
 		address += base->left->bits;
-	if (!find_variable(scope, address, variable)) {
+	if (!dictionary_locate(scope->dictionary, scope_probe(scope), address, variable) ||
+	    variable->class == SYMBOL_CODE) {
 		variable->name = NULL;
 		return object;
 	}

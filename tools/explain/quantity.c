@@ -202,7 +202,7 @@ const char *quantity_text(struct scope *scope, const struct quantity *quantity, 
 {
 	if (!quantity->known || !quantity->term)
 		return quantity_subject(scope, quantity, form);
-	if (!quantity->what.name)
+	if (!quantity->what.name && !describe_whereabouts(scope, quantity->term))
 		return quantity_value(scope, quantity, form);
 	return phrase(scope, "%s (%s)", quantity_subject(scope, quantity, form),
 		      quantity_value(scope, quantity, form));

@@ -68,7 +68,8 @@ static inline bool is_kernel_address(uint64_t bits)
 struct description describe(struct scope *scope, const struct term *term);
 /* Its name, fit to be the operand of an operator that binds as @binding; or NULL. */
 const char *operand_name(struct scope *scope, const struct description *what, enum binding binding);
-/* A few words for a term that has no name. */
+/* For a term that has no name: where it was read, or NULL; and that, or else a few words. */
+const char *describe_whereabouts(struct scope *scope, const struct term *term);
 const char *describe_vaguely(struct scope *scope, const struct term *term);
 
 /* memory.c */

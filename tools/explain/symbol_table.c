@@ -16,6 +16,19 @@ struct table_entry {
 	char letter;
 };
 
+/*
+ * A letter is that of a whole section, which one odd input changes: variables can be 't', and
+ * constants 'd'. The first region that has an address counts.
+ */
+static const struct {
+	const char *bounds[2];
+	enum symbol_class class;
+} regions[NR_REGIONS] = {
+	{ { "__start_ro_after_init", "__end_ro_after_init" }, SYMBOL_DATA },
+	{ { "__start_rodata", "__end_rodata" }, SYMBOL_READ_ONLY },
+	{ { "_sdata", "_edata" }, SYMBOL_DATA },
+};
+
 /* "ADDRESS LETTER NAME", and in a module "\t[MODULE]". */
 bool symbol_line_parse(struct symbol_line *line, char *text)
 {
@@ -67,6 +80,10 @@ void symbol_table_add(struct symbol_table *table, const struct symbol_line *line
 		add_name(table, "");
 	if (table->count && line->address < table->entries[table->count - 1].address)
 		table->unsorted = true;
+	for (size_t i = 0; *line->name == '_' && i < NR_REGIONS; i++)
+		for (size_t end = 0; end < 2; end++)
+			if (!strcmp(line->name, regions[i].bounds[end]))
+				table->regions[i][end] = line->address;
 	table->has_variables |= line->letter == 'b' || line->letter == 'd';
 	table->entries = xgrow(table->entries, table->count, sizeof(*table->entries));
 	table->entries[table->count++] = (struct table_entry){
@@ -110,8 +127,12 @@ static size_t find_aliases(struct symbol_table *table, uint64_t address, size_t 
 	return low;
 }
 
-static enum symbol_class class_of(const struct table_entry *entry)
+static enum symbol_class class_of(const struct symbol_table *table, const struct table_entry *entry)
 {
+	for (size_t i = 0; i < NR_REGIONS; i++)
+		if (table->regions[i][0] && entry->address >= table->regions[i][0] &&
+		    entry->address < table->regions[i][1])
+			return regions[i].class;
 	if (strchr("tTwW", entry->letter))
 		return SYMBOL_CODE;
 	return strchr("rR", entry->letter) ? SYMBOL_READ_ONLY : SYMBOL_DATA;
@@ -132,7 +153,7 @@ static const struct table_entry *choose_alias(const struct symbol_table *table, 
 		const struct table_entry *entry = &table->entries[i];
 		const char *name = table->names + entry->name;
 
-		if (*name && class_of(entry) == SYMBOL_CODE)
+		if (*name && class_of(table, entry) == SYMBOL_CODE)
 			return entry;
 		/* const_pcpu_hot is pcpu_hot, for the compiler to read only once. */
 		if (!*name || *name == '_' || !strncmp(name, "const_", strlen("const_")))
@@ -154,11 +175,11 @@ bool symbol_table_locate(struct symbol_table *table, uint64_t address, struct lo
 	if (!entry || !entry->name)
 		return false;
 	room = next ? next->address - entry->address : UINT64_MAX;
-	if (table->module && (room > LARGEST_FUNCTION || class_of(entry) != SYMBOL_CODE ||
-			      class_of(next) != SYMBOL_CODE))
+	if (table->module && (room > LARGEST_FUNCTION || class_of(table, entry) != SYMBOL_CODE ||
+			      class_of(table, next) != SYMBOL_CODE))
 		room = min_u64(room, PAGE_BYTES - entry->address % PAGE_BYTES);
-	*located = (struct located){ table->names + entry->name, table->module, class_of(entry),
-				     address - entry->address, room };
+	*located = (struct located){ table->names + entry->name, table->module, class_of(table, entry),
+				     entry->address, address - entry->address, room };
 	/* Without the symbols of variables, the few marks that remain would stand for them all. */
 	if (located->class != SYMBOL_CODE && !table->has_variables)
 		return false;
@@ -182,7 +203,7 @@ size_t symbol_table_count_functions(const struct symbol_table *table, const char
 
 	for (size_t i = 0; i < table->count; i++)
 		count += !strcmp(table->names + table->entries[i].name, name) &&
-			 class_of(&table->entries[i]) == SYMBOL_CODE;
+			 class_of(table, &table->entries[i]) == SYMBOL_CODE;
 	return count;
 }
 
@@ -193,7 +214,7 @@ void symbol_table_list_functions(const struct symbol_table *table, struct symbol
 
 	for (const struct table_entry *entry = table->entries;
 	     entry < table->entries + table->count; entry++)
-		if (entry->name && class_of(entry) == SYMBOL_CODE &&
+		if (entry->name && class_of(table, entry) == SYMBOL_CODE &&
 		    !is_fragment(table->names + entry->name))
 			functions[count++] = *entry;
 	if (table->module)

@@ -10,6 +10,9 @@
 
 struct table_entry;
 
+/* The parts of the kernel whose symbols' letters cannot be trusted. */
+#define NR_REGIONS 3
+
 /* All zeroes is an empty one. */
 struct symbol_table {
 	char *module;			/* NULL for the kernel proper */
@@ -18,6 +21,7 @@ struct symbol_table {
 	char *names;
 	size_t names_size;
 	size_t names_capacity;
+	uint64_t regions[NR_REGIONS][2];	/* where each starts and ends */
 	bool unsorted;
 	bool has_variables;		/* as with CONFIG_KALLSYMS_ALL */
 };

@@ -44,8 +44,9 @@ static const char kallsyms[] =
 	"ffffffff81000300 t twice\n"
 	"ffffffff81000400 t f.cold\n"
 	"ffffffff81000440 T _etext\n"
-	"ffffffff81800000 r pipe_fops\n"
-	"ffffffff81800400 r __end_rodata\n"
+	"ffffffff81800000 D __start_rodata\n"
+	"ffffffff81800000 d pipe_fops\n"
+	"ffffffff81800400 D __end_rodata\n"
 	"ffffffff82000000 D _sdata\n"
 	"ffffffff82000000 d pipe_max_size\n"
 	"ffffffff82000008 d limit.3\n"
@@ -53,7 +54,9 @@ static const char kallsyms[] =
 	"ffffffff82000010 d other\n"
 	"ffffffff82000020 d list\n"
 	"ffffffff82000030 d last\n"
+	"ffffffff82000088 t padded\n"
 	"ffffffff82000100 D init_net\n"
+	"ffffffff82000800 D _edata\n"
 	"ffffffff82001000 D const_current_task\n"
 	"ffffffff82001000 D current_task\n"
 	"ffffffff82001008 B _end\n";
@@ -112,7 +115,13 @@ static void a_narrow_load_is_a_part_of_its_member(void **state UNUSED)
 	assert_says(load(FILE_ARG, 5, 1), LESS, 0, "file->f_flags has 0x8000");
 	assert_says(with(TERM_AND, is(load(FILE_ARG, 0, 8), 0x500000001), 1L << 34), NOT_EQUAL, 0,
 		    "file->f_flags (0x5) has 0x4");
-	assert_says(load(FILE_ARG, 0, 8), NOT_EQUAL, 0, "0x500000001 != 0");
+	assert_says(load(FILE_ARG, 0, 8), NOT_EQUAL, 0, "the value at file+0 (0x500000001) != 0");
+
+	bits = with(TERM_AND, with(TERM_SHIFT_RIGHT, is(FD, 2), 8), 1);
+	assert_string_equal(say(bits, REL_NOT_EQUAL, with(TERM_AND, load(FILE_ARG, 1, 1), 1))->text,
+			    "fd (0x2) and file->f_mode differ in bit 0x100");
+	assert_string_equal(say(bits, REL_NOT_EQUAL, with(TERM_AND, load(FILE_ARG, 201, 1), 1))->text,
+			    "fd (0x2) lacks 0x100, but the value at file+0xc9 has 0x1");
 
 	bits = is(load(FILE_ARG, 24, 1), 0x17);
 	assert_says(with(TERM_AND, bits, 0x20), EQUAL, 0, "file->dead = 0");
@@ -161,12 +170,14 @@ static void a_struct_on_the_stack_has_the_type_that_all_callees_agree_on(void **
 static void globals_are_named_only_within_their_room(void **state UNUSED)
 {
 	in("f");
-	assert_string_equal(say(is(FD, 4194304), REL_ABOVE, is(global(DATA_START, 4), 1048576))->text,
+	assert_string_equal(say(is(global(DATA_START, 4), 1048576), REL_BELOW, is(FD, 4194304))->text,
 			    "fd (4194304) > pipe_max_size (1048576)");
 	assert_says(global(DATA_START + 8, 4), EQUAL, 0, "limit = 0");
 	assert_says(with(TERM_AND, is(global(DATA_START + 8, 1), 2), 1), EQUAL, 0, "limit lacks 0x1");
 	assert_says(global(DATA_START + 0x10, 4), EQUAL, 0, "a value in memory = 0");
 	assert_says(global(DATA_START + 0x20, 8), EQUAL, 0, "*(list+0) = 0");
+	assert_says(global(DATA_START + 0x88, 4), EQUAL, 0, "padded = 0");
+	assert_says(global(DATA_START + 0x30, 4), EQUAL, 0, "*(last+0) = 0");
 	assert_says(global(DATA_START + 0x100, 4), EQUAL, 0, "*(init_net+0) = 0");
 	assert_says(global(DATA_START + 0x180, 4), EQUAL, 0, "*(init_net+0x80) = 0");
 	assert_says(global(DATA_START + 0x2000, 4), EQUAL, 0, "a value in memory = 0");
