@@ -190,10 +190,18 @@ struct cause cause_find(struct analysis *analysis, struct tree *tree, const stru
 	return cause;
 }
 
-const struct node *sure_origin(struct analysis *analysis, const struct node *failed)
+const struct node *cause_of_result(struct analysis *analysis, const struct node *callee)
 {
-	struct cause cause = cause_find(analysis, NULL, failed);
+	struct ks_value value = callee ? node_value(callee) : (struct ks_value){};
+	struct cause cause;
 
+	if (value.outcome == KS_OUTCOME_OK) {
+		bool is_truth = value.form != KS_FORM_NONE && value.form != KS_FORM_POINTER &&
+				value.bits + 1 <= 2;
+
+		return is_truth ? callee : NULL;
+	}
+	cause = cause_find(analysis, NULL, callee);
 	return cause.nr_alternatives || cause.guessed ? NULL : cause.origin;
 }
 

@@ -35,8 +35,11 @@ struct cause {
 /* The cause does not hold @tree. */
 struct cause cause_find(struct analysis *analysis, struct tree *tree, const struct node *failed);
 
-/* The origin alone, or NULL if there is any doubt of it. */
-const struct node *sure_origin(struct analysis *analysis, const struct node *failed);
+/*
+ * The call that made @callee's errno, NULL, bool, -1, 0 or 1. Gives NULL if that is in doubt, if
+ * @callee is NULL, and for any other result, which speaks for itself.
+ */
+const struct node *cause_of_result(struct analysis *analysis, const struct node *callee);
 
 /* What makes two causes the same answer. */
 uint64_t cause_identity(const struct cause *cause);

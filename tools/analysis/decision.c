@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <errno.h>
 #include <stdlib.h>
 
 #include "cause.h"
@@ -9,27 +8,8 @@
 #include "survey.h"
 #include "transfer.h"
 
-/* How many callees deep a reason is followed, and in how many calls a second run has probes. */
-#define MAX_NESTING	3
-#define MAX_PROBED	12
-
-/*
- * The call that made @callee's result, if that can be a reason; or NULL. A pointer or a count
- * that failed a test speaks for itself.
- */
-static const struct node *maker_of(struct analysis *analysis, const struct node *callee)
-{
-	struct ks_value value;
-
-	if (!callee)
-		return NULL;
-	value = node_value(callee);
-	if (node_failed(callee))
-		return sure_origin(analysis, callee);
-	if (value.form == KS_FORM_NONE || value.form == KS_FORM_POINTER || value.bits + 1 > 2)
-		return NULL;
-	return callee;
-}
+/* How many callees deep a reason is followed. */
+#define MAX_NESTING 3
 
 static struct test *deciding_test(struct decision *decision)
 {
@@ -43,7 +23,7 @@ static struct decision *decide(struct analysis *analysis, const struct node *cal
 static struct decision *decide_callee(struct analysis *analysis, const struct test *test,
 				      unsigned int depth)
 {
-	const struct node *maker = maker_of(analysis, test_callee(test));
+	const struct node *maker = cause_of_result(analysis, test_callee(test));
 	struct decision *decision, *deeper = NULL;
 
 	if (!maker || depth > MAX_NESTING)
@@ -149,118 +129,4 @@ void decision_free(struct decision *decision)
 		decision_free(decision->candidates->tests[i].callee);
 	terms_free(&decision->terms);
 	free(decision);
-}
-
-/* The calls in which a second run has probes, the most needed first. */
-struct plan {
-	struct analysis *analysis;
-	void (*add)(void *owner, const struct site *site);
-	void *owner;
-	const struct node *calls[MAX_PROBED];
-	size_t count;
-};
-
-static void plan_callee(struct plan *plan, const struct node *callee)
-{
-	const struct node *maker = plan->count < MAX_PROBED ? maker_of(plan->analysis, callee) : NULL;
-
-	for (size_t i = 0; i < plan->count; i++)
-		if (plan->calls[i] == maker)
-			return;
-	if (maker)
-		plan->calls[plan->count++] = maker;
-}
-
-/* With no candidates to go by, it may be any of the last callees that failed or said yes or no. */
-static void plan_last_callees(struct plan *plan, const struct evidence *evidence)
-{
-	size_t limit = plan->count + 2;
-
-	for (size_t i = evidence->nr_steps; i-- && plan->count < limit;) {
-		const struct node *node = evidence->steps[i].node;
-
-		if (evidence->steps[i].kind == STEP_CALL &&
-		    (node_failed(node) || node_value(node).form == KS_FORM_BOOL))
-			plan_callee(plan, node);
-	}
-}
-
-static void plan_callees(struct plan *plan, struct paths *paths)
-{
-	struct decision *decision = xcalloc(1, sizeof(*decision));
-
-	slice(paths, paths_sources(paths), NULL, decision);
-	for (size_t i = 0; i < decision->nr_candidates; i++)
-		for (size_t at = decision->candidates[i].count; at--;)
-			plan_callee(plan, test_callee(&decision->candidates[i].tests[at]));
-	if (!decision->nr_candidates)
-		plan_last_callees(plan, &paths->evidence);
-	free(decision);
-}
-
-static struct operand readable(struct operand operand)
-{
-	if (operand.kind == OPERAND_NUMBER || (operand.kind == OPERAND_REGISTER && operand.reg == NO_REG))
-		operand.kind = OPERAND_NONE;
-	return operand;
-}
-
-static void plan_instruction(const struct plan *plan, const struct node *call,
-			     const struct instruction *instruction, bool compares)
-{
-	struct site site = { call, .address = instruction->address };
-
-	if (compares && instruction->operation >= OP_ADD) {
-		site.operands[0] = readable(instruction->left);
-		site.operands[1] = readable(instruction->right);
-	} else if (!is_conditional(instruction)) {
-		return;
-	}
-	plan->add(plan->owner, &site);
-}
-
-static void plan_block(const struct plan *plan, const struct node *call, const struct block *block,
-		       struct survey *survey)
-{
-	for (uint64_t at = block->address; block->last;) {
-		const struct instruction *instruction = code_at(&plan->analysis->code, at);
-
-		if (map_remove(&survey->reachable, at))
-			plan_instruction(plan, call, instruction, map_get(&survey->comparisons, at));
-		if (instruction == block->last)
-			break;
-		at = next_address(instruction);
-	}
-}
-
-/*
- * kprobes decodes the whole function for each probe, so only the paths that fit the first run get
- * any. If the second leaves those, its walk is just less constrained there.
- */
-static void plan_call(struct plan *plan, const struct node *call)
-{
-	struct paths *paths = paths_of(plan->analysis, call, call);
-	struct paths *deepest = paths && paths->inner ? paths->inner : paths;
-	struct survey survey;
-
-	if (!paths)
-		return;
-	survey = survey_of(plan->analysis, call, &deepest->walk.untraced);
-	for (size_t i = 0; i < deepest->graph.count; i++)
-		plan_block(plan, call, deepest->graph.blocks[i], &survey);
-	/* The caller's own test of an errno is no branch to a walk that saw where that was made. */
-	for (size_t i = 0; paths->inner && i < paths->graph.count; i++)
-		plan_block(plan, call, paths->graph.blocks[i], &survey);
-	plan_callees(plan, deepest);
-	survey_free(&survey);
-	paths_free(paths);
-}
-
-void decision_sites(struct analysis *analysis, const struct node *call,
-		    void (*add)(void *owner, const struct site *site), void *owner)
-{
-	struct plan plan = { analysis, add, owner, { call }, 1 };
-
-	for (size_t i = 0; i < plan.count; i++)
-		plan_call(&plan, plan.calls[i]);
 }

@@ -6,7 +6,8 @@
 #include "facts.h"
 #include "lib/util.h"
 
-#define IS_VISITED (1U << 31)
+#define IS_VISITED	(1U << 31)
+#define MAX_LEVEL	8
 
 /* A blind walk, with what its hooks need. */
 struct search {
@@ -28,15 +29,12 @@ static struct search *search_of(struct walk *walk)
 	return container_of(walk, struct search, walk);
 }
 
-static void run_other_arm(struct search *search, const struct paths *paths, struct branch branch,
-			  bool keeps_facts)
+static void run_other_arm(struct search *search, const struct paths *paths, struct branch branch)
 {
 	const struct instruction *conditional = branch.block->last;
 	struct state state;
 
 	block_state_at(&paths->walk, branch.block, conditional->address, &state);
-	if (!keeps_facts)
-		state.nr_facts = 0;
 	search->walk.untraced.entered = 0;
 	walk_run_arm(&search->walk, conditional, !branch.arm, &state);
 	walk_free(&search->walk);
@@ -99,7 +97,7 @@ struct escape escape_of(const struct paths *paths, struct branch branch, const s
 	search.walk.pinned = pinned;
 	search.walk.visit = pinned && pinned->count ? note_pin : NULL;
 	search.walk.returned = note_outlook;
-	run_other_arm(&search, paths, branch, true);
+	run_other_arm(&search, paths, branch);
 	if (search.walk.unsure && search.escape.outlook != OUTLOOK_SUCCESS)
 		search.escape.outlook = OUTLOOK_UNKNOWN;
 	return search.escape;
@@ -118,7 +116,7 @@ bool escape_reaches(const struct paths *paths, struct branch branch, uint64_t ad
 
 	search.wanted = address;
 	search.walk.visit = note_arrival;
-	run_other_arm(&search, paths, branch, true);
+	run_other_arm(&search, paths, branch);
 	return search.walk.over;
 }
 
@@ -140,7 +138,7 @@ static enum visit note_landmark(struct walk *walk, const struct instruction *ins
 				struct state *state)
 {
 	struct landmarks *landmarks = &search_of(walk)->landmarks;
-	struct landmark landmark = { instruction->address, instruction->address };
+	struct landmark landmark = { instruction->address, instruction->address, state->nr_facts };
 	const struct term *result = state_result(state)->term;
 
 	if (instruction->operation == OP_CALL || is_tail_call(&walk->analysis->code, instruction)) {
@@ -160,9 +158,16 @@ static enum visit note_landmark(struct walk *walk, const struct instruction *ins
 	} else {
 		return VISIT_RUN;
 	}
-	if (landmarks->count < MAX_LANDMARKS)
-		landmarks->all[landmarks->count++] = landmark;
-	return landmarks->count == 1 && instruction->operation == OP_JUMP_IF ? VISIT_RUN : VISIT_STOP;
+	/* From here on, each open branch leaves one fact, so their number is the level. */
+	if (!landmarks->count) {
+		state->nr_facts = 0;
+		landmark.level = 0;
+	} else if (!landmark.level) {
+		landmark.level = 1;
+	}
+	landmarks->all[landmarks->count++] = landmark;
+	walk->over = landmarks->count == MAX_LANDMARKS;
+	return instruction->operation == OP_JUMP_IF && landmark.level < MAX_LEVEL ? VISIT_RUN : VISIT_STOP;
 }
 
 struct landmarks escape_landmarks(const struct paths *paths, struct branch branch)
@@ -170,7 +175,7 @@ struct landmarks escape_landmarks(const struct paths *paths, struct branch branc
 	struct search search = search_in(paths);
 
 	search.walk.visit = note_landmark;
-	run_other_arm(&search, paths, branch, false);
+	run_other_arm(&search, paths, branch);
 	return search.landmarks;
 }
 

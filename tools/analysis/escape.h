@@ -8,7 +8,7 @@
 
 #include "paths.h"
 
-#define MAX_LANDMARKS 8
+#define MAX_LANDMARKS 24
 
 /* One arm of the conditional instruction that ends a block. */
 struct branch {
@@ -44,9 +44,10 @@ bool success_reaches(struct paths *paths, const struct block *block, uint64_t ad
 struct landmark {
 	uint64_t address;
 	uint64_t kind;		/* equal for copies that the compiler has made of one piece of code */
+	size_t level;		/* how many open branches come before it */
 };
 
-/* The first on the other arm and, if that is a branch, the first on each of its arms. */
+/* Those on the other arm, up to the first call on each path. Only the first has level 0. */
 struct landmarks {
 	struct landmark all[MAX_LANDMARKS];
 	size_t count;

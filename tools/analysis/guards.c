@@ -60,38 +60,47 @@ static bool ends_switch(const struct paths *paths, struct branch branch)
 	return misses && others >= needed;
 }
 
-static bool has_kind(const struct landmarks *landmarks, const struct landmarks *first_of)
+/* Whether @landmarks has the like of the first of @other, behind at most @level branches. */
+static bool leads_to(const struct landmarks *landmarks, const struct landmarks *other, size_t level)
 {
-	for (size_t i = 0; first_of->count && i < landmarks->count; i++)
-		if (landmarks->all[i].kind == first_of->all[0].kind)
+	for (size_t i = 0; other->count && i < landmarks->count; i++)
+		if (landmarks->all[i].kind == other->all[0].kind && landmarks->all[i].level <= level)
 			return true;
 	return false;
 }
 
-/* The latest of @block and its dominators, down to @limit, that ends at a landmark; or NULL. */
-static const struct block *find_on_path(const struct landmarks *landmarks, const struct block *block,
-					const struct block *limit)
+/* The latest of @block and its dominators that ends with the instruction at @address; or NULL. */
+static const struct block *find_on_path(const struct block *block, uint64_t address)
 {
-	for (size_t distance = 0; block != limit && distance < MAX_DISTANCE;
-	     distance++, block = block->dominator)
-		for (size_t i = 0; block->last && i < landmarks->count; i++)
-			if (landmarks->all[i].address == block->last->address)
-				return block;
+	for (size_t distance = 0; block && distance < MAX_DISTANCE; distance++, block = block->dominator)
+		if (block->last && block->last->address == address)
+			return block;
 	return NULL;
+}
+
+static void pin(struct map *pinned, struct branch branch)
+{
+	map_put(pinned, branch.block->last->address, (void *)(uintptr_t)(branch.arm + 1));
+}
+
+/* The compiler has given each arm of an earlier branch its own copy of @later. */
+static bool starts_with_copy(const struct landmarks *landmarks, struct branch later)
+{
+	const struct term *condition = branch_edge(later)->condition;
+
+	return landmarks->count && condition && landmarks->all[0].kind == term_shape(condition);
 }
 
 /*
  * "for (...) if (fits(i)) return i; return -ENOSPC;" is decided by the end of the loop, which says
  * little without the test that its last round failed.
  */
-static bool find_loop_test(const struct paths *paths, struct branch end, struct landmarks landmarks,
+static bool find_loop_test(const struct paths *paths, struct branch end, const struct landmarks *landmarks,
 			   struct branch *test)
 {
-	const struct block *head;
+	const struct block *head = find_on_path(end.block->dominator, landmarks->all[0].address);
 	size_t distance = 0;
 
-	landmarks.count = !!landmarks.count;
-	head = find_on_path(&landmarks, end.block->dominator, NULL);
 	*test = end;
 	return head && go_back(test, &distance) && test->block->order <= head->order &&
 	       test->block->last != end.block->last && can_succeed(paths, *test);
@@ -179,10 +188,12 @@ struct branch test_before_complaint(const struct paths *paths, struct branch dec
 	for (first = done - 1; first && steps[first - 1].kind != STEP_CALL;)
 		first--;
 
-	map_put(&pinned, deciding.block->last->address, (void *)(uintptr_t)(deciding.arm + 1));
+	pin(&pinned, deciding);
 	while (go_back(&branch, &distance) && branch.block->done >= first && branch.block->done < done) {
-		/* As for "if (!silent)", the other arm may lead to a copy of the later test. */
-		if (escape_landmarks(paths, branch).all[0].kind == term_shape(branch_edge(deciding)->condition))
+		struct landmarks found = escape_landmarks(paths, branch);
+
+		/* if (!silent) */
+		if (starts_with_copy(&found, deciding))
 			continue;
 		if (escape_of(paths, branch, &pinned).outlook == OUTLOOK_SUCCESS) {
 			deciding = branch;
@@ -193,36 +204,61 @@ struct branch test_before_complaint(const struct paths *paths, struct branch dec
 	return deciding;
 }
 
+/* For a branch whose other arm can succeed without passing the @later one. */
+static bool is_one_condition(const struct paths *paths, struct branch branch, const struct landmarks *found,
+			     struct branch later, const struct landmarks *wanted)
+{
+	/* In "if (a && b)", both tests lead to the same code when they are false. */
+	if (leads_to(found, wanted, 1) || leads_to(wanted, found, 1))
+		return true;
+	/* In "if (!(a && b && c) && !capable())", the test of a leads there by way of the others. */
+	if (leads_to(found, wanted, SIZE_MAX) && escape_reaches(paths, branch, later.block->last->address))
+		return true;
+	return is_failed_try(paths, branch, later);
+}
+
+static void add_guards(const struct paths *paths, struct branch later, struct landmarks wanted,
+		       struct guards *guards)
+{
+	struct branch branch = later;
+	struct map pinned = {};
+	size_t distance = 0;
+
+	pin(&pinned, later);
+	while (guards->count < MAX_TOGETHER - 1 && go_back(&branch, &distance) &&
+	       !map_get(&pinned, branch.block->last->address)) {
+		struct landmarks found = escape_landmarks(paths, branch);
+		struct escape escape;
+
+		/* An if that is over before the later test, such as one in an inlined helper. */
+		if (starts_with_copy(&found, later))
+			continue;
+		escape = escape_of(paths, branch, &pinned);
+		if (escape.outlook != OUTLOOK_SUCCESS && escape.meets_pin)
+			continue;
+		if (escape.outlook != OUTLOOK_SUCCESS || says_nothing(branch, later) ||
+		    !is_one_condition(paths, branch, &found, later, &wanted))
+			break;
+		if (!only_protects(branch, later))
+			guards->all[guards->count++] = branch;
+		pin(&pinned, branch);
+		later = branch;
+		wanted = found;
+	}
+	map_free(&pinned, NULL);
+}
+
 struct guards guards_of(const struct paths *paths, struct branch deciding)
 {
 	struct guards guards = { .ends_switch = ends_switch(paths, deciding) };
-	struct branch branch = deciding, later = deciding;
 	struct landmarks wanted;
-	size_t distance = 0;
 
 	if (guards.ends_switch)
 		return guards;
 	wanted = escape_landmarks(paths, deciding);
-	if (find_loop_test(paths, deciding, wanted, guards.all)) {
+	if (find_loop_test(paths, deciding, &wanted, guards.all))
 		guards.count = 1;
-		return guards;
-	}
-	/* In "if (a && b)", both tests lead to the same code when they are false. */
-	while (guards.count < MAX_TOGETHER - 1 && go_back(&branch, &distance)) {
-		struct landmarks found = escape_landmarks(paths, branch);
-
-		/* An if that is over before the later test, such as one in an inlined helper. */
-		if (find_on_path(&found, later.block, branch.block))
-			continue;
-		if (!has_kind(&found, &wanted) && !has_kind(&wanted, &found) &&
-		    !is_failed_try(paths, branch, later))
-			break;
-		if (says_nothing(branch, later) || !can_succeed(paths, branch))
-			break;
-		if (!only_protects(branch, later))
-			guards.all[guards.count++] = branch;
-		later = branch;
-		wanted = found;
-	}
+	else
+		add_guards(paths, deciding, wanted, &guards);
 	return guards;
 }
