@@ -8,6 +8,7 @@ breaches() (
 	local -A rank
 	local row folder file header rows=0
 
+	# shellcheck disable=SC2016
 	while read -r row; do
 		for folder in ${row//[\`|]/}; do
 			rank[${folder%/}]=$rows

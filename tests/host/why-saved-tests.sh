@@ -12,10 +12,10 @@ ALLOWED=':statement 0 0 jump ==\nallowed() = false\n1 0 allowed()\n1 0 \n1020 20
 OWNER=':statement 0 1 jump !=\nuid (-1) != 0\n2 ffffffffffffffff uid\n2 0 \n2008 8 40 mod allowed\n\n\n'
 OTHER=':statement 1 0 jump \n\n0 0 \n0 0 \n1030 30 40  check\n\n\n'
 
-# answer FACT...: the lines between the heading and the count; and the object, into json.
+# answer FACT...: the lines between the heading and the count; and the JSON, into object.
 answer() {
 	printf '%s\n' "$TREE" "$@" | sketch --tree >why.ks
-	kretstack report why.ks --view why -f json 2>err | head -n 1 >json
+	kretstack report why.ks --view why -f json 2>err | head -n 1 >object
 	kretstack report why.ks --view why 2>err >text
 	assert_grep '^call failed with EINVAL, which began in check$' text
 	sed '1d; /^1 call/,$d' text
@@ -30,24 +30,24 @@ assert_jq '.[0] | .check == {function: "check", offset: 32} and (has("candidates
 		left: {value: 9, name: "size"}, right: {value: null, name: "limit"},
 		check: {function: "check", offset: 16}} and
 	.tests[1].left.value == false and
-	(.tests[2] | .depth == 1 and .left.value == -1 and .check.module == "mod")' json
+	(.tests[2] | .depth == 1 and .left.value == -1 and .check.module == "mod")' object
 
 assert_eq "$(answer "$LIMIT" "$OTHER" ':explanation 1 1 2')" "\
   because of one of these:
     size (9) > limit, at check+0x10
     the test at check+0x30"
-assert_jq '.[0] | [.candidates[].check.offset] == [16, 48] and (has("check") or has("tests") | not)' json
+assert_jq '.[0] | [.candidates[].check.offset] == [16, 48] and (has("check") or has("tests") | not)' object
 
 assert_eq "$(answer "$LIMIT" "$OTHER" ':explanation 1 1 2' "$LIMIT" ':rerun 1 0 1 jump 0 2 0 1 0')" "\
   because size (9) > limit
   the test that decided is at check+0x10
   the second run ruled out another origin that the first had left open"
-assert_jq '.[0] | .rerun == "jump" and .settled' json
+assert_jq '.[0] | .rerun == "jump" and .settled' object
 assert_contains "$(kretstack report why.ks --view why --no-rerun 2>err)" 'because of one of these'
 
 # Text from a file stays text.
 assert_contains "$(answer "${LIMIT/size (9)/\\033[2J\\377\\r}" ':explanation 1 1 1')" 'because \x1b[2J\xff\r > limit'
-assert_jq '.[0].tests[0].text == "\u001b[2J\ufffd\r > limit"' json
+assert_jq '.[0].tests[0].text == "\u001b[2J\ufffd\r > limit"' object
 
 # Half of an explanation would be a false one, so one that is malformed gives nothing.
 ignored() { assert_eq "$(answer "$@")" '' "the answer with '$1'"; }

@@ -10,11 +10,11 @@ load_fixture ksline
 ask --rerun --record memory.ks -- memory:112
 assert_grep '^  because device->errors \(12\) > 10$' out
 assert_eq "$(kretstack report memory.ks --view why)" "$(<out)"
-kretstack report memory.ks --view why --errno EBUSY -f json >json
+kretstack report memory.ks --view why --errno EBUSY -f json >object
 assert_why '.rerun == "jump" and (.tests | length == 1) and
-	.tests[0].left == {value: 12, name: "device->errors"}' json
-kretstack report memory.ks --view why --no-rerun -f json >json
-assert_why '(has("rerun") | not) and (.candidates | length == 2)' json
+	.tests[0].left == {value: 12, name: "device->errors"}' object
+kretstack report memory.ks --view why --no-rerun -f json >object
+assert_why '(has("rerun") | not) and (.candidates | length == 2)' object
 
 ask --rerun -f json -- together:1000
 assert_eq "$(tests out)" '1 together: 0 together 64 < 1000; 0 together false == false; 1 allowed 1000 != 77'
@@ -28,5 +28,5 @@ for origin in 0:lookup 1:either; do
 	assert_eq "$(kretstack report either.ks --view why -f json | grep '"type":"why"')" \
 		"$(grep '"type":"why"' out)"
 done
-kretstack report either.ks --view why --no-rerun -f json >json
-assert_why '(.alternatives | length == 1) and (has("settled") | not)' json
+kretstack report either.ks --view why --no-rerun -f json >object
+assert_why '(.alternatives | length == 1) and (has("settled") | not)' object

@@ -37,6 +37,7 @@ assert_grep '^    in ksline_find, because index \(8\) > 7$' text
 assert_grep '^  because of one of these:$' text
 assert_grep '^    device->errors > 10, at ksline_open\+0x[0-9a-f]+ \[ksline\]$' text
 assert_grep '^  it made no test, and can only give this errno, at ksline_always' text
+assert_grep '^2 calls, one by sh-.*: ksline_set\(text=<5 bytes withheld>' text
 assert_no_grep 'called at|after the call' text
 
 kretstack report why.ks --view why >text
