@@ -152,9 +152,10 @@ static void print_candidate(struct output *out, struct group group)
 
 void tests_print_statements(struct output *out, const struct explanation *explanation)
 {
-	struct group group = group_of(explanation->candidates);
+	struct group group;
 
 	if (explanation->nr_candidates == 1) {
+		group = group_of(explanation->candidates);
 		/* Of a constant, the line of the place says all. */
 		if (has_text(group) && group.first->kind != TEST_ALWAYS) {
 			fputs("  because ", out->file);
