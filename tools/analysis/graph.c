@@ -174,6 +174,9 @@ struct graph graph_of(struct walk *walk, struct terms *terms)
 			find_live(walk, &graph);
 	}
 	find_dominators(&graph);
+	for (size_t i = 0; i < graph.count * NR_ARMS; i++)
+		if (edge_is_live(&graph.blocks[i / NR_ARMS]->edges[i % NR_ARMS]))
+			graph.blocks[i / NR_ARMS]->edges[i % NR_ARMS].to->nr_entries++;
 	return graph;
 }
 
@@ -182,11 +185,16 @@ void graph_free(struct graph *graph)
 	free(graph->blocks);
 }
 
-const struct edge *block_sole_branch(const struct block *block)
+const struct edge *branch_into(const struct block *block)
 {
-	bool holds = edge_is_live(&block->edges[ARM_HOLDS]);
+	const struct block *from = block->dominator;
 
-	if (!is_conditional(block->last) || holds == edge_is_live(&block->edges[ARM_FAILS]))
-		return NULL;
-	return &block->edges[holds];
+	for (enum arm arm = 0; from && is_conditional(from->last) && arm < NR_ARMS; arm++) {
+		const struct edge *edge = &from->edges[arm];
+
+		if (edge->to == block && edge->free &&
+		    (block->nr_entries == 1 || !edge_is_live(&from->edges[!arm])))
+			return edge;
+	}
+	return NULL;
 }

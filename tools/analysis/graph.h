@@ -22,7 +22,7 @@ static inline bool edge_is_live(const struct edge *edge)
 	return edge->to && edge->to->live;
 }
 
-/* The edge that all live paths through @block take, if that ends with a branch; or NULL. */
-const struct edge *block_sole_branch(const struct block *block);
+/* The open branch by which all live paths from @block's dominator come to it; or NULL. */
+const struct edge *branch_into(const struct block *block);
 
 #endif

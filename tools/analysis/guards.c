@@ -8,12 +8,12 @@
 /* Moves @branch to the last open one before it that all paths to it take. False if there is none. */
 static bool go_back(struct branch *branch, size_t *distance)
 {
-	for (const struct block *block = branch->block->dominator; block && ++*distance < MAX_DISTANCE;
+	for (const struct block *block = branch->block; block && ++*distance < MAX_DISTANCE;
 	     block = block->dominator) {
-		const struct edge *edge = block_sole_branch(block);
+		const struct edge *edge = branch_into(block);
 
-		if (edge && edge->free) {
-			*branch = (struct branch){ block, edge - block->edges };
+		if (edge) {
+			*branch = (struct branch){ block->dominator, edge - block->dominator->edges };
 			return true;
 		}
 	}

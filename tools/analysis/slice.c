@@ -218,10 +218,10 @@ static void slice_given(struct slicer *slicer, const struct block *end, const st
 	enum test_kind kind;
 
 	for (const struct block *block = end; block; block = block->dominator) {
-		const struct edge *edge = block_sole_branch(block);
+		const struct edge *edge = branch_into(block);
 
-		if (edge && edge->free && edge->condition && is_about(edge->condition, term))
-			first = (struct branch){ block, edge - block->edges };
+		if (edge && edge->condition && is_about(edge->condition, term))
+			first = (struct branch){ block->dominator, edge - block->dominator->edges };
 	}
 	if (first.block) {
 		candidates_add_branch(&slicer->candidates, first);

@@ -51,6 +51,7 @@ struct block {
 	/* graph.c sets these. */
 	bool live;			/* it is on a path that fits all the evidence */
 	size_t order;			/* a successor's is lower, except around a loop */
+	size_t nr_entries;		/* live edges that lead here */
 	struct block *dominator;
 };
 
