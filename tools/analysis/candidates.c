@@ -114,6 +114,17 @@ static void merge_tests(struct terms *terms, struct test *test, const struct tes
 					       common_side(terms, a->right, b->right), a->number, a->address);
 }
 
+/* One jump can decide either way: for a NULL, and for an error pointer that it lets through. */
+static bool same_test(const struct test *a, const struct test *b)
+{
+	const struct term *one = a->condition, *other = b->condition;
+
+	if (a->address != b->address || !one || !other)
+		return a->address == b->address;
+	return one->relation != negation(other->relation) &&
+	       (one->relation != REL_EQUAL || one->number == other->number);
+}
+
 static struct test *from_end(struct conjunction *conjunction, size_t back)
 {
 	return &conjunction->tests[conjunction->count - 1 - back];
@@ -126,7 +137,7 @@ static void add(struct candidates *candidates, struct conjunction *new)
 	size_t common = 0;
 
 	while (old < decision->candidates + decision->nr_candidates &&
-	       from_end(old, 0)->address != from_end(new, 0)->address)
+	       !same_test(from_end(old, 0), from_end(new, 0)))
 		old++;
 	if (old == decision->candidates + MAX_CANDIDATES) {
 		candidates->incomplete = true;
@@ -137,7 +148,7 @@ static void add(struct candidates *candidates, struct conjunction *new)
 		return;
 	}
 	for (; common < min_u64(old->count, new->count) &&
-	     from_end(old, common)->address == from_end(new, common)->address; common++)
+	     same_test(from_end(old, common), from_end(new, common)); common++)
 		merge_tests(&candidates->paths->terms, from_end(old, common), from_end(new, common));
 	memmove(old->tests, from_end(old, common - 1), common * sizeof(struct test));
 	old->count = common;

@@ -124,13 +124,13 @@ static bool is_failed_try(const struct paths *paths, struct branch branch, struc
 	       !escape_reaches(paths, branch, later.block->last->address);
 }
 
-/* A callee that did its work, or a case of a switch that was passed on the way to the right one. */
+/* A pointer that was no errno, or a case of a switch that was passed on the way to the right one. */
 static bool says_nothing(struct branch branch, struct branch later)
 {
-	const struct node *callee = callee_of(branch);
+	const struct term *condition = branch_edge(branch)->condition;
 
-	if (callee && node_value(callee).form == KS_FORM_POINTER && !node_failed(callee) &&
-	    branch_edge(branch)->condition->right->bits)
+	if (subject_of(branch) && condition->number == WORD &&
+	    condition->right->bits + KS_MAX_ERRNO + 1 <= 1 && term_calculate(condition, 1, condition->right->bits))
 		return true;
 	return subject_of(later) && subject_of(branch) == subject_of(later) &&
 	       branch_edge(later)->condition->relation == REL_EQUAL;

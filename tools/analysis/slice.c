@@ -208,38 +208,57 @@ static uint64_t address_of(const struct slicer *slicer, const struct block *bloc
 	return 0;
 }
 
-/* The function was given the value @term, so its first look at that is the test. */
-static void slice_given(struct slicer *slicer, const struct block *end, const struct term *term)
+/* The first branch on the way to @end that looks at @term; but "IS_ERR(p)" rather than "if (p)". */
+static struct branch first_look(const struct block *end, const struct term *term)
 {
-	const struct state *state = &end->state;
-	uint64_t bits = state->goal, address;
 	struct branch first = {};
-	const struct term *core;
-	enum test_kind kind;
+	bool excludes_success = false;
 
 	for (const struct block *block = end; block; block = block->dominator) {
 		const struct edge *edge = branch_into(block);
+		const struct term *condition = edge ? edge->condition : NULL;
+		bool excludes;
 
-		if (edge && edge->condition && is_about(edge->condition, term))
+		if (!condition || !is_about(condition, term))
+			continue;
+		excludes = condition->number < WORD || !term_calculate(condition, 1, condition->right->bits);
+		if (excludes >= excludes_success)
 			first = (struct branch){ block->dominator, edge - block->dominator->edges };
+		excludes_success |= excludes;
 	}
-	if (first.block) {
+	return first;
+}
+
+/* The function was given the value @term, so its first look at that is the test. */
+static void slice_given(struct slicer *slicer, const struct block *end, const struct term *term)
+{
+	struct branch first = first_look(end, term);
+	const struct state *state = &end->state;
+	uint64_t bits = state->goal, address;
+	const struct term *core, *condition;
+	enum test_kind kind;
+
+	if (first.block && branch_edge(first)->condition->left->known) {
 		candidates_add_branch(&slicer->candidates, first);
 		return;
 	}
-
+	/* Its value is known all the same, since it was returned. */
 	term = solve(term, &bits);
 	core = term_core(term);
 	address = address_of(slicer, end, core);
+	condition = term_compare(state->terms, REL_EQUAL, term, term_constant(state->terms, bits),
+				 min_u64(state->goal_size, term->size), address);
 	kind = core->kind == TERM_RESULT ? TEST_CALL : TEST_LOAD;
 	if (core->kind > TERM_LOAD)
 		kind = TEST_NO_JUMP;
-	if (!address || core->kind == TERM_UNKNOWN)
-		slicer->candidates.incomplete = true;
+
+	if (first.block && first.block->last->operation == OP_JUMP_IF)
+		candidates_add_plain(&slicer->candidates, TEST_JUMP, first.block, first.block->last->address,
+				     condition);
+	else if (address && core->kind != TERM_UNKNOWN)
+		candidates_add_plain(&slicer->candidates, kind, end, address, condition);
 	else
-		candidates_add_plain(&slicer->candidates, kind, end, address,
-				     term_compare(state->terms, REL_EQUAL, term, term_constant(state->terms, bits),
-						  min_u64(state->goal_size, term->size), address));
+		slicer->candidates.incomplete = true;
 }
 
 static void slice_value(struct slicer *slicer, struct branch end, struct value value);
