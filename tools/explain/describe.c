@@ -257,14 +257,27 @@ static struct description describe_by_origin(struct scope *scope, const struct t
 	}
 }
 
+/* Whether the test is of nothing but @term, against a constant. */
+static bool is_tested_alone(const struct scope *scope, const struct term *term)
+{
+	const struct term *condition = scope->test->condition, *tested = term_core(condition->left);
+
+	if (tested->right && term_is_constant(tested->right))
+		tested = term_core(tested->left);
+	return term_is_constant(condition->right) && tested == term_core(term);
+}
+
 /*
  * "foo() = -22" says more than "err (-22) != 0", and "file->f_flags" than "flags". But "size" is
- * better than the arithmetic that gave it, and a local's type may lead on to members.
+ * plainer than the call or the arithmetic that gave it, and a local's type may lead on to members.
  */
-static bool prefers_local(const struct description *what, const struct description *local)
+static bool prefers_local(const struct scope *scope, const struct term *term,
+			  const struct description *what, const struct description *local)
 {
 	if (!what->name || what->operators || what->indirect)
 		return true;
+	if (what->has_call)
+		return term_core(term)->kind == TERM_RESULT && !is_tested_alone(scope, term);
 	return local->type.kind == C_POINTER && c_type_pointee(&local->type).id &&
 	       !c_type_pointee(&what->type).id;
 }
@@ -287,7 +300,8 @@ struct description describe(struct scope *scope, const struct term *term)
 	scope->depth--;
 	if (what.name && strlen(what.name) > MAX_NAME)
 		what.name = NULL;
-	if (!term_is_constant(term) && local_holding(scope, term, &local) && prefers_local(&what, &local))
+	if (!term_is_constant(term) && local_holding(scope, term, &local) &&
+	    prefers_local(scope, term, &what, &local))
 		what = local;
 	*known = what;
 	return what;
@@ -316,9 +330,8 @@ const char *describe_vaguely(struct scope *scope, const struct term *term)
 	case TERM_RESULT:
 		return "the result of a call";
 	case TERM_LOAD:
-		if (term->left->kind == TERM_STACK)
-			return "a local variable";
-		return describe_whereabouts(scope, term) ?: "a value in memory";
+		return describe_whereabouts(scope, term) ?:
+		       term->left->kind == TERM_STACK ? "a local variable" : "a value in memory";
 	case TERM_UNKNOWN:
 		return "a value";
 	default:

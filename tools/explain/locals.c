@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "layout.h"
 #include "lines/variables.h"
 #include "locals.h"
 #include "place.h"
@@ -68,7 +69,8 @@ static bool may_still_hold(struct scope *scope, const struct variable *earlier, 
 		const struct term *held = now->reg < NR_REGS ? test->registers[now->reg] : NULL;
 
 		if (now->identity == earlier->identity)
-			holds = now->storage != IN_REGISTER || (held && has_value(held, size, term));
+			holds = now->storage == IN_REGISTER ? held && has_value(held, size, term) :
+							      now->storage != FROM_REGISTER;
 	}
 	free(variables);
 	return holds;
@@ -129,6 +131,47 @@ bool local_holding(struct scope *scope, const struct term *term, struct descript
 	return find_in_registers(scope, test->condition->address, test->registers, term, local) ||
 	       find_in_register(scope, term->held_at, term->held_in, term, term, local) ||
 	       (whole != term && find_in_register(scope, whole->held_at, whole->held_in, whole, term, local));
+}
+
+/* Whether @variable's value at the test is @base plus some number, and which. */
+static bool is_based_on(const struct test *test, const struct variable *variable, const struct term *base,
+			uint64_t *distance)
+{
+	const struct term *held;
+
+	if ((variable->storage != IN_REGISTER && variable->storage != FROM_REGISTER) ||
+	    variable->reg >= NR_REGS)
+		return false;
+	held = test->registers[variable->reg];
+	*distance = variable->offset;
+	if (held && held->kind == TERM_ADD && held->size == WORD && term_is_constant(held->right)) {
+		*distance += held->right->bits;
+		held = held->left;
+	}
+	return held == base;
+}
+
+struct object local_pointing_at(struct scope *scope, const struct term *base, uint64_t offset)
+{
+	size_t count;
+	struct variable *variables = variables_at(scope, scope->test->condition->address, &count);
+	struct object best = { .by_pointer = true };
+	uint64_t distance;
+
+	for (struct variable *variable = variables; count--; variable++) {
+		struct btf_ref pointee;
+		struct c_type type;
+
+		if (!is_worth_naming(variable) || !is_based_on(scope->test, variable, base, &distance))
+			continue;
+		type = c_type_of_btf(dictionary_debug_type(scope->dictionary, &variable->type));
+		pointee = c_type_pointee(&type);
+		if (offset - distance < layout_size(pointee) && layout_size(pointee) > layout_size(best.type))
+			best = (struct object){ { .name = phrase(scope, "%s", variable->name) }, true, pointee,
+						offset - distance };
+	}
+	free(variables);
+	return best;
 }
 
 /* Whether @address lies in the function that was called or in its cold part, and so in its frame. */

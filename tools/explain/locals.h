@@ -3,10 +3,13 @@
 #ifndef KRETSTACK_EXPLAIN_LOCALS_H
 #define KRETSTACK_EXPLAIN_LOCALS_H
 
-#include "scope.h"
+#include "object.h"
 
 /* Finds a variable whose value is @term. */
 bool local_holding(struct scope *scope, const struct term *term, struct description *local);
+
+/* What a variable points to that has the byte at @base + @offset, as after tcp_sk(); or no type. */
+struct object local_pointing_at(struct scope *scope, const struct term *base, uint64_t offset);
 
 /*
  * The variable that the instruction at @address has at *@offset from the stack pointer at entry;

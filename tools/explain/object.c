@@ -94,7 +94,8 @@ static struct object object_pointed_to(struct scope *scope, const struct sum *su
 
 	if (object.type.id && (sum->offset < layout_size(object.type) || sum->terms[INDEX]))
 		return object;
-	return object_passed_on(scope, sum);
+	object = local_pointing_at(scope, sum->terms[BASE], sum->offset);
+	return object.type.id ? object : object_passed_on(scope, sum);
 }
 
 /*

@@ -14,30 +14,31 @@ struct listing {
 };
 
 /*
- * The only operation of the only location at @pc, or NULL. The ranges of a list exclude their
- * ends, which gives the state after all the statements that have @pc and no code of their own.
+ * Returns how many operations the location at @pc has. The ranges of a list exclude their ends,
+ * which gives the state after all the statements that have @pc and no code of their own.
  */
-static const Dwarf_Op *simple_location(Dwarf_Die *die, unsigned int name, Dwarf_Addr pc)
+static size_t location_at(Dwarf_Die *die, unsigned int name, Dwarf_Addr pc, Dwarf_Op **operations)
 {
 	Dwarf_Attribute attribute;
-	Dwarf_Op *operations;
 	size_t count;
 
-	if (dwarf_getlocation_addr(dwarf_attr(die, name, &attribute), pc, &operations, &count, 1) != 1)
-		return NULL;
-	return count == 1 ? operations : NULL;
+	if (dwarf_getlocation_addr(dwarf_attr(die, name, &attribute), pc, operations, &count, 1) != 1)
+		return 0;
+	return count;
 }
 
 static bool is_among(const Dwarf_Op *operation, unsigned int first, unsigned int last)
 {
-	return operation && operation->atom >= first && operation->atom <= last;
+	return operation->atom >= first && operation->atom <= last;
 }
 
 static enum storage find_storage(const struct listing *listing, Dwarf_Die *die, struct variable *variable)
 {
-	const Dwarf_Op *location = simple_location(die, DW_AT_location, listing->pc), *base;
+	Dwarf_Op *location, *base;
+	size_t count = location_at(die, DW_AT_location, listing->pc, &location);
+	bool computed = count == 2 && location[1].atom == DW_OP_stack_value;
 
-	if (!location)
+	if (count != 1 && !computed)
 		return NO_STORAGE;
 	if (is_among(location, DW_OP_reg0, DW_OP_reg31)) {
 		variable->reg = location->atom - DW_OP_reg0;
@@ -46,17 +47,17 @@ static enum storage find_storage(const struct listing *listing, Dwarf_Die *die, 
 	variable->offset = (int64_t)location->number;
 	if (is_among(location, DW_OP_breg0, DW_OP_breg31)) {
 		variable->reg = location->atom - DW_OP_breg0;
-		return AT_REGISTER;
+		return computed ? FROM_REGISTER : AT_REGISTER;
 	}
-	if (location->atom != DW_OP_fbreg)
+	if (computed || location->atom != DW_OP_fbreg ||
+	    location_at(listing->function, DW_AT_frame_base, listing->pc, &base) != 1)
 		return NO_STORAGE;
 	/* gcc counts from the frame, and Clang from a register. */
-	base = simple_location(listing->function, DW_AT_frame_base, listing->pc);
 	if (is_among(base, DW_OP_reg0, DW_OP_reg31)) {
 		variable->reg = base->atom - DW_OP_reg0;
 		return AT_REGISTER;
 	}
-	return base && base->atom == DW_OP_call_frame_cfa ? AT_FRAME : NO_STORAGE;
+	return base->atom == DW_OP_call_frame_cfa ? AT_FRAME : NO_STORAGE;
 }
 
 static bool type_of(Dwarf_Die *die, Dwarf_Die *type)

@@ -6,8 +6,9 @@
 #include "image.h"
 
 enum storage {
-	NO_STORAGE,		/* it is gone, is in pieces, or would have to be computed */
+	NO_STORAGE,		/* it is gone, is in pieces, or takes more to compute */
 	IN_REGISTER,
+	FROM_REGISTER,		/* nowhere, but its value is the register's plus @offset */
 	AT_REGISTER,		/* in memory, at @offset from the register's value */
 	AT_FRAME,		/* the same, from the stack pointer as it was before the call */
 };

@@ -23,6 +23,14 @@ static const char source[] =
 	"	MARK(late, \"r\"(outer), \"r\"(size));\n"
 	"	return 0;\n"
 	"}\n"
+	"int h(struct inner *inner) {\n"
+	"	register void *kept asm(\"rbx\") = inner;\n"
+	"	MARK(keep, \"r\"(kept));\n"
+	"	struct outer *around = kept - 8;\n"
+	"	MARK(cast, \"r\"(kept));\n"
+	"	return around->first;\n"
+	"}\n"
+	"int round_up(int size) { return 0; }\n"
 	"volatile int sink;\n"
 	"int g(int dir, int mask) {\n"
 	"	if (dir) {\n"
@@ -51,7 +59,7 @@ static const char source[] =
 	"	return 0;\n"
 	"}\n";
 
-enum { RBX = 3, R12 = 12, R13, R14 };
+enum { RBX = 3, RDI = 5, R12 = 12, R13, R14 };
 
 static struct image *image;
 
@@ -107,6 +115,24 @@ static void a_local_in_a_register_names_its_value_and_its_members(void **state U
 	assert_says(with(TERM_AND, load(outer, 20, 1), 0xe), EQUAL, 4, "outer->inner.level = 2");
 	assert_says(load(outer, 24, 4), EQUAL, 1, "outer->inner.state = BUSY");
 	assert_says(load(number((int64_t)DATA_START), 8, 8), LESS, 0, "limits.max < 0");
+}
+
+static void a_local_leads_outside_the_type_of_a_pointer(void **state UNUSED)
+{
+	at("h", "cast");
+	TEST->registers[RBX] = TEST->registers[RDI] = arg(0, 8);
+	assert_says(load(arg(0, 8), 24, 8), EQUAL, 0, "around->next = NULL");
+	assert_says(load(arg(0, 8), 32, 8), EQUAL, 0, "the value at inner+0x20 = 0");
+}
+
+static void a_result_that_is_tested_alone_goes_by_its_callee(void **state UNUSED)
+{
+	const struct term *size;
+
+	at("f", "early");
+	TEST->registers[R12] = size = CALLED("round_up", 8, 4, number(5));
+	assert_says(size, NOT_EQUAL, 0, "round_up(5) = 8");
+	assert_string_equal(say(size, REL_GREATER, arg(1, 4))->text, "size (8) > arg");
 }
 
 static void a_local_on_the_stack_is_found_by_its_place(void **state UNUSED)
@@ -174,6 +200,8 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_local_in_a_register_names_its_value_and_its_members),
+		cmocka_unit_test(a_local_leads_outside_the_type_of_a_pointer),
+		cmocka_unit_test(a_result_that_is_tested_alone_goes_by_its_callee),
 		cmocka_unit_test(a_local_on_the_stack_is_found_by_its_place),
 		cmocka_unit_test(a_local_that_has_moved_on_names_nothing),
 		cmocka_unit_test(only_a_jump_into_a_block_from_lost_lines_is_in_doubt),
