@@ -115,6 +115,9 @@ static struct description describe_operand(struct scope *scope, const struct ter
 	struct description what = describe(scope, term);
 	bool is_mask = operation->kind >= TERM_AND && operation->kind <= TERM_XOR;
 
+	/* C allows no count of a shift that needs more than a byte. */
+	if (what.truncated && operation->kind >= TERM_SHIFT_LEFT && term == operation->right)
+		return what;
 	if (what.truncated)
 		return cast_to(scope, what, term->size, false);
 	if (!term_is_constant(term) || what.name)

@@ -97,6 +97,15 @@ PRINTF_LIKE(2, 3) static bool extend_path(struct part *part, const char *format,
 	return used + length < sizeof(part->path);
 }
 
+/* These take the place of other members once an object is dead, and only its freeing reads them. */
+static bool is_for_freeing(const struct btf *btf, uint32_t id)
+{
+	const struct btf_type *type = btf__type_by_id(btf, id);
+	const char *name = type ? btf_name(btf, type->name_off) : "";
+
+	return !strcmp(name, "callback_head") || !strcmp(name, "freeptr_t");
+}
+
 static void visit(struct search *search, struct part part, bool indexed, int depth);
 
 static void visit_members(struct search *search, const struct part *outer,
@@ -109,7 +118,8 @@ static void visit_members(struct search *search, const struct part *outer,
 		part.type.id = member->type;
 		part.bit += btf_member_bit_offset(type, i);
 		part.width = btf_member_bitfield_size(type, i);
-		if (part.bit > search->extent->bit)
+		if (part.bit > search->extent->bit ||
+		    (btf_is_union(type) && search->extent->width && is_for_freeing(search->btf, member->type)))
 			continue;
 		if (member->name_off && !extend_path(&part, ".%s", btf_name(search->btf, member->name_off)))
 			search->gave_up = true;

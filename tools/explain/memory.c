@@ -192,6 +192,11 @@ struct description describe_address(struct scope *scope, const struct term *addr
 	if (!scope->dictionary || !split_address(scope, address, &sum))
 		return (struct description){};
 	object = find_object(scope, &sum, NULL, &variable);
+	/* The address of its first member is the pointer itself. */
+	if (object.by_pointer && !object.offset && !sum.terms[INDEX] && object.type.id) {
+		object.what.type = (struct c_type){ .kind = C_POINTER, .size = WORD, .target = object.type };
+		return object.what;
+	}
 	if (!find_part(scope, &sum, &object, (struct extent){}, &part) || part.in_doubt)
 		return (struct description){};
 	what = describe_part(scope, &object, &part);

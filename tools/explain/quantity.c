@@ -200,7 +200,7 @@ const char *quantity_subject(struct scope *scope, const struct quantity *quantit
 
 const char *quantity_text(struct scope *scope, const struct quantity *quantity, enum ks_form form)
 {
-	if (!quantity->known || !quantity->term)
+	if (!quantity->known || !quantity->term || (quantity->what.name && *quantity->what.name == '&'))
 		return quantity_subject(scope, quantity, form);
 	if (!quantity->what.name && !describe_whereabouts(scope, quantity->term))
 		return quantity_value(scope, quantity, form);

@@ -67,6 +67,17 @@ static bool type_of(Dwarf_Die *die, Dwarf_Die *type)
 	return dwarf_formref_die(dwarf_attr_integrate(die, DW_AT_type, &attribute), type);
 }
 
+/* A reader would take the "dentry" of a helper such as d_unhashed() for its caller's. */
+static void drop_hiding(struct listing *listing, const char *name)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < listing->count; i++)
+		if (!listing->variables[i].in_header || strcmp(listing->variables[i].name, name) != 0)
+			listing->variables[kept++] = listing->variables[i];
+	listing->count = kept;
+}
+
 static void list_scope(struct listing *listing, Dwarf_Die *scope, bool in_header)
 {
 	Dwarf_Die child;
@@ -80,7 +91,9 @@ static void list_scope(struct listing *listing, Dwarf_Die *scope, bool in_header
 		    !type_of(&child, &variable.type))
 			continue;
 		variable.storage = find_storage(listing, &child, &variable);
-		listing->variables = xgrow(listing->variables, listing->count, sizeof(variable));
+		if (!in_header)
+			drop_hiding(listing, variable.name);
+		listing->variables = xreallocarray(listing->variables, listing->count + 1, sizeof(variable));
 		listing->variables[listing->count++] = variable;
 	}
 }

@@ -23,7 +23,10 @@ struct variable {
 	bool in_header;		/* of a function that was inlined from one */
 };
 
-/* The innermost come first. The array is to be freed; its names are the image's. */
+/*
+ * The innermost come first. One from a header that hides a namesake is left out. The array is to
+ * be freed; its names are the image's.
+ */
 struct variable *place_variables(const struct place *place, size_t *count);
 
 /* The type of the global or static variable that is called @name there. */

@@ -30,6 +30,16 @@ static const char source[] =
 	"	MARK(cast, \"r\"(kept));\n"
 	"	return around->first;\n"
 	"}\n"
+	"#line 1 \"helper.h\"\n"
+	"static inline void helper(struct outer *outer) {\n"
+	"	asm volatile(\"\" : \"+b\"(outer));\n"
+	"	MARK(shadow, \"b\"(outer));\n"
+	"}\n"
+	"#line 100 \"kernel.c\"\n"
+	"int k(struct outer *outer) {\n"
+	"	helper(outer->next);\n"
+	"	return outer->first;\n"
+	"}\n"
 	"int round_up(int size) { return 0; }\n"
 	"volatile int sink;\n"
 	"int g(int dir, int mask) {\n"
@@ -122,6 +132,7 @@ static void a_local_leads_outside_the_type_of_a_pointer(void **state UNUSED)
 	at("h", "cast");
 	TEST->registers[RBX] = TEST->registers[RDI] = arg(0, 8);
 	assert_says(load(arg(0, 8), 24, 8), EQUAL, 0, "around->next = NULL");
+	assert_string_equal(say(unknown(8), REL_EQUAL, with(TERM_ADD, arg(0, 8), -8))->text, "a value = around");
 	assert_says(load(arg(0, 8), 32, 8), EQUAL, 0, "the value at inner+0x20 = 0");
 }
 
@@ -170,6 +181,13 @@ static void a_local_that_has_moved_on_names_nothing(void **state UNUSED)
 	assert_says(TEST->registers[R14], EQUAL, 0, "a value = 0");
 }
 
+static void a_helper_does_not_lend_a_name_that_its_caller_has_too(void **state UNUSED)
+{
+	at("k", "shadow");
+	TEST->registers[RBX] = unknown(8);
+	assert_says(TEST->registers[RBX], EQUAL, 0, "a value = 0");
+}
+
 static bool is_in_doubt(const char *came_from, const char *test)
 {
 	const struct statement *statement;
@@ -204,6 +222,7 @@ int main(void)
 		cmocka_unit_test(a_result_that_is_tested_alone_goes_by_its_callee),
 		cmocka_unit_test(a_local_on_the_stack_is_found_by_its_place),
 		cmocka_unit_test(a_local_that_has_moved_on_names_nothing),
+		cmocka_unit_test(a_helper_does_not_lend_a_name_that_its_caller_has_too),
 		cmocka_unit_test(only_a_jump_into_a_block_from_lost_lines_is_in_doubt),
 	};
 

@@ -19,6 +19,9 @@ static const char source[] =
 	"	void *private_data;							/* 128 */\n"
 	"	char priv[];								/* 136 */\n"
 	"};\n"
+	"struct callback_head { void *next, *func; };\n"
+	"struct area { union { struct { long start, end; }; struct callback_head rcu; }; } *find(void)\n"
+	"{ return 0; }\n"
 	"struct big_file { char file[136]; int extra; };\n"
 	"struct task_struct { int pid; struct file *exe; };\n"
 	"int f(struct file *file, int fd, long *ppos) { return 0; }\n"
@@ -133,6 +136,7 @@ static void a_doubtful_offset_has_no_name(void **state UNUSED)
 {
 	in("f");
 	assert_says(load(FILE_ARG, 32, 8), EQUAL, 0, "the union that has file->pipe = 0");
+	assert_says(load(CALLED("find", HEAP, 8), 8, 8), EQUAL, 0, "find()->end = 0");
 	assert_says(load(FILE_ARG, 42, 2), EQUAL, 0, "file->num = 0");
 	assert_says(with(TERM_AND, load(FILE_ARG, 42, 1), 4), EQUAL, 0, "the union that has file->pair lacks 0x4");
 	assert_says(load(FILE_ARG, -8, 4), EQUAL, 0, "the value at file-0x8 = 0");
