@@ -36,6 +36,16 @@ assert_not kretstack why ksline_tests -i 'ksline:*' --rerun -f json -- \
 	sh -c "[ -e once ] || { : >once; echo 1 >$PARAMETERS/tests; }" >out
 assert_why '.rerun == "not_repeated" and .tests[-1].left.value == 1' out
 
+# Another test of the same function is another failure, and its values are not shown.
+assert_not kretstack why ksline_range -i 'ksline:*' --rerun -f json -- \
+	sh -c "value=5; [ -e first ] || { : >first; value=200; }; echo \$value >$PARAMETERS/range" >out
+assert_why '.rerun != "jump" and .tests[-1].left.value == 200' out
+
+# But the test of an untraced call's result is not another than that call.
+assert_not kretstack why write -i oom_score_adj_write --rerun -f json -- \
+	sh -c 'echo high >/proc/self/oom_score_adj' >out
+assert_why '(.rerun | IN("jump", "call")) and (.tests[-1].text | contains("kstrtoint"))' out
+
 # Without lines there is an offset, which the module's file turns into the same line.
 rerun tests 2
 offset=$(sed -n 's/.*decided is at ksline_tests+\(0x[0-9a-f]*\).*/\1/p' out)

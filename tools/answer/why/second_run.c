@@ -79,13 +79,19 @@ static enum rerun_result result_of(const struct decision *decision,
 	return decision->observed || decision->lost ? RERUN_LOST : RERUN_UNPROBED;
 }
 
+/* With more evidence, "it returned what f() did" can become the test of that result. */
+static bool may_be_same_test(const struct statement *a, const struct statement *b)
+{
+	return !is_comparison(a) || !is_comparison(b) || same_place(a->place->frames, b->place->frames);
+}
+
 /* Two calls can fail in one function with one errno, and yet at different tests. */
 static bool tests_agree(const struct explanation *first, const struct explanation *second)
 {
 	for (size_t i = 0; i < first->nr_candidates; i++)
 		for (size_t j = 0; j < second->nr_candidates; j++)
-			if (same_place(account_deciding(&first->candidates[i])->place->frames,
-				       account_deciding(&second->candidates[j])->place->frames))
+			if (may_be_same_test(account_deciding(&first->candidates[i]),
+					     account_deciding(&second->candidates[j])))
 				return true;
 	return !first->nr_candidates || !second->nr_candidates;
 }
