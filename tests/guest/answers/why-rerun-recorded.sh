@@ -17,7 +17,7 @@ kretstack report memory.ks --view why --no-rerun -f json >object
 assert_why '(has("rerun") | not) and (.candidates | length == 2)' object
 
 ask --rerun -f json -- together:1000
-assert_eq "$(tests out)" '1 together: 0 together 64 < 1000; 0 together false == false; 1 allowed 1000 != 77'
+assert_eq "$(tests out)" '1 together: 0 together 1000 > 64; 0 together false == false; 1 allowed 1000 != 77'
 
 # One run cannot tell these apart, so for one of them the second run moves the origin.
 for origin in 0:lookup 1:either; do

@@ -14,7 +14,7 @@ assert_eq "$(tests out | grep -v always)" "\
 1 null: 0 null 0x0 == 0x0; 1 find 8 > 7
 1 open: 
 1 range: 0 range 5 == 5
-1 together: 0 together null < 1000; 0 together false == false; 1 allowed 1000 != 77
+1 together: 0 together 1000 > null; 0 together false == false; 1 allowed 1000 != 77
 2 range: 0 range 1000 > 127"
 assert_jq 'map(select(.type == "why")) | all(if .origin.function == "ksline_open" then
 		(has("check") or has("tests") | not) and (.candidates | length == 2 and
@@ -31,7 +31,7 @@ assert_eq "$(grep '"type":"why"' again)" "$(grep '"type":"why"' out)"
 
 kretstack report why.ks --view why --all >text
 assert_grep '^  because value \(1000\) > 127$' text
-assert_grep '^  because ksline_limit < value \(1000\), and ksline_allowed\(.*\) = false$' text
+assert_grep '^  because value \(1000\) > ksline_limit, and ksline_allowed\(.*\) = false$' text
 assert_grep '^    in ksline_allowed, because value \(1000\) != 77$' text
 assert_grep '^    in ksline_find, because index \(8\) > 7$' text
 assert_grep '^  because of one of these:$' text
