@@ -44,7 +44,7 @@ assert_why '.rerun != "jump" and .tests[-1].left.value == 200' out
 # But the test of an untraced call's result is not another than that call.
 assert_not kretstack why write -i oom_score_adj_write --rerun -f json -- \
 	sh -c 'echo high >/proc/self/oom_score_adj' >out
-assert_why '(.rerun | IN("jump", "call")) and (.tests[-1].text | contains("kstrtoint"))' out
+assert_why '(.rerun | IN("jump", "call")) and (.tests[0].text | contains("kstrtoint"))' out
 
 # Without lines there is an offset, which the module's file turns into the same line.
 rerun tests 2
