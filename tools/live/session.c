@@ -156,7 +156,9 @@ static int add_callees(struct session *session, const struct tree_settings *tree
 
 	return session_add(session, &(struct group){
 		.patterns = named ? trees->inside : &all, .settings = "scope=callee",
-		.probe = &probe, .tag = TAG_CALLEE, .all_calls = true, .optional = !named,
+		.probe = &probe, .tag = TAG_CALLEE, .all_calls = true,
+		/* Those of a second run were named by the tool, so the user needs no advice on them. */
+		.optional = !named || trees->sites,
 	});
 }
 
