@@ -5,6 +5,7 @@
 #include <linux/uaccess.h>
 
 #include "breakpoints.h"
+#include "canary.h"
 #include "capture/trap.h"
 #include "lib/memory.h"
 #include "reaper.h"
@@ -75,7 +76,18 @@ static int refuse(unsigned long addr, int error, struct ks_error *err)
 	return ks_fail(err, error, "kprobes refuses %pS: %pe", (void *)addr, ERR_PTR(error));
 }
 
-/* Registers a copy of @probe. A post_handler keeps kprobes from optimizing it into a jump. */
+/* Is another kprobe armed where this one has been registered? */
+static bool is_covered(struct kprobe *kp)
+{
+	kprobe_opcode_t now;
+
+	return !kprobe_ftrace(kp) && !get_kernel_nofault(now, kp->addr) && now != kp->opcode;
+}
+
+/*
+ * Registers a copy of @probe, and arms nothing. Its post_handler keeps kprobes from optimizing
+ * it into a jump, and turns another's jump there back into a breakpoint.
+ */
 static struct breakpoint *create(const struct ks_branch_probe *probe, struct ks_error *err)
 {
 	struct breakpoint *breakpoint;
@@ -89,6 +101,7 @@ static struct breakpoint *create(const struct ks_branch_probe *probe, struct ks_
 	breakpoint = kzalloc(sizeof(*breakpoint), KS_GFP);
 	if (breakpoint) {
 		breakpoint->probe = *probe;
+		breakpoint->probe.kp.flags = KPROBE_FLAG_DISABLED;
 		ret = register_kprobe(&breakpoint->probe.kp);
 	}
 	if (ret) {
@@ -99,7 +112,35 @@ static struct breakpoint *create(const struct ks_branch_probe *probe, struct ks_
 
 	breakpoint->addr = (unsigned long)breakpoint->probe.kp.addr;
 	rb_add(&breakpoint->node, &in_kernel, is_before);
+
+	/*
+	 * The other may be one that was being removed, which kprobes has now revived for us.
+	 * It would stay for ever unless an enabled probe is unregistered there.
+	 */
+	if (is_covered(&breakpoint->probe.kp))
+		enable_kprobe(&breakpoint->probe.kp);
 	return breakpoint;
+}
+
+/* kprobes moves a probe past an endbr, and an overridden weak function leaves an ftrace site. */
+static int refuse_entry(struct breakpoint *breakpoint, unsigned long addr, struct ks_error *err)
+{
+	if (breakpoint->addr != addr || kprobe_ftrace(&breakpoint->probe.kp))
+		return ks_fail(err, -EINVAL, "%pS is a function's entry", (void *)addr);
+	return 0;
+}
+
+static int arm(struct breakpoint *breakpoint, struct ks_error *err)
+{
+	int ret = ks_trap_vet(&breakpoint->probe.kp);
+
+	if (ret == -EBUSY)
+		return ks_fail(err, ret, "another tracer's kprobe at %pS hides where it leads",
+			       (void *)breakpoint->addr);
+	if (ret)
+		return ks_fail(err, ret, "%pS is neither a conditional jump nor integer arithmetic",
+			       (void *)breakpoint->addr);
+	return ks_canary_enable(&breakpoint->probe.kp, "a branch", err);
 }
 
 /**
@@ -125,6 +166,7 @@ int ks_breakpoints_add(struct ks_breakpoints *owner, const struct ks_sink *sink,
 	const struct ks_range here = { addr, 1 };
 	struct breakpoint *breakpoint;
 	struct rb_node *node;
+	int ret;
 
 	for_each_in(&here, node)
 		if (breakpoint_of(node)->owner == owner)
@@ -141,6 +183,13 @@ int ks_breakpoints_add(struct ks_breakpoints *owner, const struct ks_sink *sink,
 	breakpoint = create(&probe, err);
 	if (IS_ERR(breakpoint))
 		return PTR_ERR(breakpoint);
+	ret = refuse_entry(breakpoint, addr, err);
+	if (!ret)
+		ret = arm(breakpoint, err);
+	if (ret) {
+		retire(breakpoint);
+		return ret;
+	}
 	breakpoint->owner = owner;
 	owner->nr++;
 	return 0;
@@ -215,9 +264,10 @@ void ks_breakpoints_list(const struct ks_range *text, struct ks_buf *originals)
 
 	for_each_in(text, node) {
 		struct ks_rec_original original = original_of(breakpoint_of(node));
+		struct kprobe *kp = &breakpoint_of(node)->probe.kp;
 
 		/* One that is gone was in a module that had this address before. */
-		if (!kprobe_gone(&breakpoint_of(node)->probe.kp))
+		if (!kprobe_gone(kp) && !kprobe_ftrace(kp))
 			ks_buf_append(originals, &original, sizeof(original));
 	}
 }
@@ -232,8 +282,9 @@ static void do_nothing(struct kprobe *kp, struct pt_regs *regs, unsigned long un
  * @originals: as for ks_breakpoints_list()
  * @err: why it failed
  *
- * No exported function tells, so this registers another kprobe there for a moment. If the
- * first was a jump, it is a breakpoint for that long, and the bytes after that are back.
+ * No exported function tells, so this registers another kprobe there for a moment, which arms
+ * nothing. If the first was a jump, it is a breakpoint for that long, and the bytes after that
+ * are back.
  *
  * Context: under ks_config_lock.
  * Return: 0 or a negative errno.
@@ -247,9 +298,15 @@ int ks_breakpoints_uncover(unsigned long addr, struct ks_buf *originals, struct 
 	struct breakpoint *breakpoint = create(&probe, err);
 	struct ks_rec_original original;
 	size_t done;
+	int ret;
 
 	if (IS_ERR(breakpoint))
 		return PTR_ERR(breakpoint);
+	/* The reaper cannot begin until the lock is dropped. */
+	retire(breakpoint);
+	ret = refuse_entry(breakpoint, addr, err);
+	if (ret)
+		return ret;
 
 	original = original_of(breakpoint);
 	for (done = original.length; done < KS_PATCH_SIZE; done++)
@@ -257,6 +314,5 @@ int ks_breakpoints_uncover(unsigned long addr, struct ks_buf *originals, struct 
 			break;
 	original.length = done;
 	ks_buf_append(originals, &original, sizeof(original));
-	retire(breakpoint);
 	return 0;
 }

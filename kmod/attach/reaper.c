@@ -137,6 +137,17 @@ int ks_reaper_wait(u64 ticket)
 }
 
 /**
+ * ks_reaper_wait_even_if_killed() - ks_reaper_wait() for one who is about to free probed text
+ * @ticket: from ks_reaper_ticket()
+ *
+ * Context: process context, without ks_config_lock.
+ */
+void ks_reaper_wait_even_if_killed(u64 ticket)
+{
+	wait_event_idle(waiters, READ_ONCE(nr_reaped) >= ticket);
+}
+
+/**
  * ks_reaper_init() - start the reaper
  *
  * Context: module init.

@@ -14,7 +14,7 @@ struct ks_retiree {
 	struct list_head node;
 	void (*detach)(struct ks_retiree *retiree);	/* or NULL */
 	struct kretprobe *rp;				/* or NULL */
-	struct kprobe *kp;				/* or NULL; not at an ftrace site */
+	struct kprobe *kp;				/* or NULL; not enabled at an ftrace site */
 	void (*release)(struct ks_retiree *retiree);	/* under ks_config_lock */
 };
 
@@ -24,5 +24,6 @@ void ks_reaper_add(struct ks_retiree *retiree);
 u64 ks_reaper_ticket(void);
 bool ks_reaper_is_idle(void);
 int ks_reaper_wait(u64 ticket);
+void ks_reaper_wait_even_if_killed(u64 ticket);
 
 #endif /* _KS_REAPER_H */

@@ -3,7 +3,7 @@
 #ifndef _KS_TRAP_H
 #define _KS_TRAP_H
 
-#include <linux/ptrace.h>
+#include <linux/kprobes.h>
 #include <uapi/kretstack.h>
 
 #ifdef CONFIG_X86_64
@@ -17,6 +17,7 @@
 enum ks_context ks_trap_context(void);
 bool ks_trap_changes(unsigned long addr, size_t size);
 int ks_trap_prepare_function(unsigned long end);
+int ks_trap_vet(const struct kprobe *kp);
 
 static inline u64 ks_trap_flags(const struct pt_regs *regs)
 {
@@ -32,6 +33,7 @@ static inline u64 ks_trap_flags(const struct pt_regs *regs)
 static inline enum ks_context ks_trap_context(void) { return KS_CONTEXT_NMI; }
 static inline bool ks_trap_changes(unsigned long addr, size_t size) { return true; }
 static inline int ks_trap_prepare_function(unsigned long end) { return -EOPNOTSUPP; }
+static inline int ks_trap_vet(const struct kprobe *kp) { return -EOPNOTSUPP; }
 static inline u64 ks_trap_flags(const struct pt_regs *regs) { return 0; }
 
 #endif

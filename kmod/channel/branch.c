@@ -66,7 +66,7 @@ static int prepare_address(const struct ks_code_address *at, struct ks_error *er
 
 	/* NAME.cold is as unsafe as NAME. */
 	*strchrnul(name.storage, '.') = '\0';
-	unsafe = ks_deny_reason(name.function, addr);
+	unsafe = ks_deny_instruction(name.function, addr);
 	if (unsafe)
 		return ks_fail(err, -EPERM, "%s %s", name.function, unsafe);
 
@@ -136,8 +136,9 @@ int ks_branch_originals(const struct ks_command *cmd, struct ks_buf *originals,
 	if (!KS_HAS_TRAPS)
 		return refuse_architecture(err);
 
-	ks_breakpoints_list(&(struct ks_range){ cmd->at.address, cmd->size ?: 1 }, originals);
-	if (!cmd->size && !originals->len) {
+	if (cmd->size) {
+		ks_breakpoints_list(&(struct ks_range){ cmd->at.address, cmd->size }, originals);
+	} else {
 		ret = prepare_address(&cmd->at, err);
 		if (!ret)
 			ret = ks_breakpoints_uncover(cmd->at.address, originals, err);

@@ -71,6 +71,20 @@ static const struct denial denials[] = {
 	     "*machine_shutdown"),
 };
 
+/* Most of these have no ftrace site, so only a branch could get into them. */
+static const struct denial instruction_denials[] = {
+	DENY("it is a thunk or a trampoline, which the kernel rewrites, copies or returns through",
+	     "*_thunk*", "*trampoline*", "__SCT__*", "__x86_*", "srso_*", "retbleed_*",
+	     "ftrace_call*", "ftrace_regs_call*", "ftrace_graph_call*", "ftrace_stub*",
+	     "return_to_handler"),
+	/* kprobes steps over a hit inside a handler, but gives up if an NMI then makes a third. */
+	DENY("a branch's own handler calls it",
+	     "copy_from_kernel_nofault*", "vmalloc_to_page", "is_vmalloc_addr", "__virt_addr_valid",
+	     "__phys_addr", "pfn_valid", "memcpy*", "__memcpy", "memset*", "__memset",
+	     "ktime_get_mono_fast_ns", "read_tsc", "read_hpet", "acpi_pm_read*", "kvm_clock_*",
+	     "pvclock_*", "xen_clocksource_*", "read_hv_clock_*", "trace_hardirqs_*"),
+};
+
 /* As glob_match(), which is slow, for a glob whose first two characters past a star are plain. */
 static __always_inline bool matches(const char *glob, const char *name)
 {
@@ -83,20 +97,28 @@ static __always_inline bool matches(const char *glob, const char *name)
 	return false;
 }
 
-/* Gives NULL for a function that is safe. */
-static const char *deny_reason(const char *function)
+static const char *find_reason(const struct denial *table, size_t nr, const char *function)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(denials); i++)
-		for (const char *const *glob = denials[i].globs; *glob; glob++)
+	for (size_t i = 0; i < nr; i++)
+		for (const char *const *glob = table[i].globs; *glob; glob++)
 			if (matches(*glob, function))
-				return denials[i].reason;
+				return table[i].reason;
 	return NULL;
 }
 
 /* Gives what follows the name of @function in a refusal of @addr, or NULL if that is safe. */
-const char *ks_deny_reason(const char *function, unsigned long addr)
+static const char *deny_reason(const char *function, unsigned long addr)
 {
-	return within_module(addr, THIS_MODULE) ? "is kretstack's own code" : deny_reason(function);
+	if (within_module(addr, THIS_MODULE))
+		return "is kretstack's own code";
+	return find_reason(denials, ARRAY_SIZE(denials), function);
+}
+
+/* Likewise, for a kprobe inside @function. */
+const char *ks_deny_instruction(const char *function, unsigned long addr)
+{
+	return deny_reason(function, addr) ?:
+	       find_reason(instruction_denials, ARRAY_SIZE(instruction_denials), function);
 }
 
 /* No call enters these, so there is no return address to hook. */
@@ -130,13 +152,13 @@ static u32 index_of(const struct ks_target *target)
 
 static void vet_name(struct ks_target *target)
 {
-	const char *unsafe = ks_deny_reason(target->function, target->addr), *listed;
+	const char *unsafe = deny_reason(target->function, target->addr), *listed;
 	u32 index;
 
 	/* It may have been asked for by a second name. */
 	listed = *target->module ? NULL : ks_vmlinux_at(target->addr, &index);
 	if (!unsafe && listed && listed != target->function)
-		unsafe = deny_reason(listed);
+		unsafe = deny_reason(listed, target->addr);
 
 	if (unsafe)
 		set_unfit(target, -EPERM, unsafe);

@@ -7,7 +7,7 @@
 
 #define KS_FRAGMENT	"is padding or a fragment that no call enters"
 
-const char *ks_deny_reason(const char *function, unsigned long addr);
+const char *ks_deny_instruction(const char *function, unsigned long addr);
 bool ks_is_fragment(const char *name);
 int ks_targets_vet(struct ks_buf *targets, struct ks_error *err);
 

@@ -6,6 +6,9 @@
 #include "symbols/history.h"
 #include "unwind/rules.h"
 
+/* How many times hold_ms a load waits at most, while branches are being added. */
+#define MAX_HOLDS	30
+
 /* One load at a time is held. Taken before ks_config_lock. */
 static DEFINE_MUTEX(hold_lock);
 static DECLARE_WAIT_QUEUE_HEAD(resumed);
@@ -89,7 +92,7 @@ void ks_notifier_prolong(void)
 static void hold(const struct module *mod)
 {
 	struct ks_channel *channel;
-	unsigned int ms;
+	unsigned int ms, holds = 0;
 
 	if (mutex_lock_killable(&hold_lock))
 		return;
@@ -102,7 +105,7 @@ static void hold(const struct module *mod)
 		mutex_unlock(&ks_config_lock);
 		wait_event_killable_timeout(resumed, !READ_ONCE(nr_holding), msecs_to_jiffies(ms));
 		mutex_lock(&ks_config_lock);
-	} while (prolonged);
+	} while (prolonged && ++holds < MAX_HOLDS);
 
 	held = NULL;
 	list_for_each_entry(channel, &ks_channels, node) {
@@ -160,7 +163,7 @@ static int on_module(struct notifier_block *block, unsigned long state, void *da
 {
 	struct module *mod = data;
 	struct ks_module *module;
-	bool had_kprobes = false;
+	bool had_kprobes = false, had_branches;
 	u64 ticket;
 
 	if (state == MODULE_STATE_COMING)
@@ -180,10 +183,13 @@ static int on_module(struct notifier_block *block, unsigned long state, void *da
 		had_kprobes |= text_going(&module->core);
 		ks_history_remove(module);
 	}
-	had_kprobes |= drop_branches(mod, state);
+	had_branches = drop_branches(mod, state);
 	ticket = ks_reaper_ticket();
 	mutex_unlock(&ks_config_lock);
 
+	/* One that was added after kprobes' own notifier ran is not dead, and will write to the text. */
+	if (had_branches)
+		ks_reaper_wait_even_if_killed(ticket);
 	/* So that no dead kprobe is at these addresses when the next module gets them. */
 	if (had_kprobes)
 		ks_reaper_wait(ticket);

@@ -135,7 +135,7 @@ static int answer_original(const struct ks_buf *originals, struct ks_stream *ans
 static int run_original(const struct ks_command *cmd, struct ks_stream *answers,
 			struct ks_error *err)
 {
-	struct ks_buf originals = { .exempt = true };
+	struct ks_buf originals = {};
 	int ret = ks_branch_originals(cmd, &originals, err);
 
 	if (!ret)

@@ -34,12 +34,14 @@ struct unpatch_state {
 	uint64_t list_expires_ns;
 };
 
+enum patch { PATCH_NONE, PATCH_BREAKPOINT, PATCH_JUMP };
+
 /* Some code, with its margins. */
 struct window {
 	uint64_t address;
 	size_t size;
 	uint8_t *bytes;
-	bool *probed;			/* a kprobe is known to begin at this byte */
+	uint8_t *patches;		/* the enum patch that begins at each byte, until it is undone */
 };
 
 static struct unpatch_state *state_open(void)
@@ -100,11 +102,11 @@ static void find_kprobes(const struct unpatch_state *state, struct window *windo
 		uint64_t address = window->address + i;
 		uint8_t *at = window->bytes + i;
 
-		if (*at == INT3) {
-			window->probed[i] = map_get(&state->listed, address);
+		if (*at == INT3 && map_get(&state->listed, address)) {
+			window->patches[i] = PATCH_BREAKPOINT;
 		} else if (*at == JUMP && (map_get(&state->listed, address) ||
 					   leads_to_kprobes(state, address, at))) {
-			window->probed[i] = true;
+			window->patches[i] = PATCH_JUMP;
 			memset(at, INT3, JUMP_SIZE);
 		}
 	}
@@ -115,33 +117,48 @@ static void put_back(struct window *window, const struct ks_rec_original *origin
 	uint64_t first = original->address - window->address;
 	size_t length = min_u64(original->length, sizeof(original->bytes));
 
-	for (size_t i = 0; i < length && first + i < window->size; i++) {
-		/* The answer has the next probe as it stands. */
-		if (i && window->probed[first + i])
-			break;
-		window->bytes[first + i] = original->bytes[i];
-	}
+	if (first >= window->size || !length ||
+	    (window->patches[first] == PATCH_JUMP && length < JUMP_SIZE))
+		return;
+	window->patches[first] = PATCH_NONE;
+	window->bytes[first] = original->bytes[0];
+	/* The answer has later probes as they stand. */
+	for (size_t i = 1; i < length && first + i < window->size && !window->patches[first + i]; i++)
+		if (original->bytes[i] != INT3)
+			window->bytes[first + i] = original->bytes[i];
 }
 
-static void ask_module(struct channel *channel, struct window *window)
+/* It frees @commands. */
+static void ask(struct channel *channel, struct window *window, char *commands)
 {
-	struct rendering commands;
-	FILE *file = rendering_open(&commands);
 	struct refusal refusal;
 	struct event event;
 
-	for (size_t i = 0; i < window->size; i++)
-		if (window->probed[i])
-			fprintf(file, "original %" PRIx64 "\n", window->address + i);
-	fprintf(file, "original %" PRIx64 " %zu", window->address, window->size);
-	rendering_close(file);
-
-	channel_try(channel, commands.bytes, &refusal);
+	channel_try(channel, commands, &refusal);
 	while (channel_answer(channel, &event) > 0)
 		if (event.record->type == KS_REC_ORIGINAL &&
 		    event.record->size >= sizeof(struct ks_rec_original))
 			put_back(window, (const void *)event.record);
-	free(commands.bytes);
+	free(commands);
+}
+
+/* The module's own cost it nothing to tell, so those come first. */
+static void ask_module(struct channel *channel, struct window *window)
+{
+	struct rendering others;
+	FILE *file;
+
+	ask(channel, window, xasprintf("original %" PRIx64 " %zu", window->address, window->size));
+
+	file = rendering_open(&others);
+	for (size_t i = 0; i < window->size; i++)
+		if (window->patches[i])
+			fprintf(file, "original %" PRIx64 "\n", window->address + i);
+	rendering_close(file);
+	if (*others.bytes)
+		ask(channel, window, others.bytes);
+	else
+		free(others.bytes);
 }
 
 void unpatch(struct unpatcher *unpatcher, uint64_t address, uint8_t *bytes, size_t size)
@@ -154,7 +171,7 @@ void unpatch(struct unpatcher *unpatcher, uint64_t address, uint8_t *bytes, size
 	state = unpatcher->state;
 
 	window.bytes = xcalloc(window.size, sizeof(*window.bytes));
-	window.probed = xcalloc(window.size, sizeof(*window.probed));
+	window.patches = xcalloc(window.size, sizeof(*window.patches));
 	memcpy(window.bytes + MARGIN, bytes, size);
 	if (state->kcore) {
 		kcore_read(state->kcore, window.address, window.bytes, MARGIN);
@@ -167,7 +184,7 @@ void unpatch(struct unpatcher *unpatcher, uint64_t address, uint8_t *bytes, size
 		ask_module(&state->channel, &window);
 
 	memcpy(bytes, window.bytes + MARGIN, size);
-	free(window.probed);
+	free(window.patches);
 	free(window.bytes);
 }
 

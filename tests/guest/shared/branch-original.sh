@@ -23,3 +23,17 @@ wait_until is_jump
 assert_lines 1 ksbranch "$KPROBES"
 echo 2 >/sys/module/ksbranch/parameters/run
 assert_lines 1 ' other: ' "$TRACEFS/trace"
+
+# A branch there does not make the answer shorter.
+ksclient "branch ${at[optimizable]}" "original ${at[optimizable]}" >out
+assert_lines 1 '^original .* bytes=31d2ba4433$' out
+
+# The bytes are the same where a kprobe has just gone or never was, and nothing is left there.
+echo 0 >"$TRACEFS/events/kprobes/other/enable"
+echo >"$TRACEFS/kprobe_events"
+ksclient "original ${at[optimizable]}" "original ${at[compare]}" >out
+assert_grep '^original .* bytes=31d2ba4433$' out
+assert_grep '^original .* bytes=393c8e75' out
+is_whole() { [[ $(</sys/module/ksbranch/parameters/addresses) == *first_byte=31* ]]; }
+wait_until is_whole
+assert_no_grep ksbranch "$KPROBES"

@@ -22,13 +22,25 @@ refusal "branch $(kernel_symbol ksbranch_compare)" EINVAL "function's entry"
 refusal "branch $(kernel_symbol ks_branch_add)" EPERM "kretstack's own code"
 refusal "branch $(plus "$(kernel_symbol _raw_spin_lock)" 5)" EPERM 'unsafe to probe'
 refusal "branch $(plus "$(kernel_symbol kprobe_int3_handler)" 32)" EINVAL 'kprobes refuses'
+refusal "branch $(kernel_symbol __x86_return_thunk)" EPERM 'a thunk or a trampoline'
+refusal "branch $(kernel_symbol ftrace_regs_caller)" EPERM 'a thunk or a trampoline'
+refusal "original $(kernel_symbol __SCT__cond_resched)" EPERM 'a thunk or a trampoline'
+refusal "branch $(plus "$(kernel_symbol vmalloc_to_page)" 9)" EPERM 'own handler calls it'
+refusal "branch ${at[taken]}" EOPNOTSUPP 'neither a conditional jump nor'
+refusal "branch ${at[msr]}" EOPNOTSUPP 'neither a conditional jump nor'
+# With IBT an endbr comes first, and the xor and rdmsr are further in.
+if ((16#${at[msr]} - 16#${at[untraced]} == 6)); then
+	refusal "branch ${at[untraced]}" EINVAL "is a function's entry"
+fi
 refusal "branch ${at[compare]} r16/8" EINVAL 'r0 to r15'
 refusal 'set branches=ksbranch_root' EINVAL "write a line 'branch "
-ksclient "branch ${at[jump]}" "${steps[@]}" "${TREES[@]}" "$(run 2)" >out
+ksclient "branch ${at[jump]}" "${steps[@]}" "${TREES[@]}" "$(run 2)" \
+	"!grep -c 'k  ksbranch_[cu]' $KPROBES >kprobes" >out
 
 for line in "${expected[@]}"; do
 	assert_grep "$line" out
 done
-assert_lines 10 '^refusal ' out
+assert_lines "${#steps[@]}" '^refusal ' out
 assert_lines 1 '^branch ' out
+assert_eq "$(<kprobes)" 1
 refused EINVAL "branch ${at[jump]}" /dev/kretstack
