@@ -91,6 +91,7 @@ struct instruction {
 	enum relation condition;
 	uint8_t length;
 	bool writes_flags;
+	bool may_be_key;	/* a no-op that may be the jump of a static key which is off */
 	uint32_t writes;	/* a bit for each register */
 	struct operand to;
 	struct operand left;	/* also where a jump or a call goes */
@@ -120,6 +121,7 @@ struct callee {
 	uint64_t body;		/* its first instruction after ftrace's site */
 	enum entry_site site;
 	uint32_t clobbers;	/* a bit for each register that it may change */
+	bool never_returns;
 };
 
 struct code;

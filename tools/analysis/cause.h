@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Follows the error of a call in a tree back to where it began. */
-#ifndef KRETSTACK_ANSWER_WHY_CAUSE_H
-#define KRETSTACK_ANSWER_WHY_CAUSE_H
+#ifndef KRETSTACK_ANALYSIS_CAUSE_H
+#define KRETSTACK_ANALYSIS_CAUSE_H
 
 #include "verdict.h"
 

@@ -8,6 +8,8 @@
 
 #define IS_VISITED	(1U << 31)
 #define MAX_LEVEL	8
+/* The kernel keeps it to itself. */
+#define EIOCBQUEUED	529
 
 /* A blind walk, with what its hooks need. */
 struct search {
@@ -35,6 +37,9 @@ static void run_other_arm(struct search *search, const struct paths *paths, stru
 	struct state state;
 
 	block_state_at(&paths->walk, branch.block, conditional->address, &state);
+	/* They are what ruled that arm out. */
+	if (branch_edge(branch)->bounds)
+		state.nr_facts = 0;
 	search->walk.untraced.entered = 0;
 	walk_run_arm(&search->walk, conditional, !branch.arm, &state);
 	walk_free(&search->walk);
@@ -55,6 +60,12 @@ static bool is_known_error(const struct state *state, const struct term *term, e
 	return false;
 }
 
+/* Two errnos only say that the work has begun. */
+static bool is_failure(int32_t result)
+{
+	return ks_is_errno(result) && result != -EINPROGRESS && result != -EIOCBQUEUED;
+}
+
 static enum outlook outlook_of(const struct state *state, const struct node *call)
 {
 	struct value result = state->regs[code_arch()->result];
@@ -68,7 +79,7 @@ static enum outlook outlook_of(const struct state *state, const struct node *cal
 	if (!node_has_errno(call))
 		return OUTLOOK_SUCCESS;
 	if (state_knows(state, result.term, sizeof(int)))
-		return ks_is_errno((int32_t)result.term->bits) ? OUTLOOK_OTHER_ERROR : OUTLOOK_SUCCESS;
+		return is_failure((int32_t)result.term->bits) ? OUTLOOK_OTHER_ERROR : OUTLOOK_SUCCESS;
 	return is_known_error(state, result.term, call->probe->ret) ? OUTLOOK_OTHER_ERROR : OUTLOOK_SUCCESS;
 }
 

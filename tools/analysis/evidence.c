@@ -163,7 +163,10 @@ static uint64_t kind_of_value(enum ks_type type, uint64_t raw)
 {
 	struct ks_value value = ks_value_of(ks_type_is_string(type) ? KS_TYPE_PTR : type, raw);
 
-	return value.form == KS_FORM_POINTER && value.outcome == KS_OUTCOME_OK ? UINT32_MAX : value.bits;
+	if (value.form != KS_FORM_POINTER || value.outcome != KS_OUTCOME_OK)
+		return value.bits;
+	/* That of a program is checked for its alignment. */
+	return (int64_t)raw < 0 ? UINT32_MAX : UINT32_MAX + 1ULL + raw % 4096;
 }
 
 static uint64_t add_call(uint64_t hash, const struct node *call)
@@ -194,7 +197,16 @@ uint64_t evidence_identity(const struct evidence *evidence)
 			hash = map_mix(hash, step_return(step, depth));
 		hash = add_call(map_mix(hash, step->source << 1 | step->echoes), step->node);
 	}
-	return hash;
+	/* What the steps do not have, but a walk looks at. */
+	for_each_child(child, call) {
+		const uint64_t *words = child->bytes;
+
+		for (size_t i = 0; is_site(child) && i < sizeof(struct ks_rec_branch) / WORD; i++)
+			hash = map_mix(hash, words[i]);
+		if (trap_frame(child))
+			hash = map_mix(hash, last_frame(child)->address);
+	}
+	return evidence->thinned ? map_mix(hash, call->descendants) : hash;
 }
 
 void evidence_free(struct evidence *evidence)

@@ -74,8 +74,8 @@ static bool load_slot(const struct state *state, int32_t offset, unsigned int si
 			continue;
 		*value = slot->value;
 		if (skipped)
-			*value = (struct value){ .term = term_binary(state->terms, TERM_SHIFT_RIGHT, value->term,
-								     constant(state, 8 * skipped), WORD) };
+			*value = state_value(state, term_binary(state->terms, TERM_SHIFT_RIGHT, value->term,
+								constant(state, 8 * skipped), WORD), FROM_MEMORY);
 		value->term = term_low(state->terms, value->term, size);
 		return true;
 	}
@@ -150,7 +150,6 @@ static void store(struct state *state, const struct instruction *instruction,
 	state_share(state, term);
 	if (address->kind == TERM_STACK) {
 		slot.offset = (int32_t)address->number;
-		slot.saved |= term->kind == TERM_LOAD && is_per_cpu_word(term->left, term->size);
 		state_store(state, slot);
 		return;
 	}
@@ -248,6 +247,23 @@ static const struct term *calculate(const struct state *state, const struct inst
 	return result;
 }
 
+/* The stack protector's canary is taken to be intact, though its slot seems to be shared. */
+static bool checks_canary(const struct state *state, const struct instruction *instruction,
+			  const struct term *left)
+{
+	const struct operand *right = &instruction->right;
+
+	if ((instruction->operation != OP_SUBTRACT && instruction->operation != OP_XOR) ||
+	    right->kind != OPERAND_MEMORY || right->size != WORD)
+		return false;
+	/* gcc: mov 8(%rsp),%rax; sub %gs:canary,%rax */
+	if (instruction->to.kind == OPERAND_REGISTER)
+		return right->per_cpu;
+	/* Clang: mov %gs:canary,%rax; cmp 8(%rsp),%rax */
+	return left->kind == TERM_LOAD && is_per_cpu_word(left->left, WORD) &&
+	       address_of(state, right, WORD)->kind == TERM_STACK;
+}
+
 static void arithmetic(struct state *state, const struct instruction *instruction)
 {
 	struct value left = operand_value(state, instruction, &instruction->left);
@@ -256,10 +272,7 @@ static void arithmetic(struct state *state, const struct instruction *instructio
 	enum operation operation = instruction->operation;
 	uint64_t sources = (left.sources | right.sources) & FROM_CALLEES;
 
-	/* The stack protector's canary is taken to be intact, even if its copy has been forgotten. */
-	if ((operation == OP_SUBTRACT || operation == OP_XOR) && instruction->right.per_cpu &&
-	    instruction->to.kind == OPERAND_REGISTER && flags.size == WORD &&
-	    left.term->kind <= TERM_LOAD && !left.term->call)
+	if (checks_canary(state, instruction, left.term))
 		left = right;
 
 	result = state_value(state, calculate(state, instruction, left.term, right.term, flags.size),

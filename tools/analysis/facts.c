@@ -112,7 +112,7 @@ bool facts_allow_value(const struct state *state, const struct term *term, uint6
 /* Whether the low @size bytes of @term are @low. It makes no term, as this is asked often. */
 static bool has_low_part(const struct term *term, const struct term *low, unsigned int size)
 {
-	if (term == low || (low->kind == TERM_LOW && low->left == term))
+	if (term == low || (low->kind == TERM_LOW && low->left == term && low->size == size))
 		return true;
 	return term->kind == TERM_SIGN_EXTEND && term->number == size && term->left == low;
 }
@@ -142,10 +142,10 @@ static bool same_fact(const struct term *a, const struct term *b)
 	       a->number == b->number;
 }
 
-static bool has_fact(const struct state *state, const struct term *fact)
+bool facts_have(const struct state *state, const struct term *condition)
 {
 	for (size_t i = 0; i < state->nr_facts; i++)
-		if (same_fact(state->facts[i], fact))
+		if (same_fact(state->facts[i], condition))
 			return true;
 	return false;
 }
@@ -165,7 +165,7 @@ void facts_assume(struct state *state, const struct term *condition)
 	    state_has_goal(state, (struct value){ .term = flags->right }) &&
 	    (condition->kind != TERM_COMPARE || condition->relation == REL_EQUAL))
 		state->matched = flags->left.sources & FROM_CALLEES;
-	if (condition->kind != TERM_COMPARE || has_fact(state, condition))
+	if (condition->kind != TERM_COMPARE || facts_have(state, condition))
 		return;
 	if (state->nr_facts == MAX_FACTS)
 		remove_fact(state, 0);
@@ -184,7 +184,7 @@ bool facts_join(struct state *state, const struct state *other)
 	size_t before = state->nr_facts;
 
 	for (size_t i = before; i--;)
-		if (!has_fact(other, state->facts[i]))
+		if (!facts_have(other, state->facts[i]))
 			remove_fact(state, i);
 	return state->nr_facts != before;
 }

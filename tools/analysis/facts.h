@@ -13,6 +13,8 @@ bool facts_allow(const struct state *state, const struct term *condition);
 /* Whether they allow the low @size bytes of @term to be @bits. */
 bool facts_allow_value(const struct state *state, const struct term *term, uint64_t bits,
 		       unsigned int size);
+/* Whether @condition itself is one of them. */
+bool facts_have(const struct state *state, const struct term *condition);
 /* Takes it that @condition, which came from the flags, holds. */
 void facts_assume(struct state *state, const struct term *condition);
 /* Keeps those that @other has too. Returns true if any went. */

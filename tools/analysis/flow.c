@@ -17,28 +17,32 @@ struct summary {
 	uint64_t sources;
 	uint64_t kept;
 	uint64_t tests;
-	/* These count the call's children from 1, or are 0. */
+	/* These count the call's callees back from 1 for the last, as a walk may see only those; or are 0. */
 	size_t reason;
 	size_t suspect;
 	size_t first_try;
 };
 
-static size_t ordinal_of(const struct node *wanted)
+static const struct node *callee_at(const struct node *call, size_t ordinal)
+{
+	const struct node *found = NULL;
+	size_t count = 0;
+
+	for_each_child(child, call)
+		count += node_is_callee(child);
+	for_each_child(child, call)
+		if (node_is_callee(child) && count-- == ordinal)
+			found = child;
+	return found;
+}
+
+static size_t ordinal_of(const struct node *callee)
 {
 	size_t ordinal = 0;
 
-	for (const struct node *node = wanted ? wanted->parent + 1 : NULL; node && node <= wanted;
-	     node = node_next_sibling(node))
-		ordinal += node_is_callee(node);
+	for (; callee; callee = node_next_sibling(callee))
+		ordinal += node_is_callee(callee);
 	return ordinal;
-}
-
-static const struct node *callee_at(const struct node *call, size_t ordinal)
-{
-	for_each_child(child, call)
-		if (ordinal && node_is_callee(child) && !--ordinal)
-			return child;
-	return NULL;
 }
 
 static bool tests_callee(const struct conjunction *conjunction, const struct node *callee)
@@ -193,9 +197,6 @@ static struct summary summary_of(struct analysis *analysis, struct evidence *evi
 
 	if (code_is_empty(&analysis->code) || !evidence_gather(analysis, evidence, NULL))
 		return (struct summary){};
-	/* The sites of a second run make each call one of a kind. */
-	if (node_has_sites(evidence->call))
-		return summarize(analysis, evidence->call, evidence->goal);
 	key = evidence_identity(evidence);
 	known = map_get(&analysis->summaries, key);
 	if (known)

@@ -192,7 +192,7 @@ const struct edge *branch_into(const struct block *block)
 	for (enum arm arm = 0; from && is_conditional(from->last) && arm < NR_ARMS; arm++) {
 		const struct edge *edge = &from->edges[arm];
 
-		if (edge->to == block && edge->free &&
+		if (edge->to == block && edge->open &&
 		    (block->nr_entries == 1 || !edge_is_live(&from->edges[!arm])))
 			return edge;
 	}

@@ -6,7 +6,7 @@
 #include "walk.h"
 
 struct graph {
-	struct block **blocks;	/* the live ones, by their order: the first to run is the last */
+	struct block **blocks;	/* the live ones in post-order, so the entry block is last */
 	size_t count;
 };
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "guards.h"
+#include "usage.h"
 
 /* In blocks. */
 #define MAX_DISTANCE	40
@@ -124,14 +125,20 @@ static bool is_failed_try(const struct paths *paths, struct branch branch, struc
 	       !escape_reaches(paths, branch, later.block->last->address);
 }
 
-/* A pointer that was no errno, or a case of a switch that was passed on the way to the right one. */
-static bool says_nothing(struct branch branch, struct branch later)
+static bool says_nothing(const struct paths *paths, struct branch branch, struct branch later)
 {
 	const struct term *condition = branch_edge(branch)->condition;
+	const struct node *callee = callee_of(branch);
 
+	/* A 0 or a NULL from a function that has errnos for its failures. */
+	if (callee && !node_value(callee).bits &&
+	    results_of(paths->walk.analysis, node_address(callee)) & RETURNS_ERRNO)
+		return true;
+	/* !IS_ERR(p) */
 	if (subject_of(branch) && condition->number == WORD &&
 	    condition->right->bits + KS_MAX_ERRNO + 1 <= 1 && term_calculate(condition, 1, condition->right->bits))
 		return true;
+	/* A case of a switch that was passed on the way to the right one. */
 	return subject_of(later) && subject_of(branch) == subject_of(later) &&
 	       branch_edge(later)->condition->relation == REL_EQUAL;
 }
@@ -195,7 +202,9 @@ struct branch test_before_complaint(const struct paths *paths, struct branch dec
 		/* if (!silent) */
 		if (starts_with_copy(&found, deciding))
 			continue;
-		if (escape_of(paths, branch, &pinned).outlook == OUTLOOK_SUCCESS) {
+		/* The function's other checks lead to a fallback too, but not to a test that follows a note. */
+		if (escape_of(paths, branch, &pinned).outlook == OUTLOOK_SUCCESS &&
+		    escape_reaches(paths, branch, deciding.block->last->address)) {
 			deciding = branch;
 			break;
 		}
@@ -204,17 +213,23 @@ struct branch test_before_complaint(const struct paths *paths, struct branch dec
 	return deciding;
 }
 
-/* For a branch whose other arm can succeed without passing the @later one. */
+/* For a branch whose other arm can succeed without passing the later ones, which are @pinned. */
 static bool is_one_condition(const struct paths *paths, struct branch branch, const struct landmarks *found,
-			     struct branch later, const struct landmarks *wanted)
+			     struct branch later, const struct landmarks *wanted, const struct map *pinned)
 {
-	/* In "if (a && b)", both tests lead to the same code when they are false. */
-	if (leads_to(found, wanted, 1) || leads_to(wanted, found, 1))
+	struct branch own = { branch.block, !branch.arm };
+
+	if (is_failed_try(paths, branch, later))
 		return true;
-	/* In "if (!(a && b && c) && !capable())", the test of a leads there by way of the others. */
-	if (leads_to(found, wanted, SIZE_MAX) && escape_reaches(paths, branch, later.block->last->address))
-		return true;
-	return is_failed_try(paths, branch, later);
+	/*
+	 * In "if (a && b)", both tests lead to the same code when they are false. In
+	 * "if (!(a && b && c) && !capable())", the test of a leads there by way of the others.
+	 */
+	if (!leads_to(found, wanted, 1) && !leads_to(wanted, found, 1) &&
+	    !(leads_to(found, wanted, SIZE_MAX) && escape_reaches(paths, branch, later.block->last->address)))
+		return false;
+	/* If its own arm can do without the later tests too, what mattered lies in between. */
+	return escape_of(paths, own, pinned).outlook != OUTLOOK_SUCCESS;
 }
 
 static void add_guards(const struct paths *paths, struct branch later, struct landmarks wanted,
@@ -236,8 +251,8 @@ static void add_guards(const struct paths *paths, struct branch later, struct la
 		escape = escape_of(paths, branch, &pinned);
 		if (escape.outlook != OUTLOOK_SUCCESS && escape.meets_pin)
 			continue;
-		if (escape.outlook != OUTLOOK_SUCCESS || says_nothing(branch, later) ||
-		    !is_one_condition(paths, branch, &found, later, &wanted))
+		if (escape.outlook != OUTLOOK_SUCCESS || says_nothing(paths, branch, later) ||
+		    !is_one_condition(paths, branch, &found, later, &wanted, &pinned))
 			break;
 		if (!only_protects(branch, later))
 			guards->all[guards->count++] = branch;

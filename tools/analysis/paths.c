@@ -75,7 +75,7 @@ static struct paths *go_deeper(const struct paths *paths)
 	uint64_t more = paths->sources & FROM_UNTRACEDS & ~model.untraced.entered;
 	struct paths *deeper;
 
-	if (!more || paths->evidence.thinned || !paths->evidence.from_start)
+	if (!more || paths->evidence.thinned || !paths->evidence.from_start || paths_may_hide_fault(paths))
 		return NULL;
 	model.untraced.entered |= more;
 	deeper = fit(model, paths->evidence.call, paths->evidence.goal);
@@ -125,4 +125,11 @@ bool paths_may_miss_fault(const struct paths *paths)
 	const struct node *call = paths->evidence.call;
 
 	return paths->evidence.faulted && (!node_has_errno(call) || node_value(call).outcome == EFAULT);
+}
+
+bool paths_may_hide_fault(const struct paths *paths)
+{
+	const struct node *call = paths->evidence.call;
+
+	return node_value(call).outcome == EFAULT && (paths->walk.analysis->some_probed || call->lost);
 }

@@ -27,6 +27,8 @@ struct paths *paths_of(struct analysis *analysis, const struct node *call, const
 uint64_t paths_sources(const struct paths *paths);
 /* After a fault on a user's address, code goes on where no jump leads, and no walk finds that. */
 bool paths_may_miss_fault(const struct paths *paths);
+/* It failed with EFAULT, and the tree would not have a fault in it. */
+bool paths_may_hide_fault(const struct paths *paths);
 /* @paths may be NULL. */
 void paths_free(struct paths *paths);
 

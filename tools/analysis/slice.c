@@ -11,7 +11,8 @@
 #include "slice.h"
 
 /* Each takes a walk, and a loop that frees a long list can have any number. */
-#define MAX_ESCAPES 300
+#define MAX_ESCAPES	300
+#define MAX_JOINS	64
 
 struct slicer {
 	struct candidates candidates;
@@ -61,13 +62,26 @@ static bool is_after_the_fact(struct search *search, const struct block *block)
 	return always && !(always & holders);
 }
 
+/* Whether @branch made a choice, and did not just count the rounds of a loop or repeat a flag. */
+static bool is_choice(struct branch branch)
+{
+	const struct edge *edge = branch_edge(branch);
+
+	if (!edge->bounds)
+		return edge->open;
+	for (const struct block *block = branch.block->dominator; block; block = block->dominator)
+		if (block->last == branch.block->last)
+			return false;
+	return true;
+}
+
 /* Returns true if the search ends at @branch, on this path. */
 static bool examine(struct search *search, struct branch branch)
 {
 	struct slicer *slicer = search->slicer;
 	struct escape escape = { OUTLOOK_UNKNOWN, false };
 
-	if (!is_conditional(branch.block->last) || !branch_edge(branch)->free)
+	if (!is_choice(branch))
 		return false;
 	if (slicer->escapes++ < MAX_ESCAPES)
 		escape = escape_of(slicer->paths, branch, &search->pinned);
@@ -133,11 +147,36 @@ static bool pins_are_loop(const struct search *search)
 						     pinned.block->last->address));
 }
 
+/* In "if (!static_branch_unlikely(&on)) return -EINVAL;" what decides is no branch to the walk. */
+static bool follows_static_key(const struct paths *paths, uint64_t loaded_at)
+{
+	struct code *code = &paths->walk.analysis->code;
+
+	for (size_t i = 0; i < paths->graph.count; i++) {
+		const struct block *block = paths->graph.blocks[i], *before = block->dominator;
+		const struct instruction *previous = NULL;
+
+		if (!block->last || loaded_at - block->address > block->last->address - block->address)
+			continue;
+		for (uint64_t at = block->address; at < loaded_at; at = next_address(previous))
+			previous = code_at(code, at);
+		if (!previous || !previous->may_be_key)
+			continue;
+		/* Such a no-op also stands for ftrace's call after a tail call, and pads an indirect call. */
+		if (previous->address > block->address + sizeof(uint32_t) || !before || !before->last ||
+		    !(is_tail_call(code, before->last) ||
+		      (before->last->operation == OP_CALL && !jump_target(before->last))))
+			return true;
+	}
+	return false;
+}
+
 /* For a result that the code fixes. The search begins at @start, which is a return or an edge. */
 static void slice_constant(struct slicer *slicer, struct branch start, uint64_t loaded_at)
 {
 	struct search settings = { slicer, .loaded_at = loaded_at }, search = settings;
 
+	slicer->candidates.incomplete |= follows_static_key(slicer->paths, loaded_at);
 	run_search(&search, start);
 	if (pins_are_loop(&search)) {
 		settings.takes_late_tests = true;
@@ -209,13 +248,13 @@ static uint64_t address_of(const struct slicer *slicer, const struct block *bloc
 }
 
 /* The first branch on the way to @end that looks at @term; but "IS_ERR(p)" rather than "if (p)". */
-static struct branch first_look(const struct block *end, const struct term *term)
+static struct branch first_look(struct branch end, const struct term *term)
 {
+	const struct edge *edge = branch_edge(end)->open ? branch_edge(end) : NULL;
 	struct branch first = {};
 	bool excludes_success = false;
 
-	for (const struct block *block = end; block; block = block->dominator) {
-		const struct edge *edge = branch_into(block);
+	for (const struct block *block = end.block; block; edge = branch_into(block), block = block->dominator) {
 		const struct term *condition = edge ? edge->condition : NULL;
 		bool excludes;
 
@@ -223,17 +262,17 @@ static struct branch first_look(const struct block *end, const struct term *term
 			continue;
 		excludes = condition->number < WORD || !term_calculate(condition, 1, condition->right->bits);
 		if (excludes >= excludes_success)
-			first = (struct branch){ block->dominator, edge - block->dominator->edges };
+			first = (struct branch){ block, edge - block->edges };
 		excludes_success |= excludes;
 	}
 	return first;
 }
 
 /* The function was given the value @term, so its first look at that is the test. */
-static void slice_given(struct slicer *slicer, const struct block *end, const struct term *term)
+static void slice_given(struct slicer *slicer, struct branch end, const struct term *term)
 {
 	struct branch first = first_look(end, term);
-	const struct state *state = &end->state;
+	const struct state *state = &end.block->state;
 	uint64_t bits = state->goal, address;
 	const struct term *core, *condition;
 	enum test_kind kind;
@@ -245,7 +284,7 @@ static void slice_given(struct slicer *slicer, const struct block *end, const st
 	/* Its value is known all the same, since it was returned. */
 	term = solve(term, &bits);
 	core = term_core(term);
-	address = address_of(slicer, end, core);
+	address = address_of(slicer, end.block, core);
 	condition = term_compare(state->terms, REL_EQUAL, term, term_constant(state->terms, bits),
 				 min_u64(state->goal_size, term->size), address);
 	kind = core->kind == TERM_RESULT ? TEST_CALL : TEST_LOAD;
@@ -256,7 +295,7 @@ static void slice_given(struct slicer *slicer, const struct block *end, const st
 		candidates_add_plain(&slicer->candidates, TEST_JUMP, first.block, first.block->last->address,
 				     condition);
 	else if (address && core->kind != TERM_UNKNOWN)
-		candidates_add_plain(&slicer->candidates, kind, end, address, condition);
+		candidates_add_plain(&slicer->candidates, kind, end.block, address, condition);
 	else
 		slicer->candidates.incomplete = true;
 }
@@ -274,6 +313,7 @@ static bool slice_join(struct slicer *slicer, const struct term *joined)
 		return false;
 	if (map_put(&slicer->joins, (uintptr_t)joined, slicer))
 		return true;
+	slicer->candidates.incomplete |= slicer->joins.count > MAX_JOINS;
 	for (size_t i = 0; i < graph->count * NR_ARMS && !slicer->candidates.incomplete; i++) {
 		struct branch branch = { graph->blocks[i / NR_ARMS], i % NR_ARMS };
 		struct state state;
@@ -288,7 +328,7 @@ static bool slice_join(struct slicer *slicer, const struct term *joined)
 			slice_value(slicer, branch, value);
 		found = true;
 	}
-	return found;
+	return found || slicer->candidates.incomplete;
 }
 
 static void slice_value(struct slicer *slicer, struct branch end, struct value value)
@@ -303,7 +343,20 @@ static void slice_value(struct slicer *slicer, struct branch end, struct value v
 		 !candidates_add_parts(&slicer->candidates, TEST_NO_JUMP, end.block,
 				       term_low(state->terms, value.term, state->goal_size), state->goal,
 				       state->goal_size))
-		slice_given(slicer, end.block, value.term);
+		slice_given(slicer, end, value.term);
+}
+
+/* As "if (copy_from_user(...))" does, but not "if (!access_ok(...))". */
+static bool all_test_results(const struct decision *decision)
+{
+	for (size_t i = 0; i < decision->nr_candidates; i++) {
+		const struct conjunction *candidate = &decision->candidates[i];
+		const struct term *condition = candidate->tests[candidate->count - 1].condition;
+
+		if (!condition || term_core(condition->left)->kind != TERM_RESULT)
+			return false;
+	}
+	return true;
 }
 
 void slice(struct paths *paths, uint64_t sources, const struct survey *survey, struct decision *decision)
@@ -317,7 +370,8 @@ void slice(struct paths *paths, uint64_t sources, const struct survey *survey, s
 		if (block->returns && block->result.sources & sources)
 			slice_value(&slicer, (struct branch){ block, ARM_FAILS }, block->result);
 	}
-	if (slicer.candidates.incomplete)
+	if (slicer.candidates.incomplete ||
+	    (paths_may_hide_fault(paths) && !paths->evidence.sites.count && !all_test_results(decision)))
 		decision->nr_candidates = 0;
 	map_free(&slicer.holders, NULL);
 	map_free(&slicer.joins, NULL);

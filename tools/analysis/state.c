@@ -149,11 +149,15 @@ static const struct term *join_terms(const struct state *state, const struct ter
 	return term_intern(state->terms, &joined);
 }
 
-static bool join_values(const struct state *state, struct value *value, struct value other,
-			uint64_t number)
+static bool join_values(struct state *state, struct value *value, struct value other, uint64_t number)
 {
 	struct value old = *value;
 
+	/* After "p = wanted ? &x : NULL" nothing knows any more that p leads to x. */
+	if (old.term != other.term) {
+		state_share(state, old.term);
+		state_share(state, other.term);
+	}
 	value->term = join_terms(state, old.term, other.term, number);
 	value->sources |= other.sources;
 	if (value->loaded_at != other.loaded_at)
@@ -233,17 +237,19 @@ struct value state_joined_value(const struct state *state, const struct term *te
 bool state_join(struct state *state, const struct state *other, uint64_t identity)
 {
 	uint64_t base = identity << 32;
-	bool changed = join_flags(state, &other->flags, base | IN_FLAGS);
+	struct stack_frame frames[MAX_FRAMES];
+	bool changed;
 
+	memcpy(frames, state->frames, sizeof(frames));
+	changed = join_flags(state, &other->flags, base | IN_FLAGS);
 	for (unsigned int reg = 0; reg < NR_REGS; reg++)
 		changed |= join_values(state, &state->regs[reg], other->regs[reg], base | reg);
 	changed |= join_slots(state, other, base);
 	changed |= facts_join(state, other);
 	for (unsigned int i = 0; i <= state->depth; i++) {
-		if (other->frames[i].shared_from < state->frames[i].shared_from) {
+		if (other->frames[i].shared_from < state->frames[i].shared_from)
 			state->frames[i].shared_from = other->frames[i].shared_from;
-			changed = true;
-		}
+		changed |= state->frames[i].shared_from != frames[i].shared_from;
 	}
 
 	changed |= state->matched & ~other->matched || other->kept & ~state->kept ||

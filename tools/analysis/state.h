@@ -38,7 +38,7 @@ struct value {
 struct slot {
 	int32_t offset;
 	uint8_t size;
-	bool saved;		/* a register's copy or the canary, which no callee is given */
+	bool saved;		/* an argument or a register's copy, which no callee is given */
 	struct value value;
 };
 

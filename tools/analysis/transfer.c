@@ -211,6 +211,8 @@ static void call(struct walk *walk, const struct instruction *instruction, struc
 	size_t first = walk->current->done, done;
 	struct value result;
 
+	if (callee.never_returns)
+		return;
 	if (is_entered(walk, &callee, state)) {
 		execute_enter(state, instruction,
 			      result_of(state, instruction->address, callee.function, NULL)->call);
@@ -294,7 +296,8 @@ static void jump(struct walk *walk, const struct instruction *instruction, struc
 {
 	if (jump_target(instruction)) {
 		walk_reach(walk, ARM_FAILS, jump_target(instruction), walk->current->done, state);
-	} else if (state_has_frame(state)) {
+	} else if (state_has_frame(state) || instruction->left.index != NO_REG) {
+		/* A jump table. */
 		walk->unsure = true;
 	} else {
 		struct callee callee = code_arch()->callee(&walk->analysis->code, 0);
@@ -334,11 +337,34 @@ static bool evidence_allows(const struct walk *walk, const struct instruction *c
 	if (walk->route == ROUTE_ANY) {
 		uintptr_t pin = walk->pinned ? (uintptr_t)map_get(walk->pinned, conditional->address) : 0;
 
-		return !pin || pin == arm + 1 || !walk->current->edges[arm].free;
+		return !pin || pin == arm + 1 || !walk->current->edges[arm].open;
 	}
 	if (site && code_arch()->holds(conditional->condition, step_site(site)->flags) != arm)
 		return false;
 	return !condition || !condition->known || condition->bits;
+}
+
+/*
+ * "if (failed)" after "failed = true" only repeats an earlier test. "if (n > 8)" after "n = 100"
+ * or after "if (n > 100)" is one in its own right, though its arm follows from the path.
+ */
+static void note_bound(struct edge *edge, const struct instruction *conditional, enum arm arm,
+		       const struct state *state)
+{
+	enum relation relation = arm == ARM_HOLDS ? conditional->condition : negation(conditional->condition);
+	enum relation even = relation & ~1;
+	const struct flags *flags = &state->flags;
+
+	if (flags->kind != FLAGS_DIFFERENCE || !flags->right->fixed ||
+	    extend_sign(flags->right->bits, flags->size) <= 1 || facts_have(state, edge->condition) ||
+	    (even != REL_BELOW && even != REL_BELOW_OR_EQUAL && even < REL_LESS))
+		return;
+	edge->bounds = true;
+	if (edge->condition->kind == TERM_CONSTANT)
+		edge->condition = term_intern(state->terms, &(struct term){
+			TERM_COMPARE, relation, .size = 1, .number = flags->size, .address = flags->address,
+			.left = flags->left.term, .right = flags->right,
+		});
 }
 
 static void branch(struct walk *walk, const struct instruction *conditional, const struct step *site,
@@ -357,9 +383,11 @@ static void branch(struct walk *walk, const struct instruction *conditional, con
 		struct edge *edge = &block->edges[arm];
 		struct state after;
 
-		edge->free = allowed[!arm];
+		edge->open = allowed[!arm];
 		if (!allowed[arm] || !evidence_allows(walk, conditional, site, edge->condition, arm))
 			continue;
+		if (!edge->open)
+			note_bound(edge, conditional, arm, state);
 		after = *state;
 		walk_reach(walk, arm, take_arm(&after, conditional, arm), block->done + !!site, &after);
 	}

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Where one failing call got its error from. */
-#ifndef KRETSTACK_ANSWER_WHY_VERDICT_H
-#define KRETSTACK_ANSWER_WHY_VERDICT_H
+#ifndef KRETSTACK_ANALYSIS_VERDICT_H
+#define KRETSTACK_ANALYSIS_VERDICT_H
 
 #include "flow.h"
 

@@ -21,7 +21,8 @@ enum arm { ARM_FAILS, ARM_HOLDS, NR_ARMS };
 struct edge {
 	struct block *to;		/* NULL if no path goes this way */
 	const struct term *condition;	/* what holds on it; NULL if that is not known */
-	bool free;			/* the code before it would have allowed the other arm too */
+	bool open;			/* the code before it would have allowed the other arm too */
+	bool bounds;			/* it would not, but this is a test of a limit and not of a flag */
 };
 
 /*

@@ -19,6 +19,7 @@ enum { RAX, RDX, RCX, RBX, RSI, RDI, RBP, RSP, R8, R9, R10, R11, R12, R13, R14, 
 #define FENTRY_LENGTH		5
 /* No thunk has more instructions before the one that matters. */
 #define LONGEST_THUNK		12
+#define LONGEST_PANIC		32
 
 #define LETTERED(l)	{ X86_REG_R##l##X, X86_REG_E##l##X, X86_REG_##l##X, X86_REG_##l##L, \
 			  X86_REG_##l##H }
@@ -285,6 +286,7 @@ static bool disassemble(struct code *code, uint64_t address, struct instruction 
 		find_condition(instruction);
 	reduce(instruction);
 	find_writes(instruction);
+	instruction->may_be_key = decoded->id == X86_INS_NOP && (decoded->size == 2 || decoded->size == 5);
 	return true;
 }
 
@@ -349,7 +351,7 @@ static const struct instruction *entry_site_of(struct code *code, uint64_t funct
 static struct callee plain_callee(struct code *code, uint64_t function)
 {
 	/* get_user()'s helpers return two values. A compiler uses no other register that is changed. */
-	struct callee callee = { function, function, ENTRY_NONE, BIT(RAX) | BIT(RDX) | BIT(RCX) };
+	struct callee callee = { function, function, ENTRY_NONE, .clobbers = BIT(RAX) | BIT(RDX) | BIT(RCX) };
 	const struct instruction *instruction = code_at(code, function);
 	uint32_t pushed = 0;
 
@@ -368,9 +370,29 @@ static struct callee plain_callee(struct code *code, uint64_t function)
 	return callee;
 }
 
+/* Only what runs straight into a BUG() is known for this, such as fortify_panic(). */
+static bool never_returns(struct code *code, uint64_t body)
+{
+	const struct instruction *instruction = code_at(code, body);
+
+	for (size_t i = 0; instruction && i < LONGEST_PANIC; i++) {
+		enum operation operation = instruction->operation;
+
+		if (operation == OP_RETURN || operation == OP_JUMP || operation == OP_JUMP_IF)
+			break;
+		instruction = code_at(code, next_address(instruction));
+		/* Padding follows it, where a WARN() has more code. */
+		if (operation == OP_WARN)
+			return instruction && (instruction->operation == OP_NOTHING ||
+					       instruction->operation == OP_TRAP);
+	}
+	return false;
+}
+
 static struct callee callee_at(struct code *code, uint64_t target)
 {
 	const struct instruction *first, *site;
+	struct callee callee;
 
 	if (!target)
 		return (struct callee){ .clobbers = CALLER_SAVED };
@@ -380,9 +402,13 @@ static struct callee callee_at(struct code *code, uint64_t target)
 	site = entry_site_of(code, target);
 	/* Other code can begin with a call too, but not with one to ftrace, which has no site. */
 	if (!site || (site->operation == OP_CALL && entry_site_of(code, jump_target(site))))
-		return plain_callee(code, target);
-	return (struct callee){ target, next_address(site),
-				site->operation == OP_CALL ? ENTRY_PROBED : ENTRY_IDLE, CALLER_SAVED };
+		callee = plain_callee(code, target);
+	else
+		callee = (struct callee){ target, next_address(site),
+					  site->operation == OP_CALL ? ENTRY_PROBED : ENTRY_IDLE,
+					  .clobbers = CALLER_SAVED };
+	callee.never_returns = callee.function && never_returns(code, callee.body);
+	return callee;
 }
 
 static bool holds(enum relation condition, uint64_t flags)

@@ -55,15 +55,17 @@ static void print_decision(FILE *file, struct analysis *analysis, const struct d
 	}
 }
 
-static void check(const char *text, const char *expected)
+static void check_with(bool some_probed, const char *text, const char *expected)
 {
 	struct sketch sketch = { .address_of = functions_address, .hits_of = functions_hits };
 	struct analysis analysis = functions_analysis();
 	struct tree *tree = sketch_tree(&sketch, text);
-	struct decision *decision = decision_of(&analysis, tree_root(tree));
+	struct decision *decision;
 	char found[256] = "";
 	FILE *file = fmemopen(found, sizeof(found), "w");
 
+	analysis.some_probed = some_probed;
+	decision = decision_of(&analysis, tree_root(tree));
 	print_decision(file, &analysis, decision);
 	fclose(file);
 	assert_string_equal(found, expected);
@@ -71,6 +73,11 @@ static void check(const char *text, const char *expected)
 	tree_release(tree);
 	analysis_free(&analysis);
 	sketch_free(&sketch);
+}
+
+static void check(const char *text, const char *expected)
+{
+	check_with(false, text, expected);
 }
 
 #define OK	"xor %eax, %eax; ret;"
@@ -111,7 +118,11 @@ FUNCTION(chooses, "test %edi, %edi; js 2f; mov $-10, %eax; ret; 2:" FAIL);
 FUNCTION(protects, "sub $8, %rsp; mov %gs:0x28, %rax; mov %rax, (%rsp); mov %rsp, %rsi; call work;"
 		   "mov $-22, %eax; test %ebx, %ebx; js 2f; xor %eax, %eax; 2: mov (%rsp), %rdx;"
 		   "sub %gs:0x28, %rdx; jne 3f; add $8, %rsp; ret; 3: call library;" OK);
-FUNCTION(complains, "test %edi, %edi; jns 2f; call work; cmpl $0, (%rbx); jne 2f;" FAIL "2:" OK);
+FUNCTION(complains, "test %edi, %edi; jns 3f; call work; 2: cmpl $0, (%rbx); jne 4f;" FAIL
+		    "3: cmp $9, %edi; jg 2b; 4:" OK);
+FUNCTION(chats, "mov %edi, %ebx; cmpl $0, (%rsi); jne 3f; call work; cmp $4, %ebx; jle 3f;" FAIL "3:" OK);
+UNTRACED(panics, "call work; ud2");
+FUNCTION(fortifies, "test %edi, %edi; jns 3f; cmpq $16, (%rsi); ja 2f;" FAIL "2: call panics; 3:" OK);
 
 static void test_later_tests_are_no_reason(void **state UNUSED)
 {
@@ -121,6 +132,47 @@ static void test_later_tests_are_no_reason(void **state UNUSED)
 	check("chooses(-1)=-22", "j1:-1<0");
 	check("protects=-22{work@1=0}", "j1:?<0");
 	check("complains(-1)=-22{work@1=3{'bad'}}", "j1:-1<0");
+	check("chats(9)=-22{work@1=3{'note'}}", "j1:0==0 & j2:9>4");
+	check("fortifies(-1)=-22", "j1:-1<0");
+}
+
+FUNCTION(counts, "cmp $100, %edi; jle 3f; incl (%rsi); 3: cmp $50, %edi; jg 2f;" OK "2:" FAIL);
+FUNCTION(defaults, "mov $64, %eax; test %edi, %edi; cmove %eax, %edi; cmp $8, %edi; jg 2f;" OK "2:" FAIL);
+FUNCTION(flags, "xor %edx, %edx; test %edi, %edi; jns 3f; inc %edx; 3: test %edx, %edx; jne 2f;" OK "2:" FAIL);
+FUNCTION(starts, "cmp $1, %edi; jne 3f; cmpl $0, (%rsi); je 2f; mov $-115, %eax; ret; 2:" FAIL "3: call work;" OK);
+FUNCTION(keyed, "test %edi, %edi; je 3f; .byte 0x0f, 0x1f, 0x44, 0, 0;" FAIL "3:" OK);
+FUNCTION(faults, "test %rdi, %rdi; js 2f; mov %eax, (%rdi);" OK "2: mov $-14, %eax; ret");
+
+static void test_earlier_tests_are_no_reason(void **state UNUSED)
+{
+	check("counts(200)=-22", "j2:200>50");
+	check("defaults(0)=-22", "j1:64>8");
+	check("flags(-1)=-22", "j1:-1<0");
+	check("starts(1)=-22", "j2:0==0");
+	check("keyed(1)=-22", "");
+	check("faults=-14", "j1:?<0");
+	check_with(true, "faults=-14", "");
+}
+
+/* Each has a second test, which must not be left as the only one. */
+#define OR_SEVEN "cmpl $7, (%rbx); je 2f;" OK "2:" FAIL
+
+FUNCTION(may_share, "movq $0, -8(%rsp); lea -8(%rsp), %rax; xor %esi, %esi; cmpq $0, (%rbp); cmovne %rax, %rsi;"
+		    "xor %eax, %eax; call work; cmpl $5, -8(%rsp); ja 2f;" OR_SEVEN);
+FUNCTION(waits, "mov %gs:0x100, %rax; test %rax, %rax; je 3f; mov %rax, -8(%rsp); lea -8(%rsp), %rsi;"
+		"call work; cmpq $0, -8(%rsp); je 2f; 3:" OR_SEVEN);
+FUNCTION(narrows, "movzwl %di, %eax; test %eax, %eax; jne 3f; cmp $99, %edi; ja 2f; 3:" OR_SEVEN);
+FUNCTION(halves, "mov (%rsi), %rax; mov %rax, -8(%rsp); cmpl $7, (%rbx); je 2f; mov -4(%rsp), %eax; ret;"
+		 "2:" FAIL);
+FUNCTION(has_table, "cmpl $3, (%rsi); ja 2f; mov (%rsi), %eax; jmp *0x1000(, %rax, 8); 2:" FAIL);
+
+static void test_no_path_is_lost(void **state UNUSED)
+{
+	check("may_share=-22{work@1=0}", "j2:?==7 | j1:?>5");
+	check("waits=-22{work@1=0}", "j3:?==7 | j1:?!=0 & j2:?==0");
+	check("narrows(65536)=-22", "j1:0==0 & j2:65536>99");
+	check("halves=-22", "load:?==-22 | j1:?==7");
+	check("has_table=-22", "lost");
 }
 
 FUNCTION(allowed, "cmpl $0, (%rbx); sete %al; ret");
@@ -165,7 +217,7 @@ FUNCTION(wraps, "call library; cltq; ret");
 
 static void test_untraced_callees(void **state UNUSED)
 {
-	check("parses_input(12)=-22", "j2:?!=0 {j1:12>10}");
+	check("parses_input(12)=-22", "j2:-22==-22 {j1:12>10}");
 	check("wraps(12)=-22", "j1:12>10");
 }
 
@@ -227,6 +279,8 @@ int main(void)
 		cmocka_unit_test(test_one_run),
 		cmocka_unit_test(test_second_run),
 		cmocka_unit_test(test_later_tests_are_no_reason),
+		cmocka_unit_test(test_earlier_tests_are_no_reason),
+		cmocka_unit_test(test_no_path_is_lost),
 		cmocka_unit_test(test_together),
 		cmocka_unit_test(test_without_a_jump),
 		cmocka_unit_test(test_untraced_callees),
