@@ -235,6 +235,8 @@ static uint64_t address_of(const struct slicer *slicer, const struct block *bloc
 		return slicer->paths->walk.blocks[0]->address;
 	if (term->address > 1)
 		return term->address;
+	while (!term->held_at && term->kind == TERM_LOW)
+		term = term->left;
 	for (; block; block = block->dominator) {
 		for (uint64_t at = block->address; block->last && at < block->last->address;) {
 			uint64_t next = next_address(code_at(code, at));
@@ -284,7 +286,7 @@ static void slice_given(struct slicer *slicer, struct branch end, const struct t
 	/* Its value is known all the same, since it was returned. */
 	term = solve(term, &bits);
 	core = term_core(term);
-	address = address_of(slicer, end.block, core);
+	address = address_of(slicer, end.block, core->kind <= TERM_LOAD ? core : term);
 	condition = term_compare(state->terms, REL_EQUAL, term, term_constant(state->terms, bits),
 				 min_u64(state->goal_size, term->size), address);
 	kind = core->kind == TERM_RESULT ? TEST_CALL : TEST_LOAD;

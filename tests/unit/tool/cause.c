@@ -111,7 +111,7 @@ static void test_code_makes_its_own(void **state UNUSED)
 	by_code("changes=-19{leaf@1=-2}", "changes because leaf");
 	by_code("goes_on=-19{leaf@1=0}", "goes_on because leaf");
 	by_code("tidies=-19{leaf@1=-2 other@2=0}", "tidies because leaf");
-	by_code("looks=-22{leaf@1=NULL other@2=0}", "looks because leaf");
+	by_code("looks=-22{leaf@1=NULL other@2=0}", "looks");
 }
 
 static void test_code_hands_on(void **state UNUSED)
