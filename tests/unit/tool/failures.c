@@ -198,7 +198,7 @@ static void test_entry_inside_entry(void **state)
 
 	run->scanner.named_entries = true;
 	add(run, "entry=-5{entry=-2{a=-2} entry=-5{b=-5}}");
-	assert_string_equal(ranked(run, NULL), "1 b, 1 a");
+	assert_string_equal(ranked(run, NULL), "1 a, 1 b");
 }
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
