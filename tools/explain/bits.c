@@ -260,16 +260,20 @@ static const char *membership_text(struct scope *scope, const struct term *numbe
 	return phrase(scope, "%s is %s of %s", subject, is_in ? "one" : "none", list);
 }
 
-static const char *bit_number_text(struct scope *scope, const struct term *bits, const struct term *number,
+/* @shift moves by the number, of which it takes only as many bits as it needs. */
+static const char *bit_number_text(struct scope *scope, const struct term *bits, const struct term *shift,
 				   bool is_set)
 {
 	struct quantity whole = quantity_of(scope, bits, bits->size);
-	struct quantity index = quantity_of(scope, number, number->size);
+	struct quantity index = quantity_of(scope, shift->right, shift->right->size);
+	unsigned int width = shift->size == WORD ? 64 : 32;
+	const char *number = quantity_text(scope, &index, natural_form(&index, &index));
 
-	if (term_is_constant(bits))
-		return bits->bits ? membership_text(scope, number, bits->bits, is_set) : NULL;
-	return phrase(scope, "%s %s bit number %s", whole_text(scope, whole), is_set ? "has" : "lacks",
-		      quantity_text(scope, &index, natural_form(&index, &index)));
+	if (index.bits >= width)
+		number = phrase(scope, "%s %% %u", number, width);
+	else if (term_is_constant(bits))
+		return bits->bits ? membership_text(scope, shift->right, bits->bits, is_set) : NULL;
+	return phrase(scope, "%s %s bit number %s", whole_text(scope, whole), is_set ? "has" : "lacks", number);
 }
 
 static bool is_shifted_one(const struct term *term)
@@ -313,7 +317,7 @@ static const char *overlap_text(struct scope *scope, const struct term *both, bo
 	if (is_one_less(b, a))
 		return power_text(scope, a, any);
 	if (is_shifted_one(b))
-		return bit_number_text(scope, a, b->right, any);
+		return bit_number_text(scope, a, b, any);
 	first = whole_text(scope, quantity_of(scope, complemented(a) ?: a, both->size));
 	second = whole_text(scope, quantity_of(scope, b, both->size));
 	if (complemented(a))
@@ -337,10 +341,10 @@ static const char *state_combined(struct scope *scope, struct statement *stateme
 					masked->mask, !any);
 	if (term->kind == TERM_AND && masked->mask == ones(8 * term->size))
 		text = overlap_text(scope, term, any);
-	else if (is_shifted_one(term))
+	else if (is_shifted_one(term) && term->right->bits < 8U * term->size)
 		text = membership_text(scope, term->right, masked->mask, any);
 	else if ((term->kind == TERM_SHIFT_RIGHT || term->kind == TERM_SHIFT_SIGNED) && masked->mask == 1)
-		text = bit_number_text(scope, term->left, term->right, any);
+		text = bit_number_text(scope, term->left, term, any);
 	if (text)
 		set_as_compiled(scope, statement, comparison);
 	return text;

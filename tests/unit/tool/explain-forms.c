@@ -101,6 +101,8 @@ static void bits_of_two_values_are_compared(void **state UNUSED)
 	assert_says(OP(SUBTRACT, VAL, FLAGS, 4), NOT_EQUAL, 0, "val (258) != flags (2)");
 	assert_says(with(TERM_AND, OP(SHIFT_RIGHT, VAL, FLAGS, 4), 1), EQUAL, 0,
 		    "val (0x102) lacks bit number flags (2)");
+	assert_says(with(TERM_AND, OP(SHIFT_RIGHT, VAL, is(LEN, 40), 4), 1), NOT_EQUAL, 0,
+		    "val (0x102) has bit number len (40) % 32");
 }
 
 static void cases_and_enums_go_by_name(void **state UNUSED)
