@@ -9,12 +9,12 @@
 #include "format/print.h"
 #include "members.h"
 
-/* One comparison's terms for one function. A side is an access, or else a number. */
+/* One comparison's parts for one function. A side is an access, or else a number. */
 struct sides {
-	const struct term *terms;
-	struct access accesses[NR_TERMS];
-	bool is_access[NR_TERMS];
-	struct ks_value numbers[NR_TERMS];
+	const struct where_part *parts;
+	struct access accesses[NR_PARTS];
+	bool is_access[NR_PARTS];
+	struct ks_value numbers[NR_PARTS];
 };
 
 /* A name with small letters may be an argument that this function happens to lack. */
@@ -42,14 +42,14 @@ static int search_enums(const struct scope *scope, const char *name, struct cons
 static int resolve_access(struct sides *sides, size_t side, const struct scope *scope,
 			  struct mistake *mistake)
 {
-	const struct term *term = &sides->terms[side];
-	enum wish wish = sides->terms[TERM_RIGHT].kind == TERM_STRING ? WISH_STRING : WISH_NUMBER;
+	const struct where_part *part = &sides->parts[side];
+	enum wish wish = sides->parts[PART_RIGHT].kind == PART_STRING ? WISH_STRING : WISH_NUMBER;
 
-	if (side == TERM_MASK)
-		return mistake_at(mistake, term->at, "a mask must be a constant");
-	if (!access_resolve(&sides->accesses[side], scope, term->text, "", wish, mistake))
+	if (side == PART_MASK)
+		return mistake_at(mistake, part->at, "a mask must be a constant");
+	if (!access_resolve(&sides->accesses[side], scope, part->text, "", wish, mistake))
 		return 0;
-	mistake->at = term->at + (mistake->at - term->text);
+	mistake->at = part->at + (mistake->at - part->text);
 	return -1;
 }
 
@@ -57,22 +57,22 @@ static int resolve_access(struct sides *sides, size_t side, const struct scope *
 static int resolve_constant(struct sides *sides, size_t side, const struct access *typed,
 			    const struct scope *scope, struct constant *cached, struct mistake *mistake)
 {
-	const struct term *term = &sides->terms[side];
+	const struct where_part *part = &sides->parts[side];
 	int found;
 
-	if (typed && enumerator_find(&typed->value, term->text, &sides->numbers[side]))
+	if (typed && enumerator_find(&typed->value, part->text, &sides->numbers[side]))
 		return 0;
-	if (!typed || !looks_constant(term->text))
+	if (!typed || !looks_constant(part->text))
 		return resolve_access(sides, side, scope, mistake);
 
-	found = search_enums(scope, term->text, cached, &sides->numbers[side]);
+	found = search_enums(scope, part->text, cached, &sides->numbers[side]);
 	if (found < 0)
-		return mistake_at(mistake, term->at, "several enums have a %s: write its number",
-				  term->text);
+		return mistake_at(mistake, part->at, "several enums have a %s: write its number",
+				  part->text);
 	if (!found)
-		return mistake_at(mistake, term->at,
+		return mistake_at(mistake, part->at,
 				  "no enum has a %s; BTF has no macros, so write the number of one",
-				  term->text);
+				  part->text);
 	return 0;
 }
 
@@ -81,20 +81,20 @@ static int resolve_sides(struct sides *sides, enum ks_operator op, const struct 
 {
 	const struct access *typed = NULL;
 
-	for (size_t i = 0; i < NR_TERMS; i++) {
-		sides->numbers[i] = sides->terms[i].number;
-		sides->is_access[i] = sides->terms[i].kind == TERM_NAME &&
+	for (size_t i = 0; i < NR_PARTS; i++) {
+		sides->numbers[i] = sides->parts[i].number;
+		sides->is_access[i] = sides->parts[i].kind == PART_NAME &&
 				      !resolve_access(sides, i, scope, mistake);
 		if (sides->is_access[i])
 			typed = &sides->accesses[i];
 	}
-	for (size_t i = 0; i < NR_TERMS; i++) {
+	for (size_t i = 0; i < NR_PARTS; i++) {
 		if (sides->is_access[i])
 			continue;
-		if (sides->terms[i].kind == TERM_NAME &&
+		if (sides->parts[i].kind == PART_NAME &&
 		    resolve_constant(sides, i, typed, scope, &cached[i], mistake))
 			return -1;
-		if (typed && i != TERM_MASK)
+		if (typed && i != PART_MASK)
 			sides->numbers[i] = constant_for(sides->numbers[i], op, typed->value.type);
 	}
 	return 0;
@@ -120,8 +120,8 @@ static void print_side(FILE *file, const struct sides *sides, size_t side)
 	if (sides->is_access[side]) {
 		access_format(&sides->accesses[side], fetch);
 		fputs(fetch, file);
-	} else if (sides->terms[side].kind == TERM_STRING) {
-		print_literal(file, sides->terms[side].text);
+	} else if (sides->parts[side].kind == PART_STRING) {
+		print_literal(file, sides->parts[side].text);
 	} else if (ks_value_is_negative(sides->numbers[side])) {
 		print_signed(file, (int64_t)sides->numbers[side].bits);
 	} else {
@@ -129,7 +129,7 @@ static void print_side(FILE *file, const struct sides *sides, size_t side)
 	}
 }
 
-/* The operators and parentheses between the terms are the module's too. */
+/* The operators and parentheses between the parts are the module's too. */
 static void copy_operators(FILE *file, const char *from, const char *to)
 {
 	for (; from < to; from++)
@@ -144,22 +144,22 @@ static int translate(FILE *file, const struct where *where, const struct scope *
 	int ret = 0;
 
 	for (unsigned int i = 0; !ret && i < where->condition.nr; i++) {
-		struct sides sides = { .terms = where->terms[i] };
+		struct sides sides = { .parts = where->parts[i] };
 
 		ret = resolve_sides(&sides, where->condition.comparisons[i].op, scope,
-				    constants->terms[i], mistake);
-		for (size_t side = 0; side < NR_TERMS; side++) {
-			const struct term *term = &sides.terms[side];
+				    constants->parts[i], mistake);
+		for (size_t side = 0; side < NR_PARTS; side++) {
+			const struct where_part *part = &sides.parts[side];
 
-			if (!ret && term->length) {
-				copy_operators(file, done, term->at);
+			if (!ret && part->length) {
+				copy_operators(file, done, part->at);
 				print_side(file, &sides, side);
-				done = term->at + term->length;
+				done = part->at + part->length;
 			}
 			access_free(&sides.accesses[side]);
 		}
 		if (!ret && ftell(file) + KS_MAX_NESTING >= KS_CONDITION_LEN)
-			ret = mistake_at(mistake, sides.terms[TERM_LEFT].at,
+			ret = mistake_at(mistake, sides.parts[PART_LEFT].at,
 					 "from here on, its offsets take more than the module's %d bytes",
 					 KS_CONDITION_LEN - 1);
 	}

@@ -12,7 +12,7 @@ struct constants {
 		bool searched;
 		int found;		/* as enumerator_search() returns it */
 		struct ks_value value;
-	} terms[KS_MAX_COMPARISONS][NR_TERMS];
+	} parts[KS_MAX_COMPARISONS][NR_PARTS];
 };
 
 /* Returns the setting's value, to be freed; or NULL, and @mistake points into where->text. */

@@ -30,12 +30,12 @@ static char take_escape(const char **at, bool is_glob)
 	return byte;
 }
 
-static int parse_string(struct term *term, bool is_glob, struct mistake *mistake)
+static int parse_string(struct where_part *part, bool is_glob, struct mistake *mistake)
 {
-	char *end = term->text;
+	char *end = part->text;
 
-	term->kind = TERM_STRING;
-	for (const char *at = term->at + 1; at < term->at + term->length - 1; at++) {
+	part->kind = PART_STRING;
+	for (const char *at = part->at + 1; at < part->at + part->length - 1; at++) {
 		char byte = *at;
 
 		if (byte == '\\')
@@ -58,18 +58,18 @@ static struct ks_value number_of(uint64_t magnitude, bool negative)
 	return ks_value_of(negative ? KS_TYPE_S64 : KS_TYPE_PLAIN64, negative ? -magnitude : magnitude);
 }
 
-static int parse_digits(struct term *term, bool negative, struct mistake *mistake)
+static int parse_digits(struct where_part *part, bool negative, struct mistake *mistake)
 {
 	uint64_t magnitude;
 	char *end;
 
 	errno = 0;
-	magnitude = strtoull(term->text + negative, &end, 0);
+	magnitude = strtoull(part->text + negative, &end, 0);
 	if (*end)
-		return mistake_at(mistake, term->at + (end - term->text), "this is no part of a number");
+		return mistake_at(mistake, part->at + (end - part->text), "this is no part of a number");
 	if (errno || (negative && magnitude > 1ULL << 63))
-		return mistake_at(mistake, term->at, "this number does not fit 64 bits");
-	term->number = number_of(magnitude, negative);
+		return mistake_at(mistake, part->at, "this number does not fit 64 bits");
+	part->number = number_of(magnitude, negative);
 	return 0;
 }
 
@@ -81,64 +81,64 @@ static bool has_lower_case(const char *name)
 }
 
 /* @beside_ret: a function returns its errno with a minus, so that may be left out. */
-static int parse_term(struct term *term, bool beside_ret, struct mistake *mistake)
+static int parse_part(struct where_part *part, bool beside_ret, struct mistake *mistake)
 {
-	bool negative = *term->text == '-';
-	const char *word = term->text + negative;
+	bool negative = *part->text == '-';
+	const char *word = part->text + negative;
 	uint32_t error = *word == 'E' && !has_lower_case(word) ? ks_failure_parse(word) : 0;
 
 	if (isdigit((unsigned char)*word))
-		return parse_digits(term, negative, mistake);
+		return parse_digits(part, negative, mistake);
 	if (error) {
-		term->number = number_of(error, negative || beside_ret);
+		part->number = number_of(error, negative || beside_ret);
 		return 0;
 	}
-	if (!strcmp(term->text, "NULL") || !strcmp(term->text, "false") || !strcmp(term->text, "true")) {
-		term->number = number_of(*word == 't', false);
+	if (!strcmp(part->text, "NULL") || !strcmp(part->text, "false") || !strcmp(part->text, "true")) {
+		part->number = number_of(*word == 't', false);
 		return 0;
 	}
-	term->kind = TERM_NAME;
-	return expression_check(term->at, term->length, mistake);
+	part->kind = PART_NAME;
+	return expression_check(part->at, part->length, mistake);
 }
 
-static int check_terms(const struct term *terms, enum ks_operator op, struct mistake *mistake)
+static int check_terms(const struct where_part *parts, enum ks_operator op, struct mistake *mistake)
 {
-	const struct term *left = &terms[TERM_LEFT], *mask = &terms[TERM_MASK];
-	const struct term *right = &terms[TERM_RIGHT];
+	const struct where_part *left = &parts[PART_LEFT], *mask = &parts[PART_MASK];
+	const struct where_part *right = &parts[PART_RIGHT];
 
-	if (left->kind == TERM_STRING)
+	if (left->kind == PART_STRING)
 		return mistake_at(mistake, left->at, "a string goes on the right of ==, !=, ~ or !~");
-	if (left->kind != TERM_NAME && right->kind != TERM_NAME)
+	if (left->kind != PART_NAME && right->kind != PART_NAME)
 		return mistake_at(mistake, left->at, "expected an argument, a member or ret");
-	if (mask->length && (mask->kind == TERM_STRING || right->kind == TERM_STRING))
+	if (mask->length && (mask->kind == PART_STRING || right->kind == PART_STRING))
 		return mistake_at(mistake, mask->at, "& is for numbers");
-	if (op >= KS_OP_MATCH && right->kind != TERM_STRING)
+	if (op >= KS_OP_MATCH && right->kind != PART_STRING)
 		return mistake_at(mistake, right->at, "expected a glob in quotes");
-	if (op >= KS_OP_LE && op <= KS_OP_GT && right->kind == TERM_STRING)
+	if (op >= KS_OP_LE && op <= KS_OP_GT && right->kind == PART_STRING)
 		return mistake_at(mistake, right->at, "strings are compared with ==, !=, ~ and !~");
 	return 0;
 }
 
-static int parse_terms(struct term *terms, const char *text, const struct ks_comparison *comparison,
+static int parse_terms(struct where_part *parts, const char *text, const struct ks_comparison *comparison,
 		       struct mistake *mistake)
 {
 	const struct ks_word words[] = { comparison->left, comparison->mask, comparison->right };
 	bool has_ret = false;
 
-	for (size_t i = 0; i < NR_TERMS; i++) {
-		terms[i] = (struct term){ .at = text + words[i].start, .length = words[i].length };
-		terms[i].text = xstrndup(terms[i].at, terms[i].length);
-		terms[i].number = number_of(i == TERM_MASK ? UINT64_MAX : 0, false);
-		has_ret |= !strcmp(terms[i].text, "ret");
+	for (size_t i = 0; i < NR_PARTS; i++) {
+		parts[i] = (struct where_part){ .at = text + words[i].start, .length = words[i].length };
+		parts[i].text = xstrndup(parts[i].at, parts[i].length);
+		parts[i].number = number_of(i == PART_MASK ? UINT64_MAX : 0, false);
+		has_ret |= !strcmp(parts[i].text, "ret");
 	}
-	for (struct term *term = terms; term < terms + NR_TERMS; term++) {
-		if (!term->length)
+	for (struct where_part *part = parts; part < parts + NR_PARTS; part++) {
+		if (!part->length)
 			continue;
-		if (ks_is_quote(*term->at) ? parse_string(term, comparison->op >= KS_OP_MATCH, mistake) :
-					     parse_term(term, has_ret, mistake))
+		if (ks_is_quote(*part->at) ? parse_string(part, comparison->op >= KS_OP_MATCH, mistake) :
+					     parse_part(part, has_ret, mistake))
 			return -1;
 	}
-	return check_terms(terms, comparison->op, mistake);
+	return check_terms(parts, comparison->op, mistake);
 }
 
 static int parse_where(struct where *where, struct mistake *mistake)
@@ -149,7 +149,7 @@ static int parse_where(struct where *where, struct mistake *mistake)
 	if (ks_condition_parse(condition, where->text, &error))
 		return mistake_at(mistake, where->text + condition->error_at, "%s", error.reason);
 	for (unsigned int i = 0; i < condition->nr; i++)
-		if (parse_terms(where->terms[i], where->text, &condition->comparisons[i], mistake))
+		if (parse_terms(where->parts[i], where->text, &condition->comparisons[i], mistake))
 			return -1;
 	return 0;
 }
@@ -171,8 +171,8 @@ void where_free(struct where *where)
 	if (!where)
 		return;
 	for (size_t i = 0; i < KS_MAX_COMPARISONS; i++)
-		for (size_t side = 0; side < NR_TERMS; side++)
-			free(where->terms[i][side].text);
+		for (size_t side = 0; side < NR_PARTS; side++)
+			free(where->parts[i][side].text);
 	free(where->lack.reason);
 	free(where->text);
 	free(where);
@@ -201,25 +201,25 @@ struct ks_value constant_for(struct ks_value constant, enum ks_operator op, enum
 
 /* These return 1 or 0 for the comparison's truth, or -1 if the call lacks a value. */
 
-static int note_lack(struct where *where, const struct call *call, const struct term *term,
+static int note_lack(struct where *where, const struct call *call, const struct where_part *part,
 		     const char *as)
 {
 	if (!where->lack.reason)
-		mistake_at(&where->lack, term->at, "calls of %s were saved without %s as a %s",
-			   call->probe->function, term->text, as);
+		mistake_at(&where->lack, part->at, "calls of %s were saved without %s as a %s",
+			   call->probe->function, part->text, as);
 	return -1;
 }
 
-static int test_string(struct where *where, const struct call *call, const struct term *terms,
+static int test_string(struct where *where, const struct call *call, const struct where_part *parts,
 		       enum ks_operator op)
 {
-	const char *wanted = terms[TERM_RIGHT].text;
+	const char *wanted = parts[PART_RIGHT].text;
 	struct datum datum;
 	char *string;
 	bool holds;
 
-	if (!call_lookup(call, terms[TERM_LEFT].text, WISH_STRING, &datum))
-		return note_lack(where, call, &terms[TERM_LEFT], "string");
+	if (!call_lookup(call, parts[PART_LEFT].text, WISH_STRING, &datum))
+		return note_lack(where, call, &parts[PART_LEFT], "string");
 	if (datum.kind != DATUM_STRING || datum.saved.fault)
 		return false;
 
@@ -232,33 +232,33 @@ static int test_string(struct where *where, const struct call *call, const struc
 	return holds;
 }
 
-static int test_numbers(struct where *where, const struct call *call, const struct term *terms,
+static int test_numbers(struct where *where, const struct call *call, const struct where_part *parts,
 			enum ks_operator op)
 {
 	const struct datum *typed = NULL;
-	struct ks_value values[NR_TERMS];
-	struct datum data[NR_TERMS];
-	bool found[NR_TERMS], readable = true;
+	struct ks_value values[NR_PARTS];
+	struct datum data[NR_PARTS];
+	bool found[NR_PARTS], readable = true;
 
-	for (size_t i = 0; i < NR_TERMS; i++) {
-		found[i] = terms[i].kind == TERM_NAME && i != TERM_MASK &&
-			   call_lookup(call, terms[i].text, WISH_NUMBER, &data[i]);
-		values[i] = found[i] ? data[i].number : terms[i].number;
+	for (size_t i = 0; i < NR_PARTS; i++) {
+		found[i] = parts[i].kind == PART_NAME && i != PART_MASK &&
+			   call_lookup(call, parts[i].text, WISH_NUMBER, &data[i]);
+		values[i] = found[i] ? data[i].number : parts[i].number;
 		readable &= !found[i] || (data[i].kind == DATUM_NUMBER && data[i].type != KS_TYPE_VOID);
 		if (found[i])
 			typed = &data[i];
 	}
-	for (size_t i = 0; i < NR_TERMS; i++) {
+	for (size_t i = 0; i < NR_PARTS; i++) {
 		if (found[i])
 			continue;
-		if (terms[i].kind == TERM_NAME &&
-		    !(typed && enumerator_find(typed->parameter, terms[i].text, &values[i])))
-			return note_lack(where, call, &terms[i], "number");
-		if (typed && i != TERM_MASK)
+		if (parts[i].kind == PART_NAME &&
+		    !(typed && enumerator_find(typed->parameter, parts[i].text, &values[i])))
+			return note_lack(where, call, &parts[i], "number");
+		if (typed && i != PART_MASK)
 			values[i] = constant_for(values[i], op, typed->type);
 	}
-	values[TERM_LEFT].bits &= values[TERM_MASK].bits;
-	return readable && ks_compare(values[TERM_LEFT], op, values[TERM_RIGHT]);
+	values[PART_LEFT].bits &= values[PART_MASK].bits;
+	return readable && ks_compare(values[PART_LEFT], op, values[PART_RIGHT]);
 }
 
 bool where_keeps(struct where *where, const struct call *call)
@@ -269,10 +269,10 @@ bool where_keeps(struct where *where, const struct call *call)
 	/* All are tried, so that a wrong name shows whatever the values are. */
 	for (unsigned int i = 0; i < condition->nr; i++) {
 		const struct ks_comparison *comparison = &condition->comparisons[i];
-		const struct term *terms = where->terms[i];
-		int holds = terms[TERM_RIGHT].kind == TERM_STRING ?
-			    test_string(where, call, terms, comparison->op) :
-			    test_numbers(where, call, terms, comparison->op);
+		const struct where_part *parts = where->parts[i];
+		int holds = parts[PART_RIGHT].kind == PART_STRING ?
+			    test_string(where, call, parts, comparison->op) :
+			    test_numbers(where, call, parts, comparison->op);
 
 		if (holds < 0) {
 			where->untested++;

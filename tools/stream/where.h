@@ -8,26 +8,26 @@
 
 #include <parse/condition.h>
 
-enum term_kind {
-	TERM_NUMBER,		/* also a side or mask that was left out */
-	TERM_STRING,
-	TERM_NAME,		/* an expression, or an enumerator */
+enum part_kind {
+	PART_NUMBER,		/* also a side or mask that was left out */
+	PART_STRING,
+	PART_NAME,		/* an expression, or an enumerator */
 };
 
-struct term {
-	enum term_kind kind;
+struct where_part {
+	enum part_kind kind;
 	const char *at;			/* in the condition's text */
 	size_t length;			/* there; 0 if it was left out */
 	char *text;			/* a name, or a string without its quotes and escapes */
 	struct ks_value number;
 };
 
-enum { TERM_LEFT, TERM_MASK, TERM_RIGHT, NR_TERMS };
+enum { PART_LEFT, PART_MASK, PART_RIGHT, NR_PARTS };
 
 struct where {
 	char *text;
 	struct ks_condition condition;
-	struct term terms[KS_MAX_COMPARISONS][NR_TERMS];
+	struct where_part parts[KS_MAX_COMPARISONS][NR_PARTS];
 
 	/* What where_keeps() has met. */
 	uint64_t tested;

@@ -24,11 +24,11 @@ static void check_setting(const struct where *where, const char *setting)
 		abort();
 	for (unsigned int i = 0; i < where->condition.nr; i++) {
 		const struct ks_comparison *comparison = &where->condition.comparisons[i];
-		const struct term *right = &where->terms[i][TERM_RIGHT];
+		const struct where_part *right = &where->parts[i][PART_RIGHT];
 
 		if (tests[i].op != comparison->op ||
 		    memcmp(tests[i].next, comparison->next, sizeof(comparison->next)) != 0 ||
-		    (right->kind == TERM_STRING && strcmp(tests[i].string, right->text) != 0))
+		    (right->kind == PART_STRING && strcmp(tests[i].string, right->text) != 0))
 			abort();
 	}
 }

@@ -171,7 +171,7 @@ static void test_no_path_is_lost(void **state UNUSED)
 	check("may_share=-22{work@1=0}", "j2:?==7 | j1:?>5");
 	check("waits=-22{work@1=0}", "j3:?==7 | j1:?!=0 & j2:?==0");
 	check("narrows(65536)=-22", "j1:0==0 & j2:65536>99");
-	check("halves=-22", "select:-22==-22 | j1:?==7");
+	check("halves=-22", "select:?==-22 | j1:?==7");
 	check("has_table=-22", "lost");
 }
 
