@@ -56,7 +56,7 @@ static void add_join(const struct candidates *candidates, const struct block *bl
 static struct test test_in(const struct candidates *candidates, enum test_kind kind,
 			   const struct block *block, uint64_t address, const struct term *condition)
 {
-	struct test test = { kind, address, condition,
+	struct test test = { .kind = kind, .address = address, .condition = condition,
 			     .inside = block->state.frames[block->state.depth].call };
 
 	if (candidates->survey) {
@@ -83,7 +83,7 @@ static bool are_alike(const struct term *a, const struct term *b, unsigned int d
 
 static const struct term *common_side(struct terms *terms, const struct term *a, const struct term *b)
 {
-	struct term unknown = { TERM_UNKNOWN, .size = WORD, .number = ++terms->nr_identities,
+	struct term unknown = { .kind = TERM_UNKNOWN, .size = WORD, .number = ++terms->nr_identities,
 				.address = 1 };
 
 	if (are_alike(a, b, 0))

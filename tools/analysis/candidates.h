@@ -12,6 +12,10 @@ struct candidates {
 	struct decision *decision;
 	const struct survey *survey;	/* NULL if only the tests' addresses and conditions matter */
 	bool incomplete;		/* some path has a reason that is not among them */
+
+	/* For search.c. */
+	struct map holders;		/* from holders_on_all_paths(), once it is needed */
+	size_t escapes;
 };
 
 /* Adds the test of @branch, together with those before it that had to fail too. */

@@ -22,8 +22,12 @@ struct search {
 
 static struct search search_in(const struct paths *paths)
 {
-	return (struct search){ .walk = { paths->walk.analysis, ROUTE_ANY, &paths->evidence,
-					  paths->walk.untraced } };
+	return (struct search){ .walk = {
+		.analysis = paths->walk.analysis,
+		.route = ROUTE_ANY,
+		.evidence = &paths->evidence,
+		.untraced = paths->walk.untraced,
+	} };
 }
 
 static struct search *search_of(struct walk *walk)

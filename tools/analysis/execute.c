@@ -41,7 +41,7 @@ static const struct term *address_of(const struct state *state, const struct ope
 	address = term_binary(terms, TERM_ADD, address, constant(state, operand->number), size);
 	if (!operand->per_cpu)
 		return address;
-	return term_intern(terms, &(struct term){ TERM_PER_CPU, .size = WORD, .left = address });
+	return term_intern(terms, &(struct term){ .kind = TERM_PER_CPU, .size = WORD, .left = address });
 }
 
 /* Such words as current and the stack protector's canary are the same whenever they are read. */
@@ -85,7 +85,7 @@ static bool load_slot(const struct state *state, int32_t offset, unsigned int si
 static struct value load(const struct state *state, const struct instruction *instruction,
 			 const struct term *address, unsigned int size)
 {
-	struct term model = { TERM_LOAD, .size = size, .left = address };
+	struct term model = { .kind = TERM_LOAD, .size = size, .left = address };
 	const struct term *argument = syscall_argument(state, address);
 	struct value value;
 
@@ -138,7 +138,7 @@ static void spoil(struct state *state, const struct instruction *instruction, ui
 	for (unsigned int reg = 0; reg < NR_REGS; reg++)
 		if (registers & 1U << reg && reg != code_arch()->stack_pointer)
 			set_register(state, instruction, reg, (struct value){
-				state_unknown(state, instruction->address, reg), .sources = sources,
+				.term = state_unknown(state, instruction->address, reg), .sources = sources,
 			});
 }
 
@@ -268,7 +268,7 @@ static void arithmetic(struct state *state, const struct instruction *instructio
 {
 	struct value left = operand_value(state, instruction, &instruction->left);
 	struct value right = operand_value(state, instruction, &instruction->right), result;
-	struct flags flags = { FLAGS_DIFFERENCE, size_of(&instruction->left), .address = instruction->address };
+	struct flags flags = { .kind = FLAGS_DIFFERENCE, .size = size_of(&instruction->left), .address = instruction->address };
 	enum operation operation = instruction->operation;
 	uint64_t sources = (left.sources | right.sources) & FROM_CALLEES;
 
@@ -317,7 +317,7 @@ static void test_bit(struct state *state, const struct instruction *instruction)
 			   term_binary(terms, TERM_SHIFT_LEFT, constant(state, 1), index, size), size);
 	state->flags = (struct flags){ FLAGS_CARRY, size, instruction->address, { .term = word },
 				       constant(state, 0) };
-	put(state, instruction, (struct value){ state_unknown(state, instruction->address, AN_OPERAND),
+	put(state, instruction, (struct value){ .term = state_unknown(state, instruction->address, AN_OPERAND),
 						.sources = FROM_ITSELF });
 }
 
@@ -358,7 +358,7 @@ static void other(struct state *state, const struct instruction *instruction)
 	uint64_t sources = FROM_ITSELF;
 
 	if (to->kind == OPERAND_MEMORY) {
-		struct value value = { state_unknown(state, instruction->address, AN_OPERAND),
+		struct value value = { .term = state_unknown(state, instruction->address, AN_OPERAND),
 				       .sources = FROM_MEMORY };
 
 		/* cmpxchg and its like may store their register, and load what was there. */

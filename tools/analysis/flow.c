@@ -210,7 +210,7 @@ static struct summary summary_of(struct analysis *analysis, struct evidence *evi
 
 bool flow_of(struct analysis *analysis, const struct node *call, struct flow *flow)
 {
-	struct evidence evidence = { call, .goal = call };
+	struct evidence evidence = { .call = call, .goal = call };
 	struct summary summary = summary_of(analysis, &evidence);
 
 	*flow = (struct flow){
@@ -239,7 +239,7 @@ bool flow_of(struct analysis *analysis, const struct node *call, struct flow *fl
 
 enum fate flow_fate(struct analysis *analysis, const struct node *call)
 {
-	struct evidence evidence = { call->parent, .goal = call };
+	struct evidence evidence = { .call = call->parent, .goal = call };
 	struct summary summary = summary_of(analysis, &evidence);
 	enum fate fate = FATE_UNKNOWN;
 
@@ -255,7 +255,7 @@ enum fate flow_fate(struct analysis *analysis, const struct node *call)
 
 enum storing flow_storing(struct analysis *analysis, const struct node *call, const struct node *failed)
 {
-	struct evidence evidence = { call, .goal = failed };
+	struct evidence evidence = { .call = call, .goal = failed };
 	struct summary summary = summary_of(analysis, &evidence);
 
 	evidence_free(&evidence);

@@ -22,7 +22,7 @@ void paths_free(struct paths *paths)
 static struct paths *try_walk(const struct walk *model, const struct node *call, const struct node *goal,
 			      const struct map *reachable)
 {
-	struct paths *paths = xmemdup(&(struct paths){ .evidence = { call, .goal = goal }, .walk = *model },
+	struct paths *paths = xmemdup(&(struct paths){ .evidence = { .call = call, .goal = goal }, .walk = *model },
 				      sizeof(*paths));
 	struct walk *walk = &paths->walk;
 	uint64_t address = 0;
@@ -71,7 +71,7 @@ static struct paths *fit(struct walk model, const struct node *call, const struc
 /* The same call again, into the untraced callees that can have given the goal; or NULL. */
 static struct paths *go_deeper(const struct paths *paths)
 {
-	struct walk model = { paths->walk.analysis, .untraced = paths->walk.untraced };
+	struct walk model = { .analysis = paths->walk.analysis, .untraced = paths->walk.untraced };
 	uint64_t more = paths->sources & FROM_UNTRACEDS & ~model.untraced.entered;
 	struct paths *deeper;
 

@@ -70,7 +70,7 @@ static void plan_instruction(const struct plan *plan, const struct node *call,
 			     const struct instruction *instruction, bool has_operands)
 {
 	enum operation operation = instruction->operation;
-	struct site site = { call, .address = instruction->address };
+	struct site site = { .call = call, .address = instruction->address };
 
 	if (has_operands && (operation >= OP_ADD || operation == OP_MOVE || operation == OP_MOVE_SIGNED)) {
 		site.operands[0] = readable(instruction->left);

@@ -1,202 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * The last branch before a return is seldom the one that matters: unlocking, clean-up and logging
- * come after it. So each path is searched from its end for a branch whose other arm could have
- * led to success.
- */
-#include <stdlib.h>
-
-#include "candidates.h"
 #include "lib/util.h"
+#include "search.h"
 #include "slice.h"
 
-/* Each takes a walk, and a loop that frees a long list can have any number. */
-#define MAX_ESCAPES	300
-#define MAX_JOINS	64
+#define MAX_JOINS 64
 
 struct slicer {
 	struct candidates candidates;
 	struct paths *paths;
-	struct map holders;	/* from holders_on_all_paths(), once it is needed */
-	struct map joins;	/* the joined terms that have been taken apart */
 	uint64_t sources;	/* that the goal can have come from */
-	size_t escapes;
+	struct map joins;	/* the joined terms that have been taken apart */
 };
-
-/* One search back from the load of a constant. */
-struct search {
-	struct slicer *slicer;
-	uint64_t loaded_at;
-	bool takes_any_change;		/* another errno counts as success */
-	bool takes_late_tests;		/* none is after the fact */
-
-	struct map pinned;		/* the tests that came after the fact */
-	struct branch first_pinned;
-	bool passed_pin;		/* a test that was found has nothing to do with those */
-	bool saw_other_error;
-	bool reached_entry;
-	struct branch found[2 * MAX_CANDIDATES];
-	size_t nr_found;
-};
-
-/*
- * Was the errno settled before a branch that only let it through? "err = -EINVAL; if (bad) goto
- * out;" has it in place on every path to the test. A test that comes after "out:" does not.
- */
-static bool is_after_the_fact(struct search *search, const struct block *block)
-{
-	struct slicer *slicer = search->slicer;
-	uint32_t holders, always;
-	struct state state;
-
-	/* Any register may hold a 0 for other reasons. */
-	if (search->takes_late_tests || !block->state.goal)
-		return false;
-	block_state_at(&slicer->paths->walk, block, block->last->address, &state);
-	holders = goal_holders(&state, search->loaded_at);
-	if (!holders)
-		return false;
-	if (!slicer->holders.count)
-		slicer->holders = holders_on_all_paths(slicer->paths);
-	always = (uintptr_t)map_get(&slicer->holders, block->last->address);
-	return always && !(always & holders);
-}
-
-/* Whether @branch made a choice, and did not just count the rounds of a loop or repeat a flag. */
-static bool is_choice(struct branch branch)
-{
-	const struct edge *edge = branch_edge(branch);
-
-	if (!edge->bounds)
-		return edge->open;
-	for (const struct block *block = branch.block->dominator; block; block = block->dominator)
-		if (block->last == branch.block->last)
-			return false;
-	return true;
-}
-
-/* Returns true if the search ends at @branch, on this path. */
-static bool examine(struct search *search, struct branch branch)
-{
-	struct slicer *slicer = search->slicer;
-	struct escape escape = { OUTLOOK_UNKNOWN, false };
-
-	if (!is_choice(branch))
-		return false;
-	if (slicer->escapes++ < MAX_ESCAPES)
-		escape = escape_of(slicer->paths, branch, &search->pinned);
-	if (escape.outlook == OUTLOOK_UNKNOWN || search->nr_found == ARRAY_SIZE(search->found)) {
-		slicer->candidates.incomplete = true;
-		return true;
-	}
-	search->saw_other_error |= escape.outlook == OUTLOOK_OTHER_ERROR;
-	if (escape.outlook < (search->takes_any_change ? OUTLOOK_OTHER_ERROR : OUTLOOK_SUCCESS))
-		return false;
-
-	if (is_after_the_fact(search, branch.block)) {
-		if (!search->pinned.count)
-			search->first_pinned = branch;
-		map_put(&search->pinned, branch.block->last->address, (void *)(uintptr_t)(branch.arm + 1));
-		return false;
-	}
-	search->passed_pin |= search->pinned.count && !escape.meets_pin;
-	search->found[search->nr_found++] = branch;
-	return true;
-}
-
-/* Later blocks come first, so that a test is judged with all the pins that follow it. */
-static void run_search(struct search *search, struct branch start)
-{
-	const struct graph *graph = &search->slicer->paths->graph;
-	bool (*examined)[NR_ARMS] = xcalloc(graph->count, sizeof(*examined));
-	bool *reached = xcalloc(graph->count, sizeof(*reached));
-
-	examined[start.block->order][start.arm] = true;
-	reached[start.block->order] = start.block->returns || !examine(search, start);
-	for (bool changed = true; changed && !search->slicer->candidates.incomplete;) {
-		changed = false;
-		for (size_t i = 0; i < graph->count * NR_ARMS; i++) {
-			struct branch branch = { graph->blocks[i / NR_ARMS], i % NR_ARMS };
-			const struct edge *edge = branch_edge(branch);
-
-			if (examined[i / NR_ARMS][branch.arm] || !edge_is_live(edge) || !reached[edge->to->order])
-				continue;
-			examined[i / NR_ARMS][branch.arm] = true;
-			reached[i / NR_ARMS] |= !examine(search, branch);
-			changed = true;
-		}
-	}
-	search->reached_entry = reached[graph->count - 1];
-	map_free(&search->pinned, NULL);
-	free(examined);
-	free(reached);
-}
-
-/*
- * In "err = -ENOENT; for (...) if (match) err = 0;" the tests of the loop look as if they came
- * after the fact, but no earlier test leads to them both ways.
- */
-static bool pins_are_loop(const struct search *search)
-{
-	struct branch pinned = search->first_pinned;
-
-	if (!pinned.block)
-		return false;
-	return search->reached_entry ||
-	       (search->passed_pin && escape_reaches(search->slicer->paths, pinned,
-						     pinned.block->last->address));
-}
-
-/* In "if (!static_branch_unlikely(&on)) return -EINVAL;" what decides is no branch to the walk. */
-static bool follows_static_key(const struct paths *paths, uint64_t loaded_at)
-{
-	struct code *code = &paths->walk.analysis->code;
-
-	for (size_t i = 0; i < paths->graph.count; i++) {
-		const struct block *block = paths->graph.blocks[i], *before = block->dominator;
-		const struct instruction *previous = NULL;
-
-		if (!block->last || loaded_at - block->address > block->last->address - block->address)
-			continue;
-		for (uint64_t at = block->address; at < loaded_at; at = next_address(previous))
-			previous = code_at(code, at);
-		if (!previous || !previous->may_be_key)
-			continue;
-		/* Such a no-op also stands for ftrace's call after a tail call, and pads an indirect call. */
-		if (previous->address > block->address + sizeof(uint32_t) || !before || !before->last ||
-		    !(is_tail_call(code, before->last) ||
-		      (before->last->operation == OP_CALL && !jump_target(before->last))))
-			return true;
-	}
-	return false;
-}
-
-/* For a result that the code fixes. The search begins at @start, which is a return or an edge. */
-static void slice_constant(struct slicer *slicer, struct branch start, uint64_t loaded_at)
-{
-	struct search settings = { slicer, .loaded_at = loaded_at }, search = settings;
-
-	slicer->candidates.incomplete |= follows_static_key(slicer->paths, loaded_at);
-	run_search(&search, start);
-	if (pins_are_loop(&search)) {
-		settings.takes_late_tests = true;
-		search = settings;
-		run_search(&search, start);
-	}
-	/* A function that cannot succeed still chooses its errno. */
-	if (search.reached_entry && search.saw_other_error) {
-		settings.takes_any_change = true;
-		search = settings;
-		run_search(&search, start);
-	}
-
-	for (size_t i = 0; i < search.nr_found && !slicer->candidates.incomplete; i++)
-		candidates_add_branch(&slicer->candidates, search.found[i]);
-	if (search.reached_entry && slicer->paths->evidence.from_start && loaded_at)
-		candidates_add_plain(&slicer->candidates, TEST_ALWAYS, start.block, loaded_at, NULL);
-	else if (search.reached_entry)
-		slicer->candidates.incomplete = true;
-}
 
 static bool is_about(const struct term *condition, const struct term *term)
 {
@@ -340,7 +154,7 @@ static void slice_value(struct slicer *slicer, struct branch end, struct value v
 
 	if ((value.term->fixed && state_has_goal(state, value)) ||
 	    (value.loaded_at && core->kind == TERM_UNKNOWN))
-		slice_constant(slicer, end, value.loaded_at);
+		search_back(&slicer->candidates, end, value.loaded_at);
 	else if (!slice_join(slicer, core) &&
 		 !candidates_add_parts(&slicer->candidates, TEST_NO_JUMP, end.block,
 				       term_low(state->terms, value.term, state->goal_size), state->goal,
@@ -363,8 +177,11 @@ static bool all_test_results(const struct decision *decision)
 
 void slice(struct paths *paths, uint64_t sources, const struct survey *survey, struct decision *decision)
 {
-	struct slicer slicer = { { paths, decision, .survey = survey }, .paths = paths,
-				 .sources = sources };
+	struct slicer slicer = {
+		.candidates = { .paths = paths, .decision = decision, .survey = survey },
+		.paths = paths,
+		.sources = sources,
+	};
 
 	for (size_t i = 0; i < paths->graph.count && !slicer.candidates.incomplete; i++) {
 		const struct block *block = paths->graph.blocks[i];
@@ -375,7 +192,7 @@ void slice(struct paths *paths, uint64_t sources, const struct survey *survey, s
 	if (slicer.candidates.incomplete ||
 	    (paths_may_hide_fault(paths) && !paths->evidence.sites.count && !all_test_results(decision)))
 		decision->nr_candidates = 0;
-	map_free(&slicer.holders, NULL);
+	map_free(&slicer.candidates.holders, NULL);
 	map_free(&slicer.joins, NULL);
 }
 

@@ -13,25 +13,25 @@
 void state_init(struct state *state, struct terms *terms, uint32_t goal, unsigned int goal_size,
 		bool at_entry)
 {
-	*state = (struct state){ terms, ++terms->nr_identities, .goal = goal, .goal_size = goal_size };
+	*state = (struct state){ .terms = terms, .identity = ++terms->nr_identities, .goal = goal, .goal_size = goal_size };
 	state->frames[0].shared_from = INT32_MAX;
 	for (unsigned int reg = 0; reg < NR_REGS; reg++)
 		state->regs[reg].term = state_unknown(state, 0, reg);
 	state->regs[code_arch()->stack_pointer].term = term_intern(terms, &(struct term){
-		TERM_STACK, .size = WORD, .number = at_entry ? 0 : (uint64_t)UNKNOWN_DEPTH,
+		.kind = TERM_STACK, .size = WORD, .number = at_entry ? 0 : (uint64_t)UNKNOWN_DEPTH,
 	});
 }
 
 const struct term *state_unknown(const struct state *state, uint64_t address, unsigned int which)
 {
 	return term_intern(state->terms, &(struct term){
-		TERM_UNKNOWN, .size = WORD, .number = state->identity << 32 | which, .address = address,
+		.kind = TERM_UNKNOWN, .size = WORD, .number = state->identity << 32 | which, .address = address,
 	});
 }
 
 struct value state_value(const struct state *state, const struct term *term, uint64_t sources)
 {
-	struct value value = { term, .sources = sources };
+	struct value value = { .term = term, .sources = sources };
 
 	if (state_knows(state, term, state->goal_size) ? !state_has_goal(state, value) :
 							 low_bytes(state->goal, term->size) != state->goal)
@@ -136,7 +136,7 @@ void state_clobber_shared(struct state *state, uint64_t address)
 static const struct term *join_terms(const struct state *state, const struct term *a,
 				     const struct term *b, uint64_t number)
 {
-	struct term joined = { TERM_UNKNOWN, .size = a->size > b->size ? a->size : b->size,
+	struct term joined = { .kind = TERM_UNKNOWN, .size = a->size > b->size ? a->size : b->size,
 			       .number = number };
 
 	if (a == b)
@@ -194,7 +194,7 @@ static bool join_slots(struct state *state, const struct state *other, uint64_t 
 		if (theirs && theirs->size == slot->size) {
 			changed |= join_values(state, &slot->value, theirs->value, number);
 		} else if (slot->value.sources & ~FROM_MEMORY) {
-			struct value lost = { state_unknown(state, 1, 0), .sources = FROM_MEMORY };
+			struct value lost = { .term = state_unknown(state, 1, 0), .sources = FROM_MEMORY };
 
 			changed |= join_values(state, &slot->value, lost, number);
 		} else {
@@ -210,7 +210,7 @@ static bool join_slots(struct state *state, const struct state *other, uint64_t 
 		    state_slot(state, slot->offset))
 			continue;
 		join_values(state, &copy.value,
-			    (struct value){ state_unknown(state, 1, 0), .sources = FROM_MEMORY },
+			    (struct value){ .term = state_unknown(state, 1, 0), .sources = FROM_MEMORY },
 			    base | (uint32_t)(IN_SLOT - slot->offset));
 		state->slots[state->nr_slots++] = copy;
 		changed = true;
@@ -231,7 +231,7 @@ struct value state_joined_value(const struct state *state, const struct term *te
 	if (where < NR_REGS)
 		return state->regs[where];
 	slot = state_slot(state, (int32_t)(IN_SLOT - where));
-	return slot ? slot->value : (struct value){ state_unknown(state, 1, 0), .sources = FROM_MEMORY };
+	return slot ? slot->value : (struct value){ .term = state_unknown(state, 1, 0), .sources = FROM_MEMORY };
 }
 
 bool state_join(struct state *state, const struct state *other, uint64_t identity)

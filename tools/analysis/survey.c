@@ -45,9 +45,13 @@ static enum visit note_instruction(struct walk *walk, const struct instruction *
 struct survey survey_of(struct analysis *analysis, const struct node *call,
 			const struct untraced *untraced)
 {
-	const struct evidence evidence = { call, .goal = call };
+	const struct evidence evidence = { .call = call, .goal = call };
 	struct surveyor surveyor = { .walk = {
-		analysis, ROUTE_ANY, &evidence, *untraced, .passes_warnings = true,
+		.analysis = analysis,
+		.route = ROUTE_ANY,
+		.evidence = &evidence,
+		.untraced = *untraced,
+		.passes_warnings = true,
 		.visit = note_instruction,
 	} };
 	struct terms terms = {};

@@ -131,14 +131,14 @@ const struct term *term_intern(struct terms *terms, const struct term *model)
 
 const struct term *term_constant(struct terms *terms, uint64_t bits)
 {
-	return term_intern(terms, &(struct term){ TERM_CONSTANT, .size = WORD, .bits = bits,
+	return term_intern(terms, &(struct term){ .kind = TERM_CONSTANT, .size = WORD, .bits = bits,
 						  .known = WORD, .fixed = true });
 }
 
 const struct term *term_argument(struct terms *terms, const struct invocation *call,
 				 unsigned int index)
 {
-	struct term model = { TERM_ARGUMENT, .size = WORD, .number = index, .call = call };
+	struct term model = { .kind = TERM_ARGUMENT, .size = WORD, .number = index, .call = call };
 
 	if (call->node && index < call->node->probe->nr_args) {
 		model.bits = ((const uint64_t *)call->node->bytes)[index];
@@ -195,7 +195,7 @@ const struct term *term_low(struct terms *terms, const struct term *term, unsign
 		return term_sign_extend(terms, term->left, term->number, size);
 	if (size == 1 && term->kind != TERM_INSERT && mixes_bytes(term, MAX_MIXED))
 		return term_binary(terms, term->kind, term->left, term->right, size);
-	return operation(terms, (struct term){ TERM_LOW, .size = size, .left = term });
+	return operation(terms, (struct term){ .kind = TERM_LOW, .size = size, .left = term });
 }
 
 const struct term *term_sign_extend(struct terms *terms, const struct term *term, unsigned int from,
@@ -204,7 +204,7 @@ const struct term *term_sign_extend(struct terms *terms, const struct term *term
 	term = term_low(terms, term, from);
 	if (from >= to || term->size < from || term->kind == TERM_COMPARE)
 		return term;
-	return operation(terms, (struct term){ TERM_SIGN_EXTEND, .size = to, .number = from,
+	return operation(terms, (struct term){ .kind = TERM_SIGN_EXTEND, .size = to, .number = from,
 					       .left = term });
 }
 
@@ -222,7 +222,7 @@ const struct term *term_insert(struct terms *terms, const struct term *term, con
 	/* A register is often cleared for the sake of one byte. */
 	if (term->size <= size || (term->kind == TERM_CONSTANT && term->bits == low_bytes(term->bits, size)))
 		return low;
-	return operation(terms, (struct term){ TERM_INSERT, .size = term->size, .number = size,
+	return operation(terms, (struct term){ .kind = TERM_INSERT, .size = term->size, .number = size,
 					       .left = term, .right = low });
 }
 
@@ -247,7 +247,7 @@ static const struct term *with_constant(struct terms *terms, enum term_kind kind
 	if (left->kind == TERM_COMPARE && bits == 1 && kind == TERM_XOR)
 		return term_negate(terms, left);
 	if (left->kind == TERM_STACK && kind == TERM_ADD)
-		return term_intern(terms, &(struct term){ TERM_STACK, .size = WORD,
+		return term_intern(terms, &(struct term){ .kind = TERM_STACK, .size = WORD,
 							  .number = left->number + bits });
 	if (left->kind == kind && kind == TERM_ADD && left->size == size &&
 	    left->right->kind == TERM_CONSTANT)
@@ -272,7 +272,7 @@ const struct term *term_binary(struct terms *terms, enum term_kind kind, const s
 		return left;
 	if (right->kind == TERM_CONSTANT)
 		simpler = with_constant(terms, kind, left, right->bits, size);
-	return simpler ?: operation(terms, (struct term){ kind, .size = size, .left = left,
+	return simpler ?: operation(terms, (struct term){ .kind = kind, .size = size, .left = left,
 							  .right = right });
 }
 
@@ -308,7 +308,7 @@ const struct term *term_compare(struct terms *terms, enum relation relation, con
 				    term_constant(terms, 0), size, address);
 	if (is_constant(right, 0) && (relation == REL_BELOW_OR_EQUAL || relation == REL_ABOVE))
 		relation = relation == REL_ABOVE ? REL_NOT_EQUAL : REL_EQUAL;
-	return operation(terms, (struct term){ TERM_COMPARE, relation, .size = 1, .number = size,
+	return operation(terms, (struct term){ .kind = TERM_COMPARE, .relation = relation, .size = 1, .number = size,
 					       .address = address, .left = left, .right = right });
 }
 

@@ -106,8 +106,8 @@ static const struct term *argument_of(const struct state *state, unsigned int in
 static const struct term *result_of(const struct state *state, uint64_t address, uint64_t function,
 				    const struct node *node)
 {
-	struct invocation call = { node ? node_address(node) : function, .node = node };
-	struct term result = { TERM_RESULT, .size = WORD, .number = state->identity,
+	struct invocation call = { .function = node ? node_address(node) : function, .node = node };
+	struct term result = { .kind = TERM_RESULT, .size = WORD, .number = state->identity,
 			       .address = address, .call = &call };
 
 	for (unsigned int i = 0; i < MAX_ARGUMENT_REGS; i++)
@@ -175,10 +175,10 @@ static struct value untraced_result(struct walk *walk, uint64_t address, uint64_
 			return state->regs[code_arch()->arguments[step->handed]];
 	}
 	if (walk->route == ROUTE_ANY)
-		return (struct value){ state_unknown(state, address, 0), .sources = source };
+		return (struct value){ .term = state_unknown(state, address, 0), .sources = source };
 	if (callee->site != ENTRY_PROBED && !node_faulted_below(evidence->call, return_address))
 		source = untraced_source(&walk->untraced, callee->function);
-	return (struct value){ result_of(state, address, callee->function, NULL), .sources = source };
+	return (struct value){ .term = result_of(state, address, callee->function, NULL), .sources = source };
 }
 
 /*
@@ -362,7 +362,7 @@ static void note_bound(struct edge *edge, const struct instruction *conditional,
 	edge->bounds = true;
 	if (edge->condition->kind == TERM_CONSTANT)
 		edge->condition = term_intern(state->terms, &(struct term){
-			TERM_COMPARE, relation, .size = 1, .number = flags->size, .address = flags->address,
+			.kind = TERM_COMPARE, .relation = relation, .size = 1, .number = flags->size, .address = flags->address,
 			.left = flags->left.term, .right = flags->right,
 		});
 }

@@ -193,7 +193,7 @@ struct results_walk {
 static void load_errno(struct state *state, struct instruction load)
 {
 	load.operation = OP_MOVE;
-	load.left = (struct operand){ OPERAND_NUMBER, load.to.size, .number = -EINVAL };
+	load.left = (struct operand){ .kind = OPERAND_NUMBER, .size = load.to.size, .number = -EINVAL };
 	state->matched = FROM_FOLLOWED;
 	execute(state, &load);
 	state->matched = 0;
@@ -220,7 +220,7 @@ static enum visit note_result(struct walk *walk, const struct instruction *instr
 		struct callee callee = code_arch()->callee(&walk->analysis->code, jump_target(instruction));
 
 		execute_call(state, instruction, callee.clobbers, (struct value){
-			state_unknown(state, instruction->address, code_arch()->result),
+			.term = state_unknown(state, instruction->address, code_arch()->result),
 			.sources = untraced_source(&found->callees, callee.function),
 		});
 		return VISIT_SKIP;

@@ -129,12 +129,12 @@ static const struct operand no_operand = { .reg = NO_REG, .index = NO_REG };
 
 static struct operand number(int64_t value, uint8_t size)
 {
-	return (struct operand){ OPERAND_NUMBER, size, NO_REG, NO_REG, .number = value };
+	return (struct operand){ .kind = OPERAND_NUMBER, .size = size, .reg = NO_REG, .index = NO_REG, .number = value };
 }
 
 static struct operand in_register(uint8_t reg, uint8_t size)
 {
-	return (struct operand){ OPERAND_REGISTER, size, reg, .index = NO_REG };
+	return (struct operand){ .kind = OPERAND_REGISTER, .size = size, .reg = reg, .index = NO_REG };
 }
 
 static struct operand operand_of(unsigned int index)
@@ -351,7 +351,7 @@ static const struct instruction *entry_site_of(struct code *code, uint64_t funct
 static struct callee plain_callee(struct code *code, uint64_t function)
 {
 	/* get_user()'s helpers return two values. A compiler uses no other register that is changed. */
-	struct callee callee = { function, function, ENTRY_NONE, .clobbers = BIT(RAX) | BIT(RDX) | BIT(RCX) };
+	struct callee callee = { .function = function, .body = function, .site = ENTRY_NONE, .clobbers = BIT(RAX) | BIT(RDX) | BIT(RCX) };
 	const struct instruction *instruction = code_at(code, function);
 	uint32_t pushed = 0;
 
@@ -404,8 +404,8 @@ static struct callee callee_at(struct code *code, uint64_t target)
 	if (!site || (site->operation == OP_CALL && entry_site_of(code, jump_target(site))))
 		callee = plain_callee(code, target);
 	else
-		callee = (struct callee){ target, next_address(site),
-					  site->operation == OP_CALL ? ENTRY_PROBED : ENTRY_IDLE,
+		callee = (struct callee){ .function = target, .body = next_address(site),
+					  .site = site->operation == OP_CALL ? ENTRY_PROBED : ENTRY_IDLE,
 					  .clobbers = CALLER_SAVED };
 	callee.never_returns = callee.function && never_returns(code, callee.body);
 	return callee;
