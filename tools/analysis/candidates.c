@@ -111,7 +111,8 @@ static void merge_tests(struct terms *terms, struct test *test, const struct tes
 	test->condition = NULL;
 	if (a && b && a->relation == b->relation && a->number == b->number && a->address == b->address)
 		test->condition = term_compare(terms, a->relation, common_side(terms, a->left, b->left),
-					       common_side(terms, a->right, b->right), a->number, a->address);
+					       common_side(terms, a->right, b->right), a->number,
+					       a->address);
 }
 
 /* One jump can decide either way: for a NULL, and for an error pointer that it lets through. */
@@ -196,7 +197,8 @@ static bool find_parts(struct parts *parts, const struct term *term, unsigned in
 		parts->count += at == parts->count;
 		return true;
 	}
-	return term->kind >= TERM_LOW && depth < MAX_DEPTH && find_parts(parts, term->left, depth + 1, true) &&
+	return term->kind >= TERM_LOW && depth < MAX_DEPTH &&
+	       find_parts(parts, term->left, depth + 1, true) &&
 	       find_parts(parts, term->right, depth + 1, true);
 }
 
@@ -241,7 +243,8 @@ static void add_truths(struct candidates *candidates, enum test_kind kind, const
 		if (chosen & 1U << i)
 			conjunction.tests[conjunction.count++] =
 				test_in(candidates, kind, block, part->address,
-					truths >> i & 1 ? part : term_negate(&candidates->paths->terms, part));
+					truths >> i & 1 ? part : term_negate(&candidates->paths->terms,
+							part));
 	}
 	if (conjunction.count && from_end(&conjunction, 0)->address)
 		add(candidates, &conjunction);

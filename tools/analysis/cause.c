@@ -30,7 +30,8 @@ static void add_alternative(struct cause *cause, const struct node *origin, cons
  * The call that last returned @reader's errno before @reader did, to a caller that did not
  * return it but may have stored it. Those within a caller that did return it are passed over.
  */
-static const struct node *find_writer(struct analysis *analysis, const struct node *reader, enum fate *fate)
+static const struct node *find_writer(struct analysis *analysis, const struct node *reader,
+				      enum fate *fate)
 {
 	size_t tries = 0;
 
@@ -215,7 +216,8 @@ static uint64_t add_node(uint64_t hash, const struct node *node)
 
 uint64_t cause_identity(const struct cause *cause)
 {
-	uint64_t hash = add_node(add_node(cause->failed->depth + cause->tests, cause->reason), cause->after);
+	uint64_t hash = add_node(add_node(cause->failed->depth + cause->tests, cause->reason),
+				 cause->after);
 
 	for (const struct node *node = cause->origin; node; node = node->parent)
 		hash = add_node(hash, node);

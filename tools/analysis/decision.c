@@ -47,7 +47,8 @@ static void learn_from(struct terms *terms, const struct conjunction *conjunctio
 	for (size_t i = 0; i < conjunction->count; i++) {
 		const struct term *condition = conjunction->tests[i].condition;
 
-		if (condition && condition->relation == REL_EQUAL && condition->right->known >= condition->number)
+		if (condition && condition->relation == REL_EQUAL &&
+		    condition->right->known >= condition->number)
 			term_learn(condition->left, condition->right->bits, condition->number);
 	}
 	terms_update(terms);

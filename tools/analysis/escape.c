@@ -53,7 +53,8 @@ static void run_other_arm(struct search *search, const struct paths *paths, stru
 static bool is_known_error(const struct state *state, const struct term *term, enum ks_type type)
 {
 	for (unsigned int size = sizeof(int); size <= WORD; size *= 2) {
-		if (facts_allow_value(state, term, 0, size) || !facts_allow_value(state, term, -EINVAL, size))
+		if (facts_allow_value(state, term, 0, size) ||
+		    !facts_allow_value(state, term, -EINVAL, size))
 			continue;
 		if (!facts_allow_value(state, term, 1, size))
 			return true;
@@ -84,7 +85,8 @@ static enum outlook outlook_of(const struct state *state, const struct node *cal
 		return OUTLOOK_SUCCESS;
 	if (state_knows(state, result.term, sizeof(int)))
 		return is_failure((int32_t)result.term->bits) ? OUTLOOK_OTHER_ERROR : OUTLOOK_SUCCESS;
-	return is_known_error(state, result.term, call->probe->ret) ? OUTLOOK_OTHER_ERROR : OUTLOOK_SUCCESS;
+	return is_known_error(state, result.term,
+			      call->probe->ret) ? OUTLOOK_OTHER_ERROR : OUTLOOK_SUCCESS;
 }
 
 static bool note_outlook(struct walk *walk, const struct state *state)
@@ -182,7 +184,8 @@ static enum visit note_landmark(struct walk *walk, const struct instruction *ins
 	}
 	landmarks->all[landmarks->count++] = landmark;
 	walk->over = landmarks->count == MAX_LANDMARKS;
-	return instruction->operation == OP_JUMP_IF && landmark.level < MAX_LEVEL ? VISIT_RUN : VISIT_STOP;
+	return instruction->operation == OP_JUMP_IF &&
+	       landmark.level < MAX_LEVEL ? VISIT_RUN : VISIT_STOP;
 }
 
 struct landmarks escape_landmarks(const struct paths *paths, struct branch branch)

@@ -50,7 +50,8 @@ bool node_faulted_below(const struct node *call, uint64_t address)
 
 static struct step call_step(struct analysis *analysis, const struct node *node, const struct node *goal)
 {
-	struct step step = { .kind = STEP_CALL, .node = node, .address = node_address(node), .handed = node_handed(node, goal) };
+	struct step step = { .kind = STEP_CALL, .node = node, .address = node_address(node),
+			     .handed = node_handed(node, goal) };
 
 	if (node->returned && node_returns_as(node, goal)) {
 		step.may_echo = !node->probe->nr_args;
@@ -77,7 +78,8 @@ static void add_trap(struct analysis *analysis, struct evidence *evidence, const
 	if (!trap || trap->operation != OP_WARN)
 		evidence->faulted = true;
 	else if (!last || last->kind != STEP_WARNING || last->address != frame->address)
-		add_step(evidence, (struct step){ .kind = STEP_WARNING, .node = node, .address = frame->address });
+		add_step(evidence, (struct step){ .kind = STEP_WARNING, .node = node,
+						  .address = frame->address });
 }
 
 static bool is_nested(const struct step *step)
@@ -123,7 +125,8 @@ static void mark_suspects(struct evidence *evidence)
 	for (size_t i = evidence->nr_steps; i-- && count < MAX_SUSPECTS;) {
 		struct step *step = &evidence->steps[i];
 
-		if (step->kind == STEP_CALL && !step->echoes && node_returns_as(step->node, evidence->goal))
+		if (step->kind == STEP_CALL && !step->echoes &&
+		    node_returns_as(step->node, evidence->goal))
 			step->source = FROM_CALLEE << count++;
 	}
 }
@@ -137,7 +140,8 @@ bool evidence_gather(struct analysis *analysis, struct evidence *evidence, const
 		const struct ks_rec_branch *site = child->bytes;
 
 		if (is_site(child) && reachable && map_get(reachable, site->from)) {
-			add_step(evidence, (struct step){ .kind = STEP_SITE, .node = child, .address = site->from });
+			add_step(evidence, (struct step){ .kind = STEP_SITE, .node = child,
+							  .address = site->from });
 			map_put(&evidence->sites, site->from, evidence);
 		} else if (node_is_callee(child)) {
 			if (link_of(child).broken)

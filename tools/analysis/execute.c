@@ -75,7 +75,8 @@ static bool load_slot(const struct state *state, int32_t offset, unsigned int si
 		*value = slot->value;
 		if (skipped)
 			*value = state_value(state, term_binary(state->terms, TERM_SHIFT_RIGHT, value->term,
-								constant(state, 8 * skipped), WORD), FROM_MEMORY);
+								constant(state, 8 * skipped), WORD),
+								FROM_MEMORY);
 		value->term = term_low(state->terms, value->term, size);
 		return true;
 	}
@@ -138,7 +139,8 @@ static void spoil(struct state *state, const struct instruction *instruction, ui
 	for (unsigned int reg = 0; reg < NR_REGS; reg++)
 		if (registers & 1U << reg && reg != code_arch()->stack_pointer)
 			set_register(state, instruction, reg, (struct value){
-				.term = state_unknown(state, instruction->address, reg), .sources = sources,
+				.term = state_unknown(state, instruction->address, reg),
+				.sources = sources,
 			});
 }
 
@@ -181,7 +183,8 @@ static void put(struct state *state, const struct instruction *instruction, stru
 	} else if (to->kind == OPERAND_REGISTER && to->reg != NO_REG) {
 		/* Writing half of a register clears the other half, but writing less leaves the rest. */
 		if (size < sizeof(uint32_t))
-			value.term = term_insert(state->terms, state->regs[to->reg].term, value.term, size);
+			value.term = term_insert(state->terms, state->regs[to->reg].term, value.term,
+						 size);
 		set_register(state, instruction, to->reg, value);
 	}
 }
@@ -268,7 +271,8 @@ static void arithmetic(struct state *state, const struct instruction *instructio
 {
 	struct value left = operand_value(state, instruction, &instruction->left);
 	struct value right = operand_value(state, instruction, &instruction->right), result;
-	struct flags flags = { .kind = FLAGS_DIFFERENCE, .size = size_of(&instruction->left), .address = instruction->address };
+	struct flags flags = { .kind = FLAGS_DIFFERENCE, .size = size_of(&instruction->left),
+			       .address = instruction->address };
 	enum operation operation = instruction->operation;
 	uint64_t sources = (left.sources | right.sources) & FROM_CALLEES;
 
@@ -317,7 +321,8 @@ static void test_bit(struct state *state, const struct instruction *instruction)
 			   term_binary(terms, TERM_SHIFT_LEFT, constant(state, 1), index, size), size);
 	state->flags = (struct flags){ FLAGS_CARRY, size, instruction->address, { .term = word },
 				       constant(state, 0) };
-	put(state, instruction, (struct value){ .term = state_unknown(state, instruction->address, AN_OPERAND),
+	put(state, instruction, (struct value){ .term = state_unknown(state, instruction->address,
+			AN_OPERAND),
 						.sources = FROM_ITSELF });
 }
 
@@ -396,7 +401,8 @@ void execute(struct state *state, const struct instruction *instruction)
 		break;
 	case OP_SET_IF:
 		put(state, instruction,
-		    state_value(state, truth_of(state, instruction, instruction->condition), FROM_ITSELF));
+		    state_value(state, truth_of(state, instruction, instruction->condition),
+				FROM_ITSELF));
 		break;
 	case OP_ADDRESS:
 		put(state, instruction,

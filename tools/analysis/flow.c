@@ -166,7 +166,8 @@ static enum storing storing_of(const struct graph *graph)
 	return must ? STORES_SURELY : STORES_MAYBE;
 }
 
-static struct summary summarize(struct analysis *analysis, const struct node *call, const struct node *goal)
+static struct summary summarize(struct analysis *analysis, const struct node *call,
+				const struct node *goal)
 {
 	struct paths *paths = paths_of(analysis, call, goal);
 	const struct paths *deepest = paths && paths->inner ? paths->inner : paths;

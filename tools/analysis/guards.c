@@ -96,7 +96,8 @@ static bool starts_with_copy(const struct landmarks *landmarks, struct branch la
  * "for (...) if (fits(i)) return i; return -ENOSPC;" is decided by the end of the loop, which says
  * little without the test that its last round failed.
  */
-static bool find_loop_test(const struct paths *paths, struct branch end, const struct landmarks *landmarks,
+static bool find_loop_test(const struct paths *paths, struct branch end,
+			   const struct landmarks *landmarks,
 			   struct branch *test)
 {
 	const struct block *head = find_on_path(end.block->dominator, landmarks->all[0].address);
@@ -136,7 +137,8 @@ static bool says_nothing(const struct paths *paths, struct branch branch, struct
 		return true;
 	/* !IS_ERR(p) */
 	if (subject_of(branch) && condition->number == WORD &&
-	    condition->right->bits + KS_MAX_ERRNO + 1 <= 1 && term_calculate(condition, 1, condition->right->bits))
+	    condition->right->bits + KS_MAX_ERRNO + 1 <= 1 &&
+	    term_calculate(condition, 1, condition->right->bits))
 		return true;
 	/* A case of a switch that was passed on the way to the right one. */
 	return subject_of(later) && subject_of(branch) == subject_of(later) &&
@@ -164,7 +166,8 @@ static bool only_protects(struct branch branch, struct branch later)
 	    condition->left == next->left)
 		return false;
 	return depends_on(next, condition->left, MAX_TERM_DEPTH) ||
-	       (condition->right->kind == TERM_LOAD && depends_on(next, condition->right, MAX_TERM_DEPTH));
+	       (condition->right->kind == TERM_LOAD && depends_on(next, condition->right,
+			       MAX_TERM_DEPTH));
 }
 
 static bool has_message(const struct node *call)
@@ -214,8 +217,10 @@ struct branch test_before_complaint(const struct paths *paths, struct branch dec
 }
 
 /* For a branch whose other arm can succeed without passing the later ones, which are @pinned. */
-static bool is_one_condition(const struct paths *paths, struct branch branch, const struct landmarks *found,
-			     struct branch later, const struct landmarks *wanted, const struct map *pinned)
+static bool is_one_condition(const struct paths *paths, struct branch branch,
+			     const struct landmarks *found,
+			     struct branch later, const struct landmarks *wanted,
+			     const struct map *pinned)
 {
 	struct branch own = { branch.block, !branch.arm };
 
@@ -226,7 +231,8 @@ static bool is_one_condition(const struct paths *paths, struct branch branch, co
 	 * "if (!(a && b && c) && !capable())", the test of a leads there by way of the others.
 	 */
 	if (!leads_to(found, wanted, 1) && !leads_to(wanted, found, 1) &&
-	    !(leads_to(found, wanted, SIZE_MAX) && escape_reaches(paths, branch, later.block->last->address)))
+	    !(leads_to(found, wanted, SIZE_MAX) && escape_reaches(paths, branch,
+			    later.block->last->address)))
 		return false;
 	/* If its own arm can do without the later tests too, what mattered lies in between. */
 	return escape_of(paths, own, pinned).outlook != OUTLOOK_SUCCESS;

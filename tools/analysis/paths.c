@@ -22,7 +22,8 @@ void paths_free(struct paths *paths)
 static struct paths *try_walk(const struct walk *model, const struct node *call, const struct node *goal,
 			      const struct map *reachable)
 {
-	struct paths *paths = xmemdup(&(struct paths){ .evidence = { .call = call, .goal = goal }, .walk = *model },
+	struct paths *paths = xmemdup(&(struct paths){ .evidence = { .call = call, .goal = goal },
+						       .walk = *model },
 				      sizeof(*paths));
 	struct walk *walk = &paths->walk;
 	uint64_t address = 0;
@@ -75,7 +76,8 @@ static struct paths *go_deeper(const struct paths *paths)
 	uint64_t more = paths->sources & FROM_UNTRACEDS & ~model.untraced.entered;
 	struct paths *deeper;
 
-	if (!more || paths->evidence.thinned || !paths->evidence.from_start || paths_may_hide_fault(paths))
+	if (!more || paths->evidence.thinned || !paths->evidence.from_start ||
+	    paths_may_hide_fault(paths))
 		return NULL;
 	model.untraced.entered |= more;
 	deeper = fit(model, paths->evidence.call, paths->evidence.goal);

@@ -85,7 +85,8 @@ static bool examine(struct search *search, struct branch branch)
 	if (is_after_the_fact(search, branch.block)) {
 		if (!search->pinned.count)
 			search->first_pinned = branch;
-		map_put(&search->pinned, branch.block->last->address, (void *)(uintptr_t)(branch.arm + 1));
+		map_put(&search->pinned, branch.block->last->address,
+			(void *)(uintptr_t)(branch.arm + 1));
 		return false;
 	}
 	search->passed_pin |= search->pinned.count && !escape.meets_pin;
@@ -108,7 +109,8 @@ static void run_search(struct search *search, struct branch start)
 			struct branch branch = { graph->blocks[i / NR_ARMS], i % NR_ARMS };
 			const struct edge *edge = branch_edge(branch);
 
-			if (examined[i / NR_ARMS][branch.arm] || !edge_is_live(edge) || !reached[edge->to->order])
+			if (examined[i / NR_ARMS][branch.arm] || !edge_is_live(edge) ||
+			    !reached[edge->to->order])
 				continue;
 			examined[i / NR_ARMS][branch.arm] = true;
 			reached[i / NR_ARMS] |= !examine(search, branch);

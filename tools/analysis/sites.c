@@ -27,7 +27,8 @@ struct plan {
 
 static void plan_callee(struct plan *plan, const struct node *callee)
 {
-	const struct node *maker = plan->count < MAX_PROBED ? cause_of_result(plan->analysis, callee) : NULL;
+	const struct node *maker = plan->count < MAX_PROBED ? cause_of_result(plan->analysis,
+			callee) : NULL;
 
 	for (size_t i = 0; i < plan->count; i++)
 		if (plan->calls[i] == maker)
@@ -72,7 +73,8 @@ static void plan_instruction(const struct plan *plan, const struct node *call,
 	enum operation operation = instruction->operation;
 	struct site site = { .call = call, .address = instruction->address };
 
-	if (has_operands && (operation >= OP_ADD || operation == OP_MOVE || operation == OP_MOVE_SIGNED)) {
+	if (has_operands && (operation >= OP_ADD || operation == OP_MOVE ||
+			     operation == OP_MOVE_SIGNED)) {
 		site.operands[0] = readable(instruction->left);
 		site.operands[1] = readable(instruction->right);
 	} else if (!is_conditional(instruction)) {

@@ -41,7 +41,8 @@ static const struct term *solve(const struct term *term, uint64_t *bits)
 }
 
 /* The instruction that made @term, in @block or a dominator; or 0. */
-static uint64_t address_of(const struct slicer *slicer, const struct block *block, const struct term *term)
+static uint64_t address_of(const struct slicer *slicer, const struct block *block,
+			   const struct term *term)
 {
 	struct code *code = &slicer->paths->walk.analysis->code;
 
@@ -70,13 +71,15 @@ static struct branch first_look(struct branch end, const struct term *term)
 	struct branch first = {};
 	bool excludes_success = false;
 
-	for (const struct block *block = end.block; block; edge = branch_into(block), block = block->dominator) {
+	for (const struct block *block = end.block; block; edge = branch_into(block),
+	     block = block->dominator) {
 		const struct term *condition = edge ? edge->condition : NULL;
 		bool excludes;
 
 		if (!condition || !is_about(condition, term))
 			continue;
-		excludes = condition->number < WORD || !term_calculate(condition, 1, condition->right->bits);
+		excludes = condition->number < WORD || !term_calculate(condition, 1,
+				condition->right->bits);
 		if (excludes >= excludes_success)
 			first = (struct branch){ block, edge - block->edges };
 		excludes_success |= excludes;
@@ -108,7 +111,8 @@ static void slice_given(struct slicer *slicer, struct branch end, const struct t
 		kind = TEST_NO_JUMP;
 
 	if (first.block && first.block->last->operation == OP_JUMP_IF)
-		candidates_add_plain(&slicer->candidates, TEST_JUMP, first.block, first.block->last->address,
+		candidates_add_plain(&slicer->candidates, TEST_JUMP, first.block,
+				     first.block->last->address,
 				     condition);
 	else if (address && core->kind != TERM_UNKNOWN)
 		candidates_add_plain(&slicer->candidates, kind, end.block, address, condition);
@@ -135,7 +139,8 @@ static bool slice_join(struct slicer *slicer, const struct term *joined)
 		struct state state;
 		struct value value;
 
-		if (!edge_is_live(branch_edge(branch)) || branch_edge(branch)->to->state.identity != identity)
+		if (!edge_is_live(branch_edge(branch)) ||
+		    branch_edge(branch)->to->state.identity != identity)
 			continue;
 		block_state_after(&slicer->paths->walk, branch.block, branch.arm, &state);
 		value = state_joined_value(&state, joined);

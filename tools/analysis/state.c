@@ -25,7 +25,8 @@ void state_init(struct state *state, struct terms *terms, uint32_t goal, unsigne
 const struct term *state_unknown(const struct state *state, uint64_t address, unsigned int which)
 {
 	return term_intern(state->terms, &(struct term){
-		.kind = TERM_UNKNOWN, .size = WORD, .number = state->identity << 32 | which, .address = address,
+		.kind = TERM_UNKNOWN, .size = WORD, .number = state->identity << 32 | which,
+		.address = address,
 	});
 }
 
@@ -34,7 +35,8 @@ struct value state_value(const struct state *state, const struct term *term, uin
 	struct value value = { .term = term, .sources = sources };
 
 	if (state_knows(state, term, state->goal_size) ? !state_has_goal(state, value) :
-							 low_bytes(state->goal, term->size) != state->goal)
+							 low_bytes(state->goal,
+									 term->size) != state->goal)
 		value.sources = 0;
 	return value;
 }
@@ -43,7 +45,8 @@ bool state_has_frame(const struct state *state)
 {
 	const struct term *pointer = state->regs[code_arch()->stack_pointer].term;
 
-	return pointer->kind != TERM_STACK || (int32_t)pointer->number != state->frames[state->depth].entry;
+	return pointer->kind != TERM_STACK ||
+	       (int32_t)pointer->number != state->frames[state->depth].entry;
 }
 
 const struct slot *state_slot(const struct state *state, int32_t offset)
@@ -194,7 +197,8 @@ static bool join_slots(struct state *state, const struct state *other, uint64_t 
 		if (theirs && theirs->size == slot->size) {
 			changed |= join_values(state, &slot->value, theirs->value, number);
 		} else if (slot->value.sources & ~FROM_MEMORY) {
-			struct value lost = { .term = state_unknown(state, 1, 0), .sources = FROM_MEMORY };
+			struct value lost = { .term = state_unknown(state, 1, 0),
+					      .sources = FROM_MEMORY };
 
 			changed |= join_values(state, &slot->value, lost, number);
 		} else {
@@ -231,7 +235,8 @@ struct value state_joined_value(const struct state *state, const struct term *te
 	if (where < NR_REGS)
 		return state->regs[where];
 	slot = state_slot(state, (int32_t)(IN_SLOT - where));
-	return slot ? slot->value : (struct value){ .term = state_unknown(state, 1, 0), .sources = FROM_MEMORY };
+	return slot ? slot->value : (struct value){ .term = state_unknown(state, 1, 0),
+						    .sources = FROM_MEMORY };
 }
 
 bool state_join(struct state *state, const struct state *other, uint64_t identity)

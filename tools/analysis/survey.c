@@ -37,7 +37,8 @@ static enum visit note_instruction(struct walk *walk, const struct instruction *
 		add(&surveyor->survey.comparisons, code_at(&walk->analysis->code, state->flags.address));
 	if (operation == OP_JUMP || operation == OP_JUMP_IF)
 		add_successor(surveyor, instruction, jump_target(instruction));
-	if (operation != OP_JUMP && operation != OP_RETURN && operation != OP_TRAP && operation != OP_WARN)
+	if (operation != OP_JUMP && operation != OP_RETURN && operation != OP_TRAP &&
+	    operation != OP_WARN)
 		add_successor(surveyor, instruction, next_address(instruction));
 	return VISIT_RUN;
 }

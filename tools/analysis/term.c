@@ -90,7 +90,8 @@ static void evaluate(struct term *term)
 	unsigned int known = term->kind < TERM_LOW ? 0 : bytes_that_follow(term);
 
 	if (known > term->known)
-		set_bits(term, term_calculate(term, term->left->bits, term->right ? term->right->bits : 0),
+		set_bits(term, term_calculate(term, term->left->bits,
+					      term->right ? term->right->bits : 0),
 			 known);
 }
 
@@ -220,7 +221,8 @@ const struct term *term_insert(struct terms *terms, const struct term *term, con
 	if (term->kind == TERM_INSERT && term->number <= size)
 		term = term->left;
 	/* A register is often cleared for the sake of one byte. */
-	if (term->size <= size || (term->kind == TERM_CONSTANT && term->bits == low_bytes(term->bits, size)))
+	if (term->size <= size || (term->kind == TERM_CONSTANT &&
+				   term->bits == low_bytes(term->bits, size)))
 		return low;
 	return operation(terms, (struct term){ .kind = TERM_INSERT, .size = term->size, .number = size,
 					       .left = term, .right = low });
@@ -308,7 +310,8 @@ const struct term *term_compare(struct terms *terms, enum relation relation, con
 				    term_constant(terms, 0), size, address);
 	if (is_constant(right, 0) && (relation == REL_BELOW_OR_EQUAL || relation == REL_ABOVE))
 		relation = relation == REL_ABOVE ? REL_NOT_EQUAL : REL_EQUAL;
-	return operation(terms, (struct term){ .kind = TERM_COMPARE, .relation = relation, .size = 1, .number = size,
+	return operation(terms, (struct term){ .kind = TERM_COMPARE, .relation = relation, .size = 1,
+					       .number = size,
 					       .address = address, .left = left, .right = right });
 }
 

@@ -112,7 +112,8 @@ static const struct term *result_of(const struct state *state, uint64_t address,
 
 	for (unsigned int i = 0; i < MAX_ARGUMENT_REGS; i++)
 		call.arguments[i] = function && function != call.function ?
-				    state_unknown(state, address, 2 * NR_REGS + i) : argument_of(state, i);
+				    state_unknown(state, address, 2 * NR_REGS + i) : argument_of(state,
+						    i);
 	if (node && node_value(node).form != KS_FORM_NONE) {
 		result.bits = node->raw;
 		result.known = WORD;
@@ -178,7 +179,8 @@ static struct value untraced_result(struct walk *walk, uint64_t address, uint64_
 		return (struct value){ .term = state_unknown(state, address, 0), .sources = source };
 	if (callee->site != ENTRY_PROBED && !node_faulted_below(evidence->call, return_address))
 		source = untraced_source(&walk->untraced, callee->function);
-	return (struct value){ .term = result_of(state, address, callee->function, NULL), .sources = source };
+	return (struct value){ .term = result_of(state, address, callee->function, NULL),
+			       .sources = source };
 }
 
 /*
@@ -286,7 +288,8 @@ bool transfer_tail_call(struct walk *walk, struct state *state)
 	    (own && block->address - node_address(own) - 1 < own->stack->frames[0].size - 1))
 		return false;
 	callee = code_arch()->callee(&walk->analysis->code, block->address);
-	if (callee.site != ENTRY_PROBED && !(is_tail_step(step, state) && step->address == callee.function))
+	if (callee.site != ENTRY_PROBED && !(is_tail_step(step, state) &&
+					     step->address == callee.function))
 		return false;
 	tail_call(walk, block->address, &callee, state);
 	return true;
@@ -362,7 +365,8 @@ static void note_bound(struct edge *edge, const struct instruction *conditional,
 	edge->bounds = true;
 	if (edge->condition->kind == TERM_CONSTANT)
 		edge->condition = term_intern(state->terms, &(struct term){
-			.kind = TERM_COMPARE, .relation = relation, .size = 1, .number = flags->size, .address = flags->address,
+			.kind = TERM_COMPARE, .relation = relation, .size = 1, .number = flags->size,
+			.address = flags->address,
 			.left = flags->left.term, .right = flags->right,
 		});
 }

@@ -109,7 +109,8 @@ static unsigned int usage_of_call(struct state *state, const struct instruction 
 			usage = USE_HANDED;
 	for (unsigned int reg = 0; reg < NR_REGS; reg++)
 		if (arch->caller_saved & 1U << reg && holds_followed(state, reg))
-			state->regs[reg] = (struct value){ .term = state_unknown(state, call->address, reg) };
+			state->regs[reg] = (struct value){ .term = state_unknown(state, call->address,
+					reg) };
 	return usage;
 }
 
@@ -128,11 +129,13 @@ static unsigned int usage_of(const struct instruction *instruction, struct state
 	case OP_MOVE:
 		if (to->kind != OPERAND_MEMORY || !is_followed_operand(state, left))
 			return 0;
-		return to->reg != NO_REG && state->regs[to->reg].term->kind == TERM_STACK ? 0 : USE_STORED;
+		return to->reg != NO_REG &&
+		       state->regs[to->reg].term->kind == TERM_STACK ? 0 : USE_STORED;
 	case OP_ADD:
 	case OP_SUBTRACT:
 		/* With a constant, it may be a switch that looks for errnos. */
-		if (to->kind == OPERAND_NONE || left->kind == OPERAND_NUMBER || right->kind == OPERAND_NUMBER)
+		if (to->kind == OPERAND_NONE || left->kind == OPERAND_NUMBER ||
+		    right->kind == OPERAND_NUMBER)
 			return 0;
 		return is_followed_operand(state, left) || is_followed_operand(state, right) ?
 		       USE_COMPUTED : 0;
@@ -217,7 +220,8 @@ static enum visit note_result(struct walk *walk, const struct instruction *instr
 		return VISIT_STOP;
 	}
 	if (operation == OP_CALL) {
-		struct callee callee = code_arch()->callee(&walk->analysis->code, jump_target(instruction));
+		struct callee callee = code_arch()->callee(&walk->analysis->code,
+							   jump_target(instruction));
 
 		execute_call(state, instruction, callee.clobbers, (struct value){
 			.term = state_unknown(state, instruction->address, code_arch()->result),
@@ -269,5 +273,6 @@ static unsigned int find_results(struct analysis *analysis, uint64_t address, un
 
 unsigned int results_of(struct analysis *analysis, uint64_t address)
 {
-	return code_is_empty(&analysis->code) ? RETURNS_UNKNOWN : find_results(analysis, address, MAX_LEVELS);
+	return code_is_empty(&analysis->code) ? RETURNS_UNKNOWN : find_results(analysis, address,
+			MAX_LEVELS);
 }

@@ -117,6 +117,8 @@ static struct verdict guess(struct analysis *analysis, const struct node *call)
 	    !flow_echoes(analysis, verdict.after))
 		verdict.reason = verdict.after;
 	verdict.after = NULL;
+	verdict.unseen = !verdict.passed && analysis->some_probed;
+	verdict.below = verdict.unseen;
 	return verdict;
 }
 

@@ -43,7 +43,8 @@ uint64_t walk_entry(const struct walk *walk, struct terms *terms, struct state *
 	const struct evidence *evidence = walk->evidence;
 	const struct node *call = evidence->call;
 	const struct step *first = evidence->steps;
-	struct invocation invocation = { .function = node_address(call), .node = walk->ignores_arguments ? NULL : call };
+	struct invocation invocation = { .function = node_address(call),
+					 .node = walk->ignores_arguments ? NULL : call };
 	struct callee callee = code_arch()->callee(&walk->analysis->code, invocation.function);
 	unsigned int size = node_result_size(evidence->goal);
 	bool at_entry = evidence->from_start || walk->route == ROUTE_ANY;
@@ -129,7 +130,8 @@ void walk_reach(struct walk *walk, enum arm arm, uint64_t address, size_t done, 
 	if (block) {
 		changed = enter(block, edge, state);
 	} else {
-		block = xmemdup(&(struct block){ .address = address, .done = done, .state = *state, .only_entry = edge }, sizeof(*block));
+		block = xmemdup(&(struct block){ .address = address, .done = done, .state = *state,
+						 .only_entry = edge }, sizeof(*block));
 		block->state.identity = ++state->terms->nr_identities;
 		map_put(&walk->by_key, key, block);
 		walk->blocks = xgrow(walk->blocks, walk->nr_blocks, sizeof(struct block *));

@@ -129,7 +129,8 @@ static const struct operand no_operand = { .reg = NO_REG, .index = NO_REG };
 
 static struct operand number(int64_t value, uint8_t size)
 {
-	return (struct operand){ .kind = OPERAND_NUMBER, .size = size, .reg = NO_REG, .index = NO_REG, .number = value };
+	return (struct operand){ .kind = OPERAND_NUMBER, .size = size, .reg = NO_REG, .index = NO_REG,
+				 .number = value };
 }
 
 static struct operand in_register(uint8_t reg, uint8_t size)
@@ -286,7 +287,8 @@ static bool disassemble(struct code *code, uint64_t address, struct instruction 
 		find_condition(instruction);
 	reduce(instruction);
 	find_writes(instruction);
-	instruction->may_be_key = decoded->id == X86_INS_NOP && (decoded->size == 2 || decoded->size == 5);
+	instruction->may_be_key = decoded->id == X86_INS_NOP &&
+	(decoded->size == 2 || decoded->size == 5);
 	return true;
 }
 
@@ -351,7 +353,8 @@ static const struct instruction *entry_site_of(struct code *code, uint64_t funct
 static struct callee plain_callee(struct code *code, uint64_t function)
 {
 	/* get_user()'s helpers return two values. A compiler uses no other register that is changed. */
-	struct callee callee = { .function = function, .body = function, .site = ENTRY_NONE, .clobbers = BIT(RAX) | BIT(RDX) | BIT(RCX) };
+	struct callee callee = { .function = function, .body = function, .site = ENTRY_NONE,
+				 .clobbers = BIT(RAX) | BIT(RDX) | BIT(RCX) };
 	const struct instruction *instruction = code_at(code, function);
 	uint32_t pushed = 0;
 
