@@ -240,11 +240,11 @@ static void add_truths(struct candidates *candidates, enum test_kind kind, const
 	for (size_t i = 0; i < parts->count; i++) {
 		const struct term *part = parts->all[i];
 
+		if (!(truths >> i & 1))
+			part = term_negate(&candidates->paths->terms, part);
 		if (chosen & 1U << i)
 			conjunction.tests[conjunction.count++] =
-				test_in(candidates, kind, block, part->address,
-					truths >> i & 1 ? part : term_negate(&candidates->paths->terms,
-							part));
+				test_in(candidates, kind, block, part->address, part);
 	}
 	if (conjunction.count && from_end(&conjunction, 0)->address)
 		add(candidates, &conjunction);
@@ -276,7 +276,7 @@ static struct test test_of(const struct candidates *candidates, struct branch br
 		       condition && condition->address ? condition->address : last->address, condition);
 }
 
-void candidates_add_branch(struct candidates *candidates, struct branch branch)
+void candidates_add_branch(struct candidates *candidates, struct branch branch, const struct map *pinned)
 {
 	struct conjunction conjunction = {};
 	const struct term *condition;
@@ -286,7 +286,7 @@ void candidates_add_branch(struct candidates *candidates, struct branch branch)
 	condition = branch_edge(branch)->condition;
 	if (condition && candidates_add_parts(candidates, TEST_JUMP, branch.block, condition, true, 1))
 		return;
-	guards = guards_of(candidates->paths, branch);
+	guards = guards_of(candidates->paths, branch, pinned);
 	while (guards.count)
 		conjunction.tests[conjunction.count++] = test_of(candidates, guards.all[--guards.count]);
 	conjunction.tests[conjunction.count++] = test_of(candidates, branch);

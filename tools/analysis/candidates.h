@@ -18,8 +18,8 @@ struct candidates {
 	size_t escapes;
 };
 
-/* Adds the test of @branch, together with those before it that had to fail too. */
-void candidates_add_branch(struct candidates *candidates, struct branch branch);
+/* Adds the test of @branch, and those before it that had to fail too. @pinned is as in struct walk. */
+void candidates_add_branch(struct candidates *candidates, struct branch branch, const struct map *pinned);
 /* Adds one that has no conditional instruction. It is at @address, in @block or before it. */
 void candidates_add_plain(struct candidates *candidates, enum test_kind kind, const struct block *block,
 			  uint64_t address, const struct term *condition);

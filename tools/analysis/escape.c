@@ -85,8 +85,9 @@ static enum outlook outlook_of(const struct state *state, const struct node *cal
 		return OUTLOOK_SUCCESS;
 	if (state_knows(state, result.term, sizeof(int)))
 		return is_failure((int32_t)result.term->bits) ? OUTLOOK_OTHER_ERROR : OUTLOOK_SUCCESS;
-	return is_known_error(state, result.term,
-			      call->probe->ret) ? OUTLOOK_OTHER_ERROR : OUTLOOK_SUCCESS;
+	if (is_known_error(state, result.term, call->probe->ret))
+		return OUTLOOK_OTHER_ERROR;
+	return OUTLOOK_SUCCESS;
 }
 
 static bool note_outlook(struct walk *walk, const struct state *state)
@@ -184,8 +185,9 @@ static enum visit note_landmark(struct walk *walk, const struct instruction *ins
 	}
 	landmarks->all[landmarks->count++] = landmark;
 	walk->over = landmarks->count == MAX_LANDMARKS;
-	return instruction->operation == OP_JUMP_IF &&
-	       landmark.level < MAX_LEVEL ? VISIT_RUN : VISIT_STOP;
+	if (instruction->operation == OP_JUMP_IF && landmark.level < MAX_LEVEL)
+		return VISIT_RUN;
+	return VISIT_STOP;
 }
 
 struct landmarks escape_landmarks(const struct paths *paths, struct branch branch)

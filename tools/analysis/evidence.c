@@ -193,7 +193,9 @@ uint64_t evidence_identity(const struct evidence *evidence)
 
 	hash = map_mix(hash, (call->flags & KS_NODE_PRUNED) << 3 | (call == evidence->goal) << 2 |
 			     evidence->faulted << 1 | evidence->from_start);
-	for (const struct step *step = evidence->steps; step < evidence->steps + evidence->nr_steps; step++) {
+	for (size_t i = 0; i < evidence->nr_steps; i++) {
+		const struct step *step = &evidence->steps[i];
+
 		hash = map_mix(hash, step->address);
 		if (step->kind != STEP_CALL)
 			continue;

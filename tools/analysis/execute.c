@@ -73,10 +73,11 @@ static bool load_slot(const struct state *state, int32_t offset, unsigned int si
 		if (skipped < 0 || (uint64_t)skipped + size > min_u64(slot->size, WORD))
 			continue;
 		*value = slot->value;
-		if (skipped)
-			*value = state_value(state, term_binary(state->terms, TERM_SHIFT_RIGHT, value->term,
-								constant(state, 8 * skipped), WORD),
-								FROM_MEMORY);
+		if (skipped) {
+			value->term = term_binary(state->terms, TERM_SHIFT_RIGHT, value->term,
+						  constant(state, 8 * skipped), WORD);
+			*value = state_value(state, value->term, FROM_MEMORY);
+		}
 		value->term = term_low(state->terms, value->term, size);
 		return true;
 	}
@@ -321,9 +322,8 @@ static void test_bit(struct state *state, const struct instruction *instruction)
 			   term_binary(terms, TERM_SHIFT_LEFT, constant(state, 1), index, size), size);
 	state->flags = (struct flags){ FLAGS_CARRY, size, instruction->address, { .term = word },
 				       constant(state, 0) };
-	put(state, instruction, (struct value){ .term = state_unknown(state, instruction->address,
-			AN_OPERAND),
-						.sources = FROM_ITSELF });
+	word = state_unknown(state, instruction->address, AN_OPERAND);
+	put(state, instruction, (struct value){ .term = word, .sources = FROM_ITSELF });
 }
 
 static const struct term *move_stack_pointer(struct state *state, int64_t bytes)

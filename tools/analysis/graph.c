@@ -72,8 +72,8 @@ static uint64_t saved_value(const struct step *step, unsigned int index)
 static void learn(const struct walk *walk, const struct graph *graph)
 {
 	const struct evidence *evidence = walk->evidence;
-	const struct term *(*agreed)[MAX_ARGUMENT_REGS] = xcalloc(evidence->nr_steps + 1,
-			sizeof(*agreed));
+	const struct term *(*agreed)[MAX_ARGUMENT_REGS] =
+		xcalloc(evidence->nr_steps + 1, sizeof(*agreed));
 	bool *met = xcalloc(evidence->nr_steps + 1, sizeof(*met));
 
 	for (size_t i = 0; i < graph->count; i++) {

@@ -97,8 +97,7 @@ static bool starts_with_copy(const struct landmarks *landmarks, struct branch la
  * little without the test that its last round failed.
  */
 static bool find_loop_test(const struct paths *paths, struct branch end,
-			   const struct landmarks *landmarks,
-			   struct branch *test)
+			   const struct landmarks *landmarks, struct branch *test)
 {
 	const struct block *head = find_on_path(end.block->dominator, landmarks->all[0].address);
 	size_t distance = 0;
@@ -166,8 +165,8 @@ static bool only_protects(struct branch branch, struct branch later)
 	    condition->left == next->left)
 		return false;
 	return depends_on(next, condition->left, MAX_TERM_DEPTH) ||
-	       (condition->right->kind == TERM_LOAD && depends_on(next, condition->right,
-			       MAX_TERM_DEPTH));
+	       (condition->right->kind == TERM_LOAD &&
+		depends_on(next, condition->right, MAX_TERM_DEPTH));
 }
 
 static bool has_message(const struct node *call)
@@ -218,9 +217,8 @@ struct branch test_before_complaint(const struct paths *paths, struct branch dec
 
 /* For a branch whose other arm can succeed without passing the later ones, which are @pinned. */
 static bool is_one_condition(const struct paths *paths, struct branch branch,
-			     const struct landmarks *found,
-			     struct branch later, const struct landmarks *wanted,
-			     const struct map *pinned)
+			     const struct landmarks *found, struct branch later,
+			     const struct landmarks *wanted, const struct map *pinned)
 {
 	struct branch own = { branch.block, !branch.arm };
 
@@ -231,20 +229,23 @@ static bool is_one_condition(const struct paths *paths, struct branch branch,
 	 * "if (!(a && b && c) && !capable())", the test of a leads there by way of the others.
 	 */
 	if (!leads_to(found, wanted, 1) && !leads_to(wanted, found, 1) &&
-	    !(leads_to(found, wanted, SIZE_MAX) && escape_reaches(paths, branch,
-			    later.block->last->address)))
+	    !(leads_to(found, wanted, SIZE_MAX) &&
+	      escape_reaches(paths, branch, later.block->last->address)))
 		return false;
 	/* If its own arm can do without the later tests too, what mattered lies in between. */
 	return escape_of(paths, own, pinned).outlook != OUTLOOK_SUCCESS;
 }
 
 static void add_guards(const struct paths *paths, struct branch later, struct landmarks wanted,
-		       struct guards *guards)
+		       const struct map *after_the_fact, struct guards *guards)
 {
 	struct branch branch = later;
 	struct map pinned = {};
 	size_t distance = 0;
 
+	for (size_t i = 0; i < after_the_fact->capacity; i++)
+		if (after_the_fact->slots[i].value)
+			map_put(&pinned, after_the_fact->slots[i].key, after_the_fact->slots[i].value);
 	pin(&pinned, later);
 	while (guards->count < MAX_TOGETHER - 1 && go_back(&branch, &distance) &&
 	       !map_get(&pinned, branch.block->last->address)) {
@@ -255,7 +256,8 @@ static void add_guards(const struct paths *paths, struct branch later, struct la
 		if (starts_with_copy(&found, later))
 			continue;
 		escape = escape_of(paths, branch, &pinned);
-		if (escape.outlook != OUTLOOK_SUCCESS && escape.meets_pin)
+		if (escape.outlook != OUTLOOK_SUCCESS && escape_reaches(paths, branch,
+				later.block->last->address))
 			continue;
 		if (escape.outlook != OUTLOOK_SUCCESS || says_nothing(paths, branch, later) ||
 		    !is_one_condition(paths, branch, &found, later, &wanted, &pinned))
@@ -269,7 +271,7 @@ static void add_guards(const struct paths *paths, struct branch later, struct la
 	map_free(&pinned, NULL);
 }
 
-struct guards guards_of(const struct paths *paths, struct branch deciding)
+struct guards guards_of(const struct paths *paths, struct branch deciding, const struct map *pinned)
 {
 	struct guards guards = { .ends_switch = ends_switch(paths, deciding) };
 	struct landmarks wanted;
@@ -280,6 +282,6 @@ struct guards guards_of(const struct paths *paths, struct branch deciding)
 	if (find_loop_test(paths, deciding, &wanted, guards.all))
 		guards.count = 1;
 	else
-		add_guards(paths, deciding, wanted, &guards);
+		add_guards(paths, deciding, wanted, pinned, &guards);
 	return guards;
 }

@@ -17,6 +17,7 @@ struct guards {
 
 /* The test that is worth naming in place of @deciding, which as a rule is that one. */
 struct branch test_before_complaint(const struct paths *paths, struct branch deciding);
-struct guards guards_of(const struct paths *paths, struct branch deciding);
+/* @pinned has the tests that came after the fact. */
+struct guards guards_of(const struct paths *paths, struct branch deciding, const struct map *pinned);
 
 #endif

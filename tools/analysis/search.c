@@ -95,12 +95,14 @@ static bool examine(struct search *search, struct branch branch)
 }
 
 /* Later blocks come first, so that a test is judged with all the pins that follow it. */
-static void run_search(struct search *search, struct branch start)
+static void run_search(struct search *search, struct search settings, struct branch start)
 {
-	const struct graph *graph = &search->candidates->paths->graph;
+	const struct graph *graph = &settings.candidates->paths->graph;
 	bool (*examined)[NR_ARMS] = xcalloc(graph->count, sizeof(*examined));
 	bool *reached = xcalloc(graph->count, sizeof(*reached));
 
+	map_free(&search->pinned, NULL);
+	*search = settings;
 	examined[start.block->order][start.arm] = true;
 	reached[start.block->order] = start.block->returns || !examine(search, start);
 	for (bool changed = true; changed && !search->candidates->incomplete;) {
@@ -118,7 +120,6 @@ static void run_search(struct search *search, struct branch start)
 		}
 	}
 	search->reached_entry = reached[graph->count - 1];
-	map_free(&search->pinned, NULL);
 	free(examined);
 	free(reached);
 }
@@ -147,7 +148,7 @@ static bool follows_static_key(const struct paths *paths, uint64_t loaded_at)
 		const struct block *block = paths->graph.blocks[i], *before = block->dominator;
 		const struct instruction *previous = NULL;
 
-		if (!block->last || loaded_at - block->address > block->last->address - block->address)
+		if (!block_has(block, loaded_at))
 			continue;
 		for (uint64_t at = block->address; at < loaded_at; at = next_address(previous))
 			previous = code_at(code, at);
@@ -164,24 +165,23 @@ static bool follows_static_key(const struct paths *paths, uint64_t loaded_at)
 
 void search_back(struct candidates *candidates, struct branch start, uint64_t loaded_at)
 {
-	struct search settings = { .candidates = candidates, .loaded_at = loaded_at }, search = settings;
+	struct search settings = { .candidates = candidates, .loaded_at = loaded_at }, search = {};
 
 	candidates->incomplete |= follows_static_key(candidates->paths, loaded_at);
-	run_search(&search, start);
+	run_search(&search, settings, start);
 	if (pins_are_loop(&search)) {
 		settings.takes_late_tests = true;
-		search = settings;
-		run_search(&search, start);
+		run_search(&search, settings, start);
 	}
 	/* A function that cannot succeed still chooses its errno. */
 	if (search.reached_entry && search.saw_other_error) {
 		settings.takes_any_change = true;
-		search = settings;
-		run_search(&search, start);
+		run_search(&search, settings, start);
 	}
 
-	for (size_t i = 0; i < search.nr_found && !candidates->incomplete; i++)
-		candidates_add_branch(candidates, search.found[i]);
+	for (size_t i = search.nr_found; i-- && !candidates->incomplete;)
+		candidates_add_branch(candidates, search.found[i], &search.pinned);
+	map_free(&search.pinned, NULL);
 	if (search.reached_entry && candidates->paths->evidence.from_start && loaded_at)
 		candidates_add_plain(candidates, TEST_ALWAYS, start.block, loaded_at, NULL);
 	else if (search.reached_entry)

@@ -27,9 +27,11 @@ struct plan {
 
 static void plan_callee(struct plan *plan, const struct node *callee)
 {
-	const struct node *maker = plan->count < MAX_PROBED ? cause_of_result(plan->analysis,
-			callee) : NULL;
+	const struct node *maker;
 
+	if (plan->count == MAX_PROBED)
+		return;
+	maker = cause_of_result(plan->analysis, callee);
 	for (size_t i = 0; i < plan->count; i++)
 		if (plan->calls[i] == maker)
 			return;
@@ -103,8 +105,8 @@ static void add_loads(struct code *code, struct map *wanted, const struct term *
 
 static bool has_test(const struct decision *decision, const struct block *block)
 {
-	for (size_t i = 0; block->last && i < decision->nr_candidates; i++)
-		if (decision->candidates[i].tests->address - block->address <= block->last->address - block->address)
+	for (size_t i = 0; i < decision->nr_candidates; i++)
+		if (block_has(block, decision->candidates[i].tests->address))
 			return true;
 	return false;
 }

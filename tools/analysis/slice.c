@@ -71,15 +71,15 @@ static struct branch first_look(struct branch end, const struct term *term)
 	struct branch first = {};
 	bool excludes_success = false;
 
-	for (const struct block *block = end.block; block; edge = branch_into(block),
-	     block = block->dominator) {
+	for (const struct block *block = end.block; block;
+	     edge = branch_into(block), block = block->dominator) {
 		const struct term *condition = edge ? edge->condition : NULL;
 		bool excludes;
 
 		if (!condition || !is_about(condition, term))
 			continue;
-		excludes = condition->number < WORD || !term_calculate(condition, 1,
-				condition->right->bits);
+		excludes = condition->number < WORD ||
+			   !term_calculate(condition, 1, condition->right->bits);
 		if (excludes >= excludes_success)
 			first = (struct branch){ block, edge - block->edges };
 		excludes_success |= excludes;
@@ -97,7 +97,7 @@ static void slice_given(struct slicer *slicer, struct branch end, const struct t
 	enum test_kind kind;
 
 	if (first.block && branch_edge(first)->condition->left->known) {
-		candidates_add_branch(&slicer->candidates, first);
+		candidates_add_branch(&slicer->candidates, first, &(struct map){});
 		return;
 	}
 	/* Its value is known all the same, since it was returned. */
@@ -112,8 +112,7 @@ static void slice_given(struct slicer *slicer, struct branch end, const struct t
 
 	if (first.block && first.block->last->operation == OP_JUMP_IF)
 		candidates_add_plain(&slicer->candidates, TEST_JUMP, first.block,
-				     first.block->last->address,
-				     condition);
+				     first.block->last->address, condition);
 	else if (address && core->kind != TERM_UNKNOWN)
 		candidates_add_plain(&slicer->candidates, kind, end.block, address, condition);
 	else

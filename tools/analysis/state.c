@@ -34,9 +34,10 @@ struct value state_value(const struct state *state, const struct term *term, uin
 {
 	struct value value = { .term = term, .sources = sources };
 
-	if (state_knows(state, term, state->goal_size) ? !state_has_goal(state, value) :
-							 low_bytes(state->goal,
-									 term->size) != state->goal)
+	if (state_knows(state, term, state->goal_size) && !state_has_goal(state, value))
+		value.sources = 0;
+	/* A byte that is extended with zeroes is no errno. */
+	if (low_bytes(state->goal, term->size) != state->goal)
 		value.sources = 0;
 	return value;
 }
@@ -185,6 +186,12 @@ static bool join_flags(struct state *state, const struct flags *other, uint64_t 
 	return join_values(state, &flags->left, other->left, number) || flags->right != right;
 }
 
+/* What a slot holds that a state does not have. Its address tells it from those of a join. */
+static struct value forgotten(const struct state *state)
+{
+	return (struct value){ .term = state_unknown(state, 1, 0), .sources = FROM_MEMORY };
+}
+
 static bool join_slots(struct state *state, const struct state *other, uint64_t base)
 {
 	bool changed = false;
@@ -197,10 +204,7 @@ static bool join_slots(struct state *state, const struct state *other, uint64_t 
 		if (theirs && theirs->size == slot->size) {
 			changed |= join_values(state, &slot->value, theirs->value, number);
 		} else if (slot->value.sources & ~FROM_MEMORY) {
-			struct value lost = { .term = state_unknown(state, 1, 0),
-					      .sources = FROM_MEMORY };
-
-			changed |= join_values(state, &slot->value, lost, number);
+			changed |= join_values(state, &slot->value, forgotten(state), number);
 		} else {
 			remove_slot(state, i);
 			changed = true;
@@ -213,8 +217,7 @@ static bool join_slots(struct state *state, const struct state *other, uint64_t 
 		if (!(slot->value.sources & ~FROM_MEMORY) || state->nr_slots == MAX_SLOTS ||
 		    state_slot(state, slot->offset))
 			continue;
-		join_values(state, &copy.value,
-			    (struct value){ .term = state_unknown(state, 1, 0), .sources = FROM_MEMORY },
+		join_values(state, &copy.value, forgotten(state),
 			    base | (uint32_t)(IN_SLOT - slot->offset));
 		state->slots[state->nr_slots++] = copy;
 		changed = true;
@@ -235,8 +238,7 @@ struct value state_joined_value(const struct state *state, const struct term *te
 	if (where < NR_REGS)
 		return state->regs[where];
 	slot = state_slot(state, (int32_t)(IN_SLOT - where));
-	return slot ? slot->value : (struct value){ .term = state_unknown(state, 1, 0),
-						    .sources = FROM_MEMORY };
+	return slot ? slot->value : forgotten(state);
 }
 
 bool state_join(struct state *state, const struct state *other, uint64_t identity)

@@ -88,11 +88,10 @@ static void set_bits(struct term *term, uint64_t bits, unsigned int known)
 static void evaluate(struct term *term)
 {
 	unsigned int known = term->kind < TERM_LOW ? 0 : bytes_that_follow(term);
+	uint64_t right = term->right ? term->right->bits : 0;
 
 	if (known > term->known)
-		set_bits(term, term_calculate(term, term->left->bits,
-					      term->right ? term->right->bits : 0),
-			 known);
+		set_bits(term, term_calculate(term, term->left->bits, right), known);
 }
 
 /* A term of unknown origin can be known in different ways, so its bits are part of its identity. */
@@ -221,8 +220,8 @@ const struct term *term_insert(struct terms *terms, const struct term *term, con
 	if (term->kind == TERM_INSERT && term->number <= size)
 		term = term->left;
 	/* A register is often cleared for the sake of one byte. */
-	if (term->size <= size || (term->kind == TERM_CONSTANT &&
-				   term->bits == low_bytes(term->bits, size)))
+	if (term->size <= size ||
+	    (term->kind == TERM_CONSTANT && term->bits == low_bytes(term->bits, size)))
 		return low;
 	return operation(terms, (struct term){ .kind = TERM_INSERT, .size = term->size, .number = size,
 					       .left = term, .right = low });

@@ -111,9 +111,9 @@ static const struct term *result_of(const struct state *state, uint64_t address,
 			       .address = address, .call = &call };
 
 	for (unsigned int i = 0; i < MAX_ARGUMENT_REGS; i++)
-		call.arguments[i] = function && function != call.function ?
-				    state_unknown(state, address, 2 * NR_REGS + i) : argument_of(state,
-						    i);
+		call.arguments[i] = argument_of(state, i);
+	for (unsigned int i = 0; function && function != call.function && i < MAX_ARGUMENT_REGS; i++)
+		call.arguments[i] = state_unknown(state, address, 2 * NR_REGS + i);
 	if (node && node_value(node).form != KS_FORM_NONE) {
 		result.bits = node->raw;
 		result.known = WORD;
@@ -288,8 +288,8 @@ bool transfer_tail_call(struct walk *walk, struct state *state)
 	    (own && block->address - node_address(own) - 1 < own->stack->frames[0].size - 1))
 		return false;
 	callee = code_arch()->callee(&walk->analysis->code, block->address);
-	if (callee.site != ENTRY_PROBED && !(is_tail_step(step, state) &&
-					     step->address == callee.function))
+	if (callee.site != ENTRY_PROBED &&
+	    !(is_tail_step(step, state) && step->address == callee.function))
 		return false;
 	tail_call(walk, block->address, &callee, state);
 	return true;
@@ -311,17 +311,14 @@ static void jump(struct walk *walk, const struct instruction *instruction, struc
 
 /* Branches. */
 
-static const struct term *condition_on(const struct state *state, const struct instruction *conditional,
-				       enum arm arm)
+static enum relation relation_on(const struct instruction *conditional, enum arm arm)
 {
-	enum relation relation = conditional->condition;
-
-	return condition_of(state, arm == ARM_HOLDS ? relation : negation(relation));
+	return arm == ARM_HOLDS ? conditional->condition : negation(conditional->condition);
 }
 
 uint64_t take_arm(struct state *state, const struct instruction *conditional, enum arm arm)
 {
-	const struct term *condition = condition_on(state, conditional, arm);
+	const struct term *condition = condition_of(state, relation_on(conditional, arm));
 
 	if (condition)
 		facts_assume(state, condition);
@@ -354,7 +351,7 @@ static bool evidence_allows(const struct walk *walk, const struct instruction *c
 static void note_bound(struct edge *edge, const struct instruction *conditional, enum arm arm,
 		       const struct state *state)
 {
-	enum relation relation = arm == ARM_HOLDS ? conditional->condition : negation(conditional->condition);
+	enum relation relation = relation_on(conditional, arm);
 	enum relation even = relation & ~1;
 	const struct flags *flags = &state->flags;
 
@@ -378,7 +375,7 @@ static void branch(struct walk *walk, const struct instruction *conditional, con
 	bool allowed[NR_ARMS];
 
 	for (enum arm arm = 0; arm < NR_ARMS; arm++) {
-		block->edges[arm].condition = condition_on(state, conditional, arm);
+		block->edges[arm].condition = condition_of(state, relation_on(conditional, arm));
 		allowed[arm] = !block->edges[arm].condition ||
 			       facts_allow(state, block->edges[arm].condition);
 	}

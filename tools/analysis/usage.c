@@ -109,8 +109,9 @@ static unsigned int usage_of_call(struct state *state, const struct instruction 
 			usage = USE_HANDED;
 	for (unsigned int reg = 0; reg < NR_REGS; reg++)
 		if (arch->caller_saved & 1U << reg && holds_followed(state, reg))
-			state->regs[reg] = (struct value){ .term = state_unknown(state, call->address,
-					reg) };
+			state->regs[reg] = (struct value){
+				.term = state_unknown(state, call->address, reg),
+			};
 	return usage;
 }
 
@@ -129,8 +130,9 @@ static unsigned int usage_of(const struct instruction *instruction, struct state
 	case OP_MOVE:
 		if (to->kind != OPERAND_MEMORY || !is_followed_operand(state, left))
 			return 0;
-		return to->reg != NO_REG &&
-		       state->regs[to->reg].term->kind == TERM_STACK ? 0 : USE_STORED;
+		if (to->reg != NO_REG && state->regs[to->reg].term->kind == TERM_STACK)
+			return 0;
+		return USE_STORED;
 	case OP_ADD:
 	case OP_SUBTRACT:
 		/* With a constant, it may be a switch that looks for errnos. */
@@ -273,6 +275,7 @@ static unsigned int find_results(struct analysis *analysis, uint64_t address, un
 
 unsigned int results_of(struct analysis *analysis, uint64_t address)
 {
-	return code_is_empty(&analysis->code) ? RETURNS_UNKNOWN : find_results(analysis, address,
-			MAX_LEVELS);
+	if (code_is_empty(&analysis->code))
+		return RETURNS_UNKNOWN;
+	return find_results(analysis, address, MAX_LEVELS);
 }

@@ -117,6 +117,11 @@ void block_state_after(struct walk *walk, const struct block *block, enum arm ar
 /* For transfer.c, which runs the instructions that end a block. */
 void walk_reach(struct walk *walk, enum arm arm, uint64_t address, size_t done, const struct state *state);
 
+static inline bool block_has(const struct block *block, uint64_t address)
+{
+	return block->last && address - block->address <= block->last->address - block->address;
+}
+
 static inline bool is_conditional(const struct instruction *instruction)
 {
 	return instruction &&

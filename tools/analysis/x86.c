@@ -288,7 +288,7 @@ static bool disassemble(struct code *code, uint64_t address, struct instruction 
 	reduce(instruction);
 	find_writes(instruction);
 	instruction->may_be_key = decoded->id == X86_INS_NOP &&
-	(decoded->size == 2 || decoded->size == 5);
+				  (decoded->size == 2 || decoded->size == 5);
 	return true;
 }
 

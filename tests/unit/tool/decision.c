@@ -93,8 +93,8 @@ static void test_one_run(void **state UNUSED)
 {
 	check("range(-1)=-22", "j1:-1<0");
 	check("range(1000)=-22", "j2:1000>127");
-	check("range=-22", "j2:?>127 | j1:?<0");
-	check("fields(3)=-22", "j2:?>3 | j1:?==5");
+	check("range=-22", "j1:?<0 | j2:?>127");
+	check("fields(3)=-22", "j1:?==5 | j2:?>3");
 	/* What a callee was given is known of the caller's variable too. */
 	check("passes_on=-22{work@1(2)=0}", "j2:2<3");
 	check("work=-22", "lost");
@@ -112,6 +112,8 @@ FUNCTION(unlocks, "push %rbx; mov $-22, %ebx; test %edi, %edi; js 2f; xor %ebx, 
 		  "2: cmpl $0, (%rbp); je 3f; call work; 3: mov %ebx, %eax; pop %rbx; ret");
 FUNCTION(overrides, "mov $-22, %eax; test %edi, %edi; js 2f; xor %eax, %eax;"
 		    "2: cmpl $0, (%rsi); je 3f; mov $1, %eax; 3: ret");
+FUNCTION(checks_twice, "mov $-22, %eax; cmp $1, %edi; je 2f; cmp $2, %esi; je 2f; xor %eax, %eax;"
+		       "2: cmpl $0, (%rbx); je 3f; mov $1, %eax; 3: ret");
 FUNCTION(unlazies, "test %edi, %edi; jns 2f; call work; test %al, %al; jne 3f; mov $-10, %eax; ret;"
 		   "2:" OK "3:" FAIL);
 FUNCTION(chooses, "test %edi, %edi; js 2f; mov $-10, %eax; ret; 2:" FAIL);
@@ -128,6 +130,7 @@ static void test_later_tests_are_no_reason(void **state UNUSED)
 {
 	check("unlocks(-1)=-22{work@1=0}", "j1:-1<0");
 	check("overrides(-1)=-22", "j1:-1<0");
+	check("checks_twice(3)=-22", "j2:2==2");
 	check("unlazies(-1)=-22{work@1=true}", "j1:-1<0");
 	check("chooses(-1)=-22", "j1:-1<0");
 	check("protects=-22{work@1=0}", "j1:?<0");
@@ -168,8 +171,8 @@ FUNCTION(has_table, "cmpl $3, (%rsi); ja 2f; mov (%rsi), %eax; jmp *0x1000(, %ra
 
 static void test_no_path_is_lost(void **state UNUSED)
 {
-	check("may_share=-22{work@1=0}", "j2:?==7 | j1:?>5");
-	check("waits=-22{work@1=0}", "j3:?==7 | j1:?!=0 & j2:?==0");
+	check("may_share=-22{work@1=0}", "j1:?>5 | j2:?==7");
+	check("waits=-22{work@1=0}", "j1:?!=0 & j2:?==0 | j3:?==7");
 	check("narrows(65536)=-22", "j1:0==0 & j2:65536>99");
 	check("halves=-22", "select:?==-22 | j1:?==7");
 	check("has_table=-22", "lost");
