@@ -264,6 +264,22 @@ static void a_foreign_or_newer_stream_is_refused(void **state UNUSED)
 	assert_refused(wire, "not a kretstack stream");
 }
 
+/* Version 0.3 sent a function's code as a record of type 16. */
+static void an_old_record_of_code_is_skipped(void **state UNUSED)
+{
+	struct probe probe = { .id = 7, .function = "f" };
+	struct ks_rec code = { .type = 16 };
+	struct wire *wire = wire_new();
+	char error[160], body[48] = {};
+
+	wire_begin(wire, &code, sizeof(code));
+	wire_put(wire, body, sizeof(body));
+	wire_end(wire);
+	wire_probe(wire, &probe);
+	assert_int_not_equal(decode_all(wire, error), -1);
+	free(wire);
+}
+
 static void a_record_that_lies_is_refused(void **state UNUSED)
 {
 	struct probe probe = { .id = 7, .function = "f" };
@@ -299,6 +315,7 @@ int main(void)
 		cmocka_unit_test(calls_survive_any_split_of_the_stream),
 		cmocka_unit_test(damage_is_refused_or_harmless),
 		cmocka_unit_test(a_foreign_or_newer_stream_is_refused),
+		cmocka_unit_test(an_old_record_of_code_is_skipped),
 		cmocka_unit_test(a_record_that_lies_is_refused),
 	};
 
