@@ -264,18 +264,17 @@ static int prepare_channel(const struct arming *arming, const struct sizing *siz
 	const struct budget *budget = &sizing->budget;
 	char user[64] = "";
 
-	if (needs_holds(arming) && channel_send(channel, "set hold_ms=%d", HOLD_MS))
-		return -1;
 	if (settings->trees &&
 	    send_settings(channel, sizing, xasprintf(" tree_max_kb=%u", budget->tree_max_kb)))
 		return -1;
 	if (settings->user_stacks)
 		snprintf(user, sizeof(user), " user_kb=%u user_buffer_kb=%u",
 			 settings->user_kb ?: DEFAULT_USER_KB, budget->user_buffer_kb);
+	/* In one line: each change of the channel's keys makes new buffers before the old are freed. */
 	return send_settings(channel, sizing,
-			     xasprintf(" mode=%s buffer_kb=%u stacks=%u tree_kb=%u unwinder=%s%s",
+			     xasprintf(" mode=%s buffer_kb=%u stacks=%u tree_kb=%u hold_ms=%d unwinder=%s%s",
 				       settings->counting ? "count" : "stream", budget->buffer_kb,
-				       budget->stacks, budget->tree_kb,
+				       budget->stacks, budget->tree_kb, needs_holds(arming) ? HOLD_MS : 0,
 				       settings->unwinder ?: "auto", user));
 }
 
