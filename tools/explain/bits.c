@@ -87,7 +87,7 @@ static const char *whole_text(struct scope *scope, struct quantity whole)
 	/* Bits have no sign, so no cast is called for. */
 	if (whole.what.type.kind == C_SIGNED)
 		whole.what.type.kind = C_UNSIGNED;
-	return quantity_text(scope, &whole, KS_FORM_UNSIGNED);
+	return quantity_full_text(scope, &whole, KS_FORM_UNSIGNED);
 }
 
 /* The side "NAME & MASK". */

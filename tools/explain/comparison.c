@@ -62,6 +62,9 @@ static const char *state_plainly(struct scope *scope, struct statement *statemen
 	/* Which address it was, if not NULL, says nothing. */
 	if (form == KS_FORM_POINTER && !right->term && !right->bits)
 		return phrase(scope, "%s %s NULL", quantity_subject(scope, left, form), op);
+	if (!right->term && !right->bits)
+		return phrase(scope, "%s %s %s", quantity_full_text(scope, left, form), op,
+			      quantity_value(scope, right, form));
 	return join_sides(scope, quantity_text(scope, left, form), op, quantity_text(scope, right, form));
 }
 

@@ -198,14 +198,21 @@ const char *quantity_subject(struct scope *scope, const struct quantity *quantit
 	return quantity_value(scope, quantity, form);
 }
 
+const char *quantity_full_text(struct scope *scope, const struct quantity *quantity, enum ks_form form)
+{
+	const char *subject = quantity_subject(scope, quantity, form);
+
+	if (!quantity->known || !quantity->term || *subject == '&')
+		return subject;
+	return phrase(scope, "%s (%s)", subject, quantity_value(scope, quantity, form));
+}
+
 const char *quantity_text(struct scope *scope, const struct quantity *quantity, enum ks_form form)
 {
-	if (!quantity->known || !quantity->term || (quantity->what.name && *quantity->what.name == '&'))
-		return quantity_subject(scope, quantity, form);
-	if (!quantity->what.name && !describe_whereabouts(scope, quantity->term))
+	if (quantity->known && quantity->term && !quantity->what.name &&
+	    !describe_whereabouts(scope, quantity->term))
 		return quantity_value(scope, quantity, form);
-	return phrase(scope, "%s (%s)", quantity_subject(scope, quantity, form),
-		      quantity_value(scope, quantity, form));
+	return quantity_full_text(scope, quantity, form);
 }
 
 static struct side side_of(struct scope *scope, const struct quantity *quantity, enum ks_form form)

@@ -30,6 +30,8 @@ const char *quantity_name(struct scope *scope, const struct quantity *quantity, 
 const char *quantity_value(struct scope *scope, const struct quantity *quantity, enum ks_form form);
 /* "NAME (VALUE)", or the one that it has, or a few words. */
 const char *quantity_text(struct scope *scope, const struct quantity *quantity, enum ks_form form);
+/* The same, but never a value alone, since "1 != 0" and "0x10 has 0x10" say nothing. */
+const char *quantity_full_text(struct scope *scope, const struct quantity *quantity, enum ks_form form);
 /* Its name or a few words, for a statement that gives the value anyway. */
 const char *quantity_subject(struct scope *scope, const struct quantity *quantity, enum ks_form form);
 

@@ -154,6 +154,8 @@ static void what_has_no_name_is_a_value(void **state UNUSED)
 	assert_says(VAL, GREATER, 5, "an argument > 5");
 	assert_says(with(TERM_ADD, is(unknown(4), 1000), -1), ABOVE, 126, "1000 > 127");
 	assert_null(account_deciding(world.explanation.candidates)->left.name);
+	assert_says(is(unknown(4), 1), NOT_EQUAL, 0, "a value (1) != 0");
+	assert_says(with(TERM_AND, is(unknown(4), 0x10), 0x10), NOT_EQUAL, 0, "a value (0x10) has 0x10");
 	assert_says(load(unknown(8), 8, 4), EQUAL, 0, "a value in memory = 0");
 }
 
