@@ -7,7 +7,7 @@ SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-san
 ifeq ($(KIND),fuzz)
 CC := clang
 SANITIZE += -fsanitize=fuzzer-no-link
-LINK := -fsanitize=fuzzer
+LINK := -fsanitize=fuzzer -lcmocka
 else
 LINK := -lcmocka
 SUPPORT := $(wildcard tests/unit/tool/support/*.c)
