@@ -1,17 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "explainer.h"
 
-static void explain_from_code(struct explainer *explainer, struct failure *failure)
+static void analyse(struct explainer *explainer, struct failure *failure)
 {
-	struct decision *decision;
-
 	/* One that came without its nodes has the cause of an earlier call, but not its values. */
-	if (failure->explained || failure->tree != failure->cause.tree)
-		return;
-	decision = decision_of(explainer->analysis, failure->cause.origin);
-	explain(&failure->explanation, decision, explainer->dictionary);
-	decision_free(decision);
-	failure->explained = true;
+	if (!failure->explained && !failure->decision && failure->tree == failure->cause.tree)
+		failure->decision = decision_of(explainer->analysis, failure->cause.origin);
 }
 
 void explainer_explain(struct explainer *explainer, struct failure *failure)
@@ -24,7 +18,13 @@ void explainer_explain(struct explainer *explainer, struct failure *failure)
 		failure->explanation = saved;
 		failure->explained = true;
 	}
-	explain_from_code(explainer, failure);
+	analyse(explainer, failure);
+	if (failure->explained || !failure->decision)
+		return;
+	explain(&failure->explanation, failure->decision, explainer->dictionary);
+	decision_free(failure->decision);
+	failure->decision = NULL;
+	failure->explained = true;
 }
 
 static bool enters_module(const struct node *call)
@@ -35,9 +35,10 @@ static bool enters_module(const struct node *call)
 	return false;
 }
 
+/* The names can wait: the dictionary would take its memory from the budget of the trace. */
 void explainer_module_coming(struct explainer *explainer, struct failures *failures)
 {
 	for (struct failure *failure = failures->oldest; failure; failure = failure->newer)
-		if (!failure->explained && enters_module(failure->cause.origin))
-			explain_from_code(explainer, failure);
+		if (enters_module(failure->cause.origin))
+			analyse(explainer, failure);
 }

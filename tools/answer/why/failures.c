@@ -111,6 +111,7 @@ static void drop(struct failures *failures, struct failure *failure)
 	release(failures, failure->tree);
 	strings_free(&failure->messages);
 	strings_free(&failure->names);
+	decision_free(failure->decision);
 	explanation_free(&failure->explanation);
 	strings_free(&failure->source);
 	free(failure->second_run);

@@ -27,6 +27,7 @@ struct failure {
 	const struct failure *runner_up;	/* another that is about as likely, or NULL */
 
 	/* Those that are shown or saved get these. */
+	struct decision *decision;	/* if it had to be found before the end; or NULL */
 	bool explained;
 	struct explanation explanation;	/* of its origin */
 	struct strings source;		/* the text of the deciding test's lines, innermost first */
