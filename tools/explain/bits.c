@@ -2,6 +2,8 @@
 /* Statements about bits: "has", "lacks", "differ in", and membership of a small set. */
 #include <inttypes.h>
 
+#include <string.h>
+
 #include "comparison.h"
 #include "mask.h"
 
@@ -302,6 +304,25 @@ static const char *power_text(struct scope *scope, const struct term *term, bool
 
 	return phrase(scope, "%s is %s", quantity_text(scope, &value, natural_form(&value, &value)),
 		      any ? "not a power of 2" : "0 or a power of 2");
+}
+
+/* Newer kernels have "(x ^ (x - 1)) > x - 1" for it. */
+const char *state_power(struct scope *scope, struct statement *statement,
+			const struct comparison *comparison)
+{
+	bool swapped = comparison->right->kind == TERM_XOR;
+	const struct term *mixed = swapped ? comparison->right : comparison->left;
+	const struct term *less = swapped ? comparison->left : comparison->right, *value;
+
+	if (mixed->kind != TERM_XOR || (mixed->left != less && mixed->right != less) ||
+	    comparison->relation != (swapped ? REL_ABOVE_OR_EQUAL : REL_BELOW_OR_EQUAL))
+		return NULL;
+	value = mixed->left == less ? mixed->right : mixed->left;
+	if (!is_one_less(less, value))
+		return NULL;
+	set_as_compiled(scope, statement, comparison);
+	strcpy(statement->op, swapped ? ">=" : "<=");
+	return power_text(scope, value, true);
 }
 
 /* "a & b" with no constant. With @any, some bit of it was set. */

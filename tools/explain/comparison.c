@@ -383,7 +383,7 @@ const char *state_comparison(struct scope *scope, struct statement *statement,
 		text = state_top_bit(scope, statement, &comparison) ?:
 		       state_as_range(scope, statement, &comparison);
 	else
-		text = NULL;
+		text = state_power(scope, statement, &comparison);
 	if (text)
 		return text;
 

@@ -27,6 +27,9 @@ const char *state_comparison(struct scope *scope, struct statement *statement,
 /* For an equality. It returns NULL, and sets nothing, unless that is a test of bits. */
 const char *state_bits(struct scope *scope, struct statement *statement,
 		       const struct comparison *comparison);
+/* For an order of two variables. It returns NULL unless that says that one is no power of 2. */
+const char *state_power(struct scope *scope, struct statement *statement,
+			const struct comparison *comparison);
 /* That @left was equal to @right, or with !@equal that it was not. */
 const char *state_equality(struct scope *scope, struct statement *statement, struct quantity left,
 			   struct quantity right, bool equal);

@@ -153,24 +153,35 @@ static const struct frame *with_line(const struct stack *stack)
 	return stack && stack->nr_frames && stack->frames->file ? stack->frames : NULL;
 }
 
-bool statement_may_be_merged(const struct statement *statement)
+/* Whether the code went from @origin, which is at the join or before it, to a line that it cannot have. */
+static bool skips_to(const struct frame *origin, const struct frame *join, const struct frame *place)
 {
-	const struct frame *place = with_line(statement->place), *join = with_line(statement->joined_at);
-	const struct frame *came_from = with_line(statement->came_from);
 	const struct source_line *from, *test;
 	struct inlined source, target;
 	struct outline outline;
 	bool merged = false;
 
-	if (!place || !join || !came_from || join->place->unit != place->place->unit ||
-	    !find_common_function(came_from, place, &source, &target) ||
-	    !place_is_by_gcc(place->place) || place_has_label(join->place))
+	if (!find_common_function(origin, place, &source, &target))
 		return false;
 	outline = outline_of(join->place, place->place, target.file);
 	from = statement_at(&outline, source.line);
 	test = statement_at(&outline, target.line);
-	if (from && test && test->ran && test->depth > OUTERMOST && has_lost_lines(&outline, from, test))
+	/* The call of one copy can be followed by the comparison of the other. */
+	if (from && test && origin == join)
+		merged = from > test && test->depth > OUTERMOST && skips_back(&outline, from, test);
+	else if (from && test && test->ran && test->depth > OUTERMOST && has_lost_lines(&outline, from, test))
 		merged = from < test ? skips_forward(from, test) : skips_back(&outline, from, test);
 	free(outline.lines);
 	return merged;
+}
+
+bool statement_may_be_merged(const struct statement *statement)
+{
+	const struct frame *place = with_line(statement->place), *join = with_line(statement->joined_at);
+	const struct frame *came_from = with_line(statement->came_from);
+
+	if (!place || !join || !came_from || join->place->unit != place->place->unit ||
+	    !place_is_by_gcc(place->place) || place_has_label(join->place))
+		return false;
+	return skips_to(came_from, join, place) || skips_to(join, join, place);
 }

@@ -98,6 +98,9 @@ static void bits_of_two_values_are_compared(void **state UNUSED)
 	assert_says(OP(AND, with(TERM_XOR, FLAGS, -1), VAL, 4), NOT_EQUAL, 0,
 		    "val (0x102) has bits that flags (0x2) lacks");
 	assert_says(OP(AND, with(TERM_ADD, VAL, -1), VAL, 4), NOT_EQUAL, 0, "val (258) is not a power of 2");
+	assert_string_equal(say(with(TERM_ADD, VAL, -1), REL_ABOVE_OR_EQUAL,
+				OP(XOR, VAL, with(TERM_ADD, VAL, -1), 4))->text,
+			    "val (258) is not a power of 2");
 	assert_says(OP(SUBTRACT, VAL, FLAGS, 4), NOT_EQUAL, 0, "val (258) != flags (2)");
 	assert_says(with(TERM_AND, OP(SHIFT_RIGHT, VAL, FLAGS, 4), 1), EQUAL, 0,
 		    "val (0x102) lacks bit number flags (2)");
