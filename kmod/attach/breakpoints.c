@@ -76,14 +76,6 @@ static int refuse(unsigned long addr, int error, struct ks_error *err)
 	return ks_fail(err, error, "kprobes refuses %pS: %pe", (void *)addr, ERR_PTR(error));
 }
 
-/* Is another kprobe armed where this one has been registered? */
-static bool is_covered(struct kprobe *kp)
-{
-	kprobe_opcode_t now;
-
-	return !kprobe_ftrace(kp) && !get_kernel_nofault(now, kp->addr) && now != kp->opcode;
-}
-
 /*
  * Registers a copy of @probe, and arms nothing. Its post_handler keeps kprobes from optimizing
  * it into a jump, and turns another's jump there back into a breakpoint.
@@ -114,10 +106,10 @@ static struct breakpoint *create(const struct ks_branch_probe *probe, struct ks_
 	rb_add(&breakpoint->node, &in_kernel, is_before);
 
 	/*
-	 * The other may be one that was being removed, which kprobes has now revived for us.
+	 * A breakpoint that is there may be one that was being removed, and is now revived for us.
 	 * It would stay for ever unless an enabled probe is unregistered there.
 	 */
-	if (is_covered(&breakpoint->probe.kp))
+	if (ks_trap_is_set(&breakpoint->probe.kp))
 		enable_kprobe(&breakpoint->probe.kp);
 	return breakpoint;
 }
@@ -140,7 +132,12 @@ static int arm(struct breakpoint *breakpoint, struct ks_error *err)
 	if (ret)
 		return ks_fail(err, ret, "%pS is neither a conditional jump nor integer arithmetic",
 			       (void *)breakpoint->addr);
-	return ks_canary_enable(&breakpoint->probe.kp, "a branch", err);
+	ret = ks_canary_enable(&breakpoint->probe.kp, "a branch", err);
+	/* Under one that kprobes has made for optimizing, ours reads as enabled even then. */
+	if (!ret && !ks_trap_is_set(&breakpoint->probe.kp))
+		return ks_fail(err, -ENODEV,
+			       "kprobes are switched off: echo 1 > /sys/kernel/debug/kprobes/enabled");
+	return ret;
 }
 
 /**

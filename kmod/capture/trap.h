@@ -18,6 +18,7 @@ enum ks_context ks_trap_context(void);
 bool ks_trap_changes(unsigned long addr, size_t size);
 int ks_trap_prepare_function(unsigned long end);
 int ks_trap_vet(const struct kprobe *kp);
+bool ks_trap_is_set(const struct kprobe *kp);
 
 static inline u64 ks_trap_flags(const struct pt_regs *regs)
 {
@@ -34,6 +35,7 @@ static inline enum ks_context ks_trap_context(void) { return KS_CONTEXT_NMI; }
 static inline bool ks_trap_changes(unsigned long addr, size_t size) { return true; }
 static inline int ks_trap_prepare_function(unsigned long end) { return -EOPNOTSUPP; }
 static inline int ks_trap_vet(const struct kprobe *kp) { return -EOPNOTSUPP; }
+static inline bool ks_trap_is_set(const struct kprobe *kp) { return false; }
 static inline u64 ks_trap_flags(const struct pt_regs *regs) { return 0; }
 
 #endif

@@ -86,19 +86,24 @@ static bool is_prefix(u8 byte)
 	       byte == 0xf3 || (byte & 0xf0) == 0x40;
 }
 
-/* What follows 0x0f. */
-static bool is_plain_escaped(u8 opcode)
+static bool has_no_memory(u8 modrm)
 {
-	switch (opcode) {
+	return X86_MODRM_MOD(modrm) == 3;
+}
+
+/* @code is what follows 0x0f. */
+static bool is_plain_escaped(const u8 *code)
+{
+	switch (code[0]) {
 	case 0x40 ... 0x4f:				/* cmov */
 	case 0x80 ... 0x9f:				/* jcc, set */
 	case 0xa3: case 0xab: case 0xb3: case 0xbb:	/* bt, bts, btr, btc */
 	case 0xba:					/* those, of a constant bit */
 	case 0xaf:					/* imul */
-	case 0xb0: case 0xb1: case 0xc0: case 0xc1:	/* cmpxchg, xadd */
-	case 0xb6: case 0xb7: case 0xbe: case 0xbf:	/* movzx, movsx */
 	case 0xb8: case 0xbc: case 0xbd:		/* popcnt, bsf, bsr */
 		return true;
+	case 0xb6: case 0xb7: case 0xbe: case 0xbf:	/* movzx, movsx */
+		return has_no_memory(code[1]);
 	default:
 		return false;
 	}
@@ -109,19 +114,19 @@ static bool is_plain(const u8 *code)
 {
 	switch (code[0]) {
 	case 0x0f:
-		return is_plain_escaped(code[1]);
+		return is_plain_escaped(code + 1);
 	case 0x00 ... 0x0e: case 0x10 ... 0x3f:		/* add, or, adc, sbb, and, sub, xor, cmp */
 		return (code[0] & 7) < 6;
-	case 0x63: case 0x69: case 0x6b:		/* movsxd, imul */
+	case 0x69: case 0x6b:				/* imul */
 	case 0x70 ... 0x7f:				/* jcc */
 	case 0x80: case 0x81: case 0x83:		/* add to cmp, with a constant */
 	case 0x84: case 0x85: case 0xa8: case 0xa9:	/* test */
-	case 0x8a: case 0x8b: case 0x8d:		/* mov to a register, lea */
+	case 0x8d:					/* lea */
 	case 0xb0 ... 0xbf:				/* mov of a constant */
 	case 0xc0: case 0xc1: case 0xd0 ... 0xd3:	/* shifts */
 		return true;
-	case 0x88: case 0x89:				/* mov, if between registers */
-		return X86_MODRM_MOD(code[1]) == 3;
+	case 0x63: case 0x88 ... 0x8b:			/* movsxd, mov */
+		return has_no_memory(code[1]);
 	case 0xf6: case 0xf7:				/* test, not, neg, mul; but not div */
 		return X86_MODRM_REG(code[1]) < 6;
 	case 0xfe: case 0xff:				/* inc, dec; but not call, jmp or push */
@@ -136,8 +141,10 @@ static bool is_plain(const u8 *code)
  * @kp: registered, and so with its own copy of the instruction; not at an ftrace site
  *
  * kprobes accepts more than is safe. The kernel rewrites calls, jumps and returns, and does not
- * expect a breakpoint there. And when the copy of rdmsr or xrstor faults, no fixup is found.
- * So only conditional jumps and integer arithmetic pass.
+ * expect a breakpoint there. And an instruction that may fault can lose its fixup: after a #GP none
+ * is found, and that of load_unaligned_zeropad() decodes the breakpoint. No exported function
+ * tells which have one, but they are all moves, exchanges or system instructions. So only
+ * conditional jumps and integer arithmetic pass.
  *
  * Context: process context.
  * Return: 0; -EOPNOTSUPP for another instruction; or -EBUSY if another tracer's kprobe has had
@@ -145,11 +152,29 @@ static bool is_plain(const u8 *code)
  */
 int ks_trap_vet(const struct kprobe *kp)
 {
-	const u8 *code = kp->ainsn.insn;
+	u8 copy[MAX_INSN_SIZE + 1] = {}, *code = copy;
 
-	while (code < kp->ainsn.insn + MAX_INSN_SIZE - 2 && is_prefix(*code))
+	/* kprobes frees that copy as soon as a module's text is about to go. */
+	if (copy_from_kernel_nofault(copy, READ_ONCE(kp->ainsn.insn), MAX_INSN_SIZE))
+		return -EOPNOTSUPP;
+	while (code < copy + MAX_INSN_SIZE - 2 && is_prefix(*code))
 		code++;
 	if (!is_plain(code))
 		return -EOPNOTSUPP;
 	return kp->ainsn.boostable ? -EBUSY : 0;
+}
+
+/**
+ * ks_trap_is_set() - tell whether some kprobe's breakpoint is at a probe's address
+ * @kp: registered, with a post_handler, so that no jump can stand for it
+ *
+ * Context: process context.
+ * Return: true if it is.
+ */
+bool ks_trap_is_set(const struct kprobe *kp)
+{
+	kprobe_opcode_t now;
+
+	return !get_kernel_nofault(now, kp->addr) && now == INT3_INSN_OPCODE &&
+	       kp->opcode != INT3_INSN_OPCODE;
 }

@@ -300,6 +300,9 @@ static void arithmetic(struct state *state, const struct instruction *instructio
 	if (instruction->writes_flags)
 		state->flags = flags;
 	put(state, instruction, result);
+	/* A register takes one of 8 or 16 bits as a part of another term. */
+	if (instruction->to.kind == OPERAND_REGISTER && !instruction->to.shift)
+		term_note_register(result.term, instruction->to.reg, next_address(instruction));
 }
 
 static void test_bit(struct state *state, const struct instruction *instruction)

@@ -62,21 +62,24 @@ static void plan_callees(struct plan *plan, const struct decision *decision, con
 		plan_last_callees(plan, &paths->evidence);
 }
 
+/* A register is read whole, as the code often tests one byte of a value that a reader wants. */
 static struct operand readable(struct operand operand)
 {
 	if (operand.kind == OPERAND_NUMBER || (operand.kind == OPERAND_REGISTER && operand.reg == NO_REG))
 		operand.kind = OPERAND_NONE;
+	if (operand.kind == OPERAND_REGISTER) {
+		operand.size = WORD;
+		operand.shift = 0;
+	}
 	return operand;
 }
 
 static void plan_instruction(const struct plan *plan, const struct node *call,
 			     const struct instruction *instruction, bool has_operands)
 {
-	enum operation operation = instruction->operation;
 	struct site site = { .call = call, .address = instruction->address };
 
-	if (has_operands && (operation >= OP_ADD || operation == OP_MOVE ||
-			     operation == OP_MOVE_SIGNED)) {
+	if (has_operands && instruction->operation >= OP_ADD) {
 		site.operands[0] = readable(instruction->left);
 		site.operands[1] = readable(instruction->right);
 	} else if (!is_conditional(instruction)) {
@@ -85,22 +88,24 @@ static void plan_instruction(const struct plan *plan, const struct node *call,
 	plan->add(plan->owner, &site);
 }
 
-/* The comparison of "(a->flags ^ b->flags) & MASK" has neither of the values that were loaded. */
-static void add_loads(struct code *code, struct map *wanted, const struct term *term, unsigned int depth)
+static bool is_unseen(const struct term *term)
 {
-	const struct instruction *load;
+	return !term->known && term_core(term)->kind <= TERM_LOAD;
+}
 
-	if (!term || depth > MAX_TERM_DEPTH || term->kind < TERM_LOAD)
+/*
+ * The comparison of "(a->flags ^ b->flags) & MASK" has neither of the values that were loaded. The
+ * module probes no load, so this adds the address after each operation that takes such a value.
+ */
+static void add_operations(struct map *ends, const struct term *term, unsigned int depth)
+{
+	if (!term || depth > MAX_TERM_DEPTH || term->kind <= TERM_PER_CPU)
 		return;
-	if (term->kind > TERM_LOAD) {
-		add_loads(code, wanted, term->left, depth + 1);
-		add_loads(code, wanted, term->right, depth + 1);
-		return;
-	}
-	/* What is compared whole is read there. */
-	load = depth > 1 && term->address ? code_at(code, term->address) : NULL;
-	if (load)
-		map_put(wanted, load->address, (void *)load);
+	if (term->held_at && term->right &&
+	    (is_unseen(term->left) || is_unseen(term->right)))
+		map_put(ends, term->held_at, ends);
+	add_operations(ends, term->left, depth + 1);
+	add_operations(ends, term->right, depth + 1);
 }
 
 static bool has_test(const struct decision *decision, const struct block *block)
@@ -128,12 +133,13 @@ static void plan_paths(const struct plan *plan, const struct paths *paths, size_
 {
 	struct code *code = &plan->analysis->code;
 	const struct graph *graph = &paths->graph;
+	struct map ends = {};
 
 	for (size_t i = 0; i < graph->count; i++) {
 		const struct block *block = graph->blocks[i];
 
-		add_loads(code, &survey->comparisons, block->edges[ARM_HOLDS].condition, 0);
-		add_loads(code, &survey->comparisons, block->returns ? block->result.term : NULL, 2);
+		add_operations(&ends, block->edges[ARM_HOLDS].condition, 0);
+		add_operations(&ends, block->returns ? block->result.term : NULL, 0);
 	}
 	for (size_t i = 0; i < graph->count; i++) {
 		const struct block *block = graph->blocks[i];
@@ -143,12 +149,14 @@ static void plan_paths(const struct plan *plan, const struct paths *paths, size_
 
 			if (map_remove(&survey->reachable, at))
 				plan_instruction(plan, paths->evidence.call, instruction,
-						 map_get(&survey->comparisons, at));
+						 map_get(&survey->comparisons, at) ||
+						 map_get(&ends, next_address(instruction)));
 			if (instruction == block->last)
 				break;
 			at = next_address(instruction);
 		}
 	}
+	map_free(&ends, NULL);
 }
 
 static void plan_call(struct plan *plan, const struct node *call)

@@ -319,14 +319,16 @@ static enum relation relation_on(const struct instruction *conditional, enum arm
 uint64_t take_arm(struct state *state, const struct instruction *conditional, enum arm arm)
 {
 	const struct term *condition = condition_of(state, relation_on(conditional, arm));
+	struct instruction move = *conditional;
 
 	if (condition)
 		facts_assume(state, condition);
-	if (arm == ARM_FAILS)
-		return next_address(conditional);
 	if (conditional->operation == OP_JUMP_IF)
-		return jump_target(conditional);
-	execute(state, conditional);
+		return arm == ARM_HOLDS ? jump_target(conditional) : next_address(conditional);
+	/* One that moves nothing still clears the upper half of its register. */
+	if (arm == ARM_FAILS)
+		move.left = move.to;
+	execute(state, &move);
 	return next_address(conditional);
 }
 
@@ -403,9 +405,15 @@ static void compare(struct walk *walk, const struct instruction *instruction, co
 
 	memset(block->saved, 0, sizeof(block->saved));
 	block->step = site;
-	for (size_t i = 0; i < ARRAY_SIZE(operands); i++)
-		if (step_site(site)->read & 1 << i)
+	for (size_t i = 0; i < ARRAY_SIZE(operands); i++) {
+		if (!(step_site(site)->read & 1 << i))
+			continue;
+		/* See readable() in sites.c. */
+		if (operands[i]->kind == OPERAND_REGISTER && operands[i]->reg != NO_REG)
+			block->saved[i] = state->regs[operands[i]->reg].term;
+		else
 			block->saved[i] = operand_value(state, instruction, operands[i]).term;
+	}
 	execute(state, instruction);
 	walk_reach(walk, ARM_FAILS, next_address(instruction), block->done + 1, state);
 }

@@ -28,6 +28,8 @@ refusal "original $(kernel_symbol __SCT__cond_resched)" EPERM 'a thunk or a tram
 refusal "branch $(plus "$(kernel_symbol vmalloc_to_page)" 9)" EPERM 'own handler calls it'
 refusal "branch ${at[taken]}" EOPNOTSUPP 'neither a conditional jump nor'
 refusal "branch ${at[msr]}" EOPNOTSUPP 'neither a conditional jump nor'
+# It could be that of load_unaligned_zeropad(), whose fixup fails on a breakpoint.
+refusal "branch ${at[load]}" EOPNOTSUPP 'neither a conditional jump nor'
 # With IBT an endbr comes first, and the xor and rdmsr are further in.
 if ((16#${at[msr]} - 16#${at[untraced]} == 6)); then
 	refusal "branch ${at[untraced]}" EINVAL "is a function's entry"
