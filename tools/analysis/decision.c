@@ -20,22 +20,32 @@ static struct test *deciding_test(struct decision *decision)
 
 static struct decision *decide(struct analysis *analysis, const struct node *call, unsigned int depth);
 
+/* Whether it chose between a 0 and a 1, and did not merely compute or copy a number that is one. */
+static bool is_choice(const struct test *test)
+{
+	const struct term *condition = test->condition;
+
+	if (test->kind != TEST_NO_JUMP || !condition)
+		return test->kind == TEST_JUMP;
+	return condition->relation != REL_EQUAL || term_core(condition->left)->kind <= TERM_LOAD;
+}
+
 static struct decision *decide_callee(struct analysis *analysis, const struct test *test,
 				      unsigned int depth)
 {
 	const struct node *maker = cause_of_result(analysis, test_callee(test));
 	struct decision *decision, *deeper = NULL;
 
-	if (!maker || depth > MAX_NESTING)
+	/* A 0 or a 1 that was compared with a variable is a number like any other. */
+	if (!maker || depth > MAX_NESTING ||
+	    (!node_failed(maker) && test->condition->right->kind != TERM_CONSTANT))
 		return NULL;
 	decision = decide(analysis, maker, depth);
 	test = deciding_test(decision);
 	/* A wrapper has nothing to add to what it wraps. */
 	if (test && test->kind == TEST_CALL && test_callee(test))
 		deeper = decide_callee(analysis, test, depth);
-	/* Nor has the sum that made a count of 1. */
-	else if (test && (test->kind == TEST_JUMP || node_failed(maker) || !test->condition ||
-			  test->condition->right->bits != 1 || node_value(maker).form == KS_FORM_BOOL))
+	else if (test && (node_failed(maker) || node_value(maker).form == KS_FORM_BOOL || is_choice(test)))
 		return decision;
 	decision_free(decision);
 	return deeper;

@@ -12,12 +12,21 @@ bool node_runs_in_task(const struct node *node)
 	return true;
 }
 
+/* A task can be preempted anywhere, even in the trampoline through which a callee returns. */
+static bool is_preemption(const struct frame *frame)
+{
+	static const char prefix[] = "preempt_schedule";
+
+	return frame->function && !strncmp(frame->function, prefix, strlen(prefix));
+}
+
 bool node_is_callee(const struct node *node)
 {
 	if (!node_is_call(node) || node->interrupt)
 		return false;
 	for (size_t i = 1; i < node->stack->nr_frames; i++)
-		if (node->stack->frames[i].exact)
+		if (node->stack->frames[i].exact ||
+		    (i + 1 < node->stack->nr_frames && is_preemption(&node->stack->frames[i])))
 			return false;
 	return true;
 }

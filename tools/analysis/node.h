@@ -19,7 +19,7 @@ static inline bool node_has_errno(const struct node *node)
 
 /* Neither it nor any call above it is an interrupt's. */
 bool node_runs_in_task(const struct node *node);
-/* Whether @node is a call that its parent made, and no interrupt's or fault's. */
+/* Whether @node is a call that its parent made, and no interrupt's, fault's or preemption's. */
 bool node_is_callee(const struct node *node);
 /* Whether @node returned what @other did, under whichever type. */
 bool node_returns_as(const struct node *node, const struct node *other);

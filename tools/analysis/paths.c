@@ -45,6 +45,16 @@ static struct paths *try_walk(const struct walk *model, const struct node *call,
 	return NULL;
 }
 
+/* With any calls allowed, a retry loop can fit nearly any steps, and so explain nothing. */
+static bool ignores_suspect(const struct paths *paths)
+{
+	uint64_t suspects = 0;
+
+	for (size_t i = 0; i < paths->evidence.nr_steps; i++)
+		suspects |= paths->evidence.steps[i].source;
+	return suspects && !(suspects & paths->sources) && paths->sources & FROM_UNSEEN;
+}
+
 /*
  * Drops constraints until some path fits. A call that was missed, or another tracer's probes,
  * make the exact route fail, and a function that ignores its prototype does so for the arguments.
@@ -66,6 +76,10 @@ static struct paths *fit(struct walk model, const struct node *call, const struc
 	if (!paths)
 		paths = try_walk(&model, call, goal, &survey.reachable);
 	survey_free(&survey);
+	if (paths && paths->walk.route == ROUTE_LOOSE && goal == call && ignores_suspect(paths)) {
+		paths_free(paths);
+		return NULL;
+	}
 	return paths;
 }
 

@@ -97,6 +97,8 @@ static void test_one_run(void **state UNUSED)
 	check("fields(3)=-22", "j1:?==5 | j2:?>3");
 	/* What a callee was given is known of the caller's variable too. */
 	check("passes_on=-22{work@1(2)=0}", "j2:2<3");
+	/* The task was preempted as the callee returned. */
+	check("passes_on=-22{work@1(2)=0 ~schedule@1=void}", "j2:2<3");
 	check("work=-22", "lost");
 }
 

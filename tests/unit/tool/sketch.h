@@ -3,7 +3,7 @@
  * Builds a tree from a sketch such as "entry=-5{open:/etc=0 step(-5)=-5 ^last=NULL}".
  *
  * A value is a number, NULL, ptr, true, false or void. NAME(N) is given an int, and NAME:TEXT a
- * string. ^NAME is a tail call, !NAME an interrupt's, NAME@N its parent's Nth call instruction,
+ * string. ^NAME is a tail call, !NAME an interrupt's, ~NAME a preemption's, NAME@N its parent's Nth call instruction,
  * and 'TEXT' a message. A second run saw the parent's Nth conditional jump taken with +N, and not
  * taken with -N; +N(A,B) has the operands of the comparison before it too.
  */
@@ -63,7 +63,7 @@ static inline struct stack *sketch_stack(struct sketch *sketch, const struct pro
 {
 	uint64_t key = (uint64_t)probe->id << 32 | (parent ? parent->id : 0) << 16 | call << 8 | mark;
 	struct stack *stack = map_get(&sketch->stacks_by_name, key);
-	struct frame frames[2] = { scene_frame(probe->function, NULL) };
+	struct frame frames[3] = { scene_frame(probe->function, NULL) };
 
 	if (stack)
 		return stack;
@@ -75,7 +75,11 @@ static inline struct stack *sketch_stack(struct sketch *sketch, const struct pro
 		frames[0].size = sketch->address_of(probe->function, SKETCH_END) - frames[0].address;
 		frames[1].address = call ? sketch->address_of(parent->function, call) : 0;
 	}
-	stack = scene_stack(&sketch->scene, frames, mark == '^' ? 1 : 2);
+	if (mark == '~') {
+		frames[2] = frames[1];
+		frames[1] = scene_frame("preempt_schedule_notrace", NULL);
+	}
+	stack = scene_stack(&sketch->scene, frames, 2 + (mark == '~') - (mark == '^'));
 	stack->relative = parent;
 	stack->enters_interrupt = mark == '!';
 	map_put(&sketch->stacks, stack->id, stack);
@@ -173,7 +177,7 @@ static inline void sketch_node(struct sketch *sketch, const struct probe *parent
 		sketch_message(sketch, node);
 		return;
 	}
-	if (*sketch->at == '^' || *sketch->at == '!')
+	if (*sketch->at && strchr("^!~", *sketch->at))
 		mark = *sketch->at++;
 	name = sketch_word(sketch, "@(:=");
 	probe = scene_probe(&sketch->scene, name, !!strncmp(name, "entry", 5));
