@@ -39,8 +39,17 @@ static const struct term *subject_of(struct branch branch)
 	return subject;
 }
 
+/* Whether @landmarks has the like of the first of @other, behind at most @level branches. */
+static bool leads_to(const struct landmarks *landmarks, const struct landmarks *other, size_t level)
+{
+	for (size_t i = 0; other->count && i < landmarks->count; i++)
+		if (landmarks->all[i].kind == other->all[0].kind && landmarks->all[i].level <= level)
+			return true;
+	return false;
+}
+
 /* A switch is a search among its cases, and which of them was tried last means nothing. */
-static bool ends_switch(const struct paths *paths, struct branch branch)
+static bool ends_switch(const struct paths *paths, struct branch branch, const struct landmarks *last)
 {
 	const struct term *subject = subject_of(branch);
 	size_t distance = 0, others = 0, needed;
@@ -53,21 +62,15 @@ static bool ends_switch(const struct paths *paths, struct branch branch)
 	needed = misses ? 1 : 2;
 	while ((others < needed || !misses) && go_back(&branch, &distance) &&
 	       subject_of(branch) == subject) {
-		if (!can_succeed(paths, branch))
+		struct landmarks found = escape_landmarks(paths, branch);
+
+		/* Nor is "if (n && (n < min || n > max))", whose tests all lead to the same code. */
+		if (leads_to(&found, last, 1) || leads_to(last, &found, 1) || !can_succeed(paths, branch))
 			continue;
 		others++;
 		misses |= branch_edge(branch)->condition->relation == REL_NOT_EQUAL;
 	}
 	return misses && others >= needed;
-}
-
-/* Whether @landmarks has the like of the first of @other, behind at most @level branches. */
-static bool leads_to(const struct landmarks *landmarks, const struct landmarks *other, size_t level)
-{
-	for (size_t i = 0; other->count && i < landmarks->count; i++)
-		if (landmarks->all[i].kind == other->all[0].kind && landmarks->all[i].level <= level)
-			return true;
-	return false;
 }
 
 /* The latest of @block and its dominators that ends with the instruction at @address; or NULL. */
@@ -273,12 +276,11 @@ static void add_guards(const struct paths *paths, struct branch later, struct la
 
 struct guards guards_of(const struct paths *paths, struct branch deciding, const struct map *pinned)
 {
-	struct guards guards = { .ends_switch = ends_switch(paths, deciding) };
-	struct landmarks wanted;
+	struct landmarks wanted = escape_landmarks(paths, deciding);
+	struct guards guards = { .ends_switch = ends_switch(paths, deciding, &wanted) };
 
 	if (guards.ends_switch)
 		return guards;
-	wanted = escape_landmarks(paths, deciding);
 	if (find_loop_test(paths, deciding, &wanted, guards.all))
 		guards.count = 1;
 	else

@@ -184,6 +184,9 @@ FUNCTION(allowed, "cmpl $0, (%rbx); sete %al; ret");
 FUNCTION(limits, "test %edi, %edi; js 3f; cmp $99, %edi; jle 2f; call allowed; test %al, %al; jne 2f;"
 		 "mov $-1, %eax; ret; 2: jmp work; 3:" FAIL);
 FUNCTION(switches, "cmp $1, %edi; je 2f; cmp $7, %edi; je 3f;" FAIL "2:" OK "3: jmp work");
+FUNCTION(optional, "test %edi, %edi; je 2f; cmp $87, %edi; jle 3f; cmp $999, %edi; jg 3f; 2: call work;" OK
+		   "3:" FAIL);
+FUNCTION(either, "cmp $1, %edi; je 2f; cmp $7, %edi; je 2f;" FAIL "2:" OK);
 FUNCTION(searches, "xor %ebx, %ebx; 2: call allowed; test %al, %al; jne 3f; inc %ebx; cmp %ebp, %ebx;"
 		   "jb 2b;" FAIL "3:" OK);
 FUNCTION(finds, "mov $-22, %eax; 2: cmpl $0, (%rsi); jne 3f; xor %eax, %eax; 3: mov 8(%rsi), %rsi;"
@@ -193,6 +196,8 @@ static void test_together(void **state UNUSED)
 {
 	check("limits(100)=-1{allowed@1=false}", "j2:100>99 & j3:0==0 {select:?!=0}");
 	check("switches(9)=-22", "j2:9!=7 default");
+	check("optional(10)=-22", "j1:10!=0 & j2:10<=87");
+	check("either(9)=-22", "j1:9!=1 & j2:9!=7");
 	check("searches=-22{allowed@1=false allowed@1=false}", "j1:0==0 {select:?!=0} & j2:?<=2");
 	check("finds=-22{+1(4) -2(0)}", "j1:4!=0 & j2:0==0");
 }

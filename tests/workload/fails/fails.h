@@ -2,6 +2,7 @@
 #ifndef FAILS_H
 #define FAILS_H
 
+#include <sys/resource.h>
 #include <sys/types.h>
 
 #define PAGE 4096
@@ -31,5 +32,6 @@ int must(long result);
 void *must_map(size_t size, int prot, int fd, off_t offset);
 int open_file(int flags);
 void become_nobody(void);
+void set_limit(int resource, rlim_t value);
 
 #endif

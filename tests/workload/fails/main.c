@@ -48,6 +48,13 @@ int open_file(int flags)
 	return must(open("file", flags | O_CREAT, 0600));
 }
 
+void set_limit(int resource, rlim_t value)
+{
+	struct rlimit limit = { value, value };
+
+	must(setrlimit(resource, &limit));
+}
+
 void become_nobody(void)
 {
 	must(setgroups(0, NULL));
