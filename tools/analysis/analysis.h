@@ -9,6 +9,7 @@
 struct analysis {
 	struct code code;
 	bool some_probed;	/* only some functions had probes, so a call may have gone unseen */
+	bool has_warned;	/* the kernel has, so a WARN_ON_ONCE() may be passed without a trace */
 
 	struct map summaries;	/* calls that went the same way are walked once */
 	struct map usages;	/* usage.c answers each question once too */

@@ -75,9 +75,12 @@ static void add_trap(struct analysis *analysis, struct evidence *evidence, const
 	if (!frame || frame != last_frame(node))
 		return;
 	trap = code_at(&analysis->code, frame->address);
-	if (!trap || trap->operation != OP_WARN)
+	if (!trap || trap->operation != OP_WARN) {
 		evidence->faulted = true;
-	else if (!last || last->kind != STEP_WARNING || last->address != frame->address)
+		return;
+	}
+	analysis->has_warned = true;
+	if (!last || last->kind != STEP_WARNING || last->address != frame->address)
 		add_step(evidence, (struct step){ .kind = STEP_WARNING, .node = node,
 						  .address = frame->address });
 }

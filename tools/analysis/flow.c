@@ -198,7 +198,7 @@ static struct summary summary_of(struct analysis *analysis, struct evidence *evi
 
 	if (code_is_empty(&analysis->code) || !evidence_gather(analysis, evidence, NULL))
 		return (struct summary){};
-	key = evidence_identity(evidence);
+	key = map_mix(evidence_identity(evidence), analysis->has_warned);
 	known = map_get(&analysis->summaries, key);
 	if (known)
 		return *known;

@@ -431,7 +431,7 @@ static void warn(struct walk *walk, const struct instruction *trap, struct state
 		done++;
 	else if (walk->route == ROUTE_ANY && !walk->passes_warnings)
 		return;
-	else if (walk->route == ROUTE_EXACT && !walk->analysis->some_probed)
+	else if (walk->route == ROUTE_EXACT && !walk->analysis->some_probed && !walk->analysis->has_warned)
 		return;
 	execute(state, trap);
 	walk_reach(walk, ARM_FAILS, next_address(trap), done, state);

@@ -5,8 +5,12 @@
 #include "analysis/cause.h"
 #include "analysis/errnos.h"
 #include "analysis_pass.h"
+#include "lib/system.h"
 #include "explain/dictionary.h"
 #include "stream/identity.h"
+
+/* Its bit in kernel.tainted. */
+#define TAINT_WARN 9
 
 static void save_code(void *owner, const char *text)
 {
@@ -50,6 +54,15 @@ static int choose_groups(struct consumer *consumer, struct session *session)
 	return pass->choose(pass->next, session);
 }
 
+static bool kernel_has_warned(void)
+{
+	char *taints = read_line("/proc/sys/kernel/tainted");
+	bool warned = taints && strtoul(taints, NULL, 10) & 1UL << TAINT_WARN;
+
+	free(taints);
+	return warned;
+}
+
 static int begin(struct consumer *consumer)
 {
 	struct analysis_pass *pass = container_of(consumer, struct analysis_pass, consumer);
@@ -65,6 +78,10 @@ static int begin(struct consumer *consumer)
 	if (pass->options && (pass->options->inside.count || pass->options->probe.excludes.count)) {
 		pass->analysis.some_probed = true;
 		source_fact(consumer->source, "inside", "");
+	}
+	if (pass->analysis.code.kcore && kernel_has_warned()) {
+		pass->analysis.has_warned = true;
+		source_fact(consumer->source, "warned", "");
 	}
 	next->source = consumer->source;
 	next->out = consumer->out;
@@ -108,6 +125,8 @@ static void take_fact(struct analysis_pass *pass, const struct event *event)
 		code_add_text(&analysis->code, event->fact.text);
 	} else if (!strcmp(event->fact.key, "inside")) {
 		analysis->some_probed = true;
+	} else if (!strcmp(event->fact.key, "warned")) {
+		analysis->has_warned = true;
 	}
 }
 

@@ -55,7 +55,7 @@ static void print_decision(FILE *file, struct analysis *analysis, const struct d
 	}
 }
 
-static void check_with(bool some_probed, const char *text, const char *expected)
+static void check_with(struct analysis settings, const char *text, const char *expected)
 {
 	struct sketch sketch = { .address_of = functions_address, .hits_of = functions_hits };
 	struct analysis analysis = functions_analysis();
@@ -64,7 +64,8 @@ static void check_with(bool some_probed, const char *text, const char *expected)
 	char found[256] = "";
 	FILE *file = fmemopen(found, sizeof(found), "w");
 
-	analysis.some_probed = some_probed;
+	analysis.some_probed = settings.some_probed;
+	analysis.has_warned = settings.has_warned;
 	decision = decision_of(&analysis, tree_root(tree));
 	print_decision(file, &analysis, decision);
 	fclose(file);
@@ -77,7 +78,7 @@ static void check_with(bool some_probed, const char *text, const char *expected)
 
 static void check(const char *text, const char *expected)
 {
-	check_with(false, text, expected);
+	check_with((struct analysis){}, text, expected);
 }
 
 #define OK	"xor %eax, %eax; ret;"
@@ -156,7 +157,7 @@ static void test_earlier_tests_are_no_reason(void **state UNUSED)
 	check("starts(1)=-22", "j2:0==0");
 	check("keyed(1)=-22", "");
 	check("faults=-14", "j1:?<0");
-	check_with(true, "faults=-14", "");
+	check_with((struct analysis){ .some_probed = true }, "faults=-14", "");
 }
 
 /* Each has a second test, which must not be left as the only one. */
@@ -171,12 +172,16 @@ FUNCTION(halves, "mov (%rsi), %rax; mov %rax, -8(%rsp); cmpl $7, (%rbx); je 2f; 
 		 "2:" FAIL);
 FUNCTION(has_table, "cmpl $3, (%rsi); ja 2f; mov (%rsi), %eax; jmp *0x1000(, %rax, 8); 2:" FAIL);
 
+FUNCTION(warns_once, "cmpl $0, (%rsi); je 3f; ud2; jmp 2f; 3:" OR_SEVEN);
+
 static void test_no_path_is_lost(void **state UNUSED)
 {
 	check("may_share=-22{work@1=0}", "j1:?>5 | j2:?==7");
 	check("waits=-22{work@1=0}", "j1:?!=0 & j2:?==0 | j3:?==7");
 	check("narrows(65536)=-22", "j1:0==0 & j2:65536>99");
 	check("halves=-22", "select:?==-22 | j1:?==7");
+	check("warns_once=-22", "j2:7==7");
+	check_with((struct analysis){ .has_warned = true }, "warns_once=-22", "j1:?!=0 | j2:?==7");
 	check("has_table=-22", "lost");
 }
 
