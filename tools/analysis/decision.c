@@ -120,7 +120,7 @@ static struct decision *decide(struct analysis *analysis, const struct node *cal
 	if (!decision->lost)
 		fill(decision, paths, paths_sources(paths));
 	test = deciding_test(decision);
-	if (test && paths->inner)
+	if (test && paths && paths->inner)
 		test->callee = decide_inner(paths->inner, test, depth + 1);
 	paths_free(paths);
 	add_callees(analysis, decision, depth);

@@ -159,11 +159,11 @@ static void remove_fact(struct state *state, size_t index)
 void facts_assume(struct state *state, const struct term *condition)
 {
 	const struct flags *flags = &state->flags;
+	struct value right = { .term = flags->right };
 
 	/* After "if (err == -EIO)" the compiler may write -EIO for err. */
 	if (state->goal && flags->kind == FLAGS_DIFFERENCE && flags->left.sources & FROM_CALLEES &&
-	    state_has_goal(state, (struct value){ .term = flags->right }) &&
-	    (condition->kind != TERM_COMPARE || condition->relation == REL_EQUAL))
+	    state_has_goal(state, right) && (condition->kind != TERM_COMPARE || condition->relation == REL_EQUAL))
 		state->matched = flags->left.sources & FROM_CALLEES;
 	if (condition->kind != TERM_COMPARE || facts_have(state, condition))
 		return;

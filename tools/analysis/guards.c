@@ -9,7 +9,7 @@
 /* Moves @branch to the last open one before it that all paths to it take. False if there is none. */
 static bool go_back(struct branch *branch, size_t *distance)
 {
-	for (const struct block *block = branch->block; block && ++*distance < MAX_DISTANCE;
+	for (const struct block *block = branch->block; block->dominator && ++*distance < MAX_DISTANCE;
 	     block = block->dominator) {
 		const struct edge *edge = branch_into(block);
 

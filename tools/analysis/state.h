@@ -68,14 +68,14 @@ struct flags {
 struct state {
 	struct terms *terms;
 	uint64_t identity;	/* tells apart the unknowns that one instruction makes on different visits */
-	bool blind;		/* it ignores the evidence, and knows only what the code fixes */
 	uint32_t goal;		/* its low bytes */
 	uint8_t goal_size;
+	bool blind;		/* it ignores the evidence, and knows only what the code fixes */
 
-	uint64_t matched;	/* callees whose result was just found equal to the goal */
-	uint64_t kept;		/* callees whose result was put where other code can read it */
-	bool may_store;		/* it has put its own goal there, on some path */
+	bool may_store;		/* it has put its own goal where other code can read it, on some path */
 	bool must_store;	/* on every path */
+	uint64_t kept;		/* callees whose result was put there */
+	uint64_t matched;	/* callees whose result was just found equal to the goal */
 
 	struct flags flags;
 	struct value regs[NR_REGS];

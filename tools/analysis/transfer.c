@@ -357,7 +357,7 @@ static void note_bound(struct edge *edge, const struct instruction *conditional,
 	enum relation even = relation & ~1;
 	const struct flags *flags = &state->flags;
 
-	if (flags->kind != FLAGS_DIFFERENCE || !flags->right->fixed ||
+	if (!edge->condition || flags->kind != FLAGS_DIFFERENCE || !flags->right->fixed ||
 	    extend_sign(flags->right->bits, flags->size) <= 1 || facts_have(state, edge->condition) ||
 	    (even != REL_BELOW && even != REL_BELOW_OR_EQUAL && even < REL_LESS))
 		return;
@@ -420,8 +420,15 @@ static void compare(struct walk *walk, const struct instruction *instruction, co
 
 /*
  * BUG() and WARN() are the same instruction, and after a BUG() comes unrelated code. So a path
- * goes on only if the evidence has the trap, or if it would not have it.
+ * goes on only if the evidence has the trap, or might not have it.
  */
+static bool may_warn_unseen(const struct walk *walk)
+{
+	if (walk->route == ROUTE_ANY)
+		return walk->passes_warnings;
+	return walk->route == ROUTE_LOOSE || walk->analysis->some_probed || walk->analysis->has_warned;
+}
+
 static void warn(struct walk *walk, const struct instruction *trap, struct state *state)
 {
 	size_t done = walk->current->done;
@@ -429,9 +436,7 @@ static void warn(struct walk *walk, const struct instruction *trap, struct state
 
 	if (step && step->kind == STEP_WARNING && step->address == trap->address)
 		done++;
-	else if (walk->route == ROUTE_ANY && !walk->passes_warnings)
-		return;
-	else if (walk->route == ROUTE_EXACT && !walk->analysis->some_probed && !walk->analysis->has_warned)
+	else if (!may_warn_unseen(walk))
 		return;
 	execute(state, trap);
 	walk_reach(walk, ARM_FAILS, next_address(trap), done, state);

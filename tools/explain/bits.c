@@ -2,7 +2,7 @@
 /* Statements about bits: "has", "lacks", "differ in", and membership of a small set. */
 #include <inttypes.h>
 
-#include <string.h>
+#include <stdio.h>
 
 #include "comparison.h"
 #include "mask.h"
@@ -321,7 +321,7 @@ const char *state_power(struct scope *scope, struct statement *statement,
 	if (!is_one_less(less, value))
 		return NULL;
 	set_as_compiled(scope, statement, comparison);
-	strcpy(statement->op, swapped ? ">=" : "<=");
+	snprintf(statement->op, sizeof(statement->op), "%s", swapped ? ">=" : "<=");
 	return power_text(scope, value, true);
 }
 

@@ -166,7 +166,7 @@ static inline void sketch_node(struct sketch *sketch, const struct probe *parent
 	struct probe *probe;
 	char mark = 0, *name;
 
-	if (*sketch->at == '+' || *sketch->at == '-') {
+	if (parent && (*sketch->at == '+' || *sketch->at == '-')) {
 		sketch_hits(sketch, parent, depth);
 		return;
 	}
