@@ -7,6 +7,7 @@
 #include "slice.h"
 #include "survey.h"
 #include "transfer.h"
+#include "usage.h"
 
 /* How many callees deep a reason is followed. */
 #define MAX_NESTING 3
@@ -74,6 +75,19 @@ static void add_callees(struct analysis *analysis, struct decision *decision, un
 	}
 }
 
+/* The -3 of a strcmp() is no ESRCH. */
+static void note_errnos(struct analysis *analysis, const struct node *call, const struct term *condition)
+{
+	const struct term *result = condition ? term_core(condition->left) : NULL;
+
+	if (!result || result->kind != TERM_RESULT || result->call->node)
+		return;
+	if ((condition->relation == REL_EQUAL && node_has_errno(call) && condition->right->fixed &&
+	     (uint32_t)condition->right->bits == (uint32_t)call->raw) ||
+	    (result->call->function && results_of(analysis, result->call->function) & RETURNS_ERRNO))
+		term_note_errnos(result);
+}
+
 /* It takes over the terms of @paths. */
 static void fill(struct decision *decision, struct paths *paths, uint64_t sources)
 {
@@ -81,6 +95,10 @@ static void fill(struct decision *decision, struct paths *paths, uint64_t source
 
 	slice(paths, sources, &survey, decision);
 	survey_free(&survey);
+	for (size_t i = 0; i < decision->nr_candidates; i++)
+		for (size_t at = 0; at < decision->candidates[i].count; at++)
+			note_errnos(paths->walk.analysis, decision->call,
+				    decision->candidates[i].tests[at].condition);
 	if (decision->nr_candidates == 1)
 		learn_from(&paths->terms, decision->candidates);
 	decision->terms = paths->terms;

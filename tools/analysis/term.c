@@ -153,6 +153,11 @@ static struct term *writable(const struct term *term)
 	return (struct term *)term;
 }
 
+void term_note_errnos(const struct term *result)
+{
+	writable(result)->gives_errnos = true;
+}
+
 void term_note_register(const struct term *term, unsigned int reg, uint64_t address)
 {
 	if (term->held_at || term->kind == TERM_CONSTANT)

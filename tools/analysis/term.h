@@ -62,6 +62,8 @@ struct term {
 	uint8_t known;		/* how many low bytes of @bits are right; WORD if all are */
 	bool fixed;		/* they follow from the code, and not just from this call's evidence */
 
+	bool gives_errnos;	/* for an untraced callee's result in a test: a negative one is an errno */
+
 	/* It was in this register just before the instruction at @held_at, unless that is 0. */
 	uint8_t held_in;
 	uint64_t held_at;
@@ -93,6 +95,7 @@ const struct term *term_constant(struct terms *terms, uint64_t bits);
 /* It has the value that @call's node saved, if there is one. */
 const struct term *term_argument(struct terms *terms, const struct invocation *call,
 				 unsigned int index);
+void term_note_errnos(const struct term *result);
 void term_note_register(const struct term *term, unsigned int reg, uint64_t address);
 
 /* These simplify what they can, so the result may be of any kind. */

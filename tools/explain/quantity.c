@@ -10,11 +10,10 @@
 /* From here on a number is an address or a limit, and has a pattern in hex only. */
 #define LARGE_NUMBER (1ULL << 40)
 
-/* @node may be NULL. */
 static void allow_errnos(struct quantity *quantity, const struct node *node)
 {
-	quantity->may_be_errno = !node || !node->no_errno;
-	quantity->may_be_eperm = node && node_value(node).outcome == EPERM;
+	quantity->may_be_errno = !node->no_errno;
+	quantity->may_be_eperm = node_value(node).outcome == EPERM;
 }
 
 struct quantity quantity_of(struct scope *scope, const struct term *term, unsigned int size)
@@ -37,8 +36,10 @@ struct quantity quantity_of(struct scope *scope, const struct term *term, unsign
 	if (what->truncated && term->size < size)
 		*what = cast_to(scope, *what, term->size, false);
 
-	if (quantity.is_result)
+	if (quantity.is_result && origin->call->node)
 		allow_errnos(&quantity, origin->call->node);
+	else if (quantity.is_result)
+		quantity.may_be_errno = origin->gives_errnos || what->type.kind == C_POINTER;
 	else if (scope->test->kind == TEST_LOAD || scope->test->kind == TEST_CALL)
 		allow_errnos(&quantity, scope->decision->call);
 	else

@@ -153,11 +153,8 @@ static void arm_place(struct site_place *place, struct channel *channel, uint64_
 
 static bool differ_only_in_number(const struct operand *a, const struct operand *b)
 {
-	if (a->kind != b->kind || a->reg != b->reg || a->size != b->size)
-		return false;
-	if (a->kind == OPERAND_REGISTER)
-		return a->shift == b->shift;
-	return a->index == b->index && a->scale == b->scale && a->per_cpu == b->per_cpu;
+	return a->kind == b->kind && a->reg == b->reg && a->size == b->size && a->index == b->index &&
+	       a->scale == b->scale && a->per_cpu == b->per_cpu;
 }
 
 /*
@@ -168,7 +165,7 @@ static struct operand operand_now(struct code *code, uint64_t address, const str
 {
 	const struct instruction *now;
 
-	if (before->kind == OPERAND_NONE)
+	if (before->kind != OPERAND_MEMORY)
 		return *before;
 	now = code_at(code, address);
 	if (now && differ_only_in_number(&now->left, before))

@@ -125,6 +125,9 @@ static void results_are_given_with_their_errnos(void **state UNUSED)
 {
 	in("f");
 	assert_says(CALLED("lookup", -11, 4), NOT_EQUAL, 0, "lookup(...) = -11 EAGAIN");
+	/* Of an untraced callee, the analyser has to say that it gives errnos. */
+	assert_null(strstr(say(is(result_of((struct invocation){}, 4), -3), REL_NOT_EQUAL, number(0))->text,
+			   "ESRCH"));
 	assert_says(CALLED("allowed", 0, 1), EQUAL, 0, "allowed() = false");
 	assert_says(with(TERM_XOR, CALLED("allowed", 0, 1), 1), EQUAL, 1, "allowed() = false");
 	assert_says(CALLED("get", -9, 8, number(7)), ABOVE, -4096, "get(7) = -9 EBADF");
