@@ -4,6 +4,7 @@
 #include "candidates.h"
 #include "guards.h"
 #include "lib/util.h"
+#include "parts.h"
 #include "survey.h"
 
 /* How deep terms are looked into, and how many blocks back an instruction is looked for. */
@@ -165,77 +166,37 @@ void candidates_add_plain(struct candidates *candidates, enum test_kind kind, co
 	});
 }
 
-/* The comparisons in a term such as "(a < 0) | (b == 0)" or "-(a < b) & -EINVAL". */
-struct parts {
-	const struct term *all[MAX_TOGETHER];
-	size_t count;
-	const struct term *term;
-	uint64_t bits;		/* that it had */
+/* A term that is made of comparisons, and the value that it had. */
+struct split {
+	struct parts parts;
+	uint64_t bits;
 	unsigned int size;
 };
 
-static size_t part_index(const struct parts *parts, const struct term *term)
-{
-	size_t at = 0;
-
-	while (at < parts->count && parts->all[at] != term)
-		at++;
-	return at;
-}
-
-/* Returns false if @term depends on anything else. */
-static bool find_parts(struct parts *parts, const struct term *term, unsigned int depth, bool is_part)
-{
-	if (!term || term->kind == TERM_CONSTANT)
-		return true;
-	if (term->kind == TERM_COMPARE && is_part) {
-		size_t at = part_index(parts, term);
-
-		if (at == MAX_TOGETHER)
-			return false;
-		parts->all[at] = term;
-		parts->count += at == parts->count;
-		return true;
-	}
-	return term->kind >= TERM_LOW && depth < MAX_DEPTH &&
-	       find_parts(parts, term->left, depth + 1, true) &&
-	       find_parts(parts, term->right, depth + 1, true);
-}
-
-/* @truths has a bit for each part. */
-static uint64_t value_with(const struct parts *parts, const struct term *term, unsigned int truths)
-{
-	if (!term || term->kind == TERM_CONSTANT)
-		return term ? term->bits : 0;
-	if (part_index(parts, term) < parts->count)
-		return truths >> part_index(parts, term) & 1;
-	return term_calculate(term, value_with(parts, term->left, truths),
-			      value_with(parts, term->right, truths));
-}
-
 /* Whether the @chosen ones of @truths give the term its value, whatever the others are. */
-static bool suffice(const struct parts *parts, unsigned int truths, unsigned int chosen)
+static bool suffice(const struct split *split, unsigned int truths, unsigned int chosen)
 {
-	for (unsigned int other = 0; other < 1U << parts->count; other++)
+	for (unsigned int other = 0; other < 1U << split->parts.count; other++)
 		if (!((other ^ truths) & chosen) &&
-		    low_bytes(value_with(parts, parts->term, other) ^ parts->bits, parts->size))
+		    low_bytes(parts_value(&split->parts, other) ^ split->bits, split->size))
 			return false;
 	return true;
 }
 
 static void add_truths(struct candidates *candidates, enum test_kind kind, const struct block *block,
-		       const struct parts *parts, unsigned int truths)
+		       const struct split *split, unsigned int truths)
 {
+	const struct parts *parts = &split->parts;
 	unsigned int chosen = (1U << parts->count) - 1;
 	struct conjunction conjunction = {};
 
 	for (size_t i = 0; i < parts->count; i++)
 		if (parts->all[i]->known && parts->all[i]->bits != (truths >> i & 1))
 			return;
-	if (!suffice(parts, truths, chosen))
+	if (!suffice(split, truths, chosen))
 		return;
 	for (size_t i = parts->count; i--;)
-		if (suffice(parts, truths, chosen & ~(1U << i)))
+		if (suffice(split, truths, chosen & ~(1U << i)))
 			chosen &= ~(1U << i);
 	for (size_t i = 0; i < parts->count; i++) {
 		const struct term *part = parts->all[i];
@@ -255,14 +216,12 @@ static void add_truths(struct candidates *candidates, enum test_kind kind, const
 bool candidates_add_parts(struct candidates *candidates, enum test_kind kind, const struct block *block,
 			  const struct term *term, uint64_t bits, unsigned int size)
 {
-	struct parts parts = { .term = term, .bits = bits, .size = size };
-
 	/* A jump's own condition is no part of itself. */
-	if (!find_parts(&parts, term, 0, kind != TEST_JUMP) || !parts.count)
-		return false;
-	for (unsigned int truths = 0; truths < 1U << parts.count; truths++)
-		add_truths(candidates, kind, block, &parts, truths);
-	return true;
+	struct split split = { parts_of(term, kind == TEST_JUMP), bits, size };
+
+	for (unsigned int truths = 0; split.parts.count && truths < 1U << split.parts.count; truths++)
+		add_truths(candidates, kind, block, &split, truths);
+	return split.parts.count;
 }
 
 static struct test test_of(const struct candidates *candidates, struct branch branch)

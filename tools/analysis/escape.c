@@ -5,6 +5,7 @@
 #include "execute.h"
 #include "facts.h"
 #include "lib/util.h"
+#include "parts.h"
 
 #define IS_VISITED	(1U << 31)
 #define MAX_LEVEL	8
@@ -85,7 +86,7 @@ static enum outlook outlook_of(const struct state *state, const struct node *cal
 		return OUTLOOK_SUCCESS;
 	if (state_knows(state, result.term, sizeof(int)))
 		return is_failure((int32_t)result.term->bits) ? OUTLOOK_OTHER_ERROR : OUTLOOK_SUCCESS;
-	if (is_known_error(state, result.term, call->probe->ret))
+	if (is_choice_of_errnos(result.term) || is_known_error(state, result.term, call->probe->ret))
 		return OUTLOOK_OTHER_ERROR;
 	return OUTLOOK_SUCCESS;
 }

@@ -10,7 +10,9 @@
 #include "search.h"
 
 /* Each takes a walk, and a loop that frees a long list can have any number. */
-#define MAX_ESCAPES 300
+#define MAX_ESCAPES	300
+/* In bytes. */
+#define LONGEST_SWEEP	8192
 
 /* One search back from the load of a constant. */
 struct search {
@@ -139,6 +141,17 @@ static bool pins_are_loop(const struct search *search)
 						     pinned.block->last->address));
 }
 
+/* A tracepoint's code lies further on, where no walk goes, and jumps back to just after its no-op. */
+static bool is_jumped_back_to(struct code *code, uint64_t address)
+{
+	const struct instruction *at = code_at(code, address);
+
+	for (; at && at->address - address < LONGEST_SWEEP; at = code_at(code, next_address(at)))
+		if ((at->operation == OP_JUMP || at->operation == OP_JUMP_IF) && jump_target(at) == address)
+			return true;
+	return false;
+}
+
 /* In "if (!static_branch_unlikely(&on)) return -EINVAL;" what decides is no branch to the walk. */
 static bool follows_static_key(const struct paths *paths, uint64_t loaded_at)
 {
@@ -152,7 +165,7 @@ static bool follows_static_key(const struct paths *paths, uint64_t loaded_at)
 			continue;
 		for (uint64_t at = block->address; at < loaded_at; at = next_address(previous))
 			previous = code_at(code, at);
-		if (!previous || !previous->may_be_key)
+		if (!previous || !previous->may_be_key || is_jumped_back_to(code, loaded_at))
 			continue;
 		/* Such a no-op also stands for ftrace's call after a tail call, and pads an indirect call. */
 		if (previous->address > block->address + sizeof(uint32_t) || !before || !before->last ||
@@ -186,4 +199,15 @@ void search_back(struct candidates *candidates, struct branch start, uint64_t lo
 		candidates_add_plain(candidates, TEST_ALWAYS, start.block, loaded_at, NULL);
 	else if (search.reached_entry)
 		candidates->incomplete = true;
+}
+
+bool search_for_success(struct candidates *candidates, struct branch start)
+{
+	struct search search = {};
+
+	run_search(&search, (struct search){ .candidates = candidates }, start);
+	for (size_t i = search.nr_found; !search.reached_entry && i-- && !candidates->incomplete;)
+		candidates_add_branch(candidates, search.found[i], &search.pinned);
+	map_free(&search.pinned, NULL);
+	return !search.reached_entry;
 }

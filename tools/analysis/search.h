@@ -10,5 +10,7 @@
  * value.
  */
 void search_back(struct candidates *candidates, struct branch start, uint64_t loaded_at);
+/* The same, but only if each path has a branch that could have led to success. Returns true if so. */
+bool search_for_success(struct candidates *candidates, struct branch start);
 
 #endif

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "lib/util.h"
+#include "parts.h"
 #include "search.h"
 #include "slice.h"
 
@@ -157,12 +158,17 @@ static void slice_value(struct slicer *slicer, struct branch end, struct value v
 	const struct term *core = term_core(value.term);
 
 	if ((value.term->fixed && state_has_goal(state, value)) ||
-	    (value.loaded_at && core->kind == TERM_UNKNOWN))
+	    (value.loaded_at && core->kind == TERM_UNKNOWN)) {
 		search_back(&slicer->candidates, end, value.loaded_at);
-	else if (!slice_join(slicer, core) &&
-		 !candidates_add_parts(&slicer->candidates, TEST_NO_JUMP, end.block,
-				       term_low(state->terms, value.term, state->goal_size), state->goal,
-				       state->goal_size))
+		return;
+	}
+	/* What made it fail at all came before the choice of an errno. */
+	if (is_choice_of_errnos(value.term) && search_for_success(&slicer->candidates, end))
+		return;
+	if (!slice_join(slicer, core) &&
+	    !candidates_add_parts(&slicer->candidates, TEST_NO_JUMP, end.block,
+				  term_low(state->terms, value.term, state->goal_size), state->goal,
+				  state->goal_size))
 		slice_given(slicer, end, value.term);
 }
 

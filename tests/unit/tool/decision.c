@@ -119,6 +119,9 @@ FUNCTION(checks_twice, "mov $-22, %eax; cmp $1, %edi; je 2f; cmp $2, %esi; je 2f
 		       "2: cmpl $0, (%rbx); je 3f; mov $1, %eax; 3: ret");
 FUNCTION(unlazies, "test %edi, %edi; jns 2f; call work; test %al, %al; jne 3f; mov $-10, %eax; ret;"
 		   "2:" OK "3:" FAIL);
+FUNCTION(picks_errno, "test %edi, %edi; jns 2f; mov $-20, %eax; cmpl $0, (%rsi); je 3f; call work;"
+		      "cmp $1, %al; sbb %eax, %eax; and $10, %eax; sub $20, %eax; 3: ret; 2:" OK);
+FUNCTION(only_picks, "cmp $1, %edi; sbb %eax, %eax; and $10, %eax; sub $20, %eax; ret");
 FUNCTION(chooses, "test %edi, %edi; js 2f; mov $-10, %eax; ret; 2:" FAIL);
 FUNCTION(protects, "sub $8, %rsp; mov %gs:0x28, %rax; mov %rax, (%rsp); mov %rsp, %rsi; call work;"
 		   "mov $-22, %eax; test %ebx, %ebx; js 2f; xor %eax, %eax; 2: mov (%rsp), %rdx;"
@@ -135,6 +138,9 @@ static void test_later_tests_are_no_reason(void **state UNUSED)
 	check("overrides(-1)=-22", "j1:-1<0");
 	check("checks_twice(3)=-22", "j2:2==2");
 	check("unlazies(-1)=-22{work@1=true}", "j1:-1<0");
+	check("picks_errno(-1)=-20{work@1=true}", "j1:-1<0");
+	check("picks_errno(-1)=-20", "j1:-1<0");
+	check("only_picks(5)=-20", "select:5!=0");
 	check("chooses(-1)=-22", "j1:-1<0");
 	check("protects=-22{work@1=0}", "j1:?<0");
 	check("complains(-1)=-22{work@1=3{'bad'}}", "j1:-1<0");
@@ -147,6 +153,7 @@ FUNCTION(defaults, "mov $64, %eax; test %edi, %edi; cmove %eax, %edi; cmp $8, %e
 FUNCTION(flags, "xor %edx, %edx; test %edi, %edi; jns 3f; inc %edx; 3: test %edx, %edx; jne 2f;" OK "2:" FAIL);
 FUNCTION(starts, "cmp $1, %edi; jne 3f; cmpl $0, (%rsi); je 2f; mov $-115, %eax; ret; 2:" FAIL "3: call work;" OK);
 FUNCTION(keyed, "test %edi, %edi; je 3f; .byte 0x0f, 0x1f, 0x44, 0, 0;" FAIL "3:" OK);
+FUNCTION(traces, "test %edi, %edi; je 3f; .byte 0x0f, 0x1f, 0x44, 0, 0; 2:" FAIL "3:" OK "call work; jmp 2b");
 FUNCTION(faults, "test %rdi, %rdi; js 2f; mov %eax, (%rdi);" OK "2: mov $-14, %eax; ret");
 
 static void test_earlier_tests_are_no_reason(void **state UNUSED)
@@ -156,6 +163,7 @@ static void test_earlier_tests_are_no_reason(void **state UNUSED)
 	check("flags(-1)=-22", "j1:-1<0");
 	check("starts(1)=-22", "j2:0==0");
 	check("keyed(1)=-22", "");
+	check("traces(1)=-22", "j1:1!=0");
 	check("faults=-14", "j1:?<0");
 	check_with((struct analysis){ .some_probed = true }, "faults=-14", "");
 }
