@@ -5,8 +5,8 @@
 #include "analysis/cause.h"
 #include "analysis/errnos.h"
 #include "analysis_pass.h"
-#include "lib/system.h"
 #include "explain/dictionary.h"
+#include "lib/system.h"
 #include "stream/identity.h"
 
 /* Its bit in kernel.tainted. */
