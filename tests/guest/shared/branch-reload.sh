@@ -14,9 +14,10 @@ assert_not kretstack why ksbranch:ksbranch_init -i 'ksbranch:*' --rerun -f json 
 assert_jq 'map(select(.type == "why"))[0] | .rerun == "jump" and
 	([.tests[-1] | .left.value, .right.value] | sort) == [286331153, 536870912]' out
 
-# This copy has "ja" for "jb", and EDOM for ERANGE. Both are loaded at the same addresses.
-LC_ALL=C sed 's/\(\x39.\x00\x00\x00\x00\)\x72/\1\x77/; s/\xb8\xde\xff\xff\xff/\xb8\xdf\xff\xff\xff/' \
-	"$FIXTURES/ksbranch.ko" >reversed.ko
+# This copy has "ja" for "jb", short or near, and EDOM for ERANGE. Both load at the same addresses.
+LC_ALL=C sed -e 's/\(\x39.\x00\x00\x00\x00\)\x72/\1\x77/' \
+	-e 's/\(\x39.\x00\x00\x00\x00\x0f\)\x82/\1\x87/' \
+	-e 's/\xb8\xde\xff\xff\xff/\xb8\xdf\xff\xff\xff/' "$FIXTURES/ksbranch.ko" >reversed.ko
 assert_eq "$(cmp -l reversed.ko "$FIXTURES/ksbranch.ko" | wc -l)" 2
 assert_not kretstack why ksbranch:ksbranch_init -i 'ksbranch:*' --all -f json -- \
 	sh -c "insmod reversed.ko; $fails" >out
