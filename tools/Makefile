@@ -18,7 +18,7 @@ BINDIR		?= $(PREFIX)/bin
 MANDIR		?= $(PREFIX)/share/man
 COMPLETIONDIR	?= $(PREFIX)/share/bash-completion/completions
 
-PACKAGES := capstone libbpf libelf libdw libkmod libzstd zlib
+PACKAGES := capstone libbpf libelf libdw libkmod libseccomp libzstd zlib
 
 COMMON_CFLAGS = -std=gnu11 -D_GNU_SOURCE -I$(abspath ../include) \
 	-idirafter $(abspath ../kmod) \

@@ -52,6 +52,7 @@ enum ks_record_type {
 	KS_REC_USER_MEMORY = 21,
 	KS_REC_TEXT	= 22,
 	KS_REC_ORIGINAL	= 23,
+	KS_REC_PROCESS	= 24,
 	/* The module never sends these or higher: they belong to recordings. */
 	KS_REC_FILE_BASE = 0x100,
 };
@@ -121,6 +122,8 @@ struct ks_rec {
 #define KS_FEATURE_WATCH	(1 << 5)
 /* The keys user_kb and user_buffer_kb. */
 #define KS_FEATURE_USER_STACKS	(1 << 6)
+/* The key processes. */
+#define KS_FEATURE_PROCESSES	(1 << 7)
 
 /* The first record of every stream. */
 struct ks_rec_hello {
@@ -326,6 +329,10 @@ enum ks_node_kind {
 	KS_NODE_MESSAGE,	/* value is an enum ks_message_source; a NUL-terminated text follows */
 	KS_NODE_BRANCH,		/* a struct ks_rec_branch follows */
 	KS_NODE_SLEEP,		/* the task was off its CPU; value is 1 if it was preempted */
+	/* These come last in a root that has something to explain, with tree=failures. */
+	KS_NODE_CALLER,		/* a struct ks_rec_caller follows */
+	KS_NODE_SECCOMP,	/* a struct ks_rec_seccomp follows */
+	KS_NODE_SHORT_WRITE,	/* value is how many bytes it was asked to write */
 };
 
 enum ks_message_source {
@@ -343,6 +350,44 @@ struct ks_rec_branch {
 	__u64 operands[2];	/* extended with zeroes */
 	__u32 read;		/* a bit for each operand that was asked for and could be read */
 	__u32 reserved;
+};
+
+#define KS_NR_LIMITS		16
+#define KS_NR_GROUPS		8
+#define KS_NR_MOUNTS		16
+
+/* By the numbers of RLIMIT_*. */
+struct ks_rec_limit {
+	__u64 soft;
+	__u64 hard;
+};
+
+/* The task as a root returns. Ids are those of the initial user namespace. */
+struct ks_rec_caller {
+	struct ks_rec_limit limits[KS_NR_LIMITS];
+	__u32 fsuid;
+	__u32 fsgid;
+	__u32 nr_groups;	/* of which only the first are here */
+	__u32 groups[KS_NR_GROUPS];
+	/* The inode numbers of its namespaces, as in /proc/PID/ns. */
+	__u32 user_ns;
+	__u32 net_ns;
+	__u32 ipc_ns;
+	/* With EBUSY, the struct vfsmount of its working directory and of its first files; or 0. */
+	__u64 cwd_mount;
+	__u64 file_mounts[KS_NR_MOUNTS];
+};
+
+/* The filter's action was to kill. */
+#define KS_SECCOMP_KILLED	(1 << 0)
+
+/* A system call that seccomp did not let run. */
+struct ks_rec_seccomp {
+	__s64 result;		/* what the program gets in its place, unless a signal comes */
+	__u32 nr;
+	__u32 arch;		/* AUDIT_ARCH_* */
+	__u32 filters;		/* how many the task has; 0 in strict mode */
+	__u32 flags;
 };
 
 /* tree=failures has left out what it called. */
@@ -421,6 +466,50 @@ struct ks_rec_handover {
 	__u64 slot;		/* where it is stored; 0 if it is the call's result */
 	__u64 page;		/* its struct page if it is in the linear map, or 0 */
 	__u8 head[KS_HANDOVER_HEAD];	/* the memory at the address; zeroes where unreadable */
+};
+
+enum ks_process_kind {
+	KS_PROCESS_FORK,	/* @other is the new process */
+	KS_PROCESS_EXEC,	/* @value is the struct file of its standard error, or 0 */
+	/* @value is its status as from wait(2), and @detail the signals that it had blocked. */
+	KS_PROCESS_EXIT,	/* @other is the parent that is told */
+	KS_PROCESS_SIGNAL,	/* @task has sent one to @other; a struct ks_rec_signal follows */
+	KS_PROCESS_SECCOMP,	/* it has killed the thread; a struct ks_rec_seccomp follows */
+	/*
+	 * A call of @probe has returned @value, and has no call record. @detail is its first argument.
+	 * Until the process next has a call record, writes output, gets a signal or loses a child,
+	 * no more are sent of that probe with that argument; all arguments from 64 up count as one.
+	 */
+	KS_PROCESS_SUCCESS,
+	/*
+	 * @detail bytes follow, which it has written to the file of its standard error. @value is
+	 * that struct file, and @other the descriptor that it used: 1 or 2.
+	 */
+	KS_PROCESS_OUTPUT,
+};
+
+/* What a process does or undergoes, with processes=1. A reader skips the kinds that it does not know. */
+struct ks_rec_process {
+	struct ks_rec rec;
+	__u32 kind;		/* enum ks_process_kind */
+	__u32 other;		/* a process's id is that in the reader's pid namespace */
+	__u64 value;
+	__u64 time_ns;
+	__u64 detail;
+	__u32 probe;		/* or 0 */
+	__u32 stack;		/* of a signal's sender; 0 if there is none */
+	struct ks_rec_task task;
+};
+
+/* One that is not ignored, and whose default is to end or stop a process. */
+struct ks_rec_signal {
+	__u32 number;
+	__s32 code;		/* si_code */
+	__u32 host_pid;		/* these are all of the receiver */
+	__u32 host_tid;
+	__u64 address;		/* of a fault */
+	__u64 stack_top;	/* of its first thread, with a fault */
+	struct ks_rec_limit limits[KS_NR_LIMITS];
 };
 
 /* Calls lost since the last such record. The stats count them as well. */

@@ -7,6 +7,7 @@
 #include <linux/kprobes.h>
 
 #include "args.h"
+#include "store/seen.h"
 #include "store/site.h"
 #include "store/store.h"
 #include "unwind/unwind.h"
@@ -32,6 +33,7 @@ struct ks_policy {
 	struct ks_sink *sink;
 	struct ks_filter *filter;
 	struct ks_verify_stats __percpu *verify;
+	struct ks_seen *seen;		/* with processes=1 */
 	u64 min_ns;
 	unsigned int max_frames;
 	unsigned int args_offset;	/* in a stash */
@@ -48,6 +50,15 @@ struct ks_counters {
 	struct ks_count_row *last_row;	/* cleared whenever the totals are */
 };
 
+/* With processes=1, the functions whose result alone does not say how they went. */
+enum ks_role {
+	KS_ROLE_NONE,
+	KS_ROLE_WRITE,			/* a system call with a descriptor, a buffer and a size */
+	KS_ROLE_WRITEV,			/* the same, with an array of iovecs and its length */
+	KS_ROLE_FAULT,			/* it returns a vm_fault_t */
+	KS_ROLE_SECCOMP,		/* it returns 0 if the system call may run */
+};
+
 /*
  * One function of one spec, however it is attached. It outlives its attachment and
  * its module, so that counting goes on after a reload. It is freed with its spec,
@@ -61,6 +72,7 @@ struct ks_function {
 	unsigned long addr;		/* of its start, which its ftrace site may follow */
 	unsigned long serial;		/* even, and no other has ever had it */
 	bool plain;			/* its calls can take the short way of plain.c */
+	u8 role;			/* enum ks_role */
 	enum ks_type ret;
 	unsigned int args_room;		/* the most that its arguments take */
 	struct ks_arg_plan plan;

@@ -42,7 +42,7 @@ static __always_inline bool task_is_wanted(const struct ks_policy *policy)
 	/* At the end of its exit a task has no tgid either. */
 	if (unlikely(task_tgid(current) == reader) && reader && in_task() && !policy->settings.self)
 		return false;
-	return !policy->filter || ks_filter_keeps_current(policy->filter);
+	return !policy->filter || ks_filter_keeps(policy->filter, current);
 }
 
 static __always_inline enum ks_context context_of_call(const struct ks_policy *policy)

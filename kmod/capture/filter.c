@@ -261,12 +261,12 @@ struct ks_sieve ks_filter_sieve(const struct ks_filter *filter)
 	return comm_sieve(filter->comm);
 }
 
-/* Inside the guard. */
-bool ks_filter_keeps_current(const struct ks_filter *filter)
+/* Inside the guard. @task is the current one, or one that cannot be released meanwhile. */
+bool ks_filter_keeps(const struct ks_filter *filter, struct task_struct *task)
 {
-	if (filter->processes && !set_has(filter->processes, current))
+	if (filter->processes && !set_has(filter->processes, task))
 		return false;
-	if (filter->cgroup && !ks_compat_current_in_cgroup(filter->cgroup))
+	if (filter->cgroup && !ks_compat_in_cgroup(task, filter->cgroup))
 		return false;
-	return !filter->comm[0] || glob_match(filter->comm, current->comm);
+	return !filter->comm[0] || glob_match(filter->comm, task->comm);
 }

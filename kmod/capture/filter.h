@@ -16,7 +16,7 @@ struct ks_filter *ks_filter_derive(const struct ks_filter *base,
 				   struct ks_error *err);
 void ks_filter_free(struct ks_filter *filter);
 
-bool ks_filter_keeps_current(const struct ks_filter *filter);
+bool ks_filter_keeps(const struct ks_filter *filter, struct task_struct *task);
 
 /* A test of a few instructions that most of the tasks which a filter rejects fail. */
 struct ks_sieve {
@@ -45,7 +45,7 @@ static __always_inline bool ks_sieve_passes_current(const struct ks_sieve *sieve
 		return (*(const u64 *)current->comm & sieve->comm_mask) == sieve->comm;
 
 	preempt_disable_notrace();
-	passes = ks_compat_current_in_cgroup(sieve->cgroup);
+	passes = ks_compat_in_cgroup(current, sieve->cgroup);
 	preempt_enable_notrace();
 	return passes;
 }

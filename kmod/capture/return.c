@@ -5,6 +5,7 @@
  */
 
 #include "emit.h"
+#include "ending.h"
 #include "guard.h"
 #include "handover.h"
 #include "nesting.h"
@@ -26,7 +27,7 @@ static __always_inline bool return_call(struct ks_stash *stash, u64 raw)
 	if (unlikely(stash->function->plan.has_condition) && !ks_where_keeps(stash, raw))
 		return false;
 	if (unlikely(stash->branch.tree))
-		wanted = ks_tree_close(stash, value.outcome, wanted);
+		wanted = ks_ending_close_root(stash, raw, wanted);
 	if (!wanted)
 		return false;
 
@@ -54,9 +55,12 @@ static __always_inline bool return_call(struct ks_stash *stash, u64 raw)
 static noinline void return_any(struct ks_stash *stash, u64 raw)
 {
 	unsigned long flags = ks_guard_take();
+	bool kept = return_call(stash, raw);
 
-	if (!return_call(stash, raw))
+	if (!kept)
 		__this_cpu_inc(stash->function->counters->filtered);
+	if (unlikely(stash->function->policy->seen))
+		ks_ending_note_return(stash, raw, kept);
 	if (stash->tree.first)
 		ks_tree_discard(stash);
 	ks_stash_finish(stash);

@@ -260,6 +260,15 @@ struct ks_rec_node *ks_tree_note(struct ks_stash *call, enum ks_node_kind kind, 
 	return node;
 }
 
+/* Whether ks_tree_note() can now add @extra bytes without dropping other nodes. */
+bool ks_tree_find_room(struct ks_stash *call, size_t extra)
+{
+	struct ks_tree *tree = call->branch.tree;
+
+	return has_room(tree, sizeof(struct ks_rec_node) + ALIGN(extra, KS_RECORD_ALIGN)) ||
+	       (tree->nr_chunks < tree->max_chunks && grow(chunks_of(call), tree));
+}
+
 /* With tree=failures, keeps @call's nodes as if a callee had failed in a way that has @hash. */
 void ks_tree_note_failure(struct ks_stash *call, u32 hash)
 {
@@ -369,8 +378,8 @@ void ks_tree_leave(struct ks_stash *callee, u64 raw)
 }
 
 /*
- * Is the tree worth sending, given that the errors setting says @wanted of its root?
- * With tree=failures a root that succeeds is, if something has failed inside it.
+ * With tree=failures, is the tree worth sending, given that the errors setting says @wanted of
+ * its root? A root that succeeds is, if something has failed inside it.
  */
 bool ks_tree_close(struct ks_stash *root, s32 outcome, bool wanted)
 {
@@ -378,8 +387,6 @@ bool ks_tree_close(struct ks_stash *root, s32 outcome, bool wanted)
 	struct ks_tree *tree = &root->tree;
 	bool novel;
 
-	if (!tree->failures_only)
-		return wanted;
 	if (!wanted && (outcome != KS_OUTCOME_OK || !root->branch.holds_failure))
 		return false;
 

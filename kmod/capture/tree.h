@@ -11,6 +11,7 @@ enum ks_hooking ks_tree_enter(struct ks_stash *callee, struct pt_regs *regs,
 void ks_tree_leave(struct ks_stash *callee, u64 raw);
 struct ks_stash *ks_tree_innermost(const struct ks_sink *sink, enum ks_context context);
 struct ks_rec_node *ks_tree_note(struct ks_stash *call, enum ks_node_kind kind, size_t extra);
+bool ks_tree_find_room(struct ks_stash *call, size_t extra);
 void ks_tree_note_failure(struct ks_stash *call, u32 hash);
 void ks_tree_note_branch(struct ks_stash *call, const struct ks_rec_branch *hit);
 bool ks_tree_close(struct ks_stash *root, s32 outcome, bool wanted);

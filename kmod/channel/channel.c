@@ -8,6 +8,7 @@
 #include "attach/canary.h"
 #include "attach/frees.h"
 #include "attach/listener.h"
+#include "attach/processes.h"
 #include "capture/filter.h"
 #include "capture/wake.h"
 #include "channel.h"
@@ -224,6 +225,9 @@ static int check_addition(struct ks_channel *channel, const struct ks_command *c
 	    (!cmd->settings.user_buffer_kb || cmd->settings.mode != KS_MODE_STREAM))
 		return ks_fail(err, -EINVAL,
 			       "user_kb needs a channel of " KS_DEVICE " with user_buffer_kb and mode=stream");
+	if (cmd->settings.processes && (channel->is_default || cmd->settings.mode != KS_MODE_STREAM))
+		return ks_fail(err, -EINVAL,
+			       "processes=1 needs a channel of " KS_DEVICE " with mode=stream");
 	return 0;
 }
 
@@ -272,6 +276,23 @@ static int prepare_watch(struct ks_channel *channel, struct ks_error *err)
 	return 0;
 }
 
+/* Hooks what a spec needs besides its functions. After a failure nothing is hooked. */
+static int hook_events(struct ks_channel *channel, struct ks_policy *policy, struct ks_error *err)
+{
+	const struct ks_settings *settings = &policy->settings;
+	int ret = settings->processes ? ks_processes_hook(policy, err) : 0;
+
+	if (ret)
+		return ret;
+	if (settings->scope == KS_SCOPE_ROOT)
+		ret = add_root(channel, settings->tree == KS_TREE_WHOLE, err);
+	else if (settings->scope == KS_SCOPE_ALLOCATE)
+		ret = ks_frees_hook(policy, err);
+	if (ret && settings->processes)
+		ks_processes_unhook(policy);
+	return ret;
+}
+
 /**
  * ks_channel_add() - add a spec and arm it
  * @channel: owns the spec
@@ -303,10 +324,8 @@ struct ks_spec *ks_channel_add(struct ks_channel *channel, const struct ks_comma
 	/* What happened before the first spec does not count. */
 	ks_channel_was_blind(channel);
 	ret = ks_spec_arm(spec, err);
-	if (!ret && cmd->settings.scope == KS_SCOPE_ROOT)
-		ret = add_root(channel, cmd->settings.tree == KS_TREE_WHOLE, err);
-	if (!ret && cmd->settings.scope == KS_SCOPE_ALLOCATE)
-		ret = ks_frees_hook(&spec->policy, err);
+	if (!ret)
+		ret = hook_events(channel, &spec->policy, err);
 	if (ret) {
 		ks_spec_retire(spec);
 		return ERR_PTR(ret);
@@ -334,6 +353,8 @@ void ks_channel_del(struct ks_channel *channel, struct ks_spec *spec)
 		del_root(channel, spec->policy.settings.tree == KS_TREE_WHOLE);
 	if (spec->policy.settings.scope == KS_SCOPE_ALLOCATE)
 		ks_frees_unhook(&spec->policy);
+	if (spec->policy.settings.processes)
+		ks_processes_unhook(&spec->policy);
 
 	list_del(&spec->node);
 	hash_del(&spec->by_name);

@@ -2,6 +2,7 @@
 
 #include <linux/slab.h>
 
+#include "capture/ending.h"
 #include "capture/watch.h"
 #include "function.h"
 #include "lib/memory.h"
@@ -43,6 +44,7 @@ static bool is_plain(const struct ks_function *function)
 
 	return policy->settings.scope == KS_SCOPE_ANY && !function->args_room &&
 	       !function->plan.has_condition && !policy->settings.user_kb && !policy->sink->pid_ns &&
+	       !policy->settings.processes &&
 	       policy->settings.unwinder == KS_UNWINDER_AUTO;
 }
 
@@ -84,6 +86,7 @@ struct ks_function *ks_function_get(struct list_head *functions, const struct ks
 	function->args_room = ks_args_room(&site->args, &site->plans);
 	ks_args_plan(&function->plan, site);
 	function->watch_rule = ks_watch_rule(site);
+	function->role = policy->settings.processes ? ks_ending_role(site) : KS_ROLE_NONE;
 	function->plain = is_plain(function);
 	list_add_tail(&function->node, functions);
 	return function;

@@ -29,6 +29,7 @@ void ks_spec_free(struct ks_spec *spec)
 	}
 	ks_plans_put(&spec->plans);
 	ks_filter_free(spec->policy.filter);
+	ks_seen_free(spec->policy.seen);
 	free_percpu(spec->policy.verify);
 	kfree(spec);
 	ks_memory_refund(spec_bytes());
@@ -98,6 +99,13 @@ static int policy_init(struct ks_policy *policy, const struct ks_filter *default
 	policy->verify = alloc_percpu(struct ks_verify_stats);
 	if (!policy->verify)
 		return ks_fail_nomem(err);
+	if (settings->processes) {
+		struct ks_seen *seen = ks_seen_create(err);
+
+		if (IS_ERR(seen))
+			return PTR_ERR(seen);
+		policy->seen = seen;
+	}
 	filter = ks_filter_derive(default_filter, settings, cmd->given, err);
 	if (IS_ERR(filter))
 		return PTR_ERR(filter);

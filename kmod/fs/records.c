@@ -48,7 +48,7 @@ int ks_record_hello(struct ks_buf *out)
 		.version = KS_STREAM_VERSION,
 		.features = KS_FEATURE_SETS | KS_FEATURE_WATCH |
 			    KS_FEATURE_TREES | KS_FEATURE_FIELDS |
-			    KS_FEATURE_USER_STACKS |
+			    KS_FEATURE_USER_STACKS | KS_FEATURE_PROCESSES |
 			    (KS_HAS_TRAPS ? KS_FEATURE_BRANCHES : 0) |
 			    (IS_ENABLED(CONFIG_X86_64) ? KS_FEATURE_FAST_UNWIND : 0),
 		.module_version = KS_VERSION,

@@ -100,13 +100,13 @@ int ks_stream_send_site(struct ks_stream *stream, struct ks_site *site)
 	return ret;
 }
 
-/* Sends what the reader does not know yet of a probe and of a stack, which may be 0. */
+/* Sends what the reader does not know yet of a probe and of a stack. Either may be 0. */
 int ks_stream_send_ids(struct ks_stream *stream, u32 probe, u32 stack)
 {
 	struct ks_channel *channel = stream->channel;
 	struct ks_stack_entry *entry = ks_stack_table_find(&channel->sink.store->stacks, stack);
 
-	if (probe != stream->last_probe) {
+	if (probe && probe != stream->last_probe) {
 		struct ks_site *site = ks_sites_find(&channel->roster.sites, probe);
 
 		if (site->sent_to != stream->serial && ks_stream_send_site(stream, site))
@@ -192,10 +192,15 @@ static int send_call_with_user(struct ks_stream *stream, const struct ks_rec_cal
 	return 0;
 }
 
-static int send_address(struct ks_stream *stream, struct ks_ring *ring, struct ks_ring_head *head)
+/* For a record that is no call. Readers get it as it is in the ring. */
+static int send_plain(struct ks_stream *stream, struct ks_ring *ring, struct ks_ring_head *head)
 {
-	if (ks_record_add(&stream->out, KS_REC_ADDRESS, &head->call->rec, head->call->rec.size,
-			  NULL, 0))
+	const struct ks_rec *rec = &head->call->rec;
+	const struct ks_rec_process *process = (const void *)rec;
+
+	if (rec->type == KS_REC_PROCESS && ks_stream_send_ids(stream, process->probe, process->stack))
+		return -ENOMEM;
+	if (ks_record_add(&stream->out, rec->type, rec, rec->size, NULL, 0))
 		return -ENOMEM;
 
 	ks_ring_consume(ring, head);
@@ -207,8 +212,8 @@ static int send_next(struct ks_stream *stream, struct ks_ring *ring, struct ks_r
 	const struct ks_rec_call *call = head->call;
 	int ret;
 
-	if (unlikely(call->rec.type == KS_REC_ADDRESS))
-		return send_address(stream, ring, head);
+	if (unlikely(call->rec.type != KS_REC_CALL))
+		return send_plain(stream, ring, head);
 	if (call->rec.flags & KS_CALL_TREE && !ks_ring_tree_of(call)->sent)
 		return send_chunk(stream, call->id, ks_ring_tree_of(call));
 

@@ -44,12 +44,12 @@ static inline struct ring_buffer_iter *ks_compat_ring_iter(struct trace_buffer *
 }
 
 /* With preemption off. It calls nothing, where lockdep's check in task_css_set() would. */
-static __always_inline bool ks_compat_current_in_cgroup(struct cgroup *cgroup)
+static __always_inline bool ks_compat_in_cgroup(const struct task_struct *task, struct cgroup *cgroup)
 {
 #ifdef CONFIG_CGROUPS
-	struct cgroup *mine = rcu_dereference_raw(current->cgroups)->dfl_cgrp;
+	struct cgroup *own = rcu_dereference_raw(task->cgroups)->dfl_cgrp;
 
-	return mine->level >= cgroup->level && mine->ancestors[cgroup->level] == cgroup;
+	return own->level >= cgroup->level && own->ancestors[cgroup->level] == cgroup;
 #else
 	return true;
 #endif
@@ -123,6 +123,13 @@ static inline u64 ks_compat_pool_bytes(size_t data_size, u32 maxactive)
 	struct rethook_node *node, void *data, unsigned long ret_addr, struct pt_regs *regs
 #else
 #define KS_RETHOOK_PARAMETERS struct rethook_node *node, void *data, struct pt_regs *regs
+#endif
+
+/* Those of a probe of the tracepoint sched_process_exit. */
+#ifdef KS_HAVE_EXIT_GROUP_DEAD
+#define KS_EXIT_PARAMETERS void *data, struct task_struct *task, bool group_dead
+#else
+#define KS_EXIT_PARAMETERS void *data, struct task_struct *task
 #endif
 
 /* The current task's hooked returns, innermost first. */

@@ -5,6 +5,16 @@
 
 #include <linux/tracepoint.h>
 
+#include "error.h"
+
+struct ks_tracepoint_probe {
+	const char *name;		/* of the tracepoint */
+	void *probe;
+};
+
 struct tracepoint *ks_tracepoint_find(const char *name);
+int ks_tracepoints_hook(const struct ks_tracepoint_probe *probes, size_t nr, void *data,
+			struct ks_error *err);
+void ks_tracepoints_unhook(const struct ks_tracepoint_probe *probes, size_t nr, void *data);
 
 #endif /* _KS_TRACEPOINT_H */

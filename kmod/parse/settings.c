@@ -296,6 +296,7 @@ static const struct key_info keys[KS_NR_KEYS] = {
 	[KS_KEY_TREE]	   = KEY(tree, as_word, "whole", 0, KS_TREE_FAILURES, trees),
 	[KS_KEY_TREE_MAX_KB] = KEY(tree_max_kb, as_number, "4096", 4, 1 << 20),
 	[KS_KEY_USER_KB]   = KEY(user_kb, as_number, "0", 0, KS_USER_KB_MAX),
+	[KS_KEY_PROCESSES] = KEY(processes, as_number, "0", 0, 1),
 	[KS_KEY_MODE]	   = KEY(mode, as_word, "stream", 0, KS_MODE_COUNT, modes),
 	[KS_KEY_BUFFER_KB] = KEY(buffer_kb, as_number, "1024", 8, 1 << 20),
 	[KS_KEY_STACKS]	   = KEY(stacks, as_number, "16384", 1, 1 << 20),

@@ -34,6 +34,7 @@ enum ks_key {
 	KS_KEY_TREE,
 	KS_KEY_TREE_MAX_KB,
 	KS_KEY_USER_KB,
+	KS_KEY_PROCESSES,
 	KS_KEY_MODE,
 	KS_KEY_BUFFER_KB,
 	KS_KEY_STACKS,
@@ -50,7 +51,8 @@ enum ks_key {
 #define KS_KEYS_MEMBER	(1U << KS_KEY_RET | 1U << KS_KEY_ARGS | 1U << KS_KEY_FETCH | 1U << KS_KEY_WHERE)
 /* Those that do nothing in the default channel. */
 #define KS_KEYS_PRIVATE	(1U << KS_KEY_TREE | 1U << KS_KEY_TREE_MAX_KB | 1U << KS_KEY_TREE_KB | \
-			 1U << KS_KEY_HOLD_MS | 1U << KS_KEY_USER_KB | 1U << KS_KEY_USER_BUFFER_KB)
+			 1U << KS_KEY_HOLD_MS | 1U << KS_KEY_USER_KB | 1U << KS_KEY_USER_BUFFER_KB | \
+			 1U << KS_KEY_PROCESSES)
 
 enum ks_scope {
 	KS_SCOPE_ANY,
@@ -105,6 +107,7 @@ struct ks_settings {
 	u32 hold_ms;
 	u32 user_kb;
 	u32 user_buffer_kb;
+	u32 processes;
 	struct ks_arg_types args;
 	struct ks_outcomes errors;
 	struct ks_pid_list pid;

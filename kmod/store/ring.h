@@ -4,7 +4,8 @@
  * it. If its stack has no id, a struct ks_stack follows. With KS_CALL_TREE there
  * comes a struct ks_ring_tree, and last with KS_CALL_USER a struct ks_ring_user: these
  * two only in a ring that is never overwritten or copied. Such a ring can also
- * hold a struct ks_rec_address, which has its time where a call has that of its return.
+ * hold a struct ks_rec_address or ks_rec_process, which have their time where a call has
+ * that of its return.
  */
 #ifndef _KS_RING_H
 #define _KS_RING_H

@@ -134,6 +134,7 @@ struct arch {
 	uint32_t caller_saved;	/* a bit for each register */
 	/* Where the pt_regs that a system call's wrapper is given has each argument. */
 	uint8_t syscall_offsets[MAX_ARGUMENT_REGS];
+	uint8_t syscall32_offsets[MAX_ARGUMENT_REGS];
 
 	/* Returns false if no instruction is there. Thunks are decoded as what they stand for. */
 	bool (*decode)(struct code *code, uint64_t address, struct instruction *instruction);

@@ -5,21 +5,12 @@
 
 #include "errnos.h"
 #include "lib/util.h"
+#include "stream/syscall.h"
 #include "usage.h"
 
 #define ANY_TEST (USE_ZERO_TEST | USE_SIGN_TEST | USE_ERRNO_TEST | USE_OTHER_TEST)
 
 enum reading { READS_AS_NUMBER, READS_AS_UNKNOWN, READS_AS_ERRNO };
-
-const char *wrapped_syscall(const char *function)
-{
-	static const char *const prefixes[] = { "__x64_sys_", "__arm64_sys_" };
-
-	for (size_t i = 0; function && i < ARRAY_SIZE(prefixes); i++)
-		if (!strncmp(function, prefixes[i], strlen(prefixes[i])))
-			return function + strlen(prefixes[i]);
-	return NULL;
-}
 
 /* The errno that @node's result would be, or 0. */
 static int32_t errno_of(const struct node *node)
@@ -264,6 +255,8 @@ void mark_plain_numbers(struct analysis *analysis, struct tree *tree)
 			*is_errno(&marking, node) = becomes_errno(&marking, node);
 	for (struct node *node = first; node < end; node++)
 		node->no_errno = errno_of(node) && !*is_errno(&marking, node);
+	/* Its -1 says only that the system call is not to run. */
+	first->no_errno |= !!tree_note(tree, KS_NODE_SECCOMP, 0);
 	map_free(&marking.spreads, free);
 	free(marking.errnos);
 }

@@ -11,7 +11,4 @@
 /* Sets no_errno in the nodes of @tree. Call it once, before anything else reads their values. */
 void mark_plain_numbers(struct analysis *analysis, struct tree *tree);
 
-/* The plain name of the system call whose wrapper is @function, or NULL. */
-const char *wrapped_syscall(const char *function);
-
 #endif

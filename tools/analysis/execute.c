@@ -54,12 +54,14 @@ static bool is_per_cpu_word(const struct term *address, unsigned int size)
 static const struct term *syscall_argument(const struct state *state, const struct term *address)
 {
 	const struct term *regs = address->left;
+	const uint8_t *offsets;
 
 	if (address->kind != TERM_ADD || address->right->kind != TERM_CONSTANT ||
 	    regs->kind != TERM_UNKNOWN || !regs->call)
 		return NULL;
+	offsets = regs->number == WORD ? code_arch()->syscall_offsets : code_arch()->syscall32_offsets;
 	for (unsigned int i = 0; i < MAX_ARGUMENT_REGS; i++)
-		if (code_arch()->syscall_offsets[i] == address->right->bits)
+		if (offsets[i] == address->right->bits)
 			return term_argument(state->terms, regs->call, i);
 	return NULL;
 }

@@ -3,6 +3,7 @@
 
 #include "execute.h"
 #include "lib/util.h"
+#include "stream/syscall.h"
 #include "transfer.h"
 
 #define MAX_INSTRUCTIONS	300000
@@ -19,14 +20,15 @@ static void add_stack_arguments(struct state *state, const struct invocation *ca
 }
 
 static void add_arguments(struct state *state, const struct invocation *call, uint64_t body,
-			  bool syscall)
+			  const struct probe *probe)
 {
 	const uint8_t *regs = code_arch()->arguments;
 
-	/* A system call's wrapper is given the pt_regs: see syscall_argument(). */
-	if (syscall) {
+	/* A system call's wrapper is given the pt_regs, here with its ABI's word: see syscall_argument(). */
+	if (probe->syscall) {
 		state->regs[regs[0]].term = term_intern(state->terms, &(struct term){
 			.kind = TERM_UNKNOWN, .size = WORD, .call = call,
+			.number = syscall_is_32_bit(probe->function) ? 4 : WORD,
 		});
 		return;
 	}
@@ -53,7 +55,7 @@ uint64_t walk_entry(const struct walk *walk, struct terms *terms, struct state *
 	state->goal = low_bytes(state->goal, state->goal_size);
 	state->blind = walk->route == ROUTE_ANY;
 	if (at_entry) {
-		add_arguments(state, &invocation, callee.body, call->probe->syscall);
+		add_arguments(state, &invocation, callee.body, call->probe);
 		return callee.site == ENTRY_NONE ? 0 : callee.body;
 	}
 	for (unsigned int reg = 0; reg < NR_REGS; reg++)

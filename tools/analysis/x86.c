@@ -436,6 +436,7 @@ const struct arch arch_x86 = {
 	.caller_saved = CALLER_SAVED,
 	/* di, si, dx, r10, r8 and r9, as ptrace() has them */
 	.syscall_offsets = { 112, 104, 96, 56, 72, 64 },
+	.syscall32_offsets = { 40, 88, 96, 104, 112, 32 },
 	.decode = decode,
 	.callee = callee_at,
 	.holds = holds,

@@ -18,9 +18,6 @@ struct inflight {
 	bool listed;		/* this dump is not the first */
 };
 
-/* Returns are of no interest, and a minimum time of over an hour keeps them out of the buffer. */
-#define NO_RETURNS "min_us=4000000000"
-
 static int choose(struct consumer *consumer, struct session *session)
 {
 	const struct options *options = container_of(consumer, struct inflight, consumer)->options;

@@ -271,6 +271,8 @@ const struct option_row option_table[] = {
 	{ "tree", 0, OPTS_TREE, NULL, "save each call with all that it called",
 	  set_flag, FIELD(tree) },
 	{ "all", 0, OPTS_ALL, NULL, "fold nothing, and leave nothing out", set_flag, FIELD(all) },
+	{ "verbose", 'v', OPTS_VERBOSE, NULL, "why: give the whole answer, and list other failures",
+	  set_flag, FIELD(verbose) },
 	{ "rerun", 0, OPTS_RERUN, NULL, "trace again, to see the test and its operands",
 	  set_flag, FIELD(rerun) },
 	{ "source", 0, OPTS_RERUN, "DIR", "the kernel's source; implies --lines",

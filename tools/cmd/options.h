@@ -40,6 +40,7 @@ enum option_set {
 	OPTS_WHERE	= 1 << 26,	/* --where */
 	OPTS_BY		= 1 << 27,	/* --by */
 	OPTS_RERUN	= 1 << 28,	/* --rerun --source */
+	OPTS_VERBOSE	= 1 << 29,	/* --verbose */
 	OPTS_EXISTING	= 1 << 30,	/* --existing --state */
 
 	/* What every command that arms probes takes. */
@@ -69,6 +70,7 @@ struct options {
 	uint32_t tree_kb;
 	uint32_t memory_kb;
 	bool all;
+	bool verbose;
 
 	/* These belong to one command each. */
 	enum view view;

@@ -38,8 +38,8 @@ static int run(const struct options *options)
 	    ((view == VIEW_WHY || view == VIEW_INFLIGHT) && format != &format_text &&
 	     format != &format_json))
 		return usage_error(options, "that --view cannot be written as %s", format->name);
-	if (options->no_rerun && view != VIEW_WHY)
-		return usage_error(options, "--no-rerun is for --view why");
+	if ((options->no_rerun || options->verbose) && view != VIEW_WHY)
+		return usage_error(options, "--%s is for --view why", options->verbose ? "verbose" : "no-rerun");
 	if (view == VIEW_WHY)
 		return why_report(options);
 	if (view == VIEW_INFLIGHT)
@@ -68,7 +68,7 @@ const struct command command_report = {
 		    "  kretstack report *.ks -f svg -o opens.svg\n",
 	.options = OPTS_VIEW | OPTS_OUTCOME | OPTS_MIN_TIME | OPTS_TASK | OPTS_LIMIT | OPTS_OUTPUT |
 		   OPTS_FORMAT | OPTS_TOTALS | OPTS_TIMELINE | OPTS_LINES | OPTS_ALL | OPTS_MAX_DEPTH |
-		   OPTS_WHERE | OPTS_BY,
+		   OPTS_WHERE | OPTS_BY | OPTS_VERBOSE,
 	.operand = "FILE",
 	.run = run,
 };

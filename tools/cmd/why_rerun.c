@@ -188,7 +188,7 @@ int rerun(struct analysis_pass *pass, struct session *first, const struct failur
 	};
 	int ret = 0;
 
-	if (pass->options->session.command.argv && session_was_interrupted(first))
+	if (pass->options->session.command.argv && session_interrupted_at(first))
 		return fail("the command was interrupted, so it is not run again");
 
 	/* The code says which functions had probes, so it is read before they go. */

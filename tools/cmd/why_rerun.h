@@ -4,7 +4,7 @@
 #define KRETSTACK_CMD_WHY_RERUN_H
 
 #include "analysis_pass.h"
-#include "answer/why/failures.h"
+#include "answer/failures/failures.h"
 
 /* Returns 0, or what run() is to return after reporting that --rerun or --source cannot work. */
 int rerun_check_options(const struct options *options);

@@ -206,6 +206,12 @@ bool dictionary_locate(struct dictionary *dictionary, const struct probe *user, 
 	return locate(dictionary, user, address, located);
 }
 
+uint64_t dictionary_address(struct dictionary *dictionary, const char *name)
+{
+	read_kallsyms(dictionary);
+	return symbol_table_address(&dictionary->kernel, name);
+}
+
 static bool is_same_copy(const struct rendering *a, const struct rendering *b)
 {
 	return a->size == b->size && !memcmp(a->bytes, b->bytes, a->size);

@@ -57,6 +57,8 @@ struct btf_ref {
  */
 bool dictionary_locate(struct dictionary *dictionary, const struct probe *user, uint64_t address,
 		       struct located *located);
+/* Of a symbol of the kernel proper; 0 if there is none. */
+uint64_t dictionary_address(struct dictionary *dictionary, const char *name);
 /* The BTF_KIND_FUNC_PROTO of the function at @address, if its code is known to follow it. */
 struct btf_ref dictionary_function_at(struct dictionary *dictionary, const struct probe *user,
 				      uint64_t address, const struct prototype **prototype);

@@ -197,6 +197,14 @@ bool symbol_table_has(struct symbol_table *table, uint64_t address, const char *
 	return false;
 }
 
+uint64_t symbol_table_address(const struct symbol_table *table, const char *name)
+{
+	for (size_t i = 0; i < table->count; i++)
+		if (!strcmp(table->names + table->entries[i].name, name))
+			return table->entries[i].address;
+	return 0;
+}
+
 size_t symbol_table_count_functions(const struct symbol_table *table, const char *name)
 {
 	size_t count = 0;

@@ -42,6 +42,8 @@ void symbol_table_add(struct symbol_table *table, const struct symbol_line *line
 bool symbol_table_locate(struct symbol_table *table, uint64_t address, struct located *located);
 /* Whether a function of that name, perhaps among others, starts at @address. */
 bool symbol_table_has(struct symbol_table *table, uint64_t address, const char *function);
+/* Of the first symbol of that name; or 0. */
+uint64_t symbol_table_address(const struct symbol_table *table, const char *name);
 size_t symbol_table_count_functions(const struct symbol_table *table, const char *name);
 /* In the order of kallsyms. The names are the table's, so only free() the items. */
 void symbol_table_list_functions(const struct symbol_table *table, struct symbols *symbols);

@@ -220,7 +220,8 @@ void access_free(struct access *access)
 void access_format(const struct access *access, char text[ACCESS_TEXT_SIZE])
 {
 	for (unsigned int i = access->nr_hops; i--;)
-		text += sprintf(text, "+%s%u(", access->user[i] ? "u" : "", access->offsets[i]);
+		text += sprintf(text, "%c%s%d(", access->offsets[i] < 0 ? '-' : '+',
+				access->user[i] ? "u" : "", abs(access->offsets[i]));
 	text = stpcpy(text, access->source);
 	for (unsigned int i = 0; i < access->nr_hops; i++)
 		*text++ = ')';

@@ -26,7 +26,7 @@ struct scope {
 struct access {
 	char source[12];		/* such as "$arg1" */
 	unsigned int nr_hops;
-	uint32_t offsets[KS_MAX_HOPS];
+	int32_t offsets[KS_MAX_HOPS];
 	bool user[KS_MAX_HOPS];
 	char type[24];			/* as the module spells it; "" for the source's own */
 	unsigned int size;		/* of what is no number, at most; 0 for a number */
@@ -34,7 +34,7 @@ struct access {
 };
 
 /*
- * Resolves @expression and then the steps in @more. @expression has passed
+ * Resolves @expression and then the steps in @more, as walk_steps() takes them. @expression has passed
  * expression_check(), and @mistake points into it. Returns 0, and then @access
  * needs access_free(); or -1.
  */

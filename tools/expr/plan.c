@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "clues.h"
 #include "condition.h"
 #include "fields.h"
 #include "lib/parse.h"
@@ -118,13 +119,15 @@ static int plan_target(struct planner *planner, struct target *target, struct ob
 	const struct set *set = planner->set;
 	bool meanings_wanted = target->prototype && set_has_typed_args(set) &&
 			       has_meanings(target->prototype);
+	bool clues_wanted = target->prototype && set->probe.clues &&
+			    has_clues(target->function, target->prototype);
 	struct fields fields;
 	struct scope scope;
 	char *where = NULL;
 
 	free(target->plan);
 	target->plan = NULL;
-	if (!meanings_wanted && !set_has_expressions(set))
+	if (!meanings_wanted && !clues_wanted && !set_has_expressions(set))
 		return 0;
 
 	scope = scope_of(planner, target);
@@ -133,6 +136,8 @@ static int plan_target(struct planner *planner, struct target *target, struct ob
 		return -1;
 	if (meanings_wanted)
 		fields_add_meanings(&fields, &scope, &planner->known);
+	if (clues_wanted)
+		fields_add_clues(&fields, &scope);
 
 	if (set->probe.where) {
 		obstacle->option = "where";

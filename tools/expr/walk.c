@@ -49,10 +49,12 @@ static int refuse_type(const struct walk *walk, const char *at, const char *what
 
 static int set_offset(struct walk *walk, uint64_t bit, const char *at)
 {
-	if (bit / 8 > INT32_MAX)
+	int64_t offset = (int64_t)bit / 8;
+
+	if (offset > INT32_MAX)
 		return mistake_at(walk->mistake, walk->blame ?: at, "this lies more than 2 GiB away");
 	if (walk->access->nr_hops)
-		walk->access->offsets[walk->access->nr_hops - 1] = bit / 8;
+		walk->access->offsets[walk->access->nr_hops - 1] = (int32_t)offset;
 	return 0;
 }
 
@@ -149,14 +151,35 @@ static int take_step(struct walk *walk, const struct step *step)
 	return enter_member(walk, step);
 }
 
+/* "@TYPE:MEMBER" is container_of(), and leaves the walk in the struct. Advances @steps past it. */
+static int enter_container(struct walk *walk, const char **steps)
+{
+	const char *type = *steps + 1, *name = type + name_length(type) + 1;
+	uint32_t id = composite_find(walk->btf, type, name_length(type));
+	struct member member;
+
+	*steps = name + name_length(name);
+	if (!id || !at_pointer(walk) ||
+	    !member_find(walk->btf, btf__type_by_id(walk->btf, id), name, name_length(name), &member))
+		return refuse_type(walk, type, "is in no such struct", "");
+	if (follow_pointer(walk, type))
+		return -1;
+	walk->place = (struct member){ .type = id, .bit = -member.bit };
+	return 0;
+}
+
 int walk_steps(struct walk *walk, const char *steps)
 {
 	struct step step;
 
-	while (step_next(&steps, &step))
+	for (;;) {
+		if (*steps == '@' && enter_container(walk, &steps))
+			return -1;
+		if (!step_next(&steps, &step))
+			return 0;
 		if (take_step(walk, &step))
 			return -1;
-	return 0;
+	}
 }
 
 const struct meaning *walk_meaning(const struct walk *walk)

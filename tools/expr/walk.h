@@ -16,7 +16,7 @@ struct walk {
 	const char *blame;		/* for steps that the user did not write; or NULL */
 };
 
-/* These return 0 or -1. */
+/* These return 0 or -1. Beside a user's steps, the first takes "@TYPE:MEMBER" for container_of(). */
 int walk_steps(struct walk *walk, const char *steps);
 /* Gives the access its type. A mistake is at @expression. */
 int walk_end(struct walk *walk, enum wish wish, const char *expression);

@@ -135,10 +135,15 @@ uint64_t realtime_ns(void)
 	return now.tv_sec * NS_PER_S + now.tv_nsec;
 }
 
-void strings_add(struct strings *list, const char *string)
+void strings_take(struct strings *list, char *string)
 {
 	list->items = xgrow(list->items, list->count, sizeof(*list->items));
-	list->items[list->count++] = xstrdup(string);
+	list->items[list->count++] = string;
+}
+
+void strings_add(struct strings *list, const char *string)
+{
+	strings_take(list, xstrdup(string));
 }
 
 bool strings_contain(const struct strings *list, const char *string)

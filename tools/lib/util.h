@@ -84,6 +84,8 @@ struct strings {
 };
 
 void strings_add(struct strings *list, const char *string);
+/* @string is from malloc(), and becomes the list's. */
+void strings_take(struct strings *list, char *string);
 void strings_add_once(struct strings *list, const char *string);
 bool strings_contain(const struct strings *list, const char *string);
 /* Returns a string to free(). */

@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 #include "child.h"
-#include "lib/invoker.h"
 #include "lib/parse.h"
 #include "lib/system.h"
 #include "lib/util.h"
@@ -58,31 +57,12 @@ static int cannot_run(const char *name)
 	return status;
 }
 
-static int redirect(const struct child_settings *settings)
-{
-	if (settings->stdout_fd && dup2(settings->stdout_fd, STDOUT_FILENO) < 0)
-		return -1;
-	if (settings->stderr_fd && dup2(settings->stderr_fd, STDERR_FILENO) < 0)
-		return -1;
-	return settings->output_to_stderr && dup2(STDERR_FILENO, STDOUT_FILENO) < 0 ? -1 : 0;
-}
-
 const struct passwd *find_user(const char *name)
 {
 	const struct passwd *user = getpwnam(name);
 	uint64_t number;
 
 	return !user && parse_number(name, 0, UINT32_MAX, &number) ? getpwuid(number) : user;
-}
-
-uid_t child_user(const struct child_settings *settings)
-{
-	const struct passwd *user = settings->user ? find_user(settings->user) : NULL;
-	uid_t uid = user ? user->pw_uid : getuid();
-
-	if (tracer_has_launcher())
-		invoker_find(&uid, &(gid_t){ 0 });
-	return uid;
 }
 
 /* As runuser does. Until the exec it has the tool's descriptors, so the user must not debug it. */
@@ -108,7 +88,7 @@ static _Noreturn void exec_when_released(const char *program, const struct child
 		_exit(EXIT_OWN_FAILURE);
 	/* If the tool dies while it arms, nobody would wake this. */
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
-	if (getppid() != parent || redirect(settings))
+	if (getppid() != parent || (settings->output_to_stderr && dup2(STDERR_FILENO, STDOUT_FILENO) < 0))
 		_exit(EXIT_OWN_FAILURE);
 	/* Stopping itself would not do: any SIGCONT, as from the shell's fg, would release it. */
 	while (sem_wait(gate))

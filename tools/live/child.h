@@ -27,8 +27,6 @@ struct child_settings {
 	char **argv;			/* NULL if there is no COMMAND */
 	const char *user;		/* to run it as, or NULL */
 	bool output_to_stderr;		/* keep its output out of the tool's */
-	int stdout_fd;			/* 0: the tool's own */
-	int stderr_fd;			/* likewise */
 	bool confirm_exec;		/* costs a pipe, whose closing shows in the trace */
 };
 
@@ -37,9 +35,6 @@ const struct passwd *find_user(const char *name);
 
 /* Notes the signals and input that each COMMAND starts with. The first child_prepare() does too. */
 void child_save_start(void);
-
-/* The user that the COMMAND will run as. */
-uid_t child_user(const struct child_settings *settings);
 
 /*
  * Forks and leaves the child waiting just before its exec, so that none of the

@@ -127,27 +127,17 @@ static int hand_over(const struct launcher *launcher)
 	return 0;
 }
 
-static int prepare(struct launcher *launcher, struct request *request, const int *fds)
-{
-	struct child_settings *settings = &request->settings;
-
-	settings->argv = launcher->command;
-	settings->stdout_fd = settings->stdout_fd ? *fds++ : 0;
-	settings->stderr_fd = settings->stderr_fd ? *fds : 0;
-	return child_prepare(&request->child, settings);
-}
-
 /* Returns false once there will be no more. */
 static bool serve_request(struct launcher *launcher)
 {
 	struct request request;
-	int fds[2];
 
-	if (packet_receive(launcher->socket, &request, sizeof(request), fds, ARRAY_SIZE(fds)))
+	if (packet_receive(launcher->socket, &request, sizeof(request), NULL, 0))
 		return false;
 	switch (request.type) {
 	case REQUEST_PREPARE:
-		request.result = prepare(launcher, &request, fds);
+		request.settings.argv = launcher->command;
+		request.result = child_prepare(&request.child, &request.settings);
 		break;
 	case REQUEST_RELEASE:
 		request.result = child_release(&request.child);
@@ -160,8 +150,6 @@ static bool serve_request(struct launcher *launcher)
 		return false;
 	}
 	launcher->child = request.child;
-	for (size_t i = 0; i < ARRAY_SIZE(fds) && fds[i] >= 0; i++)
-		close(fds[i]);
 	return !packet_send(launcher->socket, &request, sizeof(request), NULL, 0);
 }
 

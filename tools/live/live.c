@@ -126,8 +126,21 @@ static int step_running(struct live *live, struct event *event)
 	return bare_event(event, EVENT_TICK);
 }
 
-static int step_stopping(struct live *live)
+static int announce_stop(struct live *live, struct event *event)
 {
+	live->phase = LIVE_LAST_LOOK;
+	return bare_event(event, EVENT_STOPPING);
+}
+
+/* Calls keep coming, so it is the dump's last record that ends this. */
+static int step_last_look(struct live *live, struct event *event)
+{
+	int result = live->dumps_due ? channel_answer(&live->channel, event) : 0;
+
+	if (result > 0 && event->type == EVENT_END)
+		live->dumps_due--;
+	if (result)
+		return result;
 	live->phase = LIVE_DRAINING;
 	return live->private ? channel_send(&live->channel, "stop") : 0;
 }
@@ -187,7 +200,9 @@ static int step(struct live *live, struct event *event)
 	case LIVE_RUNNING:
 		return step_running(live, event);
 	case LIVE_STOPPING:
-		return step_stopping(live);
+		return announce_stop(live, event);
+	case LIVE_LAST_LOOK:
+		return step_last_look(live, event);
 	case LIVE_DRAINING:
 		return step_draining(live, event);
 	case LIVE_DUMPING:
@@ -257,6 +272,7 @@ static int dump_source(struct source *source, enum ks_dump dump)
 	struct live *live = lock_source(source);
 	int ret = channel_send(&live->channel, "dump %s", names[dump]);
 
+	live->dumps_due += !ret && live->phase == LIVE_LAST_LOOK;
 	pthread_mutex_unlock(&live->watchdog.lock);
 	return ret;
 }

@@ -20,7 +20,8 @@ struct live_settings {
 enum live_phase {
 	LIVE_HELLO,		/* the first event has yet to be given */
 	LIVE_RUNNING,
-	LIVE_STOPPING,		/* the module has yet to be told to stop */
+	LIVE_STOPPING,		/* EVENT_STOPPING has yet to be given */
+	LIVE_LAST_LOOK,		/* the dumps that were asked for then; the module still runs */
 	LIVE_DRAINING,		/* the calls that are left in the buffer */
 	LIVE_DUMPING,		/* the dumps that were asked for at EVENT_STOPPED */
 	LIVE_STATS,
@@ -57,6 +58,7 @@ struct live {
 	bool skipping;			/* after a second Ctrl-C, the calls left are skipped */
 	uint64_t skipped;
 	unsigned int since_poll;
+	unsigned int dumps_due;
 	int signals;
 	uint64_t interrupted_ns;
 	uint64_t stopped_ns;

@@ -112,30 +112,47 @@ int session_add(struct session *session, const struct group *group)
 	return added;
 }
 
+/* All system calls, and with processes the other ways in which the kernel refuses a program. */
+static int add_all_entries(struct session *session, bool processes, struct strings *patterns)
+{
+	static char *others[] = { "__seccomp_filter", "handle_mm_fault", "bad_area_access_error" };
+	struct channel *channel = &session->live.channel;
+
+	if (syscalls_add_all(channel, patterns, &session->root_excludes))
+		return -1;
+	if (!processes)
+		return 0;
+	return functions_add_existing(channel, &(struct strings){ others, ARRAY_SIZE(others) }, patterns);
+}
+
+static bool names_entries(const struct tree_settings *trees)
+{
+	return trees->entries && trees->entries->count;
+}
+
+/* The module takes a process's output at the return of write(2), from a spec that has that. */
+static bool roots_follow_processes(const struct tree_settings *trees)
+{
+	return trees->processes && (!names_entries(trees) || strings_contain(trees->entries, "write"));
+}
+
 static int add_roots(struct session *session, const struct tree_settings *trees)
 {
-	static const char *const endless[] = { "exit", "exit_group", "rt_sigreturn" };
 	struct probe_settings probe = *session->settings.probe;
 	struct strings patterns = {}, *excludes = &session->root_excludes;
 	char *settings;
-	int ret = 0;
+	int ret;
 
 	for (size_t i = 0; i < probe.excludes.count; i++)
 		strings_add(excludes, probe.excludes.items[i]);
-	if (trees->entries && trees->entries->count) {
+	if (names_entries(trees))
 		ret = syscalls_resolve(&session->live.channel, trees->entries, &patterns);
-	} else {
-		strings_add(&patterns, VMLINUX ":" SYSCALL_PREFIX "*");
-		for (size_t i = 0; i < ARRAY_SIZE(endless); i++) {
-			char *wrapper = xasprintf(SYSCALL_PREFIX "%s", endless[i]);
-
-			strings_add(excludes, wrapper);
-			free(wrapper);
-		}
-	}
+	else
+		ret = add_all_entries(session, trees->processes, &patterns);
 	probe.excludes = *excludes;
-	settings = xasprintf("scope=root tree=%s %s", trees->failures ? "failures" : "whole",
-			     trees->root_settings ?: "");
+	probe.clues = trees->clues;
+	settings = xasprintf("scope=root tree=%s processes=%d %s", trees->failures ? "failures" : "whole",
+			     roots_follow_processes(trees), trees->root_settings ?: "");
 	if (!ret)
 		ret = session_add(session, &(struct group){
 			.patterns = &patterns, .settings = settings, .probe = &probe,
@@ -146,11 +163,31 @@ static int add_roots(struct session *session, const struct tree_settings *trees)
 	return ret;
 }
 
+/* For roots that do not follow processes themselves. None of these calls is sent. */
+static int add_writes(struct session *session)
+{
+	static char *writes[] = { "write", "writev" };
+	const struct probe_settings probe = { .filter = session->settings.probe->filter,
+					      .depth = KS_MAX_FRAMES };
+	struct strings patterns = {};
+	int ret = syscalls_resolve(&session->live.channel,
+				   &(struct strings){ writes, ARRAY_SIZE(writes) }, &patterns);
+
+	if (!ret)
+		ret = session_add(session, &(struct group){
+			.patterns = &patterns, .settings = "processes=1 " NO_RETURNS, .probe = &probe,
+			.tag = TAG_WRITE, .all_calls = true, .optional = true,
+		});
+	strings_free(&patterns);
+	return ret;
+}
+
 static int add_callees(struct session *session, const struct tree_settings *trees)
 {
 	const struct probe_settings *given = session->settings.probe;
 	const struct probe_settings probe = { .excludes = given->excludes, .filter = given->filter,
-					      .args = trees->callee_args, .depth = CALLEE_DEPTH };
+					      .args = trees->callee_args, .clues = trees->clues,
+					      .depth = CALLEE_DEPTH };
 	const struct strings all = { (char *[]){ "*:*" }, 1 };
 	bool named = trees->inside && trees->inside->count;
 
@@ -169,6 +206,8 @@ int session_add_trees(struct session *session, const struct tree_settings *trees
 
 	if (roots <= 0)
 		return roots;
+	if (trees->processes && !roots_follow_processes(trees) && add_writes(session) < 0)
+		return -1;
 	channel->trees = true;
 	channel->tree_kb = trees->tree_kb;
 	channel->tree_max_kb = trees->tree_max_kb;
@@ -269,7 +308,12 @@ int session_command_status(struct session *session)
 	return child->gate && !child->pid ? child->status : -1;
 }
 
-bool session_was_interrupted(const struct session *session)
+pid_t session_command_pid(const struct session *session)
+{
+	return session->live.child.pid;
+}
+
+uint64_t session_interrupted_at(const struct session *session)
 {
 	return session->live.interrupted_ns;
 }

@@ -32,14 +32,19 @@ struct session *session_open(const struct session_settings *settings);
 /* Chooses the group's functions and arms nothing. Returns how many. */
 int session_add(struct session *session, const struct group *group);
 
-enum { TAG_ROOT, TAG_CALLEE };
+enum { TAG_ROOT, TAG_CALLEE, TAG_WRITE };
+
+/* A minimum time of over an hour keeps a group's calls out of the buffer. */
+#define NO_RETURNS "min_us=4000000000"
 
 /* What to gather call trees of. What is not given is 0 or NULL. */
 struct tree_settings {
-	/* Patterns, or names of system calls. None means all native system calls that return. */
+	/* Patterns, or names of system calls. None means all system calls that return. */
 	const struct strings *entries;
 	const struct strings *inside;	/* none means all functions, in later modules too */
 	bool failures;			/* tree=failures */
+	bool processes;			/* also say how processes begin and end, and what they print */
+	bool clues;			/* as in struct probe_settings */
 	bool callee_args;		/* the roots' arguments follow the session's settings */
 	bool all_calls;			/* roots ignore --errors, --errno and --min-time */
 	const char *root_settings;	/* as in struct group */
@@ -73,7 +78,11 @@ struct source *session_source(struct session *session);
 /* As a shell gives it; or -1 if there is no COMMAND, or while it runs. */
 int session_command_status(struct session *session);
 
-bool session_was_interrupted(const struct session *session);
+/* 0 if there is no COMMAND, or once it has ended. */
+pid_t session_command_pid(const struct session *session);
+
+/* When a signal ended the tracing, or 0. */
+uint64_t session_interrupted_at(const struct session *session);
 
 /* For what the session cannot see. Otherwise source_stop() is taken to be --limit's. */
 void session_set_ending(struct session *session, enum live_ending ending);

@@ -129,17 +129,11 @@ int tracer_request(enum request_type type, struct child *child,
 		   const struct child_settings *settings)
 {
 	struct request request = { .type = type, .child = *child };
-	size_t count = 0;
-	int fds[2];
 
 	if (settings)
 		request.settings = *settings;
-	if (request.settings.stdout_fd)
-		fds[count++] = request.settings.stdout_fd;
-	if (request.settings.stderr_fd)
-		fds[count++] = request.settings.stderr_fd;
 	/* Without the launcher, nobody is waiting for our answer. */
-	if (packet_send(launcher, &request, sizeof(request), fds, count) ||
+	if (packet_send(launcher, &request, sizeof(request), NULL, 0) ||
 	    packet_receive(launcher, &request, sizeof(request), NULL, 0))
 		_exit(EXIT_OWN_FAILURE);
 	*child = request.child;

@@ -16,6 +16,7 @@ struct recorder {
 	uint64_t calls;
 	struct event last;		/* while @last_is_due */
 	bool last_is_due;
+	bool has_open_calls;		/* they have been asked for */
 	bool complete;			/* the source was read to its end */
 };
 
@@ -65,6 +66,9 @@ static void use_probes(struct recorder *recorder, const struct ks_rec *record)
 	case KS_REC_INFLIGHT:
 		use_probe(recorder, ((const struct ks_rec_inflight *)record)->probe);
 		break;
+	case KS_REC_PROCESS:
+		use_probe(recorder, ((const struct ks_rec_process *)record)->probe);
+		break;
 	case KS_REC_TREE:
 		for (size_t at = sizeof(struct ks_rec_tree); at < record->size; at += node->size) {
 			node = (const void *)((const char *)record + at);
@@ -96,7 +100,10 @@ static int save(struct recorder *recorder, const struct event *event)
 	if (event->type == EVENT_TICK)
 		return writer_flush(recorder->writer);
 	if (event->type == EVENT_STOPPED)
-		return source_dump(recorder->from, KS_DUMP_INFLIGHT);
+		return recorder->has_open_calls ? 0 : source_dump(recorder->from, KS_DUMP_INFLIGHT);
+	/* What a program prints may be secret. Whoever reads it saves what it is evidence of. */
+	if (event->type == EVENT_PROCESS && event->process.head->kind == KS_PROCESS_OUTPUT)
+		return 0;
 	if (is_past_limit(recorder, event))
 		return 0;
 	if (event->type == EVENT_CALL && ++recorder->calls == recorder->settings.limit)
@@ -132,7 +139,10 @@ static void recorder_stop(struct source *source)
 
 static int recorder_dump(struct source *source, enum ks_dump dump)
 {
-	return source_dump(container_of(source, struct recorder, source)->from, dump);
+	struct recorder *recorder = container_of(source, struct recorder, source);
+
+	recorder->has_open_calls |= dump == KS_DUMP_INFLIGHT;
+	return source_dump(recorder->from, dump);
 }
 
 /* A write that fails here is reported at once, and fails the next event or the close. */

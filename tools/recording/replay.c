@@ -153,6 +153,7 @@ static bool take_event(struct replay *replay, struct input *input, const struct 
 	case EVENT_FACT:
 	case EVENT_FLAW:
 	case EVENT_LOSS:
+	case EVENT_PROCESS:
 		return true;
 	case EVENT_STATS:
 		keep_stats(replay, input, event->stats);

@@ -334,6 +334,25 @@ struct prototype *prototype_from_format(FILE *format, const struct btf_index *in
 	return prototype;
 }
 
+bool prototype_narrow(struct prototype *prototype)
+{
+	for (struct parameter *at = prototype->args; at < prototype->args + prototype->nr_args; at++) {
+		bool is_pointer = strchr(at->declared, '*');
+
+		if (!is_pointer && (strstr(at->declared, "64") || strstr(at->declared, "loff_t")))
+			return false;
+		if (at->type == KS_TYPE_S64)
+			at->type = KS_TYPE_S32;
+		else if (at->type == KS_TYPE_U64 || at->type == KS_TYPE_PLAIN64)
+			at->type = KS_TYPE_U32;
+		if (at->type == KS_TYPE_PTR && !strstr(at->declared, "sockaddr")) {
+			free(at->declared);
+			at->declared = xstrdup("void *");
+		}
+	}
+	return true;
+}
+
 static char *append_declaration(char *end, const struct parameter *parameter, const char *name)
 {
 	end = stpcpy(end, parameter->declared);

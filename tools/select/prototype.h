@@ -32,6 +32,12 @@ struct prototype *prototype_from_btf(const struct btf *btf, uint32_t id);
 /* From a sys_enter event's format in tracefs. Typedefs are looked up in @index. */
 struct prototype *prototype_from_format(FILE *format, const struct btf_index *index);
 
+/*
+ * Makes it that of the system call's compat version, whose words have 32 bits and whose structs
+ * are laid out otherwise. Returns false if that has to split an argument, and so takes others.
+ */
+bool prototype_narrow(struct prototype *prototype);
+
 /* Such as "int close(unsigned int fd)", to be freed. */
 char *prototype_declare(const struct prototype *prototype, const char *function);
 

@@ -16,6 +16,7 @@ struct probe_settings {
 	struct strings excludes;
 	const struct filter *filter;
 	bool args;
+	bool clues;			/* also save what explains a refusal: see stream/clues.h */
 	const char *arg_types;
 	const char *ret;
 	struct strings expressions;	/* of --arg */

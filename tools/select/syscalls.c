@@ -5,6 +5,14 @@
 
 #include "syscalls.h"
 
+#ifdef __aarch64__
+#define SYSCALL_PREFIX "__arm64_sys_"
+static const char *const abis[] = { SYSCALL_PREFIX, "__arm64_compat_sys_" };
+#else
+#define SYSCALL_PREFIX "__x64_sys_"
+static const char *const abis[] = { SYSCALL_PREFIX, "__ia32_sys_", "__ia32_compat_sys_" };
+#endif
+
 /* On x86-64 these are one function if the call has no arguments. The best comes first. */
 static const char *const prefixes[] = { SYSCALL_PREFIX, "__ia32_sys_", "__do_sys_" };
 
@@ -80,10 +88,9 @@ int syscalls_second_names(struct checks *checks, struct channel *channel,
 	return 0;
 }
 
-/* To be freed. */
-static char *wrapper_of(const char *call)
+/* The kernel keeps some names for older versions of the calls. */
+static const char *kernel_name(const char *call)
 {
-	/* The kernel keeps these names for older versions of the calls. */
 	static const char *const renamed[][2] = {
 		{ "stat", "newstat" }, { "lstat", "newlstat" }, { "fstat", "newfstat" },
 		{ "fstatat", "newfstatat" }, { "uname", "newuname" }, { "umount2", "umount" },
@@ -92,28 +99,81 @@ static char *wrapper_of(const char *call)
 
 	for (size_t i = 0; i < ARRAY_SIZE(renamed); i++)
 		if (!strcmp(call, renamed[i][0]))
-			return xasprintf(SYSCALL_PREFIX "%s", renamed[i][1]);
-	return xasprintf(SYSCALL_PREFIX "%s", call);
+			return renamed[i][1];
+	return call;
+}
+
+static struct check *check_wrapper(struct checks *checks, const char *prefix, const char *call)
+{
+	char *wrapper = xasprintf("%s%s", prefix, kernel_name(call));
+	struct check *check = checks_get(checks, VMLINUX, wrapper, 0);
+
+	free(wrapper);
+	return check;
+}
+
+static bool may_be_call(const char *given)
+{
+	return *given != '_' && !strpbrk(given, "*?[:@(");
 }
 
 int syscalls_resolve(struct channel *channel, const struct strings *given, struct strings *patterns)
 {
-	struct check **wrappers = xcalloc(given->count, sizeof(*wrappers));
 	struct checks checks = {};
 	int ret;
 
-	for (size_t i = 0; i < given->count; i++) {
-		char *wrapper = wrapper_of(given->items[i]);
-
-		if (!strpbrk(wrapper, "*?[:@(") && *given->items[i] != '_')
-			wrappers[i] = checks_get(&checks, VMLINUX, wrapper, 0);
-		free(wrapper);
-	}
-	ret = checks_run(&checks, channel);
 	for (size_t i = 0; i < given->count; i++)
-		strings_add(patterns, wrappers[i] && wrappers[i]->count ?
-				      wrappers[i]->matches->function : given->items[i]);
+		for (size_t abi = 0; may_be_call(given->items[i]) && abi < ARRAY_SIZE(abis); abi++)
+			check_wrapper(&checks, abis[abi], given->items[i]);
+	ret = checks_run(&checks, channel);
+
+	for (size_t i = 0; i < given->count; i++) {
+		size_t before = patterns->count;
+
+		for (size_t abi = 0; may_be_call(given->items[i]) && abi < ARRAY_SIZE(abis); abi++) {
+			const struct check *check = check_wrapper(&checks, abis[abi], given->items[i]);
+
+			if (check->count)
+				strings_add(patterns, check->matches->function);
+		}
+		if (patterns->count == before)
+			strings_add(patterns, given->items[i]);
+	}
 	checks_free(&checks);
-	free(wrappers);
+	return ret;
+}
+
+int functions_add_existing(struct channel *channel, const struct strings *names,
+			   struct strings *patterns)
+{
+	struct checks checks = {};
+	int ret;
+
+	for (size_t i = 0; i < names->count; i++)
+		checks_get(&checks, VMLINUX, names->items[i], 0);
+	ret = checks_run(&checks, channel);
+	for (size_t i = 0; i < names->count; i++) {
+		const struct check *check = checks_get(&checks, VMLINUX, names->items[i], 0);
+
+		if (check->count)
+			strings_add(patterns, check->spec);
+	}
+	checks_free(&checks);
+	return ret;
+}
+
+int syscalls_add_all(struct channel *channel, struct strings *patterns, struct strings *excludes)
+{
+	static const char *const endless[] = { "exit", "exit_group", "sigreturn", "rt_sigreturn" };
+	struct strings globs = {};
+	int ret;
+
+	for (size_t abi = 0; abi < ARRAY_SIZE(abis); abi++) {
+		strings_take(&globs, xasprintf("%s*", abis[abi]));
+		for (size_t i = 0; i < ARRAY_SIZE(endless); i++)
+			strings_take(excludes, xasprintf("%s%s", abis[abi], endless[i]));
+	}
+	ret = functions_add_existing(channel, &globs, patterns);
+	strings_free(&globs);
 	return ret;
 }

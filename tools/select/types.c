@@ -196,11 +196,10 @@ struct prototype *types_lookup_syscall(struct types *types, const char *wrapper)
 {
 	const char *name = strstr(wrapper, "_sys_");
 	const char *events = tracefs_events();
-	struct prototype *prototype;
+	struct prototype *prototype = NULL;
 	FILE *format = NULL;
 
-	/* A compat call has arguments of its own, and no event. */
-	if (events && name && !strstr(wrapper, "_compat_sys_")) {
+	if (events && name) {
 		char *path = xasprintf("%s/syscalls/sys_enter_%s/format", events, name + 5);
 
 		format = fopen(path, "re");
@@ -209,8 +208,11 @@ struct prototype *types_lookup_syscall(struct types *types, const char *wrapper)
 	if (format) {
 		prototype = prototype_from_format(format, types_index(types, NULL));
 		fclose(format);
-		return prototype;
 	}
+	/* A compat call has no event of its own. */
+	if (prototype && (!strstr(wrapper, "_compat_sys_") || prototype_narrow(prototype)))
+		return prototype;
+	prototype_free(prototype);
 	prototype = xcalloc(1, sizeof(*prototype));
 	prototype->ret = (struct parameter){ .declared = xstrdup("long"), .type = KS_TYPE_S64 };
 	prototype->syscall = true;

@@ -385,6 +385,34 @@ static int decode_count(struct decoder *decoder, struct event *event)
 	return 0;
 }
 
+static int decode_process(struct decoder *decoder, struct event *event)
+{
+	const struct ks_rec_process *rec = (const void *)event->record;
+	struct process_event *process = &event->process;
+	struct cursor cursor = cursor_at(rec, sizeof(*rec));
+	bool whole = true;
+
+	*process = (struct process_event){
+		.head = rec,
+		.probe = map_get(&decoder->probes, rec->probe),
+		.stack = map_get(&decoder->stacks, rec->stack),
+	};
+	decode_task(&process->task, &rec->task);
+	if (rec->kind == KS_PROCESS_SIGNAL) {
+		process->signal = take(&cursor, sizeof(*process->signal));
+		whole = process->signal;
+	} else if (rec->kind == KS_PROCESS_SECCOMP) {
+		process->seccomp = take(&cursor, sizeof(*process->seccomp));
+		whole = process->seccomp;
+	} else if (rec->kind == KS_PROCESS_OUTPUT) {
+		process->output = (struct bytes){ take(&cursor, rec->detail), rec->detail };
+		whole = process->output.start;
+	} else if (rec->kind == KS_PROCESS_SUCCESS) {
+		whole = process->probe;
+	}
+	return whole ? 0 : refuse(decoder, "a record of process %u lacks a part", rec->task.pid);
+}
+
 static int decode_refusal(struct decoder *decoder, struct event *event)
 {
 	const struct ks_rec_refusal *rec = (const void *)event->record;
@@ -446,7 +474,6 @@ static int decode_stats(struct decoder *decoder, struct event *event)
 	return event->stats.reason ? 0 : refuse(decoder, "a spec's text has no end");
 }
 
-/* For the events that are only a pointer to their record, and so share one member. */
 /* Older recordings lack its last fields, which are then 0. */
 static int decode_channel(struct decoder *decoder, struct event *event)
 {
@@ -459,6 +486,7 @@ static int decode_channel(struct decoder *decoder, struct event *event)
 	return 0;
 }
 
+/* For the events that are only a pointer to their record, and so share one member. */
 static int decode_plain(struct decoder *decoder UNUSED, struct event *event)
 {
 	event->loss = (const void *)event->record;
@@ -486,6 +514,7 @@ static const struct kind {
 	[KS_REC_MODULE] = { EVENT_MODULE, sizeof(struct ks_rec_module), decode_module },
 	[KS_REC_TREE] = { EVENT_TREE, sizeof(struct ks_rec_tree), decode_tree },
 	[KS_REC_ADDRESS] = { EVENT_ADDRESS, sizeof(struct ks_rec_address), decode_plain },
+	[KS_REC_PROCESS] = { EVENT_PROCESS, sizeof(struct ks_rec_process), decode_process },
 	[KS_REC_USER] = { EVENT_USER, sizeof(struct ks_rec_user), decode_plain },
 	[KS_REC_USER_MEMORY] = { EVENT_USER, sizeof(struct ks_rec_user_memory), decode_plain },
 };

@@ -262,6 +262,17 @@ struct skipped {
 	const char *why;		/* such as "is kretstack's own code" */
 };
 
+/* A record of processes=1. What its kind does not have is NULL. */
+struct process_event {
+	const struct ks_rec_process *head;
+	struct task task;
+	const struct probe *probe;
+	struct stack *stack;
+	const struct ks_rec_signal *signal;
+	const struct ks_rec_seccomp *seccomp;
+	struct bytes output;
+};
+
 /* Something about a run that the module's stream does not have, kept in a recording. */
 struct fact {
 	const char *key;
@@ -281,6 +292,7 @@ enum event_type {
 	EVENT_COUNT,
 	EVENT_INFLIGHT,
 	EVENT_ADDRESS,
+	EVENT_PROCESS,
 	EVENT_END,		/* of a dump */
 
 	/* A session deals with these itself. */
@@ -290,9 +302,10 @@ enum event_type {
 	EVENT_USER,		/* a part of the copy of a user stack */
 	EVENT_TREE,		/* a part of one; the whole comes with its root's EVENT_CALL */
 
-	/* These have no record. Only a live source gives the first two. */
+	/* These have no record. Only a live source gives the first three. */
 	EVENT_IDLE,		/* it is about to wait: a good time to flush */
 	EVENT_TICK,		/* see live_settings.tick_ns */
+	EVENT_STOPPING,		/* tracing is about to stop: a dump now misses no call's return */
 	EVENT_FACT,
 	EVENT_FLAW,		/* it follows the calls of a recording that is not whole */
 	EVENT_STOPPED,		/* tracing is over and drained: the last chance for a dump */
@@ -310,6 +323,7 @@ struct event {
 		struct call call;	/* EVENT_CALL and EVENT_INFLIGHT */
 		const struct ks_rec_loss *loss;
 		const struct ks_rec_address *address;
+		struct process_event process;
 		struct refusal refusal;
 		struct fact fact;
 		const struct flaw *flaw;

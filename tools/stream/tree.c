@@ -197,6 +197,15 @@ void tree_release(struct tree *tree)
 	free(tree);
 }
 
+const struct node *tree_note(const struct tree *tree, enum ks_node_kind kind, size_t size)
+{
+	for (const struct node *node = node_end(tree->nodes) - 1;
+	     node->depth == 1 && !node_is_call(node); node--)
+		if (node->kind == kind && node->size >= size)
+			return node;
+	return NULL;
+}
+
 uint64_t node_self_ns(const struct node *node)
 {
 	uint64_t self_ns = node_duration(node);

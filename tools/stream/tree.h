@@ -125,6 +125,9 @@ static inline const char *sleep_name(const struct node *node)
 	return node_was_preempted(node) ? "<preempted>" : "<asleep>";
 }
 
+/* The root's node of that kind, if it has one with at least @size bytes; or NULL. */
+const struct node *tree_note(const struct tree *tree, enum ks_node_kind kind, size_t size);
+
 /* Its time, less that of its callees and sleeps. */
 uint64_t node_self_ns(const struct node *node);
 

@@ -1,31 +1,56 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "answer.h"
-#include "habits.h"
-#include "live/child.h"
+#include "format/text.h"
+#include "lib/escape.h"
 
 #define MAX_LINES	12
+#define MAX_CANDIDATES_LISTED 8
 
 /* Inside calls that succeed, errors come and go all the time. */
 static bool is_listed(const struct answer *answer, const struct failure *failure)
 {
-	if (!failure->hidden)
-		return true;
-	return answer->all ||
-	       (failure->likely && (failure == answer->ranked[0] || !failure_is_routine(failure)));
+	return !failure->hidden || answer->all || !failure_is_routine(failure) ||
+	       (answer->ending && failure == answer->ending->failure);
 }
 
 struct failure *answer_best(const struct answer *answer)
 {
-	/* Whoever names a function, or a process, wants its failures whatever they are. */
-	bool any = answer->all || answer->scanner->named_entries || !answer->ending->words.count;
-
-	for (struct failure **failure = answer->ranked; *failure; failure++)
-		if (is_listed(answer, *failure) && (any || (*failure)->likely))
+	if (answer->ending)
+		return answer->ending->failure;
+	/* Whoever names a function, an errno or a process wants its failures whatever they are. */
+	for (struct failure **failure = answer->ordered; *failure; failure++)
+		if (is_listed(answer, *failure))
 			return *failure;
 	return NULL;
+}
+
+static bool is_json(const struct answer *answer)
+{
+	return answer->out->settings.format == &format_json;
+}
+
+/* Beside a sure cause, only what the kernel itself has complained of is worth a line. */
+static bool is_candidate(const struct answer *answer, const struct failure *failure)
+{
+	const struct ending *ending = answer->ending;
+
+	if (!ending || failure == ending->failure)
+		return false;
+	if (failure->messages.count && failure_is_notable(failure))
+		return true;
+	return (ending->certainty != CAUSE_SURE || ending->kind == ENDING_STUCK) && failure->suspect;
+}
+
+static bool has_line(const struct answer *answer, const struct failure *failure)
+{
+	if (failure == answer_best(answer) || !is_listed(answer, failure))
+		return false;
+	return !answer->ending || answer->verbose || is_candidate(answer, failure);
 }
 
 static bool differ_only_in_test(const struct cause *a, const struct cause *b)
@@ -38,92 +63,184 @@ static bool differ_only_in_test(const struct cause *a, const struct cause *b)
 /* Whether a line without its test would read like another failure's. */
 static bool needs_test(const struct answer *answer, const struct failure *failure)
 {
-	for (struct failure **other = answer->ranked; *other; other++)
-		if (differ_only_in_test(&failure->cause, &(*other)->cause) && is_listed(answer, *other))
+	for (struct failure **other = answer->ordered; *other; other++)
+		if (differ_only_in_test(&failure->cause, &(*other)->cause) &&
+		    (*other == answer_best(answer) || has_line(answer, *other)))
 			return true;
 	return false;
 }
 
 bool answer_shows_tests(const struct answer *answer, const struct failure *failure)
 {
-	return is_listed(answer, failure) &&
-	       (answer->all || answer->view.out->settings.format == &format_json ||
-		failure == answer_best(answer) || needs_test(answer, failure));
+	const struct failure *best = answer_best(answer);
+
+	if (failure == best || answer->all)
+		return true;
+	if (is_json(answer))
+		return best && is_listed(answer, failure);
+	return has_line(answer, failure) && needs_test(answer, failure);
 }
 
-static void print_json(const struct answer *answer)
+static const char *title_of_lines(const struct answer *answer)
 {
-	for (struct failure **failure = answer->ranked; *failure; failure++)
-		if (is_listed(answer, *failure))
-			failure_print_json(&answer->view, *failure);
+	const struct ending *ending = answer->ending;
+
+	if (ending && !ending->certainty && !answer->verbose)
+		return "Candidates";
+	return answer_best(answer) || (ending && ending->certainty && ending->kind != ENDING_SUCCESS) ?
+	       "Other failures" : "Failures";
 }
 
-/* With no failure to carry them, the losses would go unsaid. */
-static void print_json_losses(const struct why_view *view)
+static void print_lines(const struct answer *answer, const struct why_view *view)
 {
-	if (!losses_any(view->losses))
-		return;
-	fputs("{\"type\":\"losses\"", view->out->file);
-	losses_print_json(view->losses, view->out->file);
-	fputs("}\n", view->out->file);
-}
-
-static void print_lines(const struct answer *answer, const struct failure *best)
-{
-	FILE *file = answer->view.out->file;
+	FILE *file = view->page->out.file;
 	size_t count = 0;
 
-	for (struct failure **failure = answer->ranked; *failure; failure++) {
-		if (*failure == best || !is_listed(answer, *failure))
+	page_begin(view->page, PART_OTHERS);
+	for (struct failure **failure = answer->ordered; *failure; failure++) {
+		if (!has_line(answer, *failure))
 			continue;
 		if (!count)
-			fputs(best ? "\nOther failures (--all explains each):\n" :
-				     "Failures that look harmless (--all explains each):\n", file);
+			fprintf(file, "%s%s (--all explains each):\n", answer->verbose ? "\n" : "",
+				title_of_lines(answer));
 		if (++count <= MAX_LINES)
-			failure_print_line(&answer->view, *failure, needs_test(answer, *failure));
+			failure_print_line(view, *failure, needs_test(answer, *failure));
 	}
 	if (count > MAX_LINES)
 		fprintf(file, "%7s  and %zu more\n", "", count - MAX_LINES);
 }
 
-static void print_text(const struct answer *answer, const struct failure *best)
+/* As a shell would take it. */
+static void print_word(FILE *file, const char *word)
 {
-	const struct why_view *view = &answer->view;
+	bool is_plain = *word;
+
+	for (const char *at = word; *at; at++)
+		is_plain &= isalnum((unsigned char)*at) || strchr("%+,-./:=@_", *at);
+	fputs(is_plain ? " " : " '", file);
+	while (*word) {
+		char *part = xstrndup(word, strcspn(word, "'"));
+
+		escape_controls(file, part);
+		word += strlen(part);
+		if (*word && *word++)
+			fputs("'\\''", file);
+		free(part);
+	}
+	fputs(is_plain ? "" : "'", file);
+}
+
+/* The line for a bug report. */
+static void print_signature(const struct answer *answer, struct page *page)
+{
+	const struct strings *words = &answer->circumstances->words;
+	FILE *file = page->out.file;
+
+	page_begin(page, PART_SIGNATURE);
+	fputs("Linux ", file);
+	text_name(file, answer->host->release);
+	putc(' ', file);
+	text_name(file, answer->host->machine);
+	fputs(words->count ? ":" : "", file);
+	for (size_t i = 0; i < words->count; i++)
+		print_word(file, words->items[i]);
+	putc('\n', file);
+}
+
+static void print_first(const struct answer *answer, const struct why_view *view)
+{
+	const struct failure *best = answer_best(answer);
 
 	if (best) {
 		failure_print_text(view, best);
+	} else if (view->story) {
+		story_print_text(view);
 	} else if (losses_any(view->losses)) {
-		losses_print_doubt(view->losses, view->out);
-		fputs("no failure that matters was seen, but one may have been lost\n", view->out->file);
+		losses_print_doubt(view->losses, &view->page->out);
+		fputs("no failure that matters was seen, but one may have been lost\n", view->page->out.file);
 	}
-	losses_print_notes(view->losses, view->out);
-	for (struct failure **failure = answer->ranked; answer->all && *failure; failure++) {
-		if (*failure == best || !is_listed(answer, *failure))
-			continue;
-		putc('\n', view->out->file);
-		failure_print_text(view, *failure);
-	}
-	if (!answer->all)
-		print_lines(answer, best);
+	page_begin(view->page, PART_DOUBTS);
+	losses_print_notes(view->losses, &view->page->out);
 }
 
-static void explain_ending(const struct ending *ending)
+/* @story is for story_free(). */
+static struct why_view view_of(const struct answer *answer, struct page *page, struct story *story)
 {
-	const char *signal_name = sigabbrev_np(ending->status - SIGNAL_STATUS);
+	*story = (struct story){};
+	if (answer->ending)
+		story_tell(story, answer->ending, answer->circumstances->history, &answer->circumstances->log);
+	return (struct why_view){
+		.out = answer->out, .page = page, .losses = answer->losses, .args = answer->args,
+		.story = answer->ending ? story : NULL, .brief = !answer->verbose && !answer->all,
+	};
+}
 
-	if (ending->status > SIGNAL_STATUS && signal_name)
-		note("the command was probably killed by SIG%s; no failure in the kernel explains that",
-		     signal_name);
-	else if (ending->status > 0)
-		note("the command exited with status %d, but nothing failed in the kernel that explains it",
-		     ending->status);
-	else
-		note("nothing failed in the kernel that seems to matter");
+char *answer_text(const struct answer *answer)
+{
+	struct story story;
+	struct page page;
+	struct why_view view = view_of(answer, &page, &story);
+
+	page_open(&page, answer->out);
+	print_first(answer, &view);
+	view.story = NULL;
+	for (struct failure **failure = answer->ordered; answer->all && *failure; failure++) {
+		if (*failure == answer_best(answer))
+			continue;
+		putc('\n', page.out.file);
+		failure_print_text(&view, *failure);
+	}
+	if (!answer->all)
+		print_lines(answer, &view);
+	if (ftell(page.out.file))
+		print_signature(answer, &page);
+	story_free(&story);
+	return page_close(&page, view.brief);
+}
+
+static void print_json_ending(const struct answer *answer, struct why_view *view)
+{
+	struct failure *candidates[MAX_CANDIDATES_LISTED + 1] = {};
+	size_t count = 0;
+	char *line;
+
+	for (struct failure **failure = answer->ordered; *failure && count < MAX_CANDIDATES_LISTED; failure++)
+		if (is_candidate(answer, *failure))
+			candidates[count++] = *failure;
+	page_open(view->page, &(struct output){});
+	losses_print_doubt(view->losses, &view->page->out);
+	story_print_cause(view, answer->ending->failure);
+	line = page_close(view->page, false);
+	line[strcspn(line, "\n")] = '\0';
+	story_print_json(view, line, candidates);
+	free(line);
+}
+
+void answer_print_json(const struct answer *answer)
+{
+	bool has_failures = answer_best(answer) || (answer->all && answer->ordered[0]);
+	FILE *file = answer->out->file;
+	struct story story;
+	struct page page;
+	struct why_view view = view_of(answer, &page, &story);
+
+	for (struct failure **failure = answer->ordered; has_failures && *failure; failure++)
+		if (is_listed(answer, *failure))
+			failure_print_json(&view, *failure);
+	/* With no failure to carry them, the losses would go unsaid. */
+	if (!has_failures && losses_any(answer->losses)) {
+		fputs("{\"type\":\"losses\"", file);
+		losses_print_json(answer->losses, file);
+		fputs("}\n", file);
+	}
+	if (answer->ending)
+		print_json_ending(answer, &view);
+	story_free(&story);
 }
 
 static void explain_entries(const struct answer *answer)
 {
-	const struct filter *filter = answer->scanner->filter;
+	const struct filter *filter = answer->circumstances->scanner->filter;
 
 	if (!answer->entries)
 		note("no call of the entry function returned; 'kretstack count PATTERN' shows which functions run");
@@ -131,31 +248,8 @@ static void explain_entries(const struct answer *answer)
 		note("%" PRIu64 " call%s returned, and none failed%s", answer->entries,
 		     plural(answer->entries),
 		     filter->nr_outcomes || filter->min_ns ? " as --errno and --min-time ask" : "");
-	if (answer->ranked[0])
+	if (answer->ordered[0])
 		note("something failed inside a call that succeeded; --all explains it");
-}
-
-static void advise(const struct answer *answer, const struct failure *best)
-{
-	const struct scanner *scanner = answer->scanner;
-
-	if (!best && losses_any(answer->view.losses))
-		note("the trace is incomplete, so it is not known whether something failed in the kernel");
-	else if (!best && (scanner->named_entries || !answer->ending->words.count))
-		explain_entries(answer);
-	else if (!best)
-		explain_ending(answer->ending);
-	else if (scanner->analysis->some_probed && best->cause.unseen)
-		note("%s may have got the error from a function that -i or --exclude left out",
-		     best->cause.origin->probe->function);
-	else if (!scanner->named_entries && !answer->ending->status && !best->hidden)
-		note("the command succeeded, so this failure may be harmless");
-	else if (!scanner->named_entries && answer->ending->status > 0 && !best->printed &&
-		 !best->messages.count)
-		note("the command's output does not mention this failure; it may have ended for another reason");
-
-	if (best && best->cause.guessed)
-		note("the code of a function on the error's way could not be read, so its part was inferred from values alone");
 }
 
 /*
@@ -165,36 +259,39 @@ static void advise(const struct answer *answer, const struct failure *best)
  */
 static bool may_repeat(const struct answer *answer, const struct failure *failure)
 {
-	if (!answer->ending->words.count)
+	if (!answer->circumstances->words.count)
 		return true;
-	return answer->ending->status && (!failure->hidden || failure_is_in_request(failure));
+	return answer->circumstances->status && (!failure->hidden || failure_is_in_request(failure));
 }
 
 static void suggest_rerun(const struct answer *answer, const struct failure *best)
 {
-	if (code_is_empty(&answer->scanner->analysis->code) || !second_run_can_add(best) ||
-	    !may_repeat(answer, best))
+	if (code_is_empty(&answer->circumstances->scanner->analysis->code) || best->form != FAILED_CALL ||
+	    obstacles_are_the_cause(&best->obstacles) || !second_run_can_add(best) || !may_repeat(answer, best))
 		return;
 	note("--rerun finds %s, by %s",
 	     deciding_statement(&best->explanation) && !best->cause.nr_alternatives ?
 	     "the values that are missing" : "the test that failed",
-	     answer->ending->words.count ? "running the command a second time" :
-					   "waiting for the next such failure");
+	     answer->circumstances->words.count ? "running the command a second time" :
+						  "waiting for the next such failure");
 }
 
-void answer_print(const struct answer *answer)
+void answer_advise(const struct answer *answer)
 {
 	const struct failure *best = answer_best(answer);
-	struct output *out = answer->view.out;
 
-	if (out->settings.format != &format_json)
-		print_text(answer, best);
-	else if (best)
-		print_json(answer);
-	else
-		print_json_losses(&answer->view);
-	output_flush(out);
-	advise(answer, best);
-	if (best && answer->may_rerun)
+	if (!best && !answer->ending && losses_any(answer->losses))
+		note("the trace is incomplete, so it is not known whether something failed in the kernel");
+	else if (!best && !answer->ending)
+		explain_entries(answer);
+	if (!best)
+		return;
+
+	if (answer->circumstances->scanner->analysis->some_probed && best->cause.unseen)
+		note("%s may have got the error from a function that -i or --exclude left out",
+		     best->cause.origin->probe->function);
+	if (best->cause.guessed)
+		note("the code of a function on the error's way could not be read, so its part was inferred from values alone");
+	if (answer->may_rerun)
 		suggest_rerun(answer, best);
 }

@@ -1,10 +1,37 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+
 #include "explainer.h"
+
+/* Each reads all of /proc while the trace goes on. */
+#define MAX_HOLDER_SEARCHES 16
+
+static struct inquiry inquiry_of(const struct explainer *explainer, const struct failure *failure)
+{
+	return (struct inquiry){
+		.cause = &failure->cause, .root = tree_root(failure->tree), .error = failure->error,
+		.paths = &failure->names, .decision = failure->decision, .analysis = explainer->analysis,
+		.dictionary = explainer->dictionary, .sysctls = explainer->sysctls,
+	};
+}
+
+void explainer_look_now(struct explainer *explainer, struct failure *failure, const struct process *process)
+{
+	struct inquiry inquiry = inquiry_of(explainer, failure);
+
+	if (failure->form == FAILED_SECCOMP)
+		obstacles_add_seccomp(&failure->obstacles, tree_seccomp(failure->cause.tree),
+				      failure->cause.tree, &process->installers);
+	else if (explainer->dictionary && failure->error == EBUSY && !failure->hidden &&
+		 failure->tree == failure->cause.tree && explainer->nr_holder_searches++ < MAX_HOLDER_SEARCHES)
+		obstacles_find_holders(&failure->obstacles, &inquiry);
+}
 
 static void analyse(struct explainer *explainer, struct failure *failure)
 {
 	/* One that came without its nodes has the cause of an earlier call, but not its values. */
-	if (!failure->explained && !failure->decision && failure->tree == failure->cause.tree)
+	if (!failure->explained && !failure->decision && failure->tree == failure->cause.tree &&
+	    failure->form != FAILED_SECCOMP && (failure->error || failure->form == FAILED_CALL))
 		failure->decision = decision_of(explainer->analysis, failure->cause.origin);
 }
 
@@ -19,6 +46,13 @@ void explainer_explain(struct explainer *explainer, struct failure *failure)
 		failure->explained = true;
 	}
 	analyse(explainer, failure);
+	if (explainer->dictionary) {
+		struct inquiry inquiry = inquiry_of(explainer, failure);
+
+		obstacles_find(&failure->obstacles, &inquiry);
+	} else {
+		facts_get_obstacles(&explainer->facts, failure);
+	}
 	if (failure->explained || !failure->decision)
 		return;
 	explain(&failure->explanation, failure->decision, explainer->dictionary);

@@ -1,18 +1,24 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Gives failures their tests. That is put off until the end, when it is known which few are to
+ * Gives failures their tests and obstacles. That is put off until the end, when it is known which few are to
  * be shown or saved.
  */
 #ifndef KRETSTACK_ANSWER_WHY_EXPLAINER_H
 #define KRETSTACK_ANSWER_WHY_EXPLAINER_H
 
+#include "answer/ending/history.h"
 #include "facts.h"
 
 struct explainer {
 	struct analysis *analysis;
 	struct dictionary *dictionary;	/* NULL for a recording */
+	struct sysctls *sysctls;	/* likewise */
+	unsigned int nr_holder_searches;
 	struct facts facts;		/* of a recording */
 };
+
+/* For what cannot wait: call it when @failure has got its first call, by @process. */
+void explainer_look_now(struct explainer *explainer, struct failure *failure, const struct process *process);
 
 /* Call it once for each failure, after the source's last event. */
 void explainer_explain(struct explainer *explainer, struct failure *failure);

@@ -10,6 +10,7 @@
 
 #define MAX_STATEMENTS	256	/* of one explanation */
 #define MAX_DEPTH	16
+#define MAX_OBSTACLES	16	/* of one failure */
 #define MAX_SIZE	(16 * MEGABYTE)
 /* Two names, three functions, their modules and the text must fit in a fact of 4095 bytes. */
 #define MAX_TEXT	1000
@@ -108,6 +109,19 @@ void facts_save_explanation(struct source *source, const struct failure *failure
 
 	source_fact(source, "explanation", text);
 	free(text);
+}
+
+void facts_save_obstacles(struct source *source, const struct failure *failure)
+{
+	for (size_t i = 0; i < failure->obstacles.count; i++) {
+		const struct obstacle *obstacle = &failure->obstacles.items[i];
+		char *text = xasprintf("%" PRIx64 " %zx %s\n%s\n%s", failure->tree->id,
+				       index_of(failure, failure->cause.failed), obstacle_kinds[obstacle->kind],
+				       obstacle->name, obstacle->text);
+
+		source_fact(source, "obstacle", text);
+		free(text);
+	}
 }
 
 /* A node that may be missing is counted from 1. */
@@ -285,6 +299,32 @@ static void add_entry(struct facts *facts, struct map *entries, const char *text
 	free(copy);
 }
 
+static void obstacles_release(void *obstacles)
+{
+	obstacles_free(obstacles);
+	free(obstacles);
+}
+
+static void add_obstacle(struct facts *facts, const char *text)
+{
+	char *copy = xstrdup(text);
+	struct fields fields = { copy, false };
+	uint64_t tree_id = take_number(&fields, UINT64_MAX);
+	uint64_t key = key_of(tree_id, take_number(&fields, UINT32_MAX));
+	const char *kind = take_string(&fields, "\n"), *name = take_string(&fields, "\n");
+	const char *words = take_string(&fields, "\n");
+	struct obstacles *obstacles = map_get(&facts->obstacles, key);
+
+	if (!obstacles) {
+		obstacles = xcalloc(1, sizeof(*obstacles));
+		map_put(&facts->obstacles, key, obstacles);
+	}
+	for (enum obstacle_kind i = 0; i < NR_OBSTACLE_KINDS; i++)
+		if (!fields.malformed && obstacles->count < MAX_OBSTACLES && !strcmp(kind, obstacle_kinds[i]))
+			obstacles_add(obstacles, i, name, "%s", words);
+	free(copy);
+}
+
 void facts_add(struct facts *facts, const struct fact *fact)
 {
 	if (facts->size > MAX_SIZE)
@@ -293,6 +333,8 @@ void facts_add(struct facts *facts, const struct fact *fact)
 		add_entry(facts, &facts->explanations, fact->text);
 	else if (!strcmp(fact->key, "rerun"))
 		add_entry(facts, &facts->second_runs, fact->text);
+	else if (!strcmp(fact->key, "obstacle"))
+		add_obstacle(facts, fact->text);
 	else if (!strcmp(fact->key, "statement") && facts->statements.count <= MAX_STATEMENTS)
 		strings_add(&facts->statements, fact->text);
 	else
@@ -347,8 +389,18 @@ bool facts_get_second_run(const struct facts *facts, const struct failure *failu
 	return !fields.malformed && parse_statements(&entry->statements, &second->explanation);
 }
 
+void facts_get_obstacles(const struct facts *facts, struct failure *failure)
+{
+	uint64_t key = key_of(failure->tree->id, index_of(failure, failure->cause.failed));
+	struct obstacles all = obstacles_joined(&failure->obstacles, map_get(&facts->obstacles, key));
+
+	obstacles_free(&failure->obstacles);
+	failure->obstacles = all;
+}
+
 void facts_free(struct facts *facts)
 {
+	map_free(&facts->obstacles, obstacles_release);
 	strings_free(&facts->statements);
 	map_free(&facts->explanations, entry_free);
 	map_free(&facts->second_runs, entry_free);

@@ -92,7 +92,7 @@ void losses_add(struct losses *losses, const struct event *event)
 		/* A call that is missed inside another probe's handler is not the task's own. */
 		losses->counts[LOSS_INSTANCES] += event->stats.missed_pool;
 		losses->counts[LOSS_TOOL_MEMORY] += event->stats.dropped_memory;
-		if (event->stats.tag != TAG_ROOT)
+		if (event->stats.tag == TAG_CALLEE)
 			losses->missed_callees += event->stats.missed_pool + event->stats.missed_depth;
 	} else if (event->type == EVENT_CHANNEL) {
 		losses->counts[LOSS_PROBES_OFF] |= !!(event->channel->rec.flags & KS_CHANNEL_BLIND);

@@ -7,7 +7,7 @@
 #define KRETSTACK_ANSWER_WHY_LOSSES_H
 
 #include "format/output.h"
-#include "scan.h"
+#include "answer/failures/scan.h"
 
 enum loss {
 	LOSS_CUT_RECORDING,

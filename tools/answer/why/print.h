@@ -3,20 +3,42 @@
 #ifndef KRETSTACK_ANSWER_WHY_PRINT_H
 #define KRETSTACK_ANSWER_WHY_PRINT_H
 
-#include "failures.h"
-#include "format/output.h"
+#include "answer/failures/failures.h"
 #include "losses.h"
+#include "page.h"
+#include "story.h"
 
 struct why_view {
-	struct output *out;
+	struct output *out;		/* for JSON */
+	struct page *page;		/* for text */
 	const struct losses *losses;
-	bool args;		/* show those of every call on the way */
+	const struct story *story;	/* of the ending that is being told; or NULL */
+	bool args;			/* show those of every call on the way */
+	bool brief;
 };
 
+/* With a story, @failure is the one that the command ended of. */
 void failure_print_text(const struct why_view *view, const struct failure *failure);
 void failure_print_path(const struct why_view *view, const struct failure *failure);
 void failure_print_line(const struct why_view *view, const struct failure *failure, bool with_test);
 void failure_print_json(const struct why_view *view, const struct failure *failure);
+
+/* For an ending that has no failure. */
+void story_print_text(const struct why_view *view);
+/* @candidates end with NULL. */
+void story_print_json(const struct why_view *view, const char *first_line, struct failure **candidates);
+
+/* Parts that a failure and a story share. Either list may be NULL. */
+void failure_print_heading(struct output *out, const struct failure *failure);
+void failure_print_json_brief(FILE *file, const struct failure *failure);
+/* The first line, after any doubt about losses. @failure may be NULL. */
+void story_print_cause(const struct why_view *view, const struct failure *failure);
+void story_print_course(const struct why_view *view);
+void obstacles_print_text(const struct why_view *view, const struct obstacles *first,
+			  const struct obstacles *second);
+void obstacles_print_json(FILE *file, const struct obstacles *first, const struct obstacles *second);
+void messages_print_text(const struct why_view *view, const struct strings *own, const struct strings *log);
+void strings_print_json(FILE *file, const char *key, const struct strings *strings);
 
 /* Parts of those, in print_tests.c: the lines that begin "because", and those of the place. */
 void tests_print_statements(struct output *out, const struct explanation *explanation);

@@ -91,14 +91,10 @@ static void print_alternatives(FILE *file, const struct failure *failure)
 		fputs(i ? "," : "", file);
 		print_return(file, failure, cause->alternatives[i].origin);
 	}
-	if (failure->runner_up) {
-		fputs(cause->nr_alternatives ? "," : "", file);
-		print_return(file, failure->runner_up, failure->runner_up->cause.origin);
-	}
 	putc(']', file);
 }
 
-static void print_strings(FILE *file, const char *key, const struct strings *strings)
+void strings_print_json(FILE *file, const char *key, const struct strings *strings)
 {
 	fprintf(file, ",\"%s\":[", key);
 	for (size_t i = 0; i < strings->count; i++) {
@@ -170,7 +166,7 @@ static void print_tests(FILE *file, const struct failure *failure)
 		fputs("}]", file);
 	}
 	if (failure->source.count)
-		print_strings(file, "check_source", &failure->source);
+		strings_print_json(file, "check_source", &failure->source);
 	if (failure->second_run) {
 		json_string_member(file, "rerun", rerun_names[failure->second_run->result]);
 		print_flag(file, "settled", failure->second_run->settled);
@@ -178,16 +174,59 @@ static void print_tests(FILE *file, const struct failure *failure)
 	}
 }
 
+void obstacles_print_json(FILE *file, const struct obstacles *first, const struct obstacles *second)
+{
+	struct obstacles all = obstacles_joined(first, second);
+
+	fputs(",\"obstacles\":[", file);
+	for (size_t i = 0; i < all.count; i++) {
+		fprintf(file, "%s{\"kind\":\"%s\"", i ? "," : "", obstacle_kinds[all.items[i].kind]);
+		json_string_member(file, "name", all.items[i].name);
+		json_string_member(file, "text", all.items[i].text);
+		putc('}', file);
+	}
+	putc(']', file);
+	obstacles_free(&all);
+}
+
+/* What the program asked for and what came of it, which a "return" object does not always say. */
+static void print_summary(FILE *file, const struct failure *failure)
+{
+	static const char *const forms[] = {
+		[FAILED_CALL] = "call", [FAILED_SECCOMP] = "seccomp", [FAILED_FAULT] = "fault",
+		[FAILED_SHORT] = "short_write",
+	};
+	char buffer[OUTCOME_NAME_SIZE];
+
+	json_number_member(file, "count", failure->count);
+	print_flag(file, "mixed", failure->mixed);
+	json_string_member(file, "form", forms[failure->form]);
+	if (*failure->call)
+		json_string_member(file, "syscall", failure->call);
+	if (failure->error)
+		json_string_member(file, "error", outcome_name(failure->error, buffer));
+}
+
+void failure_print_json_brief(FILE *file, const struct failure *failure)
+{
+	fprintf(file, "{\"pid\":%u", failure->tree->task.pid);
+	print_summary(file, failure);
+	strings_print_json(file, "strings", &failure->names);
+	json_string_member(file, "origin", failure->cause.origin->probe->function);
+	putc('}', file);
+}
+
 void failure_print_json(const struct why_view *view, const struct failure *failure)
 {
 	const struct cause *cause = &failure->cause;
-	const struct node *entry = failure->hidden ? tree_root(cause->tree) : cause->failed;
+	bool is_inside = failure->hidden || (failure->form != FAILED_CALL && cause->failed->parent);
+	const struct node *entry = is_inside ? tree_root(cause->tree) : cause->failed;
 	FILE *file = view->out->file;
 
 	fputs("{\"type\":\"why\"", file);
-	json_number_member(file, "count", failure->count);
+	print_summary(file, failure);
 	print_members(file, failure, entry);
-	print_member(file, "inside", failure, failure->hidden ? cause->failed : NULL);
+	print_member(file, "inside", failure, is_inside ? cause->failed : NULL);
 	print_member(file, "origin", failure, cause->origin);
 	print_member(file, "reason", failure, cause->reason);
 	print_member(file, "reason_origin", failure, cause->reason_origin);
@@ -195,10 +234,12 @@ void failure_print_json(const struct why_view *view, const struct failure *failu
 	print_member(file, "reader", failure, cause->reader);
 	print_alternatives(file, failure);
 	print_tests(file, failure);
-	print_strings(file, "messages", &failure->messages);
+	strings_print_json(file, "messages", &failure->messages);
+	obstacles_print_json(file, &failure->obstacles, NULL);
 	print_path(file, failure, entry);
 	print_flag(file, "proved", cause->reason ? cause->proved : failure->explanation.nr_candidates == 1);
-	print_flag(file, "likely", failure->likely);
+	print_flag(file, "likely", !failure_is_routine(failure) ||
+				   (view->story && view->story->ending->failure == failure));
 	print_flag(file, "guessed", cause->guessed);
 	json_number_member(file, "lost", cause->lost);
 	json_number_member(file, "missed", view->losses->missed_callees);

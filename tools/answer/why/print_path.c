@@ -46,7 +46,7 @@ static bool shows_args(const struct why_view *view, const struct failure *failur
 {
 	if (!node->probe->nr_args || view->args)
 		return node->probe->nr_args && view->args;
-	return node == failure->cause.origin || (node->parent && has_new_string(failure, node));
+	return (node == failure->cause.origin && !view->brief) || (node->parent && has_new_string(failure, node));
 }
 
 /*
@@ -58,7 +58,7 @@ static void print_step(const struct why_view *view, const struct failure *failur
 {
 	struct frame start = { .function = node->probe->function, .module = node->probe->module };
 	struct call call = failure_call(failure, node);
-	struct output *out = view->out;
+	struct output *out = &view->page->out;
 
 	if (node->stack->nr_frames && node->stack->frames[0].function)
 		start.function = node->stack->frames[0].function;
@@ -77,7 +77,7 @@ void failure_print_path(const struct why_view *view, const struct failure *failu
 {
 	const struct stack *callers = tree_root(failure->tree)->stack;
 	const struct node *below = NULL;
-	struct output *out = view->out;
+	struct output *out = &view->page->out;
 
 	for (const struct node *node = failure->cause.origin; node; below = node, node = node->parent) {
 		struct link link = below ? link_of(below) : (struct link){};
@@ -88,6 +88,9 @@ void failure_print_path(const struct why_view *view, const struct failure *failu
 		print_step(view, failure, node, link.site);
 		fputs(below && link_is_tail_call(&link) ? ", by a tail call\n" : "\n", out->file);
 	}
+	/* Every system call has the same ones. */
+	if (view->brief && (tree_root(failure->tree)->probe->syscall || failure->form != FAILED_CALL))
+		return;
 	if (callers->nr_frames)
 		print_frames(out, callers->frames + 1, callers->nr_frames - 1);
 	if (callers->truncated)

@@ -1,22 +1,29 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <inttypes.h>
+#include <string.h>
 
 #include "format/text.h"
 #include "lib/escape.h"
 #include "print.h"
 
 #define MAX_MESSAGES	8
+#define MAX_BRIEF_MESSAGES 3
 /* More would hide the value. */
 #define MAX_REASON_ARGS	2
 
-static void print_outcome(struct output *out, const char *before, const struct node *node)
+static void print_errno(struct output *out, const char *before, int32_t outcome)
 {
 	char buffer[OUTCOME_NAME_SIZE];
 
 	fputs(before, out->file);
 	text_style(out, STYLE_BAD);
-	fputs(outcome_name(node_value(node).outcome, buffer), out->file);
+	fputs(outcome_name(outcome, buffer), out->file);
 	text_style(out, STYLE_PLAIN);
+}
+
+static void print_outcome(struct output *out, const char *before, const struct node *node)
+{
+	print_errno(out, before, node_value(node).outcome);
 }
 
 static void print_function(struct output *out, const char *before, const struct node *node)
@@ -30,17 +37,25 @@ static void print_function(struct output *out, const char *before, const struct 
 	}
 }
 
+static bool is_32_bit(const struct failure *failure)
+{
+	const struct ks_rec_seccomp *seccomp = tree_seccomp(failure->cause.tree);
+
+	return seccomp ? seccomp_is_32_bit(seccomp) : syscall_is_32_bit(tree_root(failure->tree)->probe->function);
+}
+
+/* "openat(2)", or with @args "openat(dfd=-100, ...)". */
 static void print_root(struct output *out, const struct failure *failure, bool args)
 {
 	struct call call = failure_call(failure, tree_root(failure->cause.tree));
-	const char *name = syscall_name(call.probe);
 
+	fputs(is_32_bit(failure) ? "32-bit " : "", out->file);
 	text_style(out, STYLE_BOLD);
-	text_name(out->file, name ? name : call.probe->function);
+	text_name(out->file, *failure->call ? failure->call : call.probe->function);
 	text_style(out, STYLE_PLAIN);
-	if (args && call.probe->nr_args)
+	if (args && call.probe->nr_args && failure->form != FAILED_SECCOMP)
 		text_args(out->file, &call);
-	else if (name)
+	else if (*failure->call)
 		fputs("(2)", out->file);
 }
 
@@ -57,28 +72,68 @@ static void print_call(struct output *out, const struct failure *failure, const 
 	text_value(out, &call);
 }
 
-static void print_heading(struct output *out, const struct failure *failure)
+static void print_origin(struct output *out, const struct cause *cause)
 {
-	const struct cause *cause = &failure->cause;
-
-	if (cause->failed->parent && !failure->hidden)
-		print_function(out, "", cause->failed);
-	else
-		print_root(out, failure, false);
-	if (failure->hidden)
-		print_function(out, " succeeded, but in it ", cause->failed);
-	print_outcome(out, " failed with ", cause->failed);
 	print_function(out, cause->unseen ? ", which began in or below " : ", which began in ",
 		       cause->origin);
 	if (node_value(cause->origin).outcome != node_value(cause->failed).outcome &&
 	    (!cause->reader || node_has_errno(cause->origin)))
 		print_outcome(out, ", as ", cause->origin);
-	putc('\n', out->file);
+}
+
+static void print_short_write(struct output *out, const struct failure *failure)
+{
+	const struct tree *tree = failure->cause.tree;
+
+	print_root(out, failure, false);
+	fprintf(out->file, " wrote only %" PRIu64 " of %" PRIu64 " bytes", tree_root(tree)->raw,
+		tree_note(tree, KS_NODE_SHORT_WRITE, 0)->raw);
+	if (!failure->error) {
+		fputs(", with no errno inside it", out->file);
+		return;
+	}
+	print_errno(out, ", and swallowed ", failure->error);
+	print_origin(out, &failure->cause);
+}
+
+static void print_refusal(struct output *out, const struct failure *failure)
+{
+	print_root(out, failure, false);
+	if (failure->error && !(tree_seccomp(failure->cause.tree)->flags & KS_SECCOMP_KILLED))
+		print_errno(out, " failed with ", failure->error);
+	else
+		fputs(" was not run", out->file);
+	fputs(", as a seccomp filter refused it", out->file);
+}
+
+void failure_print_heading(struct output *out, const struct failure *failure)
+{
+	const struct cause *cause = &failure->cause;
+
+	if (failure->form == FAILED_SECCOMP) {
+		print_refusal(out, failure);
+	} else if (failure->form == FAILED_SHORT) {
+		print_short_write(out, failure);
+	} else if (failure->form == FAILED_FAULT && !failure->error) {
+		print_function(out, "a page fault was refused in ", cause->origin);
+	} else {
+		if (failure->form == FAILED_FAULT)
+			fputs("a page fault", out->file);
+		else if (cause->failed->parent && !failure->hidden)
+			print_function(out, "", cause->failed);
+		else
+			print_root(out, failure, false);
+		if (failure->hidden)
+			print_function(out, " succeeded, but in it ", cause->failed);
+		print_outcome(out, " failed with ", cause->failed);
+		print_origin(out, cause);
+	}
 }
 
 static void print_count(struct output *out, const struct failure *failure)
 {
-	fprintf(out->file, "%" PRIu64 " call%s, %sby ", failure->count, plural(failure->count),
+	fprintf(out->file, "%" PRIu64 " call%s%s, %sby ", failure->count, plural(failure->count),
+		failure->mixed && failure->names.count ? " on several paths" : "",
 		failure->count > 1 ? "one " : "");
 	text_task(out, &failure->tree->task);
 }
@@ -124,7 +179,6 @@ static void print_reasons(struct output *out, const struct failure *failure)
 		print_function(out, " began in ", cause->reason_origin);
 		putc('\n', out->file);
 	}
-	tests_print_place(out, failure);
 }
 
 static void print_second_run(FILE *file, const struct failure *failure)
@@ -149,18 +203,47 @@ static void print_second_run(FILE *file, const struct failure *failure)
 		fputs("  the second run ruled out another origin that the first had left open\n", file);
 }
 
-static void print_messages(struct output *out, const struct strings *messages)
+static void print_message(struct output *out, const char *message)
 {
-	size_t first = messages->count > MAX_MESSAGES ? messages->count - MAX_MESSAGES : 0;
+	fputs("  the kernel said: ", out->file);
+	escape_controls(out->file, message);
+	putc('\n', out->file);
+}
 
+void messages_print_text(const struct why_view *view, const struct strings *own, const struct strings *log)
+{
+	size_t most = view->brief ? MAX_BRIEF_MESSAGES : MAX_MESSAGES;
+	size_t first = own && own->count > most ? own->count - most : 0;
+	struct output *out = &view->page->out;
+
+	page_begin(view->page, PART_MESSAGES);
 	if (first)
 		fprintf(out->file, "  the kernel said: (%zu earlier message%s, which -f json has)\n",
 			first, plural(first));
-	for (size_t i = first; i < messages->count; i++) {
-		fputs("  the kernel said: ", out->file);
-		escape_controls(out->file, messages->items[i]);
+	for (size_t i = first; own && i < own->count; i++)
+		print_message(out, own->items[i]);
+	for (size_t i = 0; log && i < log->count; i++)
+		/* The OOM killer's line for machines is long, and says nothing more. */
+		if ((!own || !strings_contain(own, log->items[i])) &&
+		    !(view->brief && !strncmp(log->items[i], "oom-kill:", strlen("oom-kill:"))))
+			print_message(out, log->items[i]);
+}
+
+void obstacles_print_text(const struct why_view *view, const struct obstacles *first,
+			  const struct obstacles *second)
+{
+	struct obstacles all = obstacles_joined(first, second);
+	struct output *out = &view->page->out;
+
+	page_begin(view->page, PART_OBSTACLES);
+	for (size_t i = 0; i < all.count; i++) {
+		fputs("  ", out->file);
+		text_style(out, STYLE_BOLD);
+		escape_controls(out->file, all.items[i].text);
+		text_style(out, STYLE_PLAIN);
 		putc('\n', out->file);
 	}
+	obstacles_free(&all);
 }
 
 static void print_doubts(struct output *out, const struct failure *failure)
@@ -175,8 +258,6 @@ static void print_doubts(struct output *out, const struct failure *failure)
 			print_site(out, origin);
 		putc('\n', out->file);
 	}
-	if (failure->runner_up)
-		fputs("  the next failure below fits what the command did just as well\n", out->file);
 }
 
 static void print_notes(struct output *out, const struct cause *cause)
@@ -197,37 +278,66 @@ static void print_notes(struct output *out, const struct cause *cause)
 
 void failure_print_text(const struct why_view *view, const struct failure *failure)
 {
-	struct output *out = view->out;
+	const struct story *story = view->story;
+	struct page *page = view->page;
+	struct output *out = &page->out;
 
+	page_begin(page, PART_CAUSE);
 	losses_print_doubt(view->losses, out);
-	print_heading(out, failure);
-	print_reasons(out, failure);
+	if (story) {
+		story_print_cause(view, failure);
+	} else {
+		failure_print_heading(out, failure);
+		putc('\n', out->file);
+	}
+	obstacles_print_text(view, &failure->obstacles, story ? &story->obstacles : NULL);
+	page_begin(page, PART_TESTS);
+	/* The test that finds a mode wanting is one for a capability, and would mislead. */
+	if (!view->brief || failure->second_run || !obstacles_are_the_cause(&failure->obstacles))
+		print_reasons(out, failure);
+	page_begin(page, PART_PLACE);
+	tests_print_place(out, failure);
+	page_begin(page, PART_DOUBTS);
 	if (failure->second_run)
 		print_second_run(out->file, failure);
-	print_messages(out, &failure->messages);
+	messages_print_text(view, &failure->messages, story ? story->log : NULL);
+	page_begin(page, PART_DOUBTS);
 	print_doubts(out, failure);
+	if (story)
+		story_print_course(view);
+
+	page_begin(page, PART_CALL);
 	print_count(out, failure);
 	fputs(": ", out->file);
-	print_root(out, failure, true);
+	print_root(out, failure, failure->form != FAILED_FAULT || !view->brief);
 	putc('\n', out->file);
+	page_begin(page, PART_STACK);
 	failure_print_path(view, failure);
+	page_begin(page, PART_DOUBTS);
 	print_notes(out, &failure->cause);
 }
 
 void failure_print_line(const struct why_view *view, const struct failure *failure, bool with_test)
 {
-	struct output *out = view->out;
+	const struct cause *cause = &failure->cause;
+	struct output *out = &view->page->out;
 
 	fprintf(out->file, "%7" PRIu64 "  ", failure->count);
+	if (failure->form != FAILED_CALL) {
+		failure_print_heading(out, failure);
+		putc('\n', out->file);
+		return;
+	}
 	print_root(out, failure, false);
-	if (failure->names.count) {
+	if (failure->names.count && !failure->mixed) {
 		fputs(" \"", out->file);
 		text_name(out->file, failure->names.items[0]);
 		putc('"', out->file);
 	}
-	print_outcome(out, failure->cause.failed->parent ? " had " : " ", failure->cause.failed);
-	print_function(out, failure->cause.failed->parent ? " inside, from " : " from ",
-		       failure->cause.origin);
+	print_outcome(out, cause->failed->parent ? " had " : " ", cause->failed);
+	print_function(out, cause->failed->parent ? " inside, from " : " from ", cause->origin);
+	if (failure->names.count && failure->mixed)
+		fputs(", on several paths", out->file);
 	if (with_test)
 		tests_print_brief(out, &failure->explanation);
 	putc('\n', out->file);

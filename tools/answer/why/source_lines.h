@@ -3,7 +3,7 @@
 #ifndef KRETSTACK_ANSWER_WHY_SOURCE_LINES_H
 #define KRETSTACK_ANSWER_WHY_SOURCE_LINES_H
 
-#include "failures.h"
+#include "answer/failures/failures.h"
 
 /* @add_lines does what lines_annotate() does. */
 void failure_add_lines(struct failure *failure, void (*add_lines)(void *owner, struct stack *stack),

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "forms.h"
 #include "live/session.h"
 #include "scan.h"
 #include "stream/identity.h"
@@ -51,6 +52,9 @@ static void repeat_root(struct scanner *scanner, struct tree *tree, struct model
 		scanner->unexplained++;
 		return;
 	}
+	new.form = like->form;
+	new.error = like->error;
+	memcpy(new.call, like->call, sizeof(new.call));
 	new.cause = like->cause;
 	for (size_t i = 0; i < like->messages.count; i++)
 		strings_add(&new.messages, like->messages.items[i]);
@@ -154,6 +158,7 @@ static uint64_t add_failure(struct scan *scan, const struct node *node, bool hid
 {
 	struct analysis *analysis = scan->scanner->analysis;
 	struct failure new = {
+		.error = node_value(node).outcome,
 		.cause = cause_find(analysis, scan->tree, node),
 		.tree = scan->tree,
 		.hidden = hidden,
@@ -161,6 +166,7 @@ static uint64_t add_failure(struct scan *scan, const struct node *node, bool hid
 	};
 
 	*origin = new.cause.origin;
+	failure_name_call(&new);
 	find_messages(&new);
 	return failures_fold(&scan->scanner->failures, &new);
 }
@@ -227,12 +233,30 @@ static void add_inner(struct scan *scan, const struct node *parent)
 	free(children);
 }
 
+/* Returns true if the root has failed in a way that its result does not show. */
+static bool add_other_form(struct scan *scan)
+{
+	struct scanner *scanner = scan->scanner;
+	struct failure new;
+
+	if (!failure_of_other_form(&new, scanner->analysis, scan->tree))
+		return false;
+	if (scanner_is_at_limit(scanner) || node_duration(tree_root(scan->tree)) < scanner->filter->min_ns ||
+	    (scanner->filter->nr_outcomes && !filter_keeps_outcome(scanner->filter, new.error)))
+		return true;
+	node_messages(tree_root(scan->tree), &new.messages);
+	scan->model.root = failures_fold(&scanner->failures, &new);
+	scan->model.has_root = true;
+	return true;
+}
+
 static void scan_tree(struct scanner *scanner, struct tree *tree)
 {
 	struct scan scan = { scanner, tree, .explained = xcalloc(tree->nr_nodes, sizeof(bool)) };
 	const struct node *root = tree_root(tree), *origin;
+	bool has_other_form = add_other_form(&scan);
 
-	if (is_asked_about(scanner, root)) {
+	if (!has_other_form && is_asked_about(scanner, root)) {
 		scan.model.root = add_failure(&scan, root, false, &origin);
 		scan.model.has_root = true;
 		mark_explained(&scan, origin);
@@ -240,7 +264,7 @@ static void scan_tree(struct scanner *scanner, struct tree *tree)
 	for (const struct node *node = root; node < node_end(root); node++)
 		if (node->kind == KS_NODE_MESSAGE && !scan.explained[node - root])
 			mark_logging(&scan, node);
-	if (scanner->named_entries || !node_failed(root))
+	if (!has_other_form && (scanner->named_entries || !node_failed(root)))
 		add_inner(&scan, root);
 	/* One that is only too quick for --min-time must not replace the model of slower ones. */
 	if (scan.model.has_root || !node_failed(root) ||

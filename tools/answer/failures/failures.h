@@ -5,11 +5,22 @@
 
 #include "analysis/cause.h"
 #include "analysis/errnos.h"
-#include "lib/util.h"
+#include "obstacle/obstacle.h"
 #include "second_run.h"
+#include "stream/syscall.h"
+
+enum failure_form {
+	FAILED_CALL,			/* a call returned an errno */
+	FAILED_SECCOMP,			/* a system call was not let run */
+	FAILED_FAULT,			/* a page fault could not be served */
+	FAILED_SHORT,			/* a write did only a part */
+};
 
 /* Calls that failed in the same way, and were given the same strings. */
 struct failure {
+	enum failure_form form;
+	int32_t error;			/* 0 if there is no errno, as there need not be in a fault */
+	char call[32];			/* the system call's plain name, or "" */
 	struct cause cause;		/* of the first; its tree is held */
 	struct tree *tree;		/* of the first's root; another if that came without nodes */
 	struct strings messages;	/* what the kernel said */
@@ -20,16 +31,17 @@ struct failure {
 	bool hidden;			/* the root succeeded, and this is no entry function */
 	bool handed_on;			/* the caller of a hidden one kept the errno */
 
-	/* failures_ranked() sets these. */
-	int score;
-	bool likely;			/* it may be what the command failed of */
-	bool printed;			/* the command's output has its errno, name or message */
-	const struct failure *runner_up;	/* another that is about as likely, or NULL */
+	bool mixed;			/* the calls that are counted had different strings */
+
+	/* These are set from what its processes went on to do. */
+	bool reported;			/* one printed its errno, its message or its path */
+	bool suspect;			/* it may be what the command failed of */
 
 	/* Those that are shown or saved get these. */
 	struct decision *decision;	/* if it had to be found before the end; or NULL */
 	bool explained;
 	struct explanation explanation;	/* of its origin */
+	struct obstacles obstacles;
 	struct strings source;		/* the text of the deciding test's lines, innermost first */
 	struct second_run *second_run;	/* NULL without --rerun */
 
@@ -43,6 +55,11 @@ struct failure {
 struct failures {
 	const struct map *revealed;	/* see withhold.h; it may be NULL */
 	const struct strings *words;	/* of the command: failures that name one are kept longest */
+	/* The latest process that has a failure gives it its first call, as that one may die of it. */
+	bool latest_process;
+	/* If set, it is told of each call. @tree is that call's, and @is_first if the failure now holds it. */
+	void (*counted)(void *owner, struct failure *failure, const struct tree *tree, bool is_first);
+	void *owner;
 
 	uint64_t count;			/* of calls that were explained, but for hidden ones */
 	uint64_t forgotten;		/* calls, hidden ones too, whose failure gave way to others */
@@ -55,10 +72,12 @@ struct failures {
 	size_t nr_nodes;
 };
 
-/* The plain name of a system call, or NULL for any other function. */
-static inline const char *syscall_name(const struct probe *probe)
+/* What seccomp refused, for FAILED_SECCOMP; or NULL. */
+static inline const struct ks_rec_seccomp *tree_seccomp(const struct tree *tree)
 {
-	return wrapped_syscall(probe->function);
+	const struct node *note = tree_note(tree, KS_NODE_SECCOMP, sizeof(struct ks_rec_seccomp));
+
+	return note ? note->bytes : NULL;
 }
 
 /* NULL unless exactly one candidate is left. */
@@ -78,6 +97,9 @@ uint64_t failures_fold(struct failures *failures, struct failure *new);
 
 /* Counts one more call, in @tree, of the failure that has @key. */
 void failures_count_again(struct failures *failures, uint64_t key, const struct tree *tree);
+
+/* Whether one of its strings is a word of the command line, or a whole path in one. */
+bool failure_is_on_command_line(const struct failures *failures, const struct failure *failure);
 
 /* Drops the failures that matter least, if there are too many. Call it after each tree. */
 void failures_make_room(struct failures *failures);

@@ -3,7 +3,9 @@
 #include <string.h>
 
 #include "failures.h"
-#include "habits.h"
+#include "lib/words.h"
+#include "sense.h"
+#include "stream/datum.h"
 #include "stream/identity.h"
 #include "stream/withhold.h"
 
@@ -22,16 +24,20 @@ enum worth {
 	WORTH_PATH,
 	WORTH_ROUTINE,
 	WORTH_MUCH,
-	WORTH_MOST,		/* the command line names it */
+	WORTH_MOST,		/* the command line names it, or the command has reported it */
 };
+
+static uint64_t add_string(uint64_t hash, const char *string)
+{
+	while (*string)
+		hash = identity_add(hash, *string++);
+	return identity_add(hash, 0);
+}
 
 static uint64_t add_strings(uint64_t hash, const struct strings *strings)
 {
-	for (size_t i = 0; i < strings->count; i++) {
-		for (const char *at = strings->items[i]; *at; at++)
-			hash = identity_add(hash, *at);
-		hash = identity_add(hash, 0);
-	}
+	for (size_t i = 0; i < strings->count; i++)
+		hash = add_string(hash, strings->items[i]);
 	return hash;
 }
 
@@ -55,6 +61,22 @@ static uint64_t add_names_of(struct failure *failure, const struct node *node, u
 	return key;
 }
 
+/* For a system call whose own arguments are not known, as those of some 32-bit ones are not. */
+static void add_paths_of(struct failure *failure, const struct node *node)
+{
+	struct datum path;
+	struct call call;
+
+	node_call(failure->tree, node, &call);
+	for (unsigned int i = 0; i < node->probe->nr_args; i++) {
+		const struct parameter *parameter = probe_parameter(node->probe, i);
+
+		if (parameter && parameter->declared && !strcmp(parameter->declared, "struct filename *") &&
+		    call_meaning(&call, i, &path) && path.saved.length && !failure->names.count)
+			strings_take(&failure->names, xstrndup(path.saved.bytes, path.saved.length));
+	}
+}
+
 /* Finds the strings of the root and on the error's way. Returns the failure's key. */
 static uint64_t find_names(struct failure *failure)
 {
@@ -63,8 +85,11 @@ static uint64_t find_names(struct failure *failure)
 	strings_free(&failure->names);
 	key = add_names_of(failure, tree_root(failure->tree), key);
 	for (const struct node *node = failure->cause.origin;
-	     failure->tree == failure->cause.tree && node->parent; node = node->parent)
+	     failure->tree == failure->cause.tree && node->parent; node = node->parent) {
 		key = add_names_of(failure, node, key);
+		if (!tree_root(failure->tree)->probe->nr_args)
+			add_paths_of(failure, node);
+	}
 	return add_strings(key, &failure->names);
 }
 
@@ -103,27 +128,40 @@ static void unlink_failure(struct failures *failures, const struct failure *fail
 	*(failure->newer ? &failure->newer->older : &failures->newest) = failure->older;
 }
 
-static void drop(struct failures *failures, struct failure *failure)
+/* Frees all that is about its first call. */
+static void empty(struct failures *failures, struct failure *failure)
 {
-	unlink_failure(failures, failure);
-	map_remove(&failures->by_key, failure->key);
 	release(failures, failure->cause.tree);
 	release(failures, failure->tree);
 	strings_free(&failure->messages);
 	strings_free(&failure->names);
 	decision_free(failure->decision);
 	explanation_free(&failure->explanation);
+	obstacles_free(&failure->obstacles);
 	strings_free(&failure->source);
 	free(failure->second_run);
+}
+
+static void drop(struct failures *failures, struct failure *failure)
+{
+	unlink_failure(failures, failure);
+	map_remove(&failures->by_key, failure->key);
+	empty(failures, failure);
 	free(failure);
 }
 
-static bool is_on_command_line(const struct failures *failures, const struct failure *failure)
+bool failure_is_on_command_line(const struct failures *failures, const struct failure *failure)
 {
-	for (size_t i = 0; failures->words && i < failure->names.count; i++)
-		if (strings_contain(failures->words, failure->names.items[i]))
-			return true;
+	for (size_t word = 1; failures->words && word < failures->words->count; word++)
+		for (size_t i = 0; i < failure->names.count; i++)
+			if (text_has_name(failures->words->items[word], failure->names.items[i]))
+				return true;
 	return false;
+}
+
+static bool stands_apart(const struct failures *failures, const struct failure *failure)
+{
+	return failure->reported || failure_is_on_command_line(failures, failure);
 }
 
 static void forget(struct failures *failures, struct failure *failure)
@@ -143,7 +181,7 @@ static void forget(struct failures *failures, struct failure *failure)
 static enum worth worth_of(const struct failures *failures, const struct failure *failure,
 			   bool is_newest_of_kind)
 {
-	if (is_on_command_line(failures, failure))
+	if (stands_apart(failures, failure))
 		return WORTH_MOST;
 	if (failure_is_routine(failure))
 		return is_newest_of_kind ? WORTH_ROUTINE : WORTH_ROUTINE_PATH;
@@ -194,28 +232,59 @@ static void count_call(struct failures *failures, struct failure *failure)
 	failures->count += !failure->hidden;
 }
 
+static bool takes_over(const struct failures *failures, const struct failure *old,
+		       const struct failure *new)
+{
+	/* It is the last fault, with its address, that kills. */
+	if (new->form == FAILED_FAULT)
+		return true;
+	return failures->latest_process && new->tree == new->cause.tree &&
+	       new->tree->task.pid != old->tree->task.pid;
+}
+
+/* Gives @failure, which may be empty, the call of @new. */
+static void take_call(struct failures *failures, struct failure *failure, struct failure *new)
+{
+	hold(failures, new->cause.tree);
+	hold(failures, new->tree);
+	new->count = failure->count;
+	new->reported = failure->reported;
+	new->suspect = failure->suspect;
+	if (failure->tree)
+		empty(failures, failure);
+	*failure = *new;
+}
+
 uint64_t failures_fold(struct failures *failures, struct failure *new)
 {
 	struct failure *failure;
+	bool is_first;
 
 	new->identity = add_strings(cause_identity(&new->cause), &new->messages);
+	if (new->form != FAILED_CALL)
+		new->identity = identity_add(add_string(new->identity, new->call), new->error);
 	new->key = find_names(new);
 
 	failure = map_get(&failures->by_key, new->key);
+	is_first = !failure || takes_over(failures, failure, new);
 	if (failure) {
-		strings_free(&new->messages);
-		strings_free(&new->names);
 		unlink_failure(failures, failure);
 	} else {
-		failure = xmemdup(new, sizeof(*new));
-		hold(failures, failure->cause.tree);
-		hold(failures, failure->tree);
-		map_put(&failures->by_key, failure->key, failure);
+		failure = xcalloc(1, sizeof(*failure));
+		map_put(&failures->by_key, new->key, failure);
+	}
+	if (is_first) {
+		take_call(failures, failure, new);
+	} else {
+		strings_free(&new->messages);
+		strings_free(&new->names);
 	}
 	link_newest(failures, failure);
 	count_call(failures, failure);
 	failure->last_ns = (new->tree == new->cause.tree ? new->cause.failed :
 			    tree_root(new->tree))->return_ns;
+	if (failures->counted)
+		failures->counted(failures->owner, failure, new->tree, is_first);
 	return new->key;
 }
 
@@ -232,6 +301,8 @@ void failures_count_again(struct failures *failures, uint64_t key, const struct 
 		failure->last_ns = tree_root(tree)->return_ns;
 		unlink_failure(failures, failure);
 		link_newest(failures, failure);
+		if (failures->counted)
+			failures->counted(failures->owner, failure, tree, false);
 	}
 }
 
@@ -246,10 +317,11 @@ void failures_finish(struct failures *failures)
 		struct kind *kind = NULL;
 
 		find_names(failure);
-		if (!is_on_command_line(failures, failure))
+		if (!stands_apart(failures, failure))
 			kind = map_remove(&failures->kinds, failure->identity);
 		if (kind) {
 			failure->count += kind->forgotten;
+			failure->mixed = true;
 			free(kind);
 		}
 	}

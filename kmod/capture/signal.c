@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <linux/mm_types.h>
+#include <linux/sched/signal.h>
+#include <linux/stacktrace.h>
+#include <trace/events/signal.h>
+
+#include "caller.h"
+#include "process.h"
+#include "signal.h"
+#include "symbols/history.h"
+#include "tree.h"
+
+#define SENDER_FRAMES	40
+
+/* The id of the current stack from the return address @first outwards, or 0. */
+static noinline u32 save_stack(struct ks_sink *sink, unsigned long first)
+{
+	union {
+		struct ks_stack stack;
+		char room[sizeof(struct ks_stack) + SENDER_FRAMES * sizeof(long)];
+	} saved = {};
+	struct ks_stack *stack = &saved.stack;
+	unsigned int all, end, start = 0;
+	struct ks_stack_entry *entry;
+
+	stack->generation = ks_history_generation();
+	all = stack_trace_save(stack->frames, SENDER_FRAMES, 0);
+	/* The task that an interrupt came upon has no part in the signal. */
+	end = filter_irq_stacks(stack->frames, all);
+	while (start < end && stack->frames[start] != first)
+		start++;
+	if (start == end)
+		return 0;
+
+	stack->nr = end - start;
+	stack->flags = end == SENDER_FRAMES ? KS_STACK_TRUNCATED : 0;
+	memmove(stack->frames, stack->frames + start, stack->nr * sizeof(long));
+	entry = ks_stack_table_intern(&sink->store->stacks, stack);
+	return entry ? entry->id : 0;
+}
+
+static bool is_fault(int number, int code)
+{
+	return code > SI_USER && code < SI_KERNEL &&
+	       (number == SIGSEGV || number == SIGBUS || number == SIGILL || number == SIGFPE);
+}
+
+static void describe(struct ks_rec_signal *signal, int number, const struct kernel_siginfo *info,
+		     struct task_struct *task)
+{
+	signal->number = number;
+	signal->host_pid = task->tgid;
+	signal->host_tid = task->pid;
+	ks_caller_save_limits(signal->limits, task);
+
+	if (info == SEND_SIG_NOINFO)
+		signal->code = SI_USER;
+	else if (info == SEND_SIG_PRIV)
+		signal->code = SI_KERNEL;
+	else
+		signal->code = info->si_code;
+	if (!is_fault(number, signal->code))
+		return;
+	signal->address = (unsigned long)info->si_addr;
+	if (task == current && task->mm)
+		signal->stack_top = task->mm->start_stack;
+}
+
+static void report(const struct ks_policy *policy, int number, const struct kernel_siginfo *info,
+		   struct task_struct *task, u32 stack)
+{
+	struct ks_sink *sink = policy->sink;
+	struct ks_process_record record;
+
+	if (!ks_process_begin(&record, sink, KS_PROCESS_SIGNAL, sizeof(struct ks_rec_signal)))
+		return;
+	record.head->other = ks_process_id(sink, task);
+	record.head->stack = stack;
+	describe((struct ks_rec_signal *)(record.head + 1), number, info, task);
+	ks_process_commit(&record, sink);
+}
+
+/**
+ * ks_signal_on_generate() - the probe of the tracepoint signal_generate
+ * @data: a struct ks_policy
+ * @number: the signal's
+ * @info: about it, or SEND_SIG_NOINFO or SEND_SIG_PRIV
+ * @task: the receiver
+ * @group: unused
+ * @result: TRACE_SIGNAL_*
+ *
+ * Context: the sender's, which can be an interrupt. @task's siglock is held, so it stays.
+ */
+void ks_signal_on_generate(void *data, int number, struct kernel_siginfo *info,
+			   struct task_struct *task, int group, int result)
+{
+	const struct ks_policy *policy = data;
+	struct ks_stash *call;
+	unsigned long flags;
+
+	/* Fails to compile if the tracepoint's arguments change. */
+	check_trace_callback_type_signal_generate(ks_signal_on_generate);
+
+	if (result == TRACE_SIGNAL_IGNORED || result == TRACE_SIGNAL_OVERFLOW_FAIL ||
+	    sig_kernel_ignore(number) || !ks_process_enter(policy, task, &flags))
+		return;
+
+	report(policy, number, info, task, save_stack(policy->sink, _RET_IP_));
+	ks_seen_forget(policy->seen, task->tgid);
+	/* A call in which the kernel signals the caller has failed, whatever it returns. */
+	call = task == current && in_task() ? ks_tree_innermost(policy->sink, KS_CONTEXT_TASK) : NULL;
+	if (call)
+		ks_tree_note_failure(call, number);
+	ks_process_exit(flags);
+}
