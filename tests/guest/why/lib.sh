@@ -4,7 +4,7 @@
 
 CASE_DIR=$ROOT/tests/guest/why/cases
 CASE_KEYS='kind|skip|setup|command|undo|fails|origin|also|reason|message|shows'
-CASE_KEYS+='|line|merged|within|untested|compares|with|says|never|must'
+CASE_KEYS+='|line|merged|within|untested|compares|with|says|never|must|options|cause|first'
 
 # LABEL[NAME.KEY] is a value for the running kernel, the last if there are several. CASES has the
 # names that were chosen.
