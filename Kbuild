@@ -79,6 +79,7 @@ ccflags-y += $(call ks-have,RING_READ_PREPARE,ring_buffer.h,ring_buffer_read_pre
 ccflags-y += $(call ks-have,MODULE_MEMORY,module.h,^struct module_memory)
 ccflags-y += $(call ks-have,PCPU_HOT,../../arch/x86/include/asm/current.h,pcpu_hot)
 ccflags-y += $(call ks-have,EXIT_GROUP_DEAD,../trace/events/sched.h,bool group_dead)
+ccflags-y += $(call ks-have,SECCOMP_PERMIT,seccomp.h,seccomp_permit_syscall)
 ccflags-y += $(call ks-have,OBJPOOL,kprobes.h,objpool)
 ccflags-y += $(call ks-have,RETHOOK_RET_ADDR,rethook.h,^typedef.*rethook_handler_t.*unsigned long)
 

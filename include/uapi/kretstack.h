@@ -332,7 +332,7 @@ enum ks_node_kind {
 	/* These come last in a root that has something to explain, with tree=failures. */
 	KS_NODE_CALLER,		/* a struct ks_rec_caller follows */
 	KS_NODE_SECCOMP,	/* a struct ks_rec_seccomp follows */
-	KS_NODE_SHORT_WRITE,	/* value is how many bytes it was asked to write */
+	KS_NODE_SHORT_WRITE,	/* value is how many bytes it was asked to write; 0 if unknown */
 };
 
 enum ks_message_source {
@@ -380,11 +380,13 @@ struct ks_rec_caller {
 
 /* The filter's action was to kill. */
 #define KS_SECCOMP_KILLED	(1 << 0)
+/* The program gets a SIGSYS, and no result. */
+#define KS_SECCOMP_SIGNALLED	(1 << 1)
 
 /* A system call that seccomp did not let run. */
 struct ks_rec_seccomp {
-	__s64 result;		/* what the program gets in its place, unless a signal comes */
-	__u32 nr;
+	__s64 result;		/* what the program gets in its place; 0 with a flag */
+	__s32 nr;		/* negative if a tracer has taken it away */
 	__u32 arch;		/* AUDIT_ARCH_* */
 	__u32 filters;		/* how many the task has; 0 in strict mode */
 	__u32 flags;
@@ -471,19 +473,20 @@ struct ks_rec_handover {
 enum ks_process_kind {
 	KS_PROCESS_FORK,	/* @other is the new process */
 	KS_PROCESS_EXEC,	/* @value is the struct file of its standard error, or 0 */
-	/* @value is its status as from wait(2), and @detail the signals that it had blocked. */
+	/* @value is its status as from wait(2), and @detail the signals that its first thread blocked. */
 	KS_PROCESS_EXIT,	/* @other is the parent that is told */
 	KS_PROCESS_SIGNAL,	/* @task has sent one to @other; a struct ks_rec_signal follows */
 	KS_PROCESS_SECCOMP,	/* it has killed the thread; a struct ks_rec_seccomp follows */
 	/*
-	 * A call of @probe has returned @value, and has no call record. @detail is its first argument.
-	 * Until the process next has a call record, writes output, gets a signal or loses a child,
-	 * no more are sent of that probe with that argument; all arguments from 64 up count as one.
+	 * A call of @probe has returned @value, and has no call record. @detail is its first argument,
+	 * but after an exec. Until the process next has a call record, writes output, gets a signal or
+	 * loses a child, no more are sent of that probe with that argument. All from 64 up count as one.
 	 */
 	KS_PROCESS_SUCCESS,
 	/*
 	 * @detail bytes follow, which it has written to the file of its standard error. @value is
-	 * that struct file, and @other the descriptor that it used: 1 or 2.
+	 * that struct file, and @other the descriptor that it used: 1 or 2. One with no bytes
+	 * stands for some that were left out, or could not be read.
 	 */
 	KS_PROCESS_OUTPUT,
 };

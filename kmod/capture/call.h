@@ -56,7 +56,7 @@ enum ks_role {
 	KS_ROLE_WRITE,			/* a system call with a descriptor, a buffer and a size */
 	KS_ROLE_WRITEV,			/* the same, with an array of iovecs and its length */
 	KS_ROLE_FAULT,			/* it returns a vm_fault_t */
-	KS_ROLE_SECCOMP,		/* it returns 0 if the system call may run */
+	KS_ROLE_SECCOMP,		/* it says whether a system call may run */
 };
 
 /*

@@ -71,10 +71,15 @@ void ks_caller_save_seccomp(struct ks_rec_seccomp *seccomp)
 {
 	struct pt_regs *regs = task_pt_regs(current);
 
-	seccomp->result = syscall_get_error(current, regs);
 	seccomp->nr = syscall_get_nr(current, regs);
 	seccomp->arch = syscall_get_arch(current);
-	seccomp->flags = ks_caller_is_killed_by_seccomp() ? KS_SECCOMP_KILLED : 0;
+	/* Before a signal the registers are rolled back, and hold no result. */
+	if (ks_caller_is_killed_by_seccomp())
+		seccomp->flags = KS_SECCOMP_KILLED;
+	else if (sigismember(&current->pending.signal, SIGSYS) && !sigismember(&current->blocked, SIGSYS))
+		seccomp->flags = KS_SECCOMP_SIGNALLED;
+	else
+		seccomp->result = syscall_get_error(current, regs) ?: syscall_get_return_value(current, regs);
 #ifdef CONFIG_SECCOMP
 	seccomp->filters = atomic_read(&current->seccomp.filter_count);
 #endif

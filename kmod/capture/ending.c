@@ -29,6 +29,8 @@ enum ks_role ks_ending_role(const struct ks_site *site)
 	} roles[] = {
 		{ "_sys_write", KS_ROLE_WRITE },
 		{ "_sys_pwrite64", KS_ROLE_WRITE },
+		{ "_sys_ia32_pwrite64", KS_ROLE_WRITE },
+		{ "_sys_aarch32_pwrite64", KS_ROLE_WRITE },
 		{ "_sys_writev", KS_ROLE_WRITEV },
 		{ "_sys_pwritev", KS_ROLE_WRITEV },
 		{ "_sys_pwritev2", KS_ROLE_WRITEV },
@@ -63,13 +65,17 @@ static void note_seccomp(struct ks_stash *root)
 
 static void note_short_write(struct ks_stash *root, long written)
 {
-	size_t asked = written >= 0 ? ks_output_size(root->function->role) : 0;
 	struct ks_rec_node *node;
+	bool is_whole;
+	size_t asked;
 
-	if (written < 0 || written >= asked)
+	if (written < 0)
+		return;
+	asked = ks_output_size(root->function->role, &is_whole);
+	if (written >= asked)
 		return;
 	node = ks_tree_note(root, KS_NODE_SHORT_WRITE, 0);
-	if (node)
+	if (node && is_whole)
 		node->value = asked;
 	ks_tree_note_failure(root, KS_NODE_SHORT_WRITE);
 }
@@ -104,7 +110,8 @@ bool ks_ending_close_root(struct ks_stash *root, u64 raw, bool wanted)
 
 	/* These two run all the time, and what fails in one that succeeds does not reach the program. */
 	if (function->role == KS_ROLE_FAULT || function->role == KS_ROLE_SECCOMP) {
-		wanted = function->role == KS_ROLE_FAULT ? raw & VM_FAULT_ERROR : (int)raw;
+		wanted = function->role == KS_ROLE_FAULT ? raw & VM_FAULT_ERROR :
+							   ks_compat_seccomp_refuses(raw);
 		if (!wanted)
 			return false;
 	}
@@ -131,8 +138,10 @@ static void report_success(const struct ks_stash *stash, u64 raw)
 	if (key < BIT(KS_SEEN_KEY_BITS) &&
 	    ks_seen_test_and_add(function->policy->seen, current->tgid, key))
 		return;
-	if (!ks_process_begin(&record, stash->sink, KS_PROCESS_SUCCESS, 0))
+	if (!ks_process_begin(&record, stash->sink, KS_PROCESS_SUCCESS, 0)) {
+		ks_seen_forget(function->policy->seen, current->tgid);
 		return;
+	}
 	record.head->probe = function->site->id;
 	record.head->value = raw;
 	record.head->detail = argument;

@@ -31,6 +31,11 @@ static bool get_segment(enum ks_role role, unsigned int index, struct segment *s
 	unsigned long buffer = ks_read_syscall_argument(1), count = ks_read_syscall_argument(2);
 	struct compat_iovec narrow;
 
+	/* A 64-bit program can make a 32-bit call, and leave anything in the upper halves. */
+	if (in_compat_syscall()) {
+		buffer = (u32)buffer;
+		count = (u32)count;
+	}
 	if (role == KS_ROLE_WRITE) {
 		*segment = (struct segment){ buffer, count };
 		return !index;
@@ -45,14 +50,16 @@ static bool get_segment(enum ks_role role, unsigned int index, struct segment *s
 	return true;
 }
 
-/* How many bytes it was asked to write; or fewer, if it has too many segments to look at. */
-size_t ks_output_size(enum ks_role role)
+/* Gives how many bytes it was asked to write. Unless @is_whole, it was asked for more. */
+size_t ks_output_size(enum ks_role role, bool *is_whole)
 {
 	struct segment segment;
+	unsigned int count;
 	size_t size = 0;
 
-	for (unsigned int i = 0; get_segment(role, i, &segment); i++)
+	for (count = 0; get_segment(role, count, &segment); count++)
 		size += segment.len;
+	*is_whole = role == KS_ROLE_WRITE || count == (u32)ks_read_syscall_argument(2);
 	return size;
 }
 
@@ -65,7 +72,7 @@ static void report_piece(struct ks_sink *sink, unsigned int fd, unsigned long fr
 	record.head->other = fd;
 	record.head->value = ks_process_file(fd);
 	/* A write to /dev/null brings no page in. The record still says that there was one. */
-	if (!ks_peek_user(record.head + 1, from, len))
+	if (len && !ks_peek_user(record.head + 1, from, len))
 		record.head->detail = len;
 	ks_process_commit(&record, sink);
 }
@@ -88,15 +95,19 @@ static void report_range(struct ks_sink *sink, enum ks_role role, unsigned int f
 		}
 		before += segment.len;
 	}
+	if (start < end)
+		report_piece(sink, fd, 0, 0);
 }
 
-/* Output must not crowd out calls, so it gets little once the ring is half full. */
+/* Output must not crowd out calls. It gets little once the ring is half full, and none of its last quarter. */
 static size_t room_for_output(struct ks_sink *sink)
 {
 	const struct ks_ring *ring = &sink->store->ring;
 	size_t used = ring_buffer_bytes_cpu(ring->buffer, smp_processor_id());
 	size_t half = ring->cpu_size / 2;
 
+	if (used > half + half / 2)
+		return 0;
 	return clamp_t(size_t, half - min(used, half), COPY_LEAST, COPY_MOST);
 }
 
@@ -120,10 +131,13 @@ bool ks_output_report(struct ks_sink *sink, enum ks_role role, size_t written)
 		return false;
 
 	room = room_for_output(sink);
-	if (written <= room) {
+	if (!room) {
+		atomic64_inc(&sink->dropped);
+	} else if (written <= room) {
 		report_range(sink, role, fd, 0, written);
 	} else {
 		report_range(sink, role, fd, 0, room / 2);
+		report_piece(sink, fd, 0, 0);
 		report_range(sink, role, fd, written - room / 2, written);
 	}
 	return true;

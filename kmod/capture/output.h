@@ -6,7 +6,7 @@
 #include "call.h"
 
 /* Inside the guard. @role is KS_ROLE_WRITE or KS_ROLE_WRITEV. */
-size_t ks_output_size(enum ks_role role);
+size_t ks_output_size(enum ks_role role, bool *is_whole);
 bool ks_output_report(struct ks_sink *sink, enum ks_role role, size_t written);
 
 #endif /* _KS_OUTPUT_H */

@@ -161,8 +161,8 @@ void ks_process_on_exec(void *data, struct task_struct *task, pid_t old_pid,
 	ks_process_exit(flags);
 }
 
-/* Strict mode, and a filter that kills one thread of several, end it with no signal. */
-static void report_seccomp(struct ks_sink *sink)
+/* For a thread that seccomp is killing, while its registers still have the system call. */
+void ks_process_report_seccomp(struct ks_sink *sink)
 {
 	struct ks_process_record record;
 
@@ -186,7 +186,7 @@ static void report_exit(const struct ks_policy *policy, struct task_struct *task
 				       policy->sink->pid_ns ?: &init_pid_ns);
 	record.head->value = signal->flags & SIGNAL_GROUP_EXIT ? signal->group_exit_code :
 								 task->exit_code;
-	record.head->detail = task->blocked.sig[0];
+	record.head->detail = task->group_leader->blocked.sig[0];
 	ks_process_commit(&record, policy->sink);
 }
 
@@ -208,8 +208,9 @@ void ks_process_on_exit(KS_EXIT_PARAMETERS)
 
 	if (!ks_process_enter(policy, task, &flags))
 		return;
-	if (ks_caller_is_killed_by_seccomp())
-		report_seccomp(policy->sink);
+	/* Strict mode, and a filter that kills one thread of several, end it with no signal. */
+	if (ks_caller_is_killed_by_seccomp() && !(task->flags & PF_SIGNALED))
+		ks_process_report_seccomp(policy->sink);
 	if (!atomic_read(&task->signal->live))
 		report_exit(policy, task);
 	ks_process_exit(flags);

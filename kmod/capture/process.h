@@ -19,6 +19,7 @@ bool ks_process_begin(struct ks_process_record *record, struct ks_sink *sink,
 void ks_process_commit(struct ks_process_record *record, struct ks_sink *sink);
 u32 ks_process_id(const struct ks_sink *sink, struct task_struct *task);
 unsigned long ks_process_file(unsigned int fd);
+void ks_process_report_seccomp(struct ks_sink *sink);
 
 bool ks_process_enter(const struct ks_policy *policy, struct task_struct *task, unsigned long *flags);
 void ks_process_exit(unsigned long flags);

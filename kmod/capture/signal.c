@@ -107,6 +107,8 @@ void ks_signal_on_generate(void *data, int number, struct kernel_siginfo *info,
 		return;
 
 	report(policy, number, info, task, save_stack(policy->sink, _RET_IP_));
+	if (number == SIGSYS && task == current && in_task() && ks_caller_is_killed_by_seccomp())
+		ks_process_report_seccomp(policy->sink);
 	ks_seen_forget(policy->seen, task->tgid);
 	/* A call in which the kernel signals the caller has failed, whatever it returns. */
 	call = task == current && in_task() ? ks_tree_innermost(policy->sink, KS_CONTEXT_TASK) : NULL;

@@ -264,9 +264,13 @@ struct ks_rec_node *ks_tree_note(struct ks_stash *call, enum ks_node_kind kind, 
 bool ks_tree_find_room(struct ks_stash *call, size_t extra)
 {
 	struct ks_tree *tree = call->branch.tree;
+	u16 flags = tree->flags;
+	bool found = has_room(tree, sizeof(struct ks_rec_node) + ALIGN(extra, KS_RECORD_ALIGN)) ||
+		     grow(chunks_of(call), tree);
 
-	return has_room(tree, sizeof(struct ks_rec_node) + ALIGN(extra, KS_RECORD_ALIGN)) ||
-	       (tree->nr_chunks < tree->max_chunks && grow(chunks_of(call), tree));
+	/* No call has been lost. */
+	tree->flags = flags;
+	return found;
 }
 
 /* With tree=failures, keeps @call's nodes as if a callee had failed in a way that has @hash. */

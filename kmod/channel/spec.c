@@ -192,6 +192,7 @@ void ks_spec_clear(struct ks_spec *spec)
 	}
 	for_each_possible_cpu(cpu)
 		*per_cpu_ptr(spec->policy.verify, cpu) = (struct ks_verify_stats){};
+	ks_seen_clear(spec->policy.seen);
 }
 
 /**

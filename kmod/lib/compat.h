@@ -132,6 +132,16 @@ static inline u64 ks_compat_pool_bytes(size_t data_size, u32 maxactive)
 #define KS_EXIT_PARAMETERS void *data, struct task_struct *task
 #endif
 
+/* For what __seccomp_filter() has returned: once -1 for a refusal, and later false. */
+static inline bool ks_compat_seccomp_refuses(u64 raw)
+{
+#ifdef KS_HAVE_SECCOMP_PERMIT
+	return !(u8)raw;
+#else
+	return (int)raw;
+#endif
+}
+
 /* The current task's hooked returns, innermost first. */
 #ifdef CONFIG_KRETPROBE_ON_RETHOOK
 

@@ -60,6 +60,18 @@ void ks_seen_free(struct ks_seen *seen)
 }
 
 /**
+ * ks_seen_clear() - forget all
+ * @seen: a cache that no handler is using, or NULL
+ *
+ * Context: Any.
+ */
+void ks_seen_clear(struct ks_seen *seen)
+{
+	if (seen)
+		memset(seen, 0, sizeof(*seen));
+}
+
+/**
  * ks_seen_test_and_add() - note that something is reported of a process
  * @seen: the cache
  * @process: its id in the initial namespace

@@ -16,6 +16,7 @@ struct ks_seen;
 
 struct ks_seen *ks_seen_create(struct ks_error *err);
 void ks_seen_free(struct ks_seen *seen);
+void ks_seen_clear(struct ks_seen *seen);
 bool ks_seen_test_and_add(struct ks_seen *seen, pid_t process, u32 key);
 void ks_seen_forget(struct ks_seen *seen, pid_t process);
 

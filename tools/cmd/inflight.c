@@ -187,7 +187,9 @@ static int run_blocked(const struct options *options)
 		output_begin(&out);
 	while (!ret) {
 		blocked_print(&out, &scan, options->limit);
-		if (!output_check(&out) || !await_interval(&options->session.live, start_ns))
+		if (!scan.count && !options->states)
+			ret = blocked_print_sleepers(&out, &options->filter, options->limit);
+		if (ret || !output_check(&out) || !await_interval(&options->session.live, start_ns))
 			break;
 		ret = scan_tasks(&scan);
 	}

@@ -10,8 +10,9 @@
 #include "grounds.h"
 #include "sysctls.h"
 
-/* How many callers an argument is followed through, and how deep a term is searched. */
+/* How far a search goes: up for an argument, down for a result, and into one term. */
 #define MAX_CALLERS	3
+#define MAX_CALLEES	3
 #define MAX_DEPTH	12
 
 /* With the option of bash's ulimit, whose units can be larger. */
@@ -38,12 +39,47 @@ static const struct {
 	[RLIMIT_RTTIME] = { "RLIMIT_RTTIME", " us", "ulimit -R" },
 };
 
-struct search {
-	struct obstacles *obstacles;
-	const struct grounds *grounds;
-	enum obstacle_kind kind;
-	unsigned int callers;
+#define MAX_SETTINGS	4
+
+/* A sysctl, or else a resource limit. */
+struct setting {
+	const struct sysctl *sysctl;
+	unsigned int resource;
+	bool is_own;			/* the resource limit is the caller's, and no other task's */
+	bool is_sure;			/* every test that may have decided compares it */
 };
+
+/* What some tests compare. */
+struct settings {
+	struct setting items[MAX_SETTINGS];
+	size_t count;
+	bool is_unlimited;		/* one compares a resource limit that is not set, and so was not met */
+};
+
+struct search {
+	const struct grounds *grounds;
+	struct settings found;
+	unsigned int callers;
+	unsigned int callees;
+};
+
+static struct setting *find_setting(struct settings *settings, const struct setting *like)
+{
+	for (struct setting *at = settings->items; at < settings->items + settings->count; at++)
+		if (at->sysctl == like->sysctl && at->resource == like->resource)
+			return at;
+	return NULL;
+}
+
+static void add_setting(struct settings *settings, struct setting setting)
+{
+	struct setting *same = find_setting(settings, &setting);
+
+	if (same)
+		same->is_sure |= setting.is_sure;
+	else if (settings->count < MAX_SETTINGS)
+		settings->items[settings->count++] = setting;
+}
 
 static const char *lead_of(enum obstacle_kind kind)
 {
@@ -71,28 +107,30 @@ void obstacles_add_rlimit(struct obstacles *obstacles, enum obstacle_kind kind, 
 }
 
 /* task->signal->rlim[N], which is told by the two offsets alone. */
-static bool check_rlimit(const struct search *search, struct scope *scope, const struct sum *sum)
+static bool check_rlimit(struct search *search, struct scope *scope, const struct sum *sum)
 {
 	const struct term *signal = sum->terms[BASE];
 	const struct ks_rec_caller *caller = search->grounds->caller;
-	const struct ks_rec_limit *limit = NULL;
 	uint64_t resource;
+	bool is_own;
 	struct sum task;
 
 	if (!signal || signal->kind != TERM_LOAD || sum->terms[INDEX] ||
 	    !split_address(scope, signal->left, &task) ||
 	    (int64_t)task.offset != kernel_offset(scope->dictionary, "task_struct", "signal"))
 		return false;
-	resource = (sum->offset - kernel_offset(scope->dictionary, "signal_struct", "rlim")) / sizeof(*limit);
+	resource = (sum->offset - kernel_offset(scope->dictionary, "signal_struct", "rlim")) /
+		   sizeof(*caller->limits);
 	if (resource >= KS_NR_LIMITS)
 		return false;
 
 	/* "current" is read from this CPU's data. Any other task has limits of its own. */
-	if (caller && task.terms[BASE] && task.terms[BASE]->kind == TERM_LOAD &&
-	    task.terms[BASE]->left->kind == TERM_PER_CPU)
-		limit = &caller->limits[resource];
-	if (!caller || caller->limits[resource].soft != RLIM_INFINITY)
-		obstacles_add_rlimit(search->obstacles, search->kind, resource, limit);
+	is_own = caller && task.terms[BASE] && task.terms[BASE]->kind == TERM_LOAD &&
+		 task.terms[BASE]->left->kind == TERM_PER_CPU;
+	if (caller && caller->limits[resource].soft == RLIM_INFINITY)
+		search->found.is_unlimited |= is_own;
+	else
+		add_setting(&search->found, (struct setting){ NULL, resource, is_own, true });
 	return true;
 }
 
@@ -114,24 +152,19 @@ static const struct sysctl *sysctl_read_by(struct sysctls *sysctls, struct scope
 	return sysctl;
 }
 
-static void check_load(const struct search *search, struct scope *scope, const struct term *load)
+static void check_load(struct search *search, struct scope *scope, const struct term *load)
 {
 	const struct sysctl *sysctl;
 	struct sum sum;
-	char *value;
 
 	if (!split_address(scope, load->left, &sum) || check_rlimit(search, scope, &sum))
 		return;
 	sysctl = sysctl_read_by(search->grounds->inquiry->sysctls, scope, &sum, load);
-	if (!sysctl)
-		return;
-	value = sysctl_value(sysctl, search->grounds->caller);
-	obstacles_add(search->obstacles, search->kind, sysctl->name, "%s the sysctl %s%s%s",
-		      lead_of(search->kind), sysctl->name,
-		      value ? ", which is " : " of the caller's own namespace", value ?: "");
-	free(value);
+	if (sysctl)
+		add_setting(&search->found, (struct setting){ .sysctl = sysctl, .is_sure = true });
 }
 
+static void search_decision(struct search *search, const struct decision *decision);
 static void search_term(struct search *search, struct scope *scope, const struct term *term, int depth);
 
 /* A limit is often read by a caller, as get_unused_fd_flags() does for alloc_fd(). */
@@ -159,6 +192,23 @@ static void search_argument(struct search *search, const struct scope *callee, c
 	decision_free(decision);
 }
 
+/* It may be a callee that compares, as may_expand_vm() does. */
+static void search_callee(struct search *search, const struct node *callee)
+{
+	struct analysis *analysis = search->grounds->inquiry->analysis;
+	const struct node *maker = search->callees < MAX_CALLEES ? cause_of_result(analysis, callee) : NULL;
+	struct decision *decision;
+
+	/* In a caller, a result is only where a number came from. */
+	if (!maker || search->callers)
+		return;
+	decision = decision_of(analysis, maker);
+	search->callees++;
+	search_decision(search, decision);
+	search->callees--;
+	decision_free(decision);
+}
+
 static void search_term(struct search *search, struct scope *scope, const struct term *term, int depth)
 {
 	if (!term || depth > MAX_DEPTH)
@@ -168,7 +218,8 @@ static void search_term(struct search *search, struct scope *scope, const struct
 	} else if (term->kind == TERM_ARGUMENT) {
 		search_argument(search, scope, term);
 	} else if (term->kind == TERM_RESULT) {
-		/* It may be the callee that compares, as is_rlimit_overlimit() does. */
+		search_callee(search, term->call->node);
+		/* It may be given the limit, as is_rlimit_overlimit() is. */
 		for (unsigned int i = 0; i < MAX_ARGUMENT_REGS; i++)
 			if (parameter_type(scope, term, i).kind == C_SIGNED ||
 			    parameter_type(scope, term, i).kind == C_UNSIGNED)
@@ -179,29 +230,69 @@ static void search_term(struct search *search, struct scope *scope, const struct
 	}
 }
 
-static void search_decision(struct search search, const struct decision *decision)
+static struct settings settings_in(struct search search, const struct decision *decision,
+				   const struct conjunction *tests)
 {
-	if (decision->nr_candidates > 1)
-		search.kind = OBSTACLE_POSSIBLE_LIMIT;
+	search.found = (struct settings){};
+	for (const struct test *test = tests->tests; test < tests->tests + tests->count; test++) {
+		struct scope scope = { .dictionary = search.grounds->inquiry->dictionary,
+				       .decision = decision, .test = test };
+
+		/* The tests that lead to the last one may have found that a limit is not set. */
+		search.found.is_unlimited = false;
+		search_term(&search, &scope, test->condition, 0);
+		scope_free(&scope);
+	}
+	return search.found;
+}
+
+static void search_decision(struct search *search, const struct decision *decision)
+{
+	struct settings candidates[MAX_CANDIDATES];
+	size_t count = 0;
+
 	for (size_t i = 0; i < decision->nr_candidates; i++) {
-		const struct conjunction *tests = &decision->candidates[i];
+		candidates[count] = settings_in(*search, decision, &decision->candidates[i]);
+		count += candidates[count].count || !candidates[count].is_unlimited;
+	}
+	for (size_t i = 0; i < count; i++) {
+		for (size_t j = 0; j < candidates[i].count; j++) {
+			struct setting setting = candidates[i].items[j];
 
-		for (const struct test *test = tests->tests; test < tests->tests + tests->count; test++) {
-			struct scope scope = { .dictionary = search.grounds->inquiry->dictionary,
-					       .decision = decision, .test = test };
+			for (size_t other = 0; other < count; other++) {
+				const struct setting *same = find_setting(&candidates[other], &setting);
 
-			search_term(&search, &scope, test->condition, 0);
-			scope_free(&scope);
-			if (test->callee)
-				search_decision(search, test->callee);
+				setting.is_sure &= same && same->is_sure;
+			}
+			add_setting(&search->found, setting);
 		}
 	}
 }
 
+static void add_sysctl(struct obstacles *obstacles, enum obstacle_kind kind, const struct sysctl *sysctl,
+		       const struct ks_rec_caller *caller)
+{
+	char *value = sysctl_value(sysctl, caller);
+
+	obstacles_add(obstacles, kind, sysctl->name, "%s the sysctl %s%s%s", lead_of(kind), sysctl->name,
+		      value ? ", which is " : " of the caller's own namespace", value ?: "");
+	free(value);
+}
+
 void find_limits(struct obstacles *obstacles, const struct grounds *grounds)
 {
-	const struct inquiry *inquiry = grounds->inquiry;
+	struct search search = { .grounds = grounds };
 
-	if (inquiry->decision && inquiry->dictionary)
-		search_decision((struct search){ obstacles, grounds, OBSTACLE_LIMIT, 0 }, inquiry->decision);
+	if (!grounds->inquiry->decision || !grounds->inquiry->dictionary)
+		return;
+	search_decision(&search, grounds->inquiry->decision);
+	for (const struct setting *at = search.found.items; at < search.found.items + search.found.count; at++) {
+		enum obstacle_kind kind = at->is_sure ? OBSTACLE_LIMIT : OBSTACLE_POSSIBLE_LIMIT;
+
+		if (at->sysctl)
+			add_sysctl(obstacles, kind, at->sysctl, grounds->caller);
+		else
+			obstacles_add_rlimit(obstacles, kind, at->resource,
+					     at->is_own ? &grounds->caller->limits[at->resource] : NULL);
+	}
 }

@@ -27,7 +27,7 @@ static const char *action_of(const struct ks_rec_seccomp *seccomp, const struct 
 			return "SECCOMP_RET_KILL_THREAD";
 		return "SECCOMP_RET_KILL_PROCESS or SECCOMP_RET_KILL_THREAD";
 	}
-	if (find_call(tree, "force_sig_seccomp"))
+	if (seccomp->flags & KS_SECCOMP_SIGNALLED)
 		return "SECCOMP_RET_TRAP";
 	if (find_call(tree, "seccomp_do_user_notification"))
 		return "SECCOMP_RET_USER_NOTIF";

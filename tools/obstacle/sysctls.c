@@ -19,6 +19,8 @@
 #define MAX_NODES	100000
 #define MAX_DEPTH	128
 #define NAME_SIZE	64
+/* Of a few numbers, such as those of kernel.sem, in bytes. */
+#define VECTOR_MOST	32
 
 static const struct {
 	const char *type;
@@ -108,6 +110,9 @@ static void add_sysctl(struct sysctls *sysctls, const char *name, uint64_t entry
 
 	if (!new.address)
 		return;
+	/* That is no size in bytes for a bitmap, whose variable is only a pointer. */
+	if (new.size > VECTOR_MOST)
+		new.size = 1;
 	for (enum sysctl_scope scope = SYSCTL_NET; scope < ARRAY_SIZE(scopes); scope++)
 		if (new.address - sysctls->initial[scope].address < sysctls->initial[scope].size)
 			new.scope = scope;

@@ -80,9 +80,10 @@ const char *stack_syscall(const struct stack *stack)
 
 char *seccomp_syscall(const struct ks_rec_seccomp *seccomp)
 {
-	char *name = seccomp_syscall_resolve_num_arch(seccomp->arch, (int)seccomp->nr);
-
-	return name ?: xasprintf("syscall_%u", seccomp->nr);
+	if (seccomp->nr < 0)
+		return xstrdup("syscall");
+	return seccomp_syscall_resolve_num_arch(seccomp->arch, seccomp->nr) ?:
+	       xasprintf("syscall_%d", seccomp->nr);
 }
 
 bool seccomp_is_32_bit(const struct ks_rec_seccomp *seccomp)

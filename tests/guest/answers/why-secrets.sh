@@ -38,10 +38,10 @@ assert_grep '^rmdir\(2\) failed with ENOENT' live
 assert_no_key good.ks
 
 # A string that the command prints is no secret, though that is known only afterwards.
-assert_status 1 kretstack why --record told.ks -o live -- \
-	sh -c "${dm[*]} create secret <bad || { cat bad >&2; exit 1; }" 2>err
+assert_status 1 kretstack why -v --record told.ks -o live -- \
+	sh -c "${dm[*]} create secret <bad || { sed '' bad >&2; exit 1; }" 2>err
 assert_grep "params=\"aes-xts-plain64 $key " live
-assert_eq "$(kretstack report told.ks --view why)" "$(<live)"
+assert_eq "$(kretstack report told.ks --view why -v)" "$(<live)"
 
 assert_status 1 kretstack why --args -o live -- "${dm[@]}" create secret <bad 2>err
 assert_grep "params=\"aes-xts-plain64 $key " live

@@ -37,11 +37,9 @@ assert_eq "$(<home/typed)" hunter2
 assert_eq "$(<home/tty)" "$(cat outer outer)"
 
 assert_match "$(head -n 1 home/answer)" '^openat\(2\) failed with EACCES'
-assert_no_grep 'does not mention' screen
+assert_grep 'cat-[0-9]+ reported that' home/answer
 inflate home/why.ks >blocks
-assert grep -aq 'cat: secret: Permission denied' blocks
-assert grep -aq 'gave up' blocks
-assert_not grep -aq -e printed-on-stdout -e hunter2 blocks
+assert_not grep -aq -e printed-on-stdout -e hunter2 -e 'gave up' blocks
 
 # When the tool ends a pager, the answer comes after that has left its screen.
 TERM=xterm SHELL=/bin/sh script -qfec "./kretstack why openat -d 20s -- less long absent" /dev/null \

@@ -3,7 +3,7 @@
 
 load
 load_fixture kswhy
-kretstack why kswhy_entry -i 'kswhy_*' -- "${SCENARIOS[@]}" plain plain >out
+kretstack why -v kswhy_entry -i 'kswhy_*' -- "${SCENARIOS[@]}" plain plain >out
 
 assert_eq "$(sed -E '/^  /d; s/\+0x[^ ]*//; s/-[0-9]+ \[[0-9]+\]//; s/0xffff[0-9a-f]+/P/' out | head -n 7)" "\
 kswhy_entry failed with EIO, which began in kswhy_step [kswhy]

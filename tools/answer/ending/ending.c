@@ -143,21 +143,24 @@ static bool follow_child(struct search *search, const struct process *process,
 {
 	bool same = process_status(child) == process_status(process), killed = WIFSIGNALED(child->status);
 	bool ran_more = process->forked_ns > child->ended_ns;
-	bool went_on = ran_more || process->acted_ns > child->ended_ns;
+	bool is_common, went_on;
 
 	/* A writer in a pipeline is killed as a matter of course. */
 	if (!same && (ran_more || (killed && WTERMSIG(child->status) == SIGPIPE)))
 		return false;
 	*lead = explain_end(search, child);
 	lead->time_ns = child->ended_ns;
+	/* Every other program exits with 1, and one that hides a complaint expects the failure. */
+	is_common = process_status(child) == 1 && !lead->visible;
+	/* Otherwise a wrapper may clean up after its child. */
+	went_on = ran_more || (is_common && process->acted_ns > child->ended_ns);
 	lead->passed_on = same && (killed || !went_on);
 	if (lead->ending.nr_trail < MAX_TRAIL)
 		lead->ending.trail[lead->ending.nr_trail++] = process;
 	if (lead->passed_on)
 		return true;
 
-	/* Every other script exits with 1, and one that hides a complaint expects the failure. */
-	if (ran_more && process_status(child) == 1 && !lead->visible)
+	if (ran_more && is_common)
 		return false;
 	add_doubt(&lead->ending, process, same ? "went on with other work before it gave that status too" :
 						 "then gave a status of its own");

@@ -233,6 +233,20 @@ static enum fit fit_of(const struct listing *listing, const char *line, const st
 	return is_whole ? FIT_NAME : FIT_BASE_NAME;
 }
 
+/* Whether the attempt in @listing, which is the earlier, is to be taken for one that fits as well. */
+static bool comes_before(const struct listing *listing, enum fit fit, const struct attempt *later)
+{
+	const struct failure *look = attempt_failure(listing->history, later);
+
+	/* The failures in one call come outermost first. */
+	if (listing->attempt->time_ns == later->time_ns)
+		return true;
+	/* A program looks at what it has just failed to do, to word its message. */
+	return fit == FIT_ERRNO_AND_NAME && failure_purpose(look) == PURPOSE_LOOK &&
+	       failure_purpose(listing->failure) == PURPOSE_ACT && listing->attempt->pid == later->pid &&
+	       listing->process->acted_ns <= listing->attempt->time_ns;
+}
+
 static struct complaint complaint_in(struct history *history, const struct process *process,
 				     const char *line, const struct errnos *errnos)
 {
@@ -247,8 +261,7 @@ static struct complaint complaint_in(struct history *history, const struct proce
 	while (*line && next_attempt(&listing)) {
 		enum fit fit = fit_of(&listing, line, errnos);
 
-		/* The failures in one call come outermost first, and so are listed last. */
-		if (fit < best || !fit || (fit == best && listing.attempt->time_ns != complaint.attempt.time_ns))
+		if (fit < best || !fit || (fit == best && !comes_before(&listing, fit, &complaint.attempt)))
 			continue;
 		best = fit;
 		complaint = (struct complaint){ .attempt = *listing.attempt, .tie = ties[fit],

@@ -79,9 +79,11 @@ void transcript_add(struct history *history, struct process *process, const stru
 	process->line_is_visible = !history->error_file || output->head->value == history->error_file;
 	if (output->head->value == history->error_file)
 		keep_tail(&history->tail, &output->output);
-	/* Its bytes could not be read. */
-	if (at == end)
-		take_line(history, process, "", time_ns);
+	/* Bytes are missing here, so what follows is not the rest of the line. */
+	if (at == end) {
+		extend_line(history, process, "", 0, time_ns);
+		transcript_flush(history, process, time_ns);
+	}
 
 	while (at < end) {
 		const char *stop = at;

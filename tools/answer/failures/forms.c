@@ -88,10 +88,10 @@ bool failure_of_other_form(struct failure *failure, struct analysis *analysis, s
 	const struct node *root = tree_root(tree);
 
 	*failure = (struct failure){ .tree = tree, .cause = { .tree = tree, .failed = root, .origin = root } };
-	if (seccomp) {
+	/* A supervisor or a tracer may have done the call in the kernel's place, with success. */
+	if (seccomp && (seccomp->flags || ks_is_errno(seccomp->result))) {
 		failure->form = FAILED_SECCOMP;
-		if (ks_is_errno(seccomp->result))
-			failure->error = (int32_t)-seccomp->result;
+		failure->error = seccomp->flags ? 0 : (int32_t)-seccomp->result;
 	} else if (tree_note(tree, KS_NODE_SHORT_WRITE, 0)) {
 		failure->form = FAILED_SHORT;
 		follow_short_write(failure, analysis);

@@ -206,9 +206,12 @@ void second_run_apply(struct second_run *second, struct failure *failure)
 	struct cause *cause = &failure->cause;
 	bool moved = second->settled && second->origin != cause->origin;
 
-	if (moved)
+	if (moved) {
 		*cause = (struct cause){ .tree = cause->tree, .failed = cause->failed,
 					 .origin = second->origin, .reader = second->reader };
+		/* They were found from the other origin. */
+		obstacles_free(&failure->obstacles);
+	}
 	if (second->settled)
 		cause->nr_alternatives = 0;
 	if (moved || (second->explanation.nr_candidates && second->origin == cause->origin)) {

@@ -5,9 +5,13 @@
 #include "blocked.h"
 #include "format/json.h"
 #include "format/text.h"
+#include "stream/syscall.h"
 
 /* How many tasks of one stack the text names. */
 #define NAMED_MOST 8
+
+/* A shorter sleep is no hang. */
+#define LONG_SLEEP_NS NS_PER_S
 
 /* Sleepers with the same state and stack, longest blocked first. */
 struct crowd {
@@ -99,7 +103,8 @@ static struct crowd *gather(struct scan *scan, size_t *count)
 	return crowds;
 }
 
-void blocked_print(struct output *out, struct scan *scan, uint64_t limit)
+/* Returns how many tasks it has shown. */
+static size_t print_crowds(struct output *out, struct scan *scan, uint64_t limit)
 {
 	uint64_t now_ns = monotonic_ns();
 	size_t count, shown = 0;
@@ -113,10 +118,49 @@ void blocked_print(struct output *out, struct scan *scan, uint64_t limit)
 			print_text(out, &crowds[i]);
 	}
 	output_flush(out);
+	free(crowds);
+	return shown;
+}
+
+void blocked_print(struct output *out, struct scan *scan, uint64_t limit)
+{
+	size_t shown = print_crowds(out, scan, limit);
+
 	if (shown == scan->count)
 		note("%zu task%s in state %s", shown, plural(shown), scan->states);
 	else
 		note("%zu task%s in state %s, %zu shown", scan->count, plural(scan->count),
 		     scan->states, shown);
-	free(crowds);
+}
+
+/* A kernel thread is in no system call, and a full pipe is its reader's business. */
+static bool is_unusual(const struct sleeper *sleeper)
+{
+	const char *call = stack_syscall(sleeper->stack);
+	enum purpose purpose = syscall_purpose(call);
+
+	return call && purpose != PURPOSE_RECEIVE && purpose != PURPOSE_SLEEP && purpose != PURPOSE_JOIN &&
+	       !strstr(sleeper->text, "pipe_write");
+}
+
+int blocked_print_sleepers(struct output *out, const struct filter *given, uint64_t limit)
+{
+	struct filter filter = *given;
+	struct scan scan = { .filter = &filter, .states = "S", .keeps = is_unusual };
+	size_t shown = 0;
+	int ret = 0;
+
+	filter.min_ns = filter.min_ns ?: LONG_SLEEP_NS;
+	/* A program that reads the list expects only the states that it has asked for. */
+	if (out->settings.format != &format_json)
+		ret = scan_tasks(&scan);
+	if (!ret)
+		shown = print_crowds(out, &scan, limit);
+	scan_free(&scan);
+	if (shown)
+		note("%zu task%s in state S slept for long in a call that is not meant for waiting", shown,
+		     plural(shown));
+	if (!ret)
+		note("a task can also hang in state S, as on FUSE, a lock or the network; --state S --min-time 10s lists all long sleeps");
+	return ret;
 }

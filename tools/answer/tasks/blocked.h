@@ -9,4 +9,7 @@
 /* Sorts the sleepers, and prints at most @limit stacks, or all for 0. */
 void blocked_print(struct output *out, struct scan *scan, uint64_t limit);
 
+/* For when no task is in state D: the long sleeps that are no ordinary waiting. Returns 0 or -1. */
+int blocked_print_sleepers(struct output *out, const struct filter *filter, uint64_t limit);
+
 #endif

@@ -126,6 +126,11 @@ static int try_task(struct scan *scan, const struct task *task)
 		return 1;
 	}
 	sleeper.stack = proc_stack(sleeper.text);
+	if (scan->keeps && !scan->keeps(&sleeper)) {
+		stack_free(sleeper.stack);
+		free(sleeper.text);
+		return 0;
+	}
 	scan->sleepers = xgrow(scan->sleepers, scan->count, sizeof(sleeper));
 	scan->sleepers[scan->count++] = sleeper;
 	return 0;

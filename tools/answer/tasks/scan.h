@@ -15,10 +15,11 @@ struct sleeper {
 	uint64_t blocked_ns;	/* or TIME_UNKNOWN */
 };
 
-/* All zeroes, but for the first two, is a new one. */
+/* All zeroes, but for the first three, is a new one. */
 struct scan {
 	const struct filter *filter;	/* only its choice of tasks applies */
 	const char *states;		/* letters, or NULL for any */
+	bool (*keeps)(const struct sleeper *sleeper);	/* NULL keeps all */
 	struct sleeper *sleepers;
 	size_t count;
 	struct map stuck;		/* processes whose stacks could not be waited for */

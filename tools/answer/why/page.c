@@ -121,6 +121,9 @@ char *page_close(struct page *page, bool fit)
 			if (page->sections[i].part != part)
 				continue;
 			rows[i] = min_u64(parts[part].most_rows, left);
+			/* A title is of no use alone. */
+			if (part == PART_OTHERS && rows[i] < 3)
+				rows[i] = 0;
 			left -= put_section(NULL, page, i, rows[i]);
 		}
 	}

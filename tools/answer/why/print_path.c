@@ -46,7 +46,9 @@ static bool shows_args(const struct why_view *view, const struct failure *failur
 {
 	if (!node->probe->nr_args || view->args)
 		return node->probe->nr_args && view->args;
-	return (node == failure->cause.origin && !view->brief) || (node->parent && has_new_string(failure, node));
+	if (view->brief)
+		return false;
+	return node == failure->cause.origin || (node->parent && has_new_string(failure, node));
 }
 
 /*

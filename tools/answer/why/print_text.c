@@ -84,10 +84,14 @@ static void print_origin(struct output *out, const struct cause *cause)
 static void print_short_write(struct output *out, const struct failure *failure)
 {
 	const struct tree *tree = failure->cause.tree;
+	uint64_t asked = tree_note(tree, KS_NODE_SHORT_WRITE, 0)->raw;
 
 	print_root(out, failure, false);
-	fprintf(out->file, " wrote only %" PRIu64 " of %" PRIu64 " bytes", tree_root(tree)->raw,
-		tree_note(tree, KS_NODE_SHORT_WRITE, 0)->raw);
+	fprintf(out->file, " wrote only %" PRIu64 " of ", tree_root(tree)->raw);
+	if (asked)
+		fprintf(out->file, "%" PRIu64 " bytes", asked);
+	else
+		fputs("its bytes", out->file);
 	if (!failure->error) {
 		fputs(", with no errno inside it", out->file);
 		return;
@@ -99,7 +103,7 @@ static void print_short_write(struct output *out, const struct failure *failure)
 static void print_refusal(struct output *out, const struct failure *failure)
 {
 	print_root(out, failure, false);
-	if (failure->error && !(tree_seccomp(failure->cause.tree)->flags & KS_SECCOMP_KILLED))
+	if (failure->error)
 		print_errno(out, " failed with ", failure->error);
 	else
 		fputs(" was not run", out->file);
@@ -279,6 +283,8 @@ static void print_notes(struct output *out, const struct cause *cause)
 void failure_print_text(const struct why_view *view, const struct failure *failure)
 {
 	const struct story *story = view->story;
+	bool is_explained = view->brief && (obstacles_are_the_cause(&failure->obstacles) ||
+					    (story && story->ending->signal && !story->ending->tie));
 	struct page *page = view->page;
 	struct output *out = &page->out;
 
@@ -293,7 +299,7 @@ void failure_print_text(const struct why_view *view, const struct failure *failu
 	obstacles_print_text(view, &failure->obstacles, story ? &story->obstacles : NULL);
 	page_begin(page, PART_TESTS);
 	/* The test that finds a mode wanting is one for a capability, and would mislead. */
-	if (!view->brief || failure->second_run || !obstacles_are_the_cause(&failure->obstacles))
+	if (!is_explained || failure->second_run)
 		print_reasons(out, failure);
 	page_begin(page, PART_PLACE);
 	tests_print_place(out, failure);
@@ -314,7 +320,8 @@ void failure_print_text(const struct why_view *view, const struct failure *failu
 	page_begin(page, PART_STACK);
 	failure_print_path(view, failure);
 	page_begin(page, PART_DOUBTS);
-	print_notes(out, &failure->cause);
+	if (!is_explained || failure->cause.lost)
+		print_notes(out, &failure->cause);
 }
 
 void failure_print_line(const struct why_view *view, const struct failure *failure, bool with_test)
