@@ -110,7 +110,7 @@ bool ks_ending_close_root(struct ks_stash *root, u64 raw, bool wanted)
 
 	/* These two run all the time, and what fails in one that succeeds does not reach the program. */
 	if (function->role == KS_ROLE_FAULT || function->role == KS_ROLE_SECCOMP) {
-		wanted = function->role == KS_ROLE_FAULT ? raw & VM_FAULT_ERROR :
+		wanted = function->role == KS_ROLE_FAULT ? raw & (__force u32)VM_FAULT_ERROR :
 							   ks_compat_seccomp_refuses(raw);
 		if (!wanted)
 			return false;

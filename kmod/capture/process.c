@@ -190,14 +190,10 @@ static void report_exit(const struct ks_policy *policy, struct task_struct *task
 	ks_process_commit(&record, policy->sink);
 }
 
-/**
- * ks_process_on_exit() - the probe of the tracepoint sched_process_exit
- * @data: a struct ks_policy
- * @task: the current thread, which no longer counts among its process's live ones
- *
- * Two threads that end together can both report the end of their process.
- *
- * Context: process context.
+/*
+ * The probe of the tracepoint sched_process_exit, in process context. @task is the current thread,
+ * which no longer counts among its process's live ones. Two threads that end together can both
+ * report the end of their process.
  */
 void ks_process_on_exit(KS_EXIT_PARAMETERS)
 {

@@ -117,7 +117,7 @@ static enum reading reading_by_code(struct analysis *analysis, const struct node
 	 */
 	if (trail.result != -EPERM)
 		telling |= RETURNS_ARGUMENT | (node->parent ? 0 : RETURNS_OPAQUE);
-	for (const struct node *call = node; ; call = call->parent, telling = RETURNS_ERRNO) {
+	for (const struct node *call = node; call; call = call->parent, telling = RETURNS_ERRNO) {
 		if (wrapped_syscall(call->probe->function))
 			return READS_AS_ERRNO;
 		trail.is_result |= call->probe->ret != KS_TYPE_AUTO;

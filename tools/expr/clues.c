@@ -35,10 +35,19 @@ static const struct clue of_inode_flags[] = {
 static const struct clue of_mount[] = {
 	{ "mount", "" },
 	{ "mount_id", "@mount:mnt.mnt_id" },
+	{ "mount_flags", "->mnt_flags" },
 	{ "mount_point", "@mount:mnt.mnt_mountpoint->d_name.name" },
 	{ "sb_dev", "->mnt_sb->s_dev" },
 	{ "sb_flags", "->mnt_sb->s_flags" },
 	{ "sb_type", "->mnt_sb->s_type->name" },
+	{},
+};
+
+/* Of a struct dentry. */
+static const struct clue of_entry[] = {
+	{ "mode", "->d_inode->i_mode" },
+	{ "name", "->d_name.name" },
+	{ "sb_iflags", "->d_sb->s_iflags" },
 	{},
 };
 
@@ -62,6 +71,8 @@ static const struct clue of_cred[] = {
 
 #define UCOUNT(type) { "max" #type, "->ucount_max[" #type "]" }
 
+/* For a function whose arguments are enough. */
+static const struct clue of_nothing[] = { {} };
 static const struct clue of_user_ns[] = { { "level", "->level" }, {} };
 static const struct clue of_ucounts[] = {
 	{ "level", "->level" }, UCOUNT(0), UCOUNT(1), UCOUNT(2), UCOUNT(3), UCOUNT(4), UCOUNT(5),
@@ -97,7 +108,14 @@ static const struct clue_row {
 	{ "mnt_want_write", 1, of_mount, NULL, NULL },
 	{ "path_noexec", 1, of_mount, "->mnt", NULL },
 	{ "may_open", 2, of_mount, "->mnt", NULL },
-	{ "may_open_dev", 1, of_mount, "->mnt", NULL },
+	{ "may_open", 2, of_entry, "->dentry", NULL },
+	{ "vfs_write", 1, of_mount, "->f_path.mnt", NULL },
+	{ "vfs_write", 1, of_entry, "->f_path.dentry", NULL },
+	{ "vfs_fallocate", 1, of_mount, "->f_path.mnt", NULL },
+	{ "vfs_fallocate", 1, of_entry, "->f_path.dentry", NULL },
+	{ "generic_write_check_limits", 1, of_nothing, NULL, NULL },
+	{ "make_kuid", 1, of_user_ns, NULL, NULL },
+	{ "make_kgid", 1, of_user_ns, NULL, NULL },
 	{ "path_umount", 1, of_mount, "->mnt", NULL },
 	{ "handle_mm_fault", 1, of_mapping, NULL, NULL },
 	{ "cap_capable", 1, of_cred, NULL, NULL },
@@ -150,7 +168,7 @@ static char *steps_to_struct(const struct clue_row *row, const struct btf *btf)
 }
 
 static void add_row(struct fields *fields, const struct scope *scope, const struct clue_row *row,
-		       unsigned int argument)
+		    unsigned int argument)
 {
 	const char expression[] = { 'a', 'r', 'g', (char)('0' + argument), '\0' };
 	char *first = steps_to_struct(row, scope->btf);

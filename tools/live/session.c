@@ -115,7 +115,7 @@ int session_add(struct session *session, const struct group *group)
 /* All system calls, and with processes the other ways in which the kernel refuses a program. */
 static int add_all_entries(struct session *session, bool processes, struct strings *patterns)
 {
-	static char *others[] = { "__seccomp_filter", "handle_mm_fault", "bad_area_access_error" };
+	char *others[] = { "__seccomp_filter", "handle_mm_fault", "bad_area_access_error" };
 	struct channel *channel = &session->live.channel;
 
 	if (syscalls_add_all(channel, patterns, &session->root_excludes))
@@ -166,7 +166,7 @@ static int add_roots(struct session *session, const struct tree_settings *trees)
 /* For roots that do not follow processes themselves. None of these calls is sent. */
 static int add_writes(struct session *session)
 {
-	static char *writes[] = { "write", "writev" };
+	char *writes[] = { "write", "writev" };
 	const struct probe_settings probe = { .filter = session->settings.probe->filter,
 					      .depth = KS_MAX_FRAMES };
 	struct strings patterns = {};

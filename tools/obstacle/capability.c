@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Capabilities, and the security modules that can refuse what those would allow. */
+/* Capabilities, ids that a user namespace lacks, and the security modules that can refuse all the same. */
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
@@ -38,6 +38,22 @@ void find_capability(struct obstacles *obstacles, const struct grounds *grounds)
 		if (is_call_of(call, "cap_capable") && node_failed(call) &&
 		    call->probe->nr_args > CAPABILITY_ARGUMENT)
 			add_capability(obstacles, call);
+	}
+}
+
+/* make_kuid(namespace, id) gives -1 for one that has no mapping, and for -1, which stands for none. */
+void find_unmapped_id(struct obstacles *obstacles, const struct grounds *grounds)
+{
+	for (size_t i = 0; i < grounds->count; i++) {
+		const struct node *call = grounds->calls[i];
+		const char *kind = is_call_of(call, "make_kuid") ? "uid" : is_call_of(call, "make_kgid") ? "gid" : NULL;
+		uint64_t level;
+
+		if (kind && (uint32_t)call->raw == UINT32_MAX && clue_number(call, "level", &level) && level &&
+		    call->probe->nr_args > 1 && (uint32_t)call_argument(call, 1) != UINT32_MAX)
+			obstacles_add(obstacles, OBSTACLE_UNMAPPED_ID, kind,
+				      "%s %u is not mapped in the user namespace; /proc/PID/%s_map has those that are",
+				      kind, (uint32_t)call_argument(call, 1), kind);
 	}
 }
 

@@ -269,6 +269,27 @@ static void search_decision(struct search *search, const struct decision *decisi
 	}
 }
 
+/*
+ * Only the last few of a long row of conditions are kept, and a switch such as fs.protected_regular
+ * comes first. Any sysctl that the function has compared may then be one of the others.
+ */
+static void search_earlier_tests(struct search *search, const struct decision *decision)
+{
+	if (decision->nr_candidates != 1 || decision->candidates->count < MAX_TOGETHER)
+		return;
+	for (size_t i = 0; i < decision->terms.count; i++) {
+		const struct term *term = decision->terms.all[i];
+		const struct term *load = term->kind == TERM_COMPARE ? term_core(term->left) : NULL;
+		const struct sysctl *sysctl;
+
+		if (!load || load->kind != TERM_LOAD || load->left->kind != TERM_CONSTANT)
+			continue;
+		sysctl = sysctl_at(search->grounds->inquiry->sysctls, load->left->bits);
+		if (sysctl)
+			add_setting(&search->found, (struct setting){ .sysctl = sysctl });
+	}
+}
+
 static void add_sysctl(struct obstacles *obstacles, enum obstacle_kind kind, const struct sysctl *sysctl,
 		       const struct ks_rec_caller *caller)
 {
@@ -286,6 +307,8 @@ void find_limits(struct obstacles *obstacles, const struct grounds *grounds)
 	if (!grounds->inquiry->decision || !grounds->inquiry->dictionary)
 		return;
 	search_decision(&search, grounds->inquiry->decision);
+	if (!search.found.count && !obstacles->count)
+		search_earlier_tests(&search, grounds->inquiry->decision);
 	for (const struct setting *at = search.found.items; at < search.found.items + search.found.count; at++) {
 		enum obstacle_kind kind = at->is_sure ? OBSTACLE_LIMIT : OBSTACLE_POSSIBLE_LIMIT;
 

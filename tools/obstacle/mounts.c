@@ -1,14 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Finds a mount's path, and the flag of a mount that has refused a call. */
+/* Finds a mount's path, the flag of a mount that has refused a call, and the mount that is full. */
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mount.h>
+#include <sys/stat.h>
 #include <sys/sysmacros.h>
 
 #include "mounts.h"
 
 #define MINOR_BITS 20
+
+/* The kernel's own flags, of a mount and of a file system. */
+enum { MNT_NODEV = 2 };
+enum { SB_I_NODEV = 4 };
 
 dev_t device_of(uint64_t kernel_number)
 {
@@ -115,16 +120,69 @@ static void find_read_only(struct obstacles *obstacles, const struct grounds *gr
 		obstacles_add(obstacles, OBSTACLE_MOUNT, "ro", "the file system is read-only (ro)");
 }
 
+/* may_open() makes that errno itself for a device only if it is to be run, or is not allowed there. */
+static void find_no_devices(struct obstacles *obstacles, const struct inquiry *inquiry)
+{
+	const struct node *open = inquiry->cause->origin;
+	uint64_t mode, flags;
+
+	if (!is_call_of(open, "may_open") || !clue_number(open, "mode", &mode) || !(S_ISCHR(mode) || S_ISBLK(mode)))
+		return;
+	if (clue_number(open, "mount_flags", &flags) && flags & MNT_NODEV)
+		add_flag(obstacles, inquiry, open, "nodev", "allows no devices (nodev)");
+	else if (clue_number(open, "sb_iflags", &flags) && flags & SB_I_NODEV)
+		add_flag(obstacles, inquiry, open, "nodev",
+			 "allows no devices, whatever its flags, as none that is made in a user namespace does");
+}
+
 void find_mount_flag(struct obstacles *obstacles, const struct grounds *grounds)
 {
 	const struct node *noexec = grounds_find(grounds, "path_noexec");
-	const struct node *nodev = grounds_find(grounds, "may_open_dev");
 	const struct inquiry *inquiry = grounds->inquiry;
 
 	if (inquiry->error == EROFS)
 		find_read_only(obstacles, grounds);
 	else if (noexec && node_value(noexec).bits)
 		add_flag(obstacles, inquiry, noexec, "noexec", "allows no programs (noexec)");
-	else if (nodev && !node_value(nodev).bits)
-		add_flag(obstacles, inquiry, nodev, "nodev", "allows no devices (nodev)");
+	else if (inquiry->error == EACCES)
+		find_no_devices(obstacles, inquiry);
+}
+
+/* The call that has the clues of the mount that was being written to; or NULL. */
+static const struct node *find_writer(const struct grounds *grounds)
+{
+	const struct node *origin = grounds->inquiry->cause->origin, *root = grounds->inquiry->cause->tree->nodes;
+	const struct node *file = grounds_find(grounds, "vfs_write") ?: grounds_find(grounds, "vfs_fallocate");
+	uint64_t mode;
+
+	if (file)
+		return clue_number(file, "mode", &mode) && S_ISREG(mode) ? file : NULL;
+	/* The first is the caller's own. A later one can be that of a layer under overlayfs. */
+	for (const struct node *node = root; node < origin; node++)
+		if (is_call_of(node, "mnt_want_write") && !node_failed(node))
+			return node;
+	return NULL;
+}
+
+void find_full_mount(struct obstacles *obstacles, const struct grounds *grounds)
+{
+	const struct inquiry *inquiry = grounds->inquiry;
+	const struct node *writer = find_writer(grounds);
+	char *type, *name, *path, *file;
+
+	if ((inquiry->error != ENOSPC && inquiry->error != EDQUOT) || !writer ||
+	    inquiry->root != tree_root(inquiry->cause->tree))
+		return;
+	type = clue_string(writer, "sb_type");
+	name = clue_string(writer, "name");
+	path = mount_path(inquiry, writer);
+	file = name ? xasprintf("the file \"%s\"", name) : xstrdup("the path");
+	if (type && path)
+		obstacles_add(obstacles, OBSTACLE_SPACE, path, "%s is on the %s mount on \"%s\"", file, type, path);
+	else if (type)
+		obstacles_add(obstacles, OBSTACLE_SPACE, name ?: "", "%s is on a %s mount", file, type);
+	free(file);
+	free(path);
+	free(name);
+	free(type);
 }

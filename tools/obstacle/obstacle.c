@@ -16,6 +16,8 @@ const char *const obstacle_kinds[NR_OBSTACLE_KINDS] = {
 	[OBSTACLE_POSSIBLE_LIMIT] = "possible_limit",
 	[OBSTACLE_HOLDER] = "holder",
 	[OBSTACLE_MAPPING] = "mapping",
+	[OBSTACLE_SPACE] = "space",
+	[OBSTACLE_UNMAPPED_ID] = "unmapped_id",
 };
 
 static char *one_line(const char *text)
@@ -96,6 +98,9 @@ void obstacles_find(struct obstacles *obstacles, const struct inquiry *inquiry)
 	find_policy(obstacles, &grounds);
 	find_path(obstacles, &grounds);
 	find_mount_flag(obstacles, &grounds);
+	find_full_mount(obstacles, &grounds);
+	find_unmapped_id(obstacles, &grounds);
+	find_cut_write(obstacles, &grounds);
 	find_counted_limits(obstacles, &grounds);
 	if (!obstacles_have(obstacles, OBSTACLE_LIMIT))
 		find_limits(obstacles, &grounds);

@@ -21,6 +21,8 @@ enum obstacle_kind {
 	OBSTACLE_POSSIBLE_LIMIT,	/* the test that compares it is not the only candidate */
 	OBSTACLE_HOLDER,
 	OBSTACLE_MAPPING,
+	OBSTACLE_SPACE,			/* where there was none left */
+	OBSTACLE_UNMAPPED_ID,
 	NR_OBSTACLE_KINDS,
 };
 

@@ -21,25 +21,30 @@ static const struct abi {
 	{ "__arm64_compat_sys_", true },
 };
 
-/* Each is from the call's manual page. Names are the kernel's, between spaces. */
-static const char *const purposes[] = {
-	[PURPOSE_REQUEST] = " sendmsg sendmmsg sendto socketcall io_uring_enter io_submit ",
-	[PURPOSE_LOOK] =
-		" open openat openat2 access faccessat faccessat2 readlink readlinkat getcwd getdents"
-		" getdents64 newstat newlstat newfstat newfstatat stat64 lstat64 fstat64 fstatat64 statx"
-		" statfs fstatfs getxattr lgetxattr fgetxattr listxattr llistxattr flistxattr lseek llseek"
-		" pread64 preadv fadvise64 fcntl fcntl64 getuid geteuid getgid getegid getgroups getppid"
-		" getrusage sysinfo newuname getsockname getpeername getsockopt ",
-	[PURPOSE_RECEIVE] =
-		" read readv recvmsg recvmmsg recvfrom accept accept4 msgrcv mq_timedreceive getrandom ",
-	[PURPOSE_SLEEP] =
-		" poll ppoll select pselect6 epoll_wait epoll_pwait epoll_pwait2 nanosleep clock_nanosleep"
-		" pause rt_sigtimedwait io_getevents io_pgetevents restart_syscall ",
-	[PURPOSE_JOIN] = " wait4 waitid waitpid rt_sigsuspend futex futex_time32 futex_waitv ",
-	[PURPOSE_TIDY] =
-		" close close_range dup dup2 dup3 unlink unlinkat rmdir brk mmap mmap_pgoff munmap mremap"
-		" mprotect madvise rt_sigaction rt_sigprocmask sigaltstack kill tkill tgkill getpid gettid"
-		" sched_yield clock_gettime gettimeofday time ",
+#define NAMES(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
+/* Each is from the call's manual page. Names are the kernel's. */
+static const char *const *const purposes[] = {
+	[PURPOSE_REQUEST] = NAMES("sendmsg", "sendmmsg", "sendto", "socketcall", "io_uring_enter", "io_submit"),
+	[PURPOSE_LOOK] = NAMES("open", "openat", "openat2", "access", "faccessat", "faccessat2", "readlink",
+			       "readlinkat", "getcwd", "getdents", "getdents64", "newstat", "newlstat",
+			       "newfstat", "newfstatat", "stat64", "lstat64", "fstat64", "fstatat64", "statx",
+			       "statfs", "fstatfs", "getxattr", "lgetxattr", "fgetxattr", "listxattr",
+			       "llistxattr", "flistxattr", "lseek", "llseek", "pread64", "preadv", "fadvise64",
+			       "fcntl", "fcntl64", "getuid", "geteuid", "getgid", "getegid", "getgroups",
+			       "getppid", "getrusage", "sysinfo", "newuname", "getsockname", "getpeername",
+			       "getsockopt"),
+	[PURPOSE_RECEIVE] = NAMES("read", "readv", "recvmsg", "recvmmsg", "recvfrom", "accept", "accept4",
+				  "msgrcv", "mq_timedreceive", "getrandom"),
+	[PURPOSE_SLEEP] = NAMES("poll", "ppoll", "select", "pselect6", "epoll_wait", "epoll_pwait",
+				"epoll_pwait2", "nanosleep", "clock_nanosleep", "pause", "rt_sigtimedwait",
+				"io_getevents", "io_pgetevents", "restart_syscall"),
+	[PURPOSE_JOIN] = NAMES("wait4", "waitid", "waitpid", "rt_sigsuspend", "futex", "futex_time32",
+			       "futex_waitv"),
+	[PURPOSE_TIDY] = NAMES("close", "close_range", "dup", "dup2", "dup3", "unlink", "unlinkat", "rmdir",
+			       "brk", "mmap", "mmap_pgoff", "munmap", "mremap", "mprotect", "madvise",
+			       "rt_sigaction", "rt_sigprocmask", "sigaltstack", "kill", "tkill", "tgkill",
+			       "getpid", "gettid", "sched_yield", "clock_gettime", "gettimeofday", "time"),
 };
 
 static const struct abi *abi_of(const char *function)
@@ -91,20 +96,11 @@ bool seccomp_is_32_bit(const struct ks_rec_seccomp *seccomp)
 	return !(seccomp->arch & __AUDIT_ARCH_64BIT);
 }
 
-static bool has_word(const char *words, const char *word)
-{
-	size_t length = strlen(word);
-
-	for (const char *at = words; length && (at = strstr(at + 1, word));)
-		if (at[-1] == ' ' && at[length] == ' ')
-			return true;
-	return false;
-}
-
 enum purpose syscall_purpose(const char *call)
 {
 	for (enum purpose purpose = PURPOSE_REQUEST; call && purpose < ARRAY_SIZE(purposes); purpose++)
-		if (has_word(purposes[purpose], call))
-			return purpose;
+		for (const char *const *name = purposes[purpose]; *name; name++)
+			if (**name == *call && !strcmp(*name, call))
+				return purpose;
 	return PURPOSE_ACT;
 }

@@ -190,9 +190,8 @@ static void test_survived_before(void **state UNUSED)
 	calls("prctl=-22{probe=-22}");
 	calls("prctl=0");
 	calls("prctl=-22{probe=-22}");
-	prints("usage: Invalid argument\n");
 	exits(1);
-	assert_string_not_equal(cause(), "probe in 10");
+	assert_string_equal(cause(), "unknown in 10");
 }
 
 static void test_name_beats_order(void **state UNUSED)
@@ -271,6 +270,16 @@ static void test_other_status_is_doubted(void **state UNUSED)
 {
 	child_fails(CHILD, "mkdir:x=-13{mode=-13}", SCREEN);
 	exits(2);
+	assert_string_equal(cause(), "probably mode in 11");
+}
+
+static void test_one_item_of_several(void **state UNUSED)
+{
+	child_fails(CHILD, "mkdir:x=-13{mode=-13}", SCREEN);
+	forks(OTHER);
+	execs();
+	exits(0);
+	exits(123);
 	assert_string_equal(cause(), "probably mode in 11");
 }
 
@@ -355,6 +364,7 @@ int main(void)
 		TEST(test_hidden_child_is_expected), TEST(test_clean_up_fails_too),
 		TEST(test_child_that_succeeds), TEST(test_killed_child), TEST(test_time_out),
 		TEST(test_only_evidence_is_saved), TEST(test_memory_is_bounded),
+		TEST(test_one_item_of_several),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -5,8 +5,6 @@
  */
 enum { CALL_EXIT = 1, CALL_OPEN = 5, CALL_LSEEK = 19 };
 
-void run(void);
-
 static int call(int number, unsigned long first, unsigned long second)
 {
 	asm volatile("int $0x80" : "+a"(number) : "b"(first), "c"(second), "d"(0) : "memory");

@@ -143,10 +143,12 @@ static bool follow_child(struct search *search, const struct process *process,
 {
 	bool same = process_status(child) == process_status(process), killed = WIFSIGNALED(child->status);
 	bool ran_more = process->forked_ns > child->ended_ns;
+	/* One that runs a program for each item, as xargs does, goes on and fails at the end. */
+	bool repeats = process->same_runs_ns <= child->program_ns && process->last_run.pid != child->task.pid;
 	bool is_common, went_on;
 
 	/* A writer in a pipeline is killed as a matter of course. */
-	if (!same && (ran_more || (killed && WTERMSIG(child->status) == SIGPIPE)))
+	if (!same && ((ran_more && !repeats) || (killed && WTERMSIG(child->status) == SIGPIPE)))
 		return false;
 	*lead = explain_end(search, child);
 	lead->time_ns = child->ended_ns;
@@ -160,7 +162,7 @@ static bool follow_child(struct search *search, const struct process *process,
 	if (lead->passed_on)
 		return true;
 
-	if (ran_more && is_common)
+	if (ran_more && (is_common || (!same && !lead->visible)))
 		return false;
 	add_doubt(&lead->ending, process, same ? "went on with other work before it gave that status too" :
 						 "then gave a status of its own");
@@ -282,8 +284,9 @@ static struct lead explain_raised(struct search *search, const struct process *p
 	struct lead lead;
 	struct tied tied;
 
-	while (before && signal_is_raised(before, process))
+	do
 		before = find_signal(process, signal->about.number, before);
+	while (before && signal_is_raised(before, process));
 	if (before)
 		return (struct lead){ .ending = ending_of_signal(search->history, process, before) };
 	lead = follow_children(search, process);

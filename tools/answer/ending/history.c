@@ -108,6 +108,12 @@ static void add_fork(struct history *history, struct process *parent, const stru
 /* What the program before it failed at, as in a search of the PATH, it has recovered from. */
 static void add_exec(struct history *history, struct process *process, const struct ks_rec_process *head)
 {
+	struct process *parent = history_find(history, process->parent);
+
+	if (parent && strcmp(parent->last_run.comm, process->task.comm) != 0)
+		parent->same_runs_ns = head->time_ns;
+	if (parent)
+		parent->last_run = process->task;
 	process->program_ns = head->time_ns;
 	process->last = process->last_refusal = process->last_fatal = (struct attempt){};
 	process->complaint = (struct complaint){};
@@ -212,19 +218,18 @@ static void add_event(struct history *history, const struct process_event *event
 	/* A thread can have a name of its own. */
 	if (event->task.tid == event->task.pid || !*process->task.comm)
 		process->task = event->task;
-	if (head->kind == KS_PROCESS_FORK) {
+	if (head->kind == KS_PROCESS_FORK)
 		add_fork(history, process, head);
-	} else if (head->kind == KS_PROCESS_EXEC) {
+	else if (head->kind == KS_PROCESS_EXEC)
 		add_exec(history, process, head);
-	} else if (head->kind == KS_PROCESS_EXIT) {
+	else if (head->kind == KS_PROCESS_EXIT)
 		add_exit(history, process, head);
-	} else if (head->kind == KS_PROCESS_OUTPUT) {
+	else if (head->kind == KS_PROCESS_OUTPUT)
 		transcript_add(history, process, event);
-	} else if (head->kind == KS_PROCESS_SUCCESS && wrapped_syscall(event->probe->function)) {
+	else if (head->kind == KS_PROCESS_SUCCESS && wrapped_syscall(event->probe->function))
 		add_success(process, wrapped_syscall(event->probe->function), head->detail, head->time_ns);
-	} else if (head->kind == KS_PROCESS_SECCOMP && !process->killed_call) {
+	else if (head->kind == KS_PROCESS_SECCOMP && !process->killed_call)
 		process->killed_call = xmemdup(event->seccomp, sizeof(*event->seccomp));
-	}
 }
 
 static void add_wait(struct process *process, const struct call *call)
@@ -254,15 +259,14 @@ static void add_call(struct history *history, const struct call *call)
 
 void history_add(struct history *history, const struct event *event)
 {
-	if (event->type == EVENT_PROCESS && !history->is_one_process) {
+	if (event->type == EVENT_PROCESS && !history->is_one_process)
 		add_event(history, &event->process);
-	} else if (event->type == EVENT_CALL && event->call.tree) {
+	else if (event->type == EVENT_CALL && event->call.tree)
 		add_call(history, &event->call);
-	} else if (event->type == EVENT_INFLIGHT && event->call.probe->tag == TAG_ROOT) {
+	else if (event->type == EVENT_INFLIGHT && event->call.probe->tag == TAG_ROOT)
 		add_wait(history_process(history, &event->call.task), &event->call);
-	} else if (event->type == EVENT_END && event->end->dump == KS_DUMP_INFLIGHT) {
+	else if (event->type == EVENT_END && event->end->dump == KS_DUMP_INFLIGHT)
 		history->cut_ns = event->end->time_ns;
-	}
 }
 
 static void release_stack(void *stack)

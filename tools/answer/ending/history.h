@@ -63,6 +63,8 @@ struct process {
 	uint64_t ended_ns;		/* 0 while it lives */
 	int status;			/* as from wait(2) */
 	uint64_t blocked;		/* signals, at its end */
+	struct task last_run;		/* the last child to start a program */
+	uint64_t same_runs_ns;		/* since when all its children have started that one */
 
 	/* When it last did so with success. */
 	uint64_t acted_ns;

@@ -23,12 +23,12 @@ static const struct node *sleeper_at(const struct tree *tree, uint64_t time_ns)
 	while (child) {
 		if (!node_is_callee(child) || child->entry_ns > time_ns || child->return_ns < time_ns) {
 			child = node_next_sibling(child);
-		} else if (strstr(child->probe->function, "schedule")) {
-			break;
-		} else {
-			node = child;
-			child = node_first_child(node);
+			continue;
 		}
+		if (strstr(child->probe->function, "schedule"))
+			break;
+		node = child;
+		child = node_first_child(node);
 	}
 	return node;
 }
