@@ -219,6 +219,16 @@ static void print_original(const void *record)
 		printf("%02x", original->bytes[i]);
 }
 
+static void print_process(const void *record)
+{
+	const struct ks_rec_process *process = record;
+
+	printf("process kind=%u other=%u value=%llu", process->kind, process->other, process->value);
+	if (process->kind == KS_PROCESS_SIGNAL)
+		printf(" signal=%u", ((const struct ks_rec_signal *)(process + 1))->number);
+	print_task(&process->task);
+}
+
 static void print_record(const struct ks_rec *rec)
 {
 	static void (*const printers[])(const void *record) = {
@@ -230,7 +240,7 @@ static void print_record(const struct ks_rec *rec)
 		[KS_REC_END] = print_end,		[KS_REC_SKIPPED] = print_skipped,
 		[KS_REC_FUNCTION] = print_function,	[KS_REC_MODULE] = print_module,
 		[KS_REC_TREE] = print_tree,		[KS_REC_TEXT] = print_text,
-		[KS_REC_ORIGINAL] = print_original,
+		[KS_REC_ORIGINAL] = print_original,	[KS_REC_PROCESS] = print_process,
 	};
 
 	if (!rec->type || rec->type >= sizeof(printers) / sizeof(*printers))

@@ -71,8 +71,6 @@ static const struct clue of_cred[] = {
 
 #define UCOUNT(type) { "max" #type, "->ucount_max[" #type "]" }
 
-/* For a function whose arguments are enough. */
-static const struct clue of_nothing[] = { {} };
 static const struct clue of_user_ns[] = { { "level", "->level" }, {} };
 static const struct clue of_ucounts[] = {
 	{ "level", "->level" }, UCOUNT(0), UCOUNT(1), UCOUNT(2), UCOUNT(3), UCOUNT(4), UCOUNT(5),
@@ -113,7 +111,6 @@ static const struct clue_row {
 	{ "vfs_write", 1, of_entry, "->f_path.dentry", NULL },
 	{ "vfs_fallocate", 1, of_mount, "->f_path.mnt", NULL },
 	{ "vfs_fallocate", 1, of_entry, "->f_path.dentry", NULL },
-	{ "generic_write_check_limits", 1, of_nothing, NULL, NULL },
 	{ "make_kuid", 1, of_user_ns, NULL, NULL },
 	{ "make_kgid", 1, of_user_ns, NULL, NULL },
 	{ "path_umount", 1, of_mount, "->mnt", NULL },

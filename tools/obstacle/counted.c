@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Limits that no failing test reads from a fixed place, and so are found by their clues: those that
- * the kernel checks in a loop over user namespaces or cgroups, and the one that shortens a write.
+ * Limits that the kernel checks in a loop over a hierarchy, of user namespaces or of cgroups.
+ * There the test reads no fixed place, so these are found by their clues.
  */
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/resource.h>
 
 #include "grounds.h"
 #include "sysctls.h"
@@ -104,18 +103,4 @@ void find_counted_limits(struct obstacles *obstacles, const struct grounds *grou
 		find_ucount(obstacles, grounds->inquiry, ucount);
 	if (pids && node_failed(pids))
 		find_pids(obstacles, pids);
-}
-
-/* generic_write_check_limits(file, position, count) lets a write go just as far as the limit. */
-void find_cut_write(struct obstacles *obstacles, const struct grounds *grounds)
-{
-	const struct node *root = grounds->inquiry->root;
-
-	if (!grounds->caller || !tree_note(grounds->inquiry->cause->tree, KS_NODE_SHORT_WRITE, 0))
-		return;
-	for (const struct node *node = root; node < node_end(root); node++)
-		if (is_call_of(node, "generic_write_check_limits") && node->probe->nr_args > 1 &&
-		    call_argument(node, 1) + root->raw == grounds->caller->limits[RLIMIT_FSIZE].soft)
-			obstacles_add_rlimit(obstacles, OBSTACLE_LIMIT, RLIMIT_FSIZE,
-					     &grounds->caller->limits[RLIMIT_FSIZE]);
 }

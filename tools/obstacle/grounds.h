@@ -39,6 +39,7 @@ void find_full_mount(struct obstacles *obstacles, const struct grounds *grounds)
 void find_unmapped_id(struct obstacles *obstacles, const struct grounds *grounds);
 void find_cut_write(struct obstacles *obstacles, const struct grounds *grounds);
 void find_limits(struct obstacles *obstacles, const struct grounds *grounds);
+void find_switches(struct obstacles *obstacles, const struct grounds *grounds);
 void find_counted_limits(struct obstacles *obstacles, const struct grounds *grounds);
 void find_capability(struct obstacles *obstacles, const struct grounds *grounds);
 void find_mapping(struct obstacles *obstacles, const struct grounds *grounds);

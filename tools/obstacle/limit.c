@@ -3,6 +3,7 @@
  * A setting is known by the place that the failing test read: the variable of a sysctl, or one of
  * the task's resource limits. No function is known by name.
  */
+#include <errno.h>
 #include <inttypes.h>
 #include <sys/resource.h>
 
@@ -269,27 +270,6 @@ static void search_decision(struct search *search, const struct decision *decisi
 	}
 }
 
-/*
- * Only the last few of a long row of conditions are kept, and a switch such as fs.protected_regular
- * comes first. Any sysctl that the function has compared may then be one of the others.
- */
-static void search_earlier_tests(struct search *search, const struct decision *decision)
-{
-	if (decision->nr_candidates != 1 || decision->candidates->count < MAX_TOGETHER)
-		return;
-	for (size_t i = 0; i < decision->terms.count; i++) {
-		const struct term *term = decision->terms.all[i];
-		const struct term *load = term->kind == TERM_COMPARE ? term_core(term->left) : NULL;
-		const struct sysctl *sysctl;
-
-		if (!load || load->kind != TERM_LOAD || load->left->kind != TERM_CONSTANT)
-			continue;
-		sysctl = sysctl_at(search->grounds->inquiry->sysctls, load->left->bits);
-		if (sysctl)
-			add_setting(&search->found, (struct setting){ .sysctl = sysctl });
-	}
-}
-
 static void add_sysctl(struct obstacles *obstacles, enum obstacle_kind kind, const struct sysctl *sysctl,
 		       const struct ks_rec_caller *caller)
 {
@@ -307,8 +287,6 @@ void find_limits(struct obstacles *obstacles, const struct grounds *grounds)
 	if (!grounds->inquiry->decision || !grounds->inquiry->dictionary)
 		return;
 	search_decision(&search, grounds->inquiry->decision);
-	if (!search.found.count && !obstacles->count)
-		search_earlier_tests(&search, grounds->inquiry->decision);
 	for (const struct setting *at = search.found.items; at < search.found.items + search.found.count; at++) {
 		enum obstacle_kind kind = at->is_sure ? OBSTACLE_LIMIT : OBSTACLE_POSSIBLE_LIMIT;
 
@@ -318,4 +296,40 @@ void find_limits(struct obstacles *obstacles, const struct grounds *grounds)
 			obstacles_add_rlimit(obstacles, kind, at->resource,
 					     at->is_own ? &grounds->caller->limits[at->resource] : NULL);
 	}
+}
+
+/*
+ * A switch such as fs.protected_regular is tested before the conditions that it turns on, and the
+ * paths may have joined since. So any sysctl that the origin compared may be behind a refusal.
+ */
+void find_switches(struct obstacles *obstacles, const struct grounds *grounds)
+{
+	const struct inquiry *inquiry = grounds->inquiry;
+
+	if (!inquiry->decision || (inquiry->error != EACCES && inquiry->error != EPERM))
+		return;
+	for (size_t i = 0; i < inquiry->decision->terms.count && obstacles->count < MAX_SETTINGS; i++) {
+		const struct term *term = inquiry->decision->terms.all[i];
+		const struct term *load = term->kind == TERM_COMPARE ? term_core(term->left) : NULL;
+		const struct sysctl *sysctl;
+
+		if (!load || load->kind != TERM_LOAD || load->left->kind != TERM_CONSTANT)
+			continue;
+		sysctl = sysctl_at(inquiry->sysctls, load->left->bits);
+		if (sysctl)
+			add_sysctl(obstacles, OBSTACLE_POSSIBLE_LIMIT, sysctl, grounds->caller);
+	}
+}
+
+/* The kernel shortens a write to RLIMIT_FSIZE with no errno. Where in its file it began is not known. */
+void find_cut_write(struct obstacles *obstacles, const struct grounds *grounds)
+{
+	const struct ks_rec_limit *limit = grounds->caller ? &grounds->caller->limits[RLIMIT_FSIZE] : NULL;
+	const struct inquiry *inquiry = grounds->inquiry;
+	uint64_t written = inquiry->root->raw;
+
+	if (limit && limit->soft != RLIM_INFINITY && written <= limit->soft && !inquiry->error &&
+	    tree_note(inquiry->cause->tree, KS_NODE_SHORT_WRITE, 0))
+		obstacles_add_rlimit(obstacles, written == limit->soft ? OBSTACLE_LIMIT : OBSTACLE_POSSIBLE_LIMIT,
+				     RLIMIT_FSIZE, limit);
 }

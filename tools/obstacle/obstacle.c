@@ -107,5 +107,7 @@ void obstacles_find(struct obstacles *obstacles, const struct inquiry *inquiry)
 	/* One that would override a file's mode is no advice. */
 	if (!obstacles_have(obstacles, OBSTACLE_PATH))
 		find_capability(obstacles, &grounds);
+	if (!obstacles->count)
+		find_switches(obstacles, &grounds);
 	grounds_free(&grounds);
 }
