@@ -34,7 +34,7 @@ static const char *action_of(const struct ks_rec_seccomp *seccomp, const struct 
 	if (find_call(tree, "ptrace_notify"))
 		return "SECCOMP_RET_TRACE";
 	if (seccomp->result == -ENOSYS && logged != SECCOMP_RET_ERRNO)
-		return "SECCOMP_RET_ERRNO, or SECCOMP_RET_TRACE with no tracer";
+		return "SECCOMP_RET_ERRNO (or SECCOMP_RET_TRACE, with no tracer)";
 	return "SECCOMP_RET_ERRNO";
 }
 

@@ -13,7 +13,7 @@ wait $!
 exit 7
 END
 ksclient 'add do_filp_open comm=chosen processes=1' start \
-	'!./chosen script ours 2>/dev/null; dash script other 2>/dev/null; true' >out
+	'!./chosen script ours 2>/dev/null || dash script other 2>/dev/null || true' >out
 parent=$(<ours.parent) child=$(<ours.child)
 
 assert_grep "^process kind=0 other=$child .* pid=$parent " out
@@ -23,5 +23,5 @@ assert_grep "^process kind=2 other=$parent value=$(kill -l USR1) pid=$child " ou
 assert_grep "^process kind=2 .* value=$((7 << 8)) pid=$parent " out
 assert_no_grep "^process .* pid=($(<other.parent)|$(<other.child)) " out
 
-ksclient 'add do_filp_open comm=chosen' start '!./chosen script ours 2>/dev/null; true' >out
+ksclient 'add do_filp_open comm=chosen' start '!./chosen script ours 2>/dev/null || true' >out
 assert_no_grep '^process ' out

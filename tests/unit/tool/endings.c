@@ -241,6 +241,25 @@ static void test_warning_and_more_work(void **state UNUSED)
 	assert_string_equal(cause(), "probably mode in 10");
 }
 
+static void test_another_message(void **state UNUSED)
+{
+	calls("kill=-3{absent=-3}");
+	prints("kill: No such process\n");
+	prints("PORT: unbound variable\n");
+	exits(1);
+	assert_string_equal(cause(), "probably absent in 10");
+}
+
+static void test_rest_of_a_message(void **state UNUSED)
+{
+	calls("mkdir:/run/p=-17{there=-17}");
+	calls("mount:/mnt=-13{policy=-13}");
+	prints("p: /mnt: cannot do that.\n");
+	prints("   The log of p may have more.\n");
+	exits(32);
+	assert_string_equal(cause(), "policy in 10");
+}
+
 static void test_exec_recovers(void **state UNUSED)
 {
 	calls("execve:/sbin/tool=-13{mode=-13}");
@@ -275,7 +294,11 @@ static void test_other_status_is_doubted(void **state UNUSED)
 
 static void test_one_item_of_several(void **state UNUSED)
 {
-	child_fails(CHILD, "mkdir:x=-13{mode=-13}", SCREEN);
+	forks(CHILD);
+	execs();
+	calls("mkdir:x=-13{mode=-13}");
+	prints("x: Permission denied\n");
+	exits(1);
 	forks(OTHER);
 	execs();
 	exits(0);
@@ -298,6 +321,15 @@ static void test_clean_up_fails_too(void **state UNUSED)
 	child_fails(OTHER, "rmdir:x=-13{tidy=-13}", NOWHERE);
 	exits(1);
 	assert_string_equal(cause(), "probably work in 11");
+}
+
+static void test_later_child_chooses(void **state UNUSED)
+{
+	child_fails(CHILD, "mkdir:x=-13{mode=-13}", SCREEN);
+	forks(OTHER);
+	exits(1);
+	exits(1);
+	assert_string_equal(cause(), "unknown in 12");
 }
 
 static void test_child_that_succeeds(void **state UNUSED)
@@ -364,7 +396,8 @@ int main(void)
 		TEST(test_hidden_child_is_expected), TEST(test_clean_up_fails_too),
 		TEST(test_child_that_succeeds), TEST(test_killed_child), TEST(test_time_out),
 		TEST(test_only_evidence_is_saved), TEST(test_memory_is_bounded),
-		TEST(test_one_item_of_several),
+		TEST(test_one_item_of_several), TEST(test_another_message), TEST(test_rest_of_a_message),
+		TEST(test_later_child_chooses),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

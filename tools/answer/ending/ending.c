@@ -178,6 +178,9 @@ static struct lead follow_children(struct search *search, const struct process *
 		if (best.ending.certainty && (best.ending.kind != ENDING_STATUS ||
 					      process_status(*child) != process_status(process)))
 			continue;
+		/* The status is that of a later command, which failed at nothing, as grep does. */
+		if (best.passed_on && !best.ending.certainty && best.ending.trail[0]->born_ns > (*child)->ended_ns)
+			break;
 		if (!follow_child(search, process, *child, &lead))
 			continue;
 		if (!best.ending.nr_trail) {
@@ -368,8 +371,10 @@ static struct failure *most_notable(const struct failures *failures)
 	struct failure *logged = NULL, *reported = NULL, *other = NULL;
 
 	for (struct failure *failure = failures->oldest; failure; failure = failure->newer) {
-		if (failure_is_notable(failure))
-			*(failure->messages.count ? &logged : &other) = failure;
+		struct failure **latest = failure->messages.count ? &logged : &other;
+
+		if (failure_is_notable(failure) && (!*latest || failure->last_ns > (*latest)->last_ns))
+			*latest = failure;
 		if (failure->reported && failure->suspect)
 			reported = failure;
 	}

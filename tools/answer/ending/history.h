@@ -43,7 +43,7 @@ struct complaint {
 	uint64_t time_ns;
 	bool doubtful;			/* the line may be about something else */
 	bool visible;			/* it went to the command's own standard error */
-	bool superseded;		/* the process went on, and then said something else */
+	bool superseded;		/* the process then said something else */
 };
 
 struct signal_sent {

@@ -136,9 +136,10 @@ static bool next_attempt(struct listing *listing)
 	return false;
 }
 
-/* The string of @failure that @line has, or its last part; or NULL. */
-static const char *name_in(const char *line, const struct failure *failure, bool *is_whole)
+/* The string of the failure that @line has, or its last part; or NULL. */
+static const char *name_in(const char *line, const struct listing *listing, bool *is_whole)
 {
+	const struct failure *failure = listing->failure;
 	const char *part = NULL;
 
 	for (size_t i = 0; i < failure->names.count; i++) {
@@ -147,7 +148,9 @@ static const char *name_in(const char *line, const struct failure *failure, bool
 		*is_whole = text_has_name(line, name);
 		if (*is_whole)
 			return name;
-		if (!part && text_has_name(line, basename(name)))
+		/* A program prints its own name all the time. */
+		if (!part && text_has_name(line, basename(name)) &&
+		    strcmp(basename(name), listing->speaker->task.comm) != 0)
 			part = basename(name);
 	}
 	return part;
@@ -172,7 +175,7 @@ char *ties_evidence(struct history *history, const struct process *process, cons
 	for (size_t i = 0; i < errnos.count; i++)
 		strings_add(&parts, strerrorname_np(errnos.items[i]));
 	while (*line && next_attempt(&listing)) {
-		const char *name = name_in(line, listing.failure, &is_whole);
+		const char *name = name_in(line, &listing, &is_whole);
 		const char *message = message_in(line, listing.failure);
 
 		if (name)
@@ -216,7 +219,7 @@ static enum fit fit_of_errno(const struct listing *listing)
 static enum fit fit_of(const struct listing *listing, const char *line, const struct errnos *errnos)
 {
 	const struct attempt *attempt = listing->attempt;
-	bool is_whole = false, has_name = name_in(line, listing->failure, &is_whole);
+	bool is_whole = false, has_name = name_in(line, listing, &is_whole);
 
 	if (message_in(line, listing->failure))
 		return FIT_ERRNO_AND_NAME;
@@ -283,14 +286,15 @@ void ties_hear(struct history *history, struct process *process, const char *lin
 	if (errnos.count && !new.tie)
 		process->other_errno_ns = time_ns;
 
-	/* A line that only names a path again does not replace the one that gave its errno. */
-	if (new.tie && (new.tie >= TIE_ERRNO || old->tie < TIE_ERRNO || new.attempt.time_ns > old->time_ns)) {
+	/* A line that only has a name does not replace a better one, unless it is of a new failure. */
+	if (new.tie && (new.tie >= TIE_ERRNO || new.tie >= old->tie || new.attempt.time_ns > old->time_ns)) {
 		new.time_ns = time_ns;
 		new.visible = visible;
 		*old = new;
 		failure->reported = true;
 		failure->suspect |= new.tie >= TIE_NAME;
-	} else if (old->tie && process->looked_ns > old->time_ns) {
+	} else if (old->tie && time_ns > old->time_ns && (!new.tie || process->looked_ns > old->time_ns)) {
+		/* A shell can go from a warning to its own error with no system call in between. */
 		old->superseded = true;
 	}
 }
@@ -307,6 +311,8 @@ static struct tied tie_by_complaint(const struct history *history, const struct 
 		return (struct tied){};
 	if (complaint->doubtful)
 		tied.doubt = "printed that errno, but may have had it from elsewhere";
+	else if (tied.tie == TIE_BASE_NAME && process->last_refusal.time_ns > complaint->attempt.time_ns)
+		tied.doubt = "was refused something else after it";
 	else if (complaint->superseded || process->other_errno_ns > complaint->time_ns)
 		tied.doubt = "reported it, but printed more afterwards";
 	else if (went_on)

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +17,12 @@ static void take_line(struct history *history, struct process *process, const ch
 {
 	char *evidence = ties_evidence(history, process, line), *saved;
 
+	/* A line that is empty, indented or in the same write is a part of the complaint before it. */
+	if (!*evidence && process->complaint.tie &&
+	    (!*line || isblank((unsigned char)*line) || time_ns == process->complaint.time_ns)) {
+		free(evidence);
+		return;
+	}
 	/* Of a thousand lines of noise, the first says all: that the process spoke then. */
 	if (*evidence || !process->has_just_spoken) {
 		saved = xasprintf("%u %" PRIu64 " %d %s", process->task.pid, time_ns,

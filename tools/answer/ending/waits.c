@@ -11,6 +11,7 @@ enum wait_kind {
 	WAIT_IN_LEAF,			/* for a time or an event, in a process that has no children */
 	WAIT_NONE_IN_LEAF,		/* such a process is running */
 	WAIT_IN_PARENT,
+	WAIT_ON_PIPE,
 	WAIT_FOR_PEER,			/* for another thread or process, which may be one of the above */
 	WAIT_NONE_IN_PARENT,
 };
@@ -74,8 +75,10 @@ static enum wait_kind kind_of(const struct wait *wait, bool leaf)
 
 	if (!wait->call)
 		return leaf ? WAIT_NONE_IN_LEAF : WAIT_NONE_IN_PARENT;
+	if (is_on_pipe(wait))
+		return WAIT_ON_PIPE;
 	/* vfork(2) returns once the child has its program. */
-	if (purpose == PURPOSE_JOIN || is_on_pipe(wait) ||
+	if (purpose == PURPOSE_JOIN ||
 	    (call && (!strcmp(call, "vfork") || !strncmp(call, "clone", strlen("clone")))))
 		return WAIT_FOR_PEER;
 	if (purpose == PURPOSE_SLEEP)

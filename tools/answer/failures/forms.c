@@ -6,6 +6,7 @@
 #include "forms.h"
 #include "stream/clues.h"
 #include "stream/datum.h"
+#include "stream/identity.h"
 
 /* VM_FAULT_OOM, _SIGBUS, _HWPOISON, _HWPOISON_LARGE, _SIGSEGV and _FALLBACK. */
 #define FAULT_ERRORS 0x873
@@ -26,11 +27,12 @@ static void blame(struct failure *failure, struct analysis *analysis, const stru
 	failure->error = node_value(failed).outcome;
 }
 
-static bool returns_fault(const struct node *call)
+/* A function whose name is not unique has no prototype. */
+static bool may_return_fault(const struct node *call)
 {
 	const struct prototype *prototype = call->probe->prototype;
 
-	return prototype && prototype->ret.declared && !strcmp(prototype->ret.declared, "vm_fault_t");
+	return !prototype || (prototype->ret.declared && !strcmp(prototype->ret.declared, "vm_fault_t"));
 }
 
 /*
@@ -52,14 +54,28 @@ static void follow_fault(struct failure *failure, struct analysis *analysis)
 			if (!node_is_callee(child) || node_value(child).form == KS_FORM_NONE)
 				continue;
 			last = child;
-			if (returns_fault(child) && (uint32_t)child->raw == (uint32_t)maker->raw)
+			if (may_return_fault(child) && (uint32_t)child->raw == (uint32_t)maker->raw)
 				passer = child;
 		}
 	}
-	if (last && node_has_errno(last) && returns_fault(maker))
+	if (last && node_has_errno(last) && may_return_fault(maker))
 		blame(failure, analysis, last);
 	else
 		failure->cause.failed = failure->cause.origin = maker;
+}
+
+/* Whether its caller then called it again, or went round a loop. */
+static bool is_survived(const struct node *call)
+{
+	struct map sites = {};
+	bool again = false;
+
+	for (const struct node *next = node_next_sibling(call); next && !again; next = node_next_sibling(next))
+		again = node_is_callee(next) &&
+			(next->probe == call->probe ||
+			 map_put(&sites, path_identity(next->probe, next->stack), &sites));
+	map_free(&sites, NULL);
+	return again;
 }
 
 /* The errno that stopped the loop: a callee's, in a function that returned the count so far. */
@@ -68,14 +84,8 @@ static void follow_short_write(struct failure *failure, struct analysis *analysi
 	const struct node *root = tree_root(failure->tree);
 
 	for (const struct node *node = node_end(root) - 1; node > root; node--) {
-		const struct node *again = node;
-
-		if (!node_has_errno(node) || !node_is_callee(node) || node->parent->raw != root->raw)
-			continue;
-		do
-			again = node_next_sibling(again);
-		while (again && again->probe != node->probe);
-		if (!again) {
+		if (node_has_errno(node) && node_is_callee(node) && node->parent->raw == root->raw &&
+		    !is_survived(node)) {
 			blame(failure, analysis, node);
 			return;
 		}

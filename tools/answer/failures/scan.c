@@ -23,6 +23,15 @@ struct model {
 	size_t nr_inner;
 };
 
+/* Then what it says is about that. */
+static bool fails_before_speaking(const struct node *call)
+{
+	for (const struct node *node = call + 1; node < node_end(call) && node->kind != KS_NODE_MESSAGE; node++)
+		if (node_has_errno(node) && !node_returns_as(node, call))
+			return true;
+	return false;
+}
+
 static void find_messages(struct failure *failure)
 {
 	const struct node *node = failure->cause.failed;
@@ -32,7 +41,8 @@ static void find_messages(struct failure *failure)
 		node = node_next_sibling(node);
 		if (!node || (node_has_errno(node) && !node_returns_as(node, failure->cause.failed)))
 			break;
-		node_messages(node, &failure->messages);
+		if (!fails_before_speaking(node))
+			node_messages(node, &failure->messages);
 	}
 }
 

@@ -93,7 +93,7 @@ static void print_short_write(struct output *out, const struct failure *failure)
 	else
 		fputs("its bytes", out->file);
 	if (!failure->error) {
-		fputs(", with no errno inside it", out->file);
+		fputs(", and no call in it gave an errno for that", out->file);
 		return;
 	}
 	print_errno(out, ", and swallowed ", failure->error);
