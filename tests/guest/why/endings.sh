@@ -3,7 +3,7 @@
 # needs: slow own-boot
 # kernels: 6.1 6.12
 # arch: x86_64
-# programs: python3 runc bwrap bindfs apparmor_parser inotifywait curl getcap nft mkfs.ext4
+# programs: python3 runc bwrap bindfs apparmor_parser inotifywait curl getcap nft mkfs.ext4 git perl dmsetup
 # timeout: 7200
 
 WHY=$ROOT/tests/guest/why

@@ -250,6 +250,16 @@ static void test_another_message(void **state UNUSED)
 	assert_string_equal(cause(), "probably absent in 10");
 }
 
+static void test_look_after_a_long_complaint(void **state UNUSED)
+{
+	calls("rmdir=-39{full=-39}");
+	prints("Directory not empty\n");
+	prints("giving up\n");
+	calls("access:/no/log=-2{walk=-2}");
+	exits(1);
+	assert_string_equal(cause(), "probably full in 10");
+}
+
 static void test_rest_of_a_message(void **state UNUSED)
 {
 	calls("mkdir:/run/p=-17{there=-17}");
@@ -397,7 +407,7 @@ int main(void)
 		TEST(test_child_that_succeeds), TEST(test_killed_child), TEST(test_time_out),
 		TEST(test_only_evidence_is_saved), TEST(test_memory_is_bounded),
 		TEST(test_one_item_of_several), TEST(test_another_message), TEST(test_rest_of_a_message),
-		TEST(test_later_child_chooses),
+		TEST(test_later_child_chooses), TEST(test_look_after_a_long_complaint),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

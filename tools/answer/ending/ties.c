@@ -360,7 +360,13 @@ struct tied ties_find(const struct history *history, const struct process *proce
 	if (history->is_one_process || (told.tie && !told.doubt))
 		return told;
 	last = tie_by_position(history, process);
-	if (!told.tie || (last.tie && last.time_ns > told.time_ns))
+	if (!told.tie)
 		return last;
-	return told;
+	if (!last.tie || last.time_ns <= told.time_ns)
+		return told;
+	if (process->acted_ns > told.time_ns)
+		return last;
+	/* With no work between them, the later may be a part of giving up, such as a look for a log. */
+	last.doubt = last.doubt ?: "had just reported another failure";
+	return failure_sense(last.failure) == SENSE_ABSENT ? told : last;
 }
