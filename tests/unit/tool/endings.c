@@ -260,6 +260,14 @@ static void test_look_after_a_long_complaint(void **state UNUSED)
 	assert_string_equal(cause(), "probably full in 10");
 }
 
+static void test_ignored_before_own_error(void **state UNUSED)
+{
+	calls("mkdir:cache=-17{there=-17}");
+	prints("the port is no number\n");
+	exits(1);
+	assert_string_equal(cause(), "probably there in 10");
+}
+
 static void test_rest_of_a_message(void **state UNUSED)
 {
 	calls("mkdir:/run/p=-17{there=-17}");
@@ -331,6 +339,14 @@ static void test_clean_up_fails_too(void **state UNUSED)
 	child_fails(OTHER, "rmdir:x=-13{tidy=-13}", NOWHERE);
 	exits(1);
 	assert_string_equal(cause(), "probably work in 11");
+}
+
+static void test_parent_has_its_own_message(void **state UNUSED)
+{
+	child_fails(CHILD, "mkdir:x=-13{mode=-13}", SCREEN);
+	prints("usage: deploy HOST\n");
+	exits(1);
+	assert_string_equal(cause(), "probably mode in 11");
 }
 
 static void test_later_child_chooses(void **state UNUSED)
@@ -408,6 +424,7 @@ int main(void)
 		TEST(test_only_evidence_is_saved), TEST(test_memory_is_bounded),
 		TEST(test_one_item_of_several), TEST(test_another_message), TEST(test_rest_of_a_message),
 		TEST(test_later_child_chooses), TEST(test_look_after_a_long_complaint),
+		TEST(test_ignored_before_own_error), TEST(test_parent_has_its_own_message),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

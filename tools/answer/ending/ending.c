@@ -154,8 +154,9 @@ static bool follow_child(struct search *search, const struct process *process,
 	lead->time_ns = child->ended_ns;
 	/* Every other program exits with 1, and one that hides a complaint expects the failure. */
 	is_common = process_status(child) == 1 && !lead->visible;
-	/* Otherwise a wrapper may clean up after its child. */
-	went_on = ran_more || (is_common && process->acted_ns > child->ended_ns);
+	/* Otherwise a wrapper may clean up after its child. One that prints may have a reason of its own. */
+	went_on = ran_more || (is_common && process->acted_ns > child->ended_ns) ||
+		  (process_status(child) == 1 && process->printed_ns > child->ended_ns);
 	lead->passed_on = same && (killed || !went_on);
 	if (lead->ending.nr_trail < MAX_TRAIL)
 		lead->ending.trail[lead->ending.nr_trail++] = process;

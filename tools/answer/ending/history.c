@@ -190,8 +190,10 @@ static void add_success(struct process *process, const char *call, uint64_t argu
 	char *installer;
 
 	map_put(&process->succeeded, operation_of(call, argument), (void *)(uintptr_t)time_ns);
-	if (is_write(call) && (uint32_t)argument <= STDERR_DESCRIPTOR)
+	if (is_write(call) && (uint32_t)argument <= STDERR_DESCRIPTOR) {
+		process->printed_ns = time_ns;
 		return;
+	}
 	if (purpose <= PURPOSE_REQUEST)
 		process->acted_ns = time_ns;
 	if (purpose <= PURPOSE_SLEEP) {

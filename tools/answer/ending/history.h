@@ -70,6 +70,7 @@ struct process {
 	uint64_t acted_ns;
 	uint64_t looked_ns;
 	uint64_t forked_ns;
+	uint64_t printed_ns;
 	struct map succeeded;		/* by operation: when last */
 	struct map failed;		/* by the failure's key: when first */
 

@@ -280,6 +280,7 @@ void ties_hear(struct history *history, struct process *process, const char *lin
 	struct complaint new = complaint_in(history, process, line, &errnos), *old = &process->complaint;
 	struct failure *failure = attempt_failure(history, &new.attempt);
 
+	process->printed_ns = time_ns;
 	if (!process->last_is_followed_by_line)
 		process->looked_before_line = process->looked_ns > process->last.time_ns;
 	process->last_is_followed_by_line = true;
@@ -338,8 +339,12 @@ static struct tied tie_by_position(const struct history *history, const struct p
 
 		/* A complaint about a missing file would name it, and the C library searches in vain. */
 		if (!looked && (last->sense != SENSE_ABSENT || given || (!spoke && !last->in_search)) &&
-		    !(tied.failure->form == FAILED_SHORT && was_retried(process, last)))
+		    !(tied.failure->form == FAILED_SHORT && was_retried(process, last))) {
+			/* Programs ignore many errnos, such as EEXIST, on the way to an error of their own. */
+			if (spoke && last->sense != SENSE_REFUSAL)
+				tied.doubt = "printed something that does not mention it";
 			return tied;
+		}
 		tied.doubt = "did little after it, but did not report it";
 		if (given && !spoke && !was_retried(process, last))
 			return tied;
