@@ -6,7 +6,7 @@
 load
 mkdir -p full/sub
 assert_status 3 kretstack why -v --record why.ks -o live -- \
-	sh -c 'echo one; rmdir full; echo two; cat absent 2>/dev/null; exit 3' >both 2>&1
+	sh -c 'echo one; cat absent 2>/dev/null; rmdir full; echo two; exit 3' >both 2>&1
 assert_eq "$(grep -v '^kretstack: ' both)" "one
 rmdir: failed to remove 'full': Directory not empty
 two"

@@ -36,7 +36,7 @@ assert_status 1 wait $!
 assert_eq "$(<home/typed)" hunter2
 assert_eq "$(<home/tty)" "$(cat outer outer)"
 
-assert_match "$(head -n 1 home/answer)" '^openat\(2\) failed with EACCES'
+assert_match "$(head -n 1 home/answer)" '^probably: openat\(2\) failed with EACCES'
 assert_grep 'cat-[0-9]+ reported that' home/answer
 inflate home/why.ks >blocks
 assert_not grep -aq -e printed-on-stdout -e hunter2 -e 'gave up' blocks

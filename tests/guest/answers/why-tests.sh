@@ -40,7 +40,7 @@ assert_grep '^  it made no test, and can only give this errno, at ksline_always'
 assert_grep '^2 calls, one by sh-.*: ksline_set\(text=<5 bytes withheld>' text
 assert_no_grep 'called at|after the call' text
 
-kretstack report why.ks --view why >text
+kretstack report why.ks --view why -v >text
 assert_grep '^ +2  ksline_set .*EINVAL from ksline_range \[ksline\]: value \(1000\) > 127, at ' text
 assert_grep '^ +1  ksline_set .*EINVAL from ksline_range \[ksline\]: value = 5, at ' text
 assert_grep '^ +1  ksline_set .*ENODEV from ksline_null \[ksline\]$' text
