@@ -195,7 +195,7 @@ static void report_exit(const struct ks_policy *policy, struct task_struct *task
  * which no longer counts among its process's live ones. Two threads that end together can both
  * report the end of their process.
  */
-void ks_process_on_exit(KS_EXIT_PARAMETERS)
+void ks_process_on_exit(KS_EXIT_PARAMETERS(data, task))
 {
 	const struct ks_policy *policy = data;
 	unsigned long flags;

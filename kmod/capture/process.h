@@ -28,6 +28,6 @@ void ks_process_exit(unsigned long flags);
 void ks_process_on_fork(void *data, struct task_struct *parent, struct task_struct *child);
 void ks_process_on_exec(void *data, struct task_struct *task, pid_t old_pid,
 			struct linux_binprm *bprm);
-void ks_process_on_exit(KS_EXIT_PARAMETERS);
+void ks_process_on_exit(KS_EXIT_PARAMETERS(data, task));
 
 #endif /* _KS_PROCESS_H */

@@ -127,9 +127,9 @@ static inline u64 ks_compat_pool_bytes(size_t data_size, u32 maxactive)
 
 /* Those of a probe of the tracepoint sched_process_exit. */
 #ifdef KS_HAVE_EXIT_GROUP_DEAD
-#define KS_EXIT_PARAMETERS void *data, struct task_struct *task, bool group_dead
+#define KS_EXIT_PARAMETERS(data, task) void *data, struct task_struct *task, bool group_dead
 #else
-#define KS_EXIT_PARAMETERS void *data, struct task_struct *task
+#define KS_EXIT_PARAMETERS(data, task) void *data, struct task_struct *task
 #endif
 
 /* For what __seccomp_filter() has returned: once -1 for a refusal, and later false. */

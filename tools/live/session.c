@@ -115,14 +115,18 @@ int session_add(struct session *session, const struct group *group)
 /* All system calls, and with processes the other ways in which the kernel refuses a program. */
 static int add_all_entries(struct session *session, bool processes, struct strings *patterns)
 {
-	char *others[] = { "__seccomp_filter", "handle_mm_fault", "bad_area_access_error" };
 	struct channel *channel = &session->live.channel;
+	struct strings others = {};
+	int ret = syscalls_add_all(channel, patterns, &session->root_excludes);
 
-	if (syscalls_add_all(channel, patterns, &session->root_excludes))
-		return -1;
-	if (!processes)
-		return 0;
-	return functions_add_existing(channel, &(struct strings){ others, ARRAY_SIZE(others) }, patterns);
+	if (ret || !processes)
+		return ret;
+	strings_add(&others, "__seccomp_filter");
+	strings_add(&others, "handle_mm_fault");
+	strings_add(&others, "bad_area_access_error");
+	ret = functions_add_existing(channel, &others, patterns);
+	strings_free(&others);
+	return ret;
 }
 
 static bool names_entries(const struct tree_settings *trees)
@@ -166,13 +170,15 @@ static int add_roots(struct session *session, const struct tree_settings *trees)
 /* For roots that do not follow processes themselves. None of these calls is sent. */
 static int add_writes(struct session *session)
 {
-	char *writes[] = { "write", "writev" };
 	const struct probe_settings probe = { .filter = session->settings.probe->filter,
 					      .depth = KS_MAX_FRAMES };
-	struct strings patterns = {};
-	int ret = syscalls_resolve(&session->live.channel,
-				   &(struct strings){ writes, ARRAY_SIZE(writes) }, &patterns);
+	struct strings writes = {}, patterns = {};
+	int ret;
 
+	strings_add(&writes, "write");
+	strings_add(&writes, "writev");
+	ret = syscalls_resolve(&session->live.channel, &writes, &patterns);
+	strings_free(&writes);
 	if (!ret)
 		ret = session_add(session, &(struct group){
 			.patterns = &patterns, .settings = "processes=1 " NO_RETURNS, .probe = &probe,
