@@ -363,7 +363,8 @@ static uint64_t given_up_at(const struct history *history, const struct process 
 		    signal->time_ns + SAME_KEY_NS > history->interrupted_ns)
 			return signal->time_ns;
 	}
-	return top->ended_ns ? 0 : history->cut_ns;
+	/* A recording without records of processes has no exit, even if there was one. */
+	return top->ended_ns || history->is_one_process ? 0 : history->cut_ns;
 }
 
 /* What the kernel has complained of matters more than what a program has. */
