@@ -48,6 +48,7 @@ assert_match "$(<screen)" $'\e\\[\\?1049l.*openat.* failed with'
 
 as_user sudo ./kretstack why -- cat secret >out 2>err
 assert_grep 'the command ran as root; without sudo' err
+chmod a+w err
 as_user ./kretstack why -- sh -c 'echo reopened >/dev/stderr' 2>err
 assert_grep '^reopened$' err
 assert_no_grep 'ran as' err
