@@ -268,6 +268,15 @@ static void test_ignored_before_own_error(void **state UNUSED)
 	assert_string_equal(cause(), "probably there in 10");
 }
 
+static void test_look_before_the_message(void **state UNUSED)
+{
+	calls("rename:dir=-22{loop=-22}");
+	calls("newfstatat:dir=-2{walk=-2}");
+	prints("cannot move 'dir' into itself\n");
+	exits(1);
+	assert_string_equal(cause(), "loop in 10");
+}
+
 static void test_rest_of_a_message(void **state UNUSED)
 {
 	calls("mkdir:/run/p=-17{there=-17}");
@@ -425,6 +434,7 @@ int main(void)
 		TEST(test_one_item_of_several), TEST(test_another_message), TEST(test_rest_of_a_message),
 		TEST(test_later_child_chooses), TEST(test_look_after_a_long_complaint),
 		TEST(test_ignored_before_own_error), TEST(test_parent_has_its_own_message),
+		TEST(test_look_before_the_message),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -245,7 +245,7 @@ static bool comes_before(const struct listing *listing, enum fit fit, const stru
 	if (listing->attempt->time_ns == later->time_ns)
 		return true;
 	/* A program looks at what it has just failed to do, to word its message. */
-	return fit == FIT_ERRNO_AND_NAME && failure_purpose(look) == PURPOSE_LOOK &&
+	return fit != FIT_ERRNO && fit != FIT_ERRNO_BY_CHANCE && failure_purpose(look) == PURPOSE_LOOK &&
 	       failure_purpose(listing->failure) == PURPOSE_ACT && listing->attempt->pid == later->pid &&
 	       listing->process->acted_ns <= listing->attempt->time_ns;
 }
