@@ -33,7 +33,7 @@ static const char *const *const purposes[] = {
 			       "llistxattr", "flistxattr", "lseek", "llseek", "pread64", "preadv", "fadvise64",
 			       "fcntl", "fcntl64", "getuid", "geteuid", "getgid", "getegid", "getgroups",
 			       "getppid", "getrusage", "sysinfo", "newuname", "getsockname", "getpeername",
-			       "getsockopt"),
+			       "getsockopt", "prctl"),
 	[PURPOSE_RECEIVE] = NAMES("read", "readv", "recvmsg", "recvmmsg", "recvfrom", "accept", "accept4",
 				  "msgrcv", "mq_timedreceive", "getrandom"),
 	[PURPOSE_SLEEP] = NAMES("poll", "ppoll", "select", "pselect6", "epoll_wait", "epoll_pwait",

@@ -333,8 +333,11 @@ static struct tied tie_by_position(const struct history *history, const struct p
 	struct tied tied = { TIE_LAST_ACT, attempt_failure(history, last), last->time_ns, false, NULL };
 	bool spoke = process->last_is_followed_by_line;
 	bool looked = spoke ? process->looked_before_line : process->looked_ns > last->time_ns;
+	/* A program that asks the same question again and again learns where a list ends from an errno. */
+	bool ends_list = tied.failure && last->sense == SENSE_OTHER && failure_purpose(tied.failure) == PURPOSE_LOOK &&
+			 !tied.failure->names.count && map_get(&process->succeeded, last->operation);
 
-	if (tied.failure && may_be_last_word(process, last) && !last->survived) {
+	if (tied.failure && may_be_last_word(process, last) && !last->survived && !ends_list) {
 		bool given = failure_is_on_command_line(history->failures, tied.failure);
 
 		/* A complaint about a missing file would name it, and the C library searches in vain. */
