@@ -236,7 +236,7 @@ static struct ending ending_of_wait(const struct history *history, const struct 
 /* One that it has caught and not survived: it exits in the handler, or with the signal's status. */
 static struct lead follow_caught_signal(const struct history *history, const struct process *process)
 {
-	const struct signal_sent *last = process->nr_signals ? &process->signals[process->nr_signals - 1] : NULL;
+	const struct signal_sent *last = last_signal(process);
 	struct lead lead = {};
 	uint32_t number;
 

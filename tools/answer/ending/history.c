@@ -255,7 +255,7 @@ static void add_call(struct history *history, const struct call *call)
 	if (name && call->value.outcome == KS_OUTCOME_OK)
 		add_success(process, name, call->probe->nr_args ? call->args[0].raw : UINT64_MAX,
 			    call->return_ns);
-	if (process->nr_signals && process->signals[process->nr_signals - 1].time_ns > call->entry_ns)
+	if (process->nr_signals && last_signal(process)->time_ns > call->entry_ns)
 		add_wait(process, call);
 }
 

@@ -94,6 +94,12 @@ struct process {
 	struct ks_rec_seccomp *killed_call;	/* if seccomp has killed it or one of its threads */
 };
 
+/* NULL if it has had none. */
+static inline const struct signal_sent *last_signal(const struct process *process)
+{
+	return process->nr_signals ? &process->signals[process->nr_signals - 1] : NULL;
+}
+
 /* All zeroes, but for the first members, is an empty one. */
 struct history {
 	struct failures *failures;

@@ -39,7 +39,7 @@ static bool tidies_after(const struct process *process, const struct failure *fa
 
 static bool was_signalled_in(const struct process *process, const struct tree *tree)
 {
-	const struct signal_sent *last = process->nr_signals ? &process->signals[process->nr_signals - 1] : NULL;
+	const struct signal_sent *last = last_signal(process);
 
 	return last && last->time_ns > tree_root(tree)->entry_ns && last->sender.tid == tree->task.tid &&
 	       last->sender.context == KS_CONTEXT_TASK;

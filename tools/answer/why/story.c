@@ -75,7 +75,7 @@ static bool stops(uint32_t signal)
 static void put_stuck(FILE *file, const struct ending *ending, const struct history *history)
 {
 	const struct process *process = ending_process(ending);
-	const struct signal_sent *last = process->nr_signals ? &process->signals[process->nr_signals - 1] : NULL;
+	const struct signal_sent *last = last_signal(process);
 
 	put_process(file, process);
 	if (ending->wait.call) {
