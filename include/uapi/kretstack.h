@@ -74,6 +74,11 @@ enum ks_type {
 	KS_TYPE_STR,	/* arguments only */
 	KS_TYPE_USTR,	/* arguments only */
 	KS_TYPE_PLAIN64, /* as KS_TYPE_U64, but never an errno */
+	/* Codes of their own, some of which stand for errnos. */
+	KS_TYPE_BLK_STATUS,
+	KS_TYPE_VM_FAULT,
+	KS_TYPE_VERDICT,	/* of netfilter */
+	KS_TYPE_DM_MAP,		/* what a target of device mapper has done with a bio */
 };
 
 /* Further types, which only a field can have. */
@@ -124,6 +129,8 @@ struct ks_rec {
 #define KS_FEATURE_USER_STACKS	(1 << 6)
 /* The key processes. */
 #define KS_FEATURE_PROCESSES	(1 << 7)
+/* The key link. */
+#define KS_FEATURE_LINKS	(1 << 8)
 
 /* The first record of every stream. */
 struct ks_rec_hello {
@@ -276,6 +283,10 @@ struct ks_rec_string {
 #define KS_CALL_NESTING		(1 << 0)
 /* It is the root of a tree, whose records have come before it. */
 #define KS_CALL_TREE		(1 << 1)
+/* With KS_CALL_TREE: a link has made it a root, and is the tree's first node. */
+#define KS_CALL_LINKED		(1 << 2)
+/* With KS_CALL_LINKED: it has not returned, but its thread has ended or waits for new work. */
+#define KS_CALL_OPEN		(1 << 3)
 /* With user_kb, a call that a program has made has one of the next three. */
 #define KS_CALL_USER		(1 << 4)	/* the last KS_REC_USER is its own */
 #define KS_CALL_USER_LOST	(1 << 5)	/* user_buffer_kb had no room for the copy */
@@ -328,11 +339,13 @@ enum ks_node_kind {
 	KS_NODE_CALL,
 	KS_NODE_MESSAGE,	/* value is an enum ks_message_source; a NUL-terminated text follows */
 	KS_NODE_BRANCH,		/* a struct ks_rec_branch follows */
-	KS_NODE_SLEEP,		/* the task was off its CPU; value is 1 if it was preempted */
+	/* The task was off its CPU; value is 1 if it was preempted. A KS_LINK_WAKE may follow. */
+	KS_NODE_SLEEP,
 	/* These come last in a root that has something to explain, with tree=failures. */
 	KS_NODE_CALLER,		/* a struct ks_rec_caller follows */
 	KS_NODE_SECCOMP,	/* a struct ks_rec_seccomp follows */
 	KS_NODE_SHORT_WRITE,	/* value is how many bytes it was asked to write; 0 if unknown */
+	KS_NODE_LINK,		/* a struct ks_rec_link follows: see kretstack_link.h */
 };
 
 enum ks_message_source {
@@ -396,6 +409,8 @@ struct ks_rec_seccomp {
 #define KS_NODE_PRUNED		(1 << 0)
 /* The text goes on from that of the tree's last KS_MESSAGE_LOG, as with pr_cont(). */
 #define KS_NODE_CONTINUED	(1 << 1)
+/* The step "keep" of a link has run in this call. A root has the flag in its first node. */
+#define KS_NODE_KEPT		(1 << 2)
 
 /*
  * Something that happened inside the root of a tree. A reader skips the kinds that
@@ -420,6 +435,8 @@ struct ks_rec_node {
 #define KS_TREE_NO_ROOM		(1 << 1)
 /* Others with its signature have been sent, so it has no nodes. */
 #define KS_TREE_REPEAT		(1 << 2)
+/* Something was handed over in it, which another tree may have taken. */
+#define KS_TREE_GAVE		(1 << 3)
 
 /*
  * The next nodes of a tree, in the order in which they began. Each tree has at

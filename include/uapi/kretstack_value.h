@@ -7,6 +7,7 @@
 #define _UAPI_KRETSTACK_VALUE_H
 
 #include "kretstack.h"
+#include "kretstack_status.h"
 
 #define KS_MAX_ERRNO	4095
 
@@ -17,9 +18,10 @@
 /* Indexed by enum ks_type. */
 #define KS_TYPE_NAMES \
 	"auto", "void", "bool", "s8", "u8", "s16", "u16", "s32", "u32", \
-	"s64", "u64", "ptr", "str", "ustr", "plain64"
+	"s64", "u64", "ptr", "str", "ustr", "plain64", \
+	"blk_status", "vm_fault", "verdict", "dm_map"
 
-#define KS_TYPE_LAST	KS_TYPE_PLAIN64
+#define KS_TYPE_LAST	KS_TYPE_DM_MAP
 
 /* Indexed by enum ks_state. */
 #define KS_STATE_NAMES "armed", "disabled", "waiting", "gone", "failed"
@@ -43,6 +45,11 @@ static inline int ks_is_errno(__s64 value)
 	return value < 0 && value >= -KS_MAX_ERRNO;
 }
 
+static inline int ks_outcome_is_errno(__s32 outcome)
+{
+	return outcome != KS_OUTCOME_OK && outcome != KS_OUTCOME_NULL;
+}
+
 static inline struct ks_value ks_value_signed(__s64 value)
 {
 	return (struct ks_value){ (__u64)value, KS_FORM_SIGNED,
@@ -63,6 +70,11 @@ static inline struct ks_value ks_value_auto(__u64 raw)
 	if (ks_is_errno((__s32)raw))
 		return ks_value_signed((__s32)raw);
 	return ks_value_plain(raw, KS_FORM_UNSIGNED);
+}
+
+static inline struct ks_value ks_value_status(__u32 bits, __s32 outcome)
+{
+	return (struct ks_value){ bits, KS_FORM_UNSIGNED, outcome };
 }
 
 /* A function defines only as many bits of the register as its type has. */
@@ -101,6 +113,16 @@ static __always_inline struct ks_value ks_value_of(enum ks_type type, __u64 raw)
 			return ks_value_signed((__s64)raw);
 		return (struct ks_value){ raw, KS_FORM_POINTER,
 					  raw ? KS_OUTCOME_OK : KS_OUTCOME_NULL };
+	case KS_TYPE_BLK_STATUS:
+		return ks_value_status((__u8)raw, ks_blk_status_errno((__u8)raw));
+	case KS_TYPE_VM_FAULT:
+		return ks_value_status((__u32)raw, ks_vm_fault_errno((__u32)raw));
+	case KS_TYPE_VERDICT:
+		return ks_value_status((__u32)raw, ks_verdict_errno((__u32)raw));
+	case KS_TYPE_DM_MAP:
+		if ((__u32)raw == KS_DM_MAPIO_KILL)
+			return ks_value_status(KS_DM_MAPIO_KILL, EIO);
+		return ks_value_signed((__s32)raw);
 	default:
 		return ks_value_auto(raw);
 	}
@@ -115,6 +137,11 @@ static inline struct ks_value ks_value_of_argument(enum ks_type type, __u64 raw)
 static inline int ks_type_can_fail(enum ks_type type)
 {
 	return ks_value_of(type, ~0ULL).outcome != KS_OUTCOME_OK;
+}
+
+static inline int ks_type_is_status(enum ks_type type)
+{
+	return type >= KS_TYPE_BLK_STATUS && type <= KS_TYPE_DM_MAP;
 }
 
 static inline int ks_type_is_string(enum ks_type type)

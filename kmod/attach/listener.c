@@ -6,6 +6,7 @@
 #include "capture/death.h"
 #include "capture/message.h"
 #include "capture/sleep.h"
+#include "capture/waker.h"
 #include "lib/tracepoint.h"
 #include "listener.h"
 #include "reaper.h"
@@ -22,6 +23,8 @@ static const struct {
 	{ "console", ks_message_on_console },
 	{ "netlink_extack", ks_message_on_extack },
 	{ "sched_switch", ks_death_on_switch },
+	{ "sched_switch", ks_waker_on_switch },
+	{ "sched_waking", ks_waker_on_waking },
 	{ "sched_switch", ks_sleep_on_switch, .timing = true },
 };
 

@@ -22,7 +22,11 @@ static const struct ks_tracepoint_probe probes[] = {
  */
 int ks_processes_hook(struct ks_policy *policy, struct ks_error *err)
 {
-	return ks_tracepoints_hook(probes, ARRAY_SIZE(probes), policy, err);
+	int ret = ks_tracepoints_hook(probes, ARRAY_SIZE(probes), policy, err);
+
+	if (!ret)
+		WRITE_ONCE(policy->sink->seen, policy->seen);
+	return ret;
 }
 
 /**
@@ -33,5 +37,8 @@ int ks_processes_hook(struct ks_policy *policy, struct ks_error *err)
  */
 void ks_processes_unhook(struct ks_policy *policy)
 {
+	/* The wait below is for the handlers of links too, as they run with preemption off. */
+	if (policy->sink->seen == policy->seen)
+		WRITE_ONCE(policy->sink->seen, NULL);
 	ks_tracepoints_unhook(probes, ARRAY_SIZE(probes), policy);
 }

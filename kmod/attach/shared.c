@@ -149,7 +149,8 @@ static __always_inline void on_call(unsigned long ip, struct ftrace_ops *ops,
 		if (!READ_ONCE(slot->ip))
 			return;
 
-	if (ks_sieve_passes_current(&hook->sieve, kind))
+	if (ks_sieve_passes_current(&hook->sieve, kind) ||
+	    (kind == KS_SIEVE_TREE && unlikely(ks_taker_may_begin(slot->function))))
 		on_likely_call(slot->function, ks_feed_regs(fregs), hook);
 	else if (likely(data_race(*READ_ONCE(hook->running)))) /* either value will do at a stop */
 		this_cpu_inc(slot->function->counters->rejected);
@@ -166,12 +167,14 @@ DEFINE_CALLBACK(on_call_of_any, KS_SIEVE_NONE)
 DEFINE_CALLBACK(on_call_by_pid, KS_SIEVE_PID)
 DEFINE_CALLBACK(on_call_by_comm, KS_SIEVE_COMM)
 DEFINE_CALLBACK(on_call_by_cgroup, KS_SIEVE_CGROUP)
+DEFINE_CALLBACK(on_call_in_tree, KS_SIEVE_TREE)
 
 static const ftrace_func_t callbacks[] = {
 	[KS_SIEVE_NONE] = on_call_of_any,
 	[KS_SIEVE_PID] = on_call_by_pid,
 	[KS_SIEVE_COMM] = on_call_by_comm,
 	[KS_SIEVE_CGROUP] = on_call_by_cgroup,
+	[KS_SIEVE_TREE] = on_call_in_tree,
 };
 
 /* With the entries of ftrace's filter, and its copy while that is set. */
@@ -299,8 +302,7 @@ static struct ks_sieve sieve_for(const struct ks_policy *policy)
 	case KS_SCOPE_ROOT:
 		return sieve;
 	case KS_SCOPE_CALLEE:
-		/* Its root has passed the filter. A task's name and cgroup can change since. */
-		return sieve.kind == KS_SIEVE_PID ? sieve : ks_filter_sieve(NULL);
+		return (struct ks_sieve){ KS_SIEVE_TREE };
 	default:
 		return ks_filter_sieve(NULL);
 	}

@@ -16,10 +16,12 @@
 struct ks_sink {
 	bool running;
 	bool fires_events;		/* only the default channel does */
+	bool follows_threads;		/* a function has had a link: see waker.c */
 	u32 epoch;			/* counts clears; older calls are forgotten */
 	struct ks_store *store;		/* replaced only while it is stopped */
 	struct pid *reader;		/* the process whose calls are left out */
 	struct pid_namespace *pid_ns;	/* NULL for the initial one */
+	struct ks_seen *seen;		/* of its last spec with processes=1, or NULL */
 
 	/* These are written while it runs. The above are read for every call. */
 	bool reader_waits ____cacheline_aligned;
@@ -72,11 +74,13 @@ struct ks_function {
 	unsigned long addr;		/* of its start, which its ftrace site may follow */
 	unsigned long serial;		/* even, and no other has ever had it */
 	bool plain;			/* its calls can take the short way of plain.c */
+	bool links_outside;		/* its link has work to do outside of trees too */
 	u8 role;			/* enum ks_role */
 	enum ks_type ret;
 	unsigned int args_room;		/* the most that its arguments take */
 	struct ks_arg_plan plan;
 	const struct ks_watch_rule *watch_rule;
+	const struct ks_plan *link;	/* its site's */
 	const struct module *module;	/* while it is armed; NULL in the kernel proper */
 
 	/* Too rare to be worth a copy for each CPU. */
@@ -89,7 +93,16 @@ struct ks_function {
 	struct hlist_node armed;	/* in its channel's table, while it is */
 };
 
-/* The nodes that a call with scope=root has gathered. Only its own task writes them. */
+/* A lock that a tree's task has asked for, and has not released. */
+struct ks_hold {
+	unsigned long lock;		/* 0 if the slot is free */
+	u32 stack;			/* of the call that asked */
+	u8 kind;			/* enum ks_link_kind */
+};
+
+#define KS_NR_HOLDS	4
+
+/* The nodes that a root has gathered. Only its own task writes them. */
 struct ks_tree {
 	struct ks_chunk *first;
 	struct ks_chunk *last;
@@ -101,7 +114,15 @@ struct ks_tree {
 	bool failures_only;
 	bool preempted;
 	bool abandoned;			/* its root's probe is going: see pool_detach() */
+	bool runs;			/* it is work that was handed over, and may store a result */
+	bool awaited;			/* the call that caused it was still open, or it has woken one */
+	bool kept;			/* the step "keep" has run in it */
 	u64 off_cpu_ns;			/* since when its task has been; else 0 */
+
+	struct ks_rec_node *link;	/* its first node, if a link has begun it; else NULL */
+	unsigned long packet;		/* the last sk_buff that was found to be claimed; only compared */
+	u64 flow;			/* the key that it was found by */
+	struct ks_hold holds[KS_NR_HOLDS];
 };
 
 /* Where a tree's nodes ended at some time. */
@@ -206,6 +227,11 @@ static __always_inline bool ks_stash_is_current(const struct ks_stash *stash)
 static __always_inline bool ks_arrival_joins_tree(struct ks_arrival arrival)
 {
 	return arrival.parent && arrival.parent->branch.tree;
+}
+
+static inline struct ks_stash *ks_tree_root(struct ks_tree *tree)
+{
+	return container_of(tree, struct ks_stash, tree);
 }
 
 static inline bool ks_stash_is_outer(const struct ks_stash *stash)

@@ -10,6 +10,7 @@
 #include "events.h"
 #include "filter.h"
 #include "handover.h"
+#include "process.h"
 #include "stack.h"
 #include "stash.h"
 #include "user.h"
@@ -71,8 +72,10 @@ static __always_inline bool is_wanted(struct ks_arrival *arrival, struct pt_regs
 	else
 		arrival->parent = ks_nesting_in_outer(policy->sink, context_of_call(policy));
 
-	if (scope == KS_SCOPE_INNER || scope == KS_SCOPE_CALLEE)
+	if (scope == KS_SCOPE_INNER)
 		return arrival->parent;
+	if (scope == KS_SCOPE_CALLEE)
+		return arrival->parent || ks_taker_admit(arrival->function, regs);
 	/* What one allocator asks of another is its own business. */
 	if (scope == KS_SCOPE_ALLOCATE)
 		return arrival->parent &&
@@ -144,10 +147,8 @@ static __always_inline bool enter_call(struct ks_stash *stash, struct ks_stash *
 
 	__this_cpu_inc(function->counters->entered);
 	id = ks_stash_start_call(stash);
-	if (stash->sink->pid_ns) {
-		stash->who.pid = pid_nr_ns(task_tgid(current), stash->sink->pid_ns);
-		stash->who.tid = pid_nr_ns(task_pid(current), stash->sink->pid_ns);
-	}
+	if (stash->sink->pid_ns)
+		ks_process_describe(&stash->who, stash->sink, stash->who.context);
 	if (function->args_room) {
 		stash->args_size = ks_args_save(stash, regs, ks_stash_args(stash));
 		if (function->plan.has_condition)
@@ -176,5 +177,7 @@ enum ks_hooking ks_capture_any(struct ks_stash *stash, struct pt_regs *regs,
 		ks_tree_discard(stash);
 
 	ks_stash_claim(stash, arrival.function, context_of_call(arrival.function->policy));
+	if (unlikely(arrival.function->policy->settings.scope == KS_SCOPE_CALLEE))
+		return ks_taker_enter(stash, regs);
 	return enter_call(stash, arrival.parent, regs) ? KS_HOOK_RETURN : KS_SKIP_RETURN;
 }

@@ -8,6 +8,7 @@
 #include "guard.h"
 #include "nesting.h"
 #include "plain.h"
+#include "taker.h"
 #include "tree.h"
 
 void ks_capture_turn_away(struct ks_function *function);
@@ -46,6 +47,8 @@ ks_capture_admit_quickly(struct ks_arrival *arrival, struct ks_function *functio
 					     kernel_stack_pointer(regs));
 	if (likely(arrival->parent))
 		return KS_ADMITTED;
+	if (unlikely(ks_taker_may_begin(function)))
+		return KS_UNDECIDED;
 	this_cpu_inc(function->counters->rejected);
 	return KS_REJECTED;
 }

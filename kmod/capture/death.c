@@ -11,6 +11,7 @@
 #include "death.h"
 #include "guard.h"
 #include "stash.h"
+#include "taker.h"
 #include "tree.h"
 
 /* The calls stay counted as unreturned. Once they are closed, no later one joins their tree. */
@@ -22,6 +23,7 @@ static noinline void close_trees(const struct ks_sink *sink)
 	if (!ks_guard_enter(&flags))
 		return;
 
+	ks_taker_cut(ks_tree_innermost(sink, KS_CONTEXT_TASK));
 	ks_compat_for_each_instance(ri) {
 		struct ks_stash *stash = ks_own_stash(ri);
 

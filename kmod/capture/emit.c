@@ -3,12 +3,13 @@
 
 #include "emit.h"
 #include "events.h"
+#include "stash.h"
 #include "tree.h"
 #include "user.h"
 
 /* ring.h describes what an event of the ring holds. @user is NULL without user_kb. */
 static __always_inline bool write_call(struct ks_stash *stash, u64 id, u64 raw, u64 return_ns,
-				       const struct ks_user_copy *user)
+				       void *args, u16 flags, const struct ks_user_copy *user)
 {
 	bool nested = ks_scope_nests(stash->function->policy->settings.scope);
 	size_t size = sizeof(struct ks_rec_call) + stash->args_size +
@@ -25,7 +26,7 @@ static __always_inline bool write_call(struct ks_stash *stash, u64 id, u64 raw, 
 		return false;
 
 	call = ring_buffer_event_data(event);
-	call->rec = (struct ks_rec){ KS_REC_CALL, 0, size };
+	call->rec = (struct ks_rec){ KS_REC_CALL, flags, size };
 	call->id = id;
 	call->entry_ns = stash->entry_ns;
 	call->return_ns = return_ns;
@@ -41,11 +42,14 @@ static __always_inline bool write_call(struct ks_stash *stash, u64 id, u64 raw, 
 		tail += sizeof(stash->nesting);
 	}
 	if (stash->args_size)
-		memcpy(tail, ks_stash_args(stash), stash->args_size);
+		memcpy(tail, args, stash->args_size);
+	/* They were in the tree, where a reader would not know to withhold their strings. */
+	if (flags & KS_CALL_LINKED)
+		memset(args, 0, stash->args_size);
 	if (unlikely(frames))
 		memcpy((void *)call + size, ks_stash_stack(stash), frames);
 	if (unlikely(tree)) {
-		call->rec.flags = KS_CALL_TREE;
+		call->rec.flags |= KS_CALL_TREE;
 		ks_tree_hand_over(stash, ks_ring_tree_of(call));
 	}
 	if (user) {
@@ -63,7 +67,7 @@ static noinline bool write_call_with_user(struct ks_stash *stash, u64 id, u64 ra
 	struct ks_user_copy user = {};
 
 	ks_user_copy(&user, stash);
-	if (write_call(stash, id, raw, return_ns, &user))
+	if (write_call(stash, id, raw, return_ns, ks_stash_args(stash), 0, &user))
 		return true;
 	ks_user_discard(&user);
 	return false;
@@ -109,7 +113,7 @@ static __always_inline bool record_call(struct ks_stash *stash, u64 raw, u64 ret
 		finish_args(stash, raw);
 	if (unlikely(stash->function->policy->settings.user_kb))
 		return write_call_with_user(stash, id, raw, return_ns);
-	return write_call(stash, id, raw, return_ns, NULL);
+	return write_call(stash, id, raw, return_ns, ks_stash_args(stash), 0, NULL);
 }
 
 /* Counts the call as recorded or as dropped. */
@@ -136,6 +140,18 @@ void ks_emit(struct ks_stash *stash, u64 raw, u64 return_ns)
 		__this_cpu_inc(function->counters->recorded);
 	else
 		ks_emit_count_drop(stash);
+}
+
+/* The same for a root that a link has made. Its arguments are at @args, in its tree. */
+void ks_emit_linked(struct ks_stash *root, u64 raw, void *args, bool returned)
+{
+	u16 flags = KS_CALL_LINKED | (returned ? 0 : KS_CALL_OPEN);
+
+	root->interned = ks_stash_intern(root);
+	if (write_call(root, root->tree.link->value, raw, ks_stash_return_time(root), args, flags, NULL))
+		__this_cpu_inc(root->function->counters->recorded);
+	else
+		ks_emit_count_drop(root);
 }
 
 static_assert(offsetof(struct ks_rec_address, time_ns) == offsetof(struct ks_rec_call, return_ns));

@@ -5,10 +5,13 @@
 
 #include "caller.h"
 #include "ending.h"
+#include "link.h"
+#include "locks.h"
 #include "output.h"
 #include "process.h"
 #include "read.h"
 #include "tree.h"
+#include "waker.h"
 
 /* A first argument below this is a descriptor or an operation, and tells calls apart. */
 #define SMALL_ARGUMENTS	64
@@ -105,6 +108,7 @@ bool ks_ending_close_root(struct ks_stash *root, u64 raw, bool wanted)
 	const struct ks_function *function = root->function;
 	s32 outcome = ks_value_of(function->ret, raw).outcome;
 
+	ks_link_end_call(root);
 	if (!root->tree.failures_only)
 		return wanted;
 
@@ -119,11 +123,15 @@ bool ks_ending_close_root(struct ks_stash *root, u64 raw, bool wanted)
 		note_seccomp(root);
 	else if (writes(function))
 		note_short_write(root, raw);
+	if (function->plan.syscall)
+		ks_locks_note_held(root);
 
 	if (!ks_tree_close(root, outcome, wanted))
 		return false;
-	if (!(root->tree.flags & KS_TREE_REPEAT) && root->who.context == KS_CONTEXT_TASK)
+	if (!(root->tree.flags & KS_TREE_REPEAT) && root->who.context == KS_CONTEXT_TASK) {
+		ks_waker_note(root);
 		note_caller(root, outcome);
+	}
 	return true;
 }
 

@@ -18,9 +18,17 @@ void ks_filter_free(struct ks_filter *filter);
 
 bool ks_filter_keeps(const struct ks_filter *filter, struct task_struct *task);
 
+enum ks_sieve_kind {
+	KS_SIEVE_NONE,
+	KS_SIEVE_PID,
+	KS_SIEVE_COMM,
+	KS_SIEVE_CGROUP,
+	KS_SIEVE_TREE,			/* for callees: a task with no hooked return is in no tree */
+};
+
 /* A test of a few instructions that most of the tasks which a filter rejects fail. */
 struct ks_sieve {
-	enum ks_sieve_kind { KS_SIEVE_NONE, KS_SIEVE_PID, KS_SIEVE_COMM, KS_SIEVE_CGROUP } kind;
+	enum ks_sieve_kind kind;
 	bool exact;			/* every task that passes is kept */
 	unsigned int pid_mask;
 	const unsigned long *pids;	/* a bit for each process id under the mask */
@@ -39,6 +47,8 @@ static __always_inline bool ks_sieve_passes_current(const struct ks_sieve *sieve
 
 	if (kind == KS_SIEVE_NONE)
 		return true;
+	if (kind == KS_SIEVE_TREE)
+		return ks_compat_first_instance(current);
 	if (kind == KS_SIEVE_PID)
 		return test_bit(current->tgid & sieve->pid_mask, sieve->pids);
 	if (kind == KS_SIEVE_COMM)

@@ -19,6 +19,17 @@ u32 ks_process_id(const struct ks_sink *sink, struct task_struct *task)
 	return sink->pid_ns ? pid_nr_ns(task_tgid(task), sink->pid_ns) : task->tgid;
 }
 
+/* The current task, as the reader knows it. */
+void ks_process_describe(struct ks_rec_task *task, const struct ks_sink *sink, enum ks_context context)
+{
+	task->pid = ks_process_id(sink, current);
+	task->tid = sink->pid_ns ? pid_nr_ns(task_pid(current), sink->pid_ns) : current->pid;
+	task->host_tid = current->pid;
+	task->cpu = smp_processor_id();
+	task->context = context;
+	memcpy(task->comm, current->comm, KS_COMM_LEN);
+}
+
 /* The struct file of one of the current task's descriptors, or 0. Another thread may free it. */
 unsigned long ks_process_file(unsigned int fd)
 {
@@ -53,12 +64,7 @@ bool ks_process_begin(struct ks_process_record *record, struct ks_sink *sink,
 	head->rec = (struct ks_rec){ KS_REC_PROCESS, 0, size };
 	head->kind = kind;
 	head->time_ns = ks_clock_ns();
-	head->task.pid = ks_process_id(sink, current);
-	head->task.tid = sink->pid_ns ? pid_nr_ns(task_pid(current), sink->pid_ns) : current->pid;
-	head->task.host_tid = current->pid;
-	head->task.cpu = smp_processor_id();
-	head->task.context = ks_current_context();
-	memcpy(head->task.comm, current->comm, KS_COMM_LEN);
+	ks_process_describe(&head->task, sink, ks_current_context());
 	record->head = head;
 	return true;
 }

@@ -18,6 +18,7 @@ bool ks_process_begin(struct ks_process_record *record, struct ks_sink *sink,
 		      enum ks_process_kind kind, size_t extra);
 void ks_process_commit(struct ks_process_record *record, struct ks_sink *sink);
 u32 ks_process_id(const struct ks_sink *sink, struct task_struct *task);
+void ks_process_describe(struct ks_rec_task *task, const struct ks_sink *sink, enum ks_context context);
 unsigned long ks_process_file(unsigned int fd);
 void ks_process_report_seccomp(struct ks_sink *sink);
 

@@ -12,6 +12,7 @@
 #include "plain.h"
 #include "return.h"
 #include "stash.h"
+#include "taker.h"
 #include "tree.h"
 #include "watch.h"
 #include "where.h"
@@ -113,6 +114,8 @@ static __always_inline void settle(struct ks_stash *stash, u64 raw)
 		forget(stash);
 	} else if (ks_stash_is_callee(stash)) {
 		ks_tree_leave(stash, raw);
+	} else if (stash->branch.tree && stash->tree.link) {
+		ks_taker_leave(stash, raw);
 	} else {
 		return_any(stash, raw);
 	}

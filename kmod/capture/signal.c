@@ -2,43 +2,13 @@
 
 #include <linux/mm_types.h>
 #include <linux/sched/signal.h>
-#include <linux/stacktrace.h>
 #include <trace/events/signal.h>
 
 #include "caller.h"
 #include "process.h"
 #include "signal.h"
-#include "symbols/history.h"
+#include "stack.h"
 #include "tree.h"
-
-#define SENDER_FRAMES	40
-
-/* The id of the current stack from the return address @first outwards, or 0. */
-static noinline u32 save_stack(struct ks_sink *sink, unsigned long first)
-{
-	union {
-		struct ks_stack stack;
-		char room[sizeof(struct ks_stack) + SENDER_FRAMES * sizeof(long)];
-	} saved = {};
-	struct ks_stack *stack = &saved.stack;
-	unsigned int all, end, start = 0;
-	struct ks_stack_entry *entry;
-
-	stack->generation = ks_history_generation();
-	all = stack_trace_save(stack->frames, SENDER_FRAMES, 0);
-	/* The task that an interrupt came upon has no part in the signal. */
-	end = filter_irq_stacks(stack->frames, all);
-	while (start < end && stack->frames[start] != first)
-		start++;
-	if (start == end)
-		return 0;
-
-	stack->nr = end - start;
-	stack->flags = end == SENDER_FRAMES ? KS_STACK_TRUNCATED : 0;
-	memmove(stack->frames, stack->frames + start, stack->nr * sizeof(long));
-	entry = ks_stack_table_intern(&sink->store->stacks, stack);
-	return entry ? entry->id : 0;
-}
 
 static bool is_fault(int number, int code)
 {
@@ -106,7 +76,7 @@ void ks_signal_on_generate(void *data, int number, struct kernel_siginfo *info,
 	    sig_kernel_ignore(number) || !ks_process_enter(policy, task, &flags))
 		return;
 
-	report(policy, number, info, task, save_stack(policy->sink, _RET_IP_));
+	report(policy, number, info, task, ks_stack_save_here(policy->sink, _RET_IP_));
 	if (number == SIGSYS && task == current && in_task() && ks_caller_is_killed_by_seccomp())
 		ks_process_report_seccomp(policy->sink);
 	ks_seen_forget(policy->seen, task->tgid);

@@ -9,9 +9,11 @@
 
 #include "clock.h"
 #include "guard.h"
+#include "link.h"
 #include "nesting.h"
 #include "sleep.h"
 #include "tree.h"
+#include "waker.h"
 
 static void switch_out(const struct ks_sink *sink, struct task_struct *task, bool preempted)
 {
@@ -28,13 +30,17 @@ static void switch_in(const struct ks_sink *sink, struct task_struct *task)
 {
 	struct ks_stash *call = ks_nesting_in_tree_of(task, sink);
 	struct ks_rec_node *node;
+	struct ks_ticket waker;
 	struct ks_tree *tree;
 
 	if (!call || !call->branch.tree->off_cpu_ns)
 		return;
 
 	tree = call->branch.tree;
-	node = ks_tree_note(call, KS_NODE_SLEEP, 0);
+	if (!tree->preempted && ks_waker_find(sink, task, tree->off_cpu_ns, &waker))
+		node = ks_link_note(call, KS_NODE_SLEEP, &waker);
+	else
+		node = ks_tree_note(call, KS_NODE_SLEEP, 0);
 	if (node) {
 		node->entry_ns = min(tree->off_cpu_ns, node->return_ns);
 		node->value = tree->preempted;

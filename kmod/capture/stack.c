@@ -1,9 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 
+#include <linux/stacktrace.h>
+
 #include "clock.h"
 #include "stack.h"
 #include "symbols/history.h"
 #include "verify.h"
+
+#define EVENT_FRAMES	40
 
 /* The remembered stack is used only if it is the kernel's, which is in the stash. */
 static void verify_path(struct ks_stash *stash, struct ks_known_stack *known)
@@ -70,4 +74,31 @@ void ks_stash_walk(struct ks_stash *stash, struct pt_regs *regs, const struct ks
 		verify_or_skip(stash, regs, parent);
 	else
 		walk_with(unwinder, stash, regs, parent);
+}
+
+/* For a tracepoint's probe: the id of the stack from the return address @first outwards, or 0. */
+u32 ks_stack_save_here(const struct ks_sink *sink, unsigned long first)
+{
+	union {
+		struct ks_stack stack;
+		char room[sizeof(struct ks_stack) + EVENT_FRAMES * sizeof(long)];
+	} saved = {};
+	struct ks_stack *stack = &saved.stack;
+	unsigned int all, end, start = 0;
+	struct ks_stack_entry *entry;
+
+	stack->generation = ks_history_generation();
+	all = stack_trace_save(stack->frames, EVENT_FRAMES, 0);
+	/* The task that an interrupt came upon has no part in the event. */
+	end = filter_irq_stacks(stack->frames, all);
+	while (start < end && stack->frames[start] != first)
+		start++;
+	if (start == end)
+		return 0;
+
+	stack->nr = end - start;
+	stack->flags = end == EVENT_FRAMES ? KS_STACK_TRUNCATED : 0;
+	memmove(stack->frames, stack->frames + start, stack->nr * sizeof(long));
+	entry = ks_stack_table_intern(&sink->store->stacks, stack);
+	return entry ? entry->id : 0;
 }

@@ -9,6 +9,8 @@
 /* Inside the guard. @parent is NULL unless the call is a callee in a tree. */
 void ks_stash_walk(struct ks_stash *stash, struct pt_regs *regs, const struct ks_branch *parent);
 
+u32 ks_stack_save_here(const struct ks_sink *sink, unsigned long first);
+
 /* A callee's stack ends at its parent's, so its paths are not those of the function's others. */
 static __always_inline unsigned long ks_path_key(const struct ks_function *function, bool callee)
 {

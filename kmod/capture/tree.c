@@ -9,12 +9,20 @@
 #include <linux/jhash.h>
 
 #include "guard.h"
+#include "link.h"
 #include "stack.h"
 #include "stash.h"
 #include "tree.h"
 
 /* With tree=failures, so many trees or failed calls of one signature are news. */
 #define NOVEL_TREES	8
+
+/*
+ * Work can store an errno that no function returns. A reader finds that in the code, given the
+ * calls that it made. So those down to this depth keep theirs, while the tree is this small.
+ */
+#define WORK_DEPTH	2
+#define WORK_CHUNKS	4
 
 static struct ks_chunks *chunks_of(const struct ks_stash *stash)
 {
@@ -206,8 +214,11 @@ enum ks_hooking ks_tree_enter(struct ks_stash *callee, struct pt_regs *regs,
 	ks_stash_claim(callee, arrival.function, arrival.parent->who.context);
 	__this_cpu_inc(arrival.function->counters->entered);
 	ks_stash_save_stack(callee, regs, parent);
-	if (likely(add_callee(callee, parent, regs)))
+	if (likely(add_callee(callee, parent, regs))) {
+		if (unlikely(arrival.function->link))
+			ks_link_run(callee, regs);
 		return KS_HOOK_RETURN;
+	}
 
 	smp_wmb(); /* pairs with ks_function_stats() */
 	atomic64_inc(&callee->function->dropped);
@@ -258,6 +269,12 @@ struct ks_rec_node *ks_tree_note(struct ks_stash *call, enum ks_node_kind kind, 
 	node->return_ns = node->entry_ns;
 	parent->tree->last->used += size;
 	return node;
+}
+
+/* Keeps the nodes that @root has so far, however full its tree becomes. */
+void ks_tree_pin(struct ks_stash *root)
+{
+	root->branch.start = end_of(&root->tree);
 }
 
 /* Whether ks_tree_note() can now add @extra bytes without dropping other nodes. */
@@ -342,7 +359,7 @@ static noinline void keep_if_failed(struct ks_stash *callee, u64 raw)
 	struct ks_rec_node *node = branch->node;
 	struct ks_tree *tree = branch->tree;
 
-	if (value.outcome != KS_OUTCOME_OK && value.outcome != KS_OUTCOME_NULL) {
+	if (ks_outcome_is_errno(value.outcome)) {
 		u32 signature = jhash_3words(node->stack, branch->last_child, value.outcome,
 					     node->probe);
 
@@ -350,6 +367,8 @@ static noinline void keep_if_failed(struct ks_stash *callee, u64 raw)
 		branch->holds_failure = true;
 		if (ks_chunks_count_signature(chunks_of(callee), signature) < NOVEL_TREES)
 			branch->holds_news = true;
+	} else if (unlikely(tree->runs) && branch->depth <= WORK_DEPTH && tree->nr_chunks <= WORK_CHUNKS) {
+		tree->signature = jhash_1word(node->stack, tree->signature);
 	} else if (has_nodes(branch) && is_plain_success(value)) {
 		trim(chunks_of(callee), branch);
 	}
@@ -381,6 +400,16 @@ void ks_tree_leave(struct ks_stash *callee, u64 raw)
 	ks_guard_exit(flags);
 }
 
+/* Completes the signature of a tree that is ending. Gives how many have had it, up to 255. */
+unsigned int ks_tree_sign(struct ks_stash *root, s32 outcome)
+{
+	struct ks_tree *tree = &root->tree;
+
+	tree->signature = jhash_3words(root->function->site->id, root->branch.last_child, outcome,
+				       tree->signature);
+	return ks_chunks_count_signature(chunks_of(root), tree->signature);
+}
+
 /*
  * With tree=failures, is the tree worth sending, given that the errors setting says @wanted of
  * its root? A root that succeeds is, if something has failed inside it.
@@ -394,9 +423,7 @@ bool ks_tree_close(struct ks_stash *root, s32 outcome, bool wanted)
 	if (!wanted && (outcome != KS_OUTCOME_OK || !root->branch.holds_failure))
 		return false;
 
-	tree->signature = jhash_3words(root->function->site->id, root->branch.last_child, outcome,
-				       tree->signature);
-	novel = ks_chunks_count_signature(chunks, tree->signature) < NOVEL_TREES;
+	novel = ks_tree_sign(root, outcome) < NOVEL_TREES;
 
 	/* A flood of one failure is still counted, but leaves room for the one that matters. */
 	if (!novel && (!wanted || ks_chunks_are_short(chunks))) {

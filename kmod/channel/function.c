@@ -3,6 +3,7 @@
 #include <linux/slab.h>
 
 #include "capture/ending.h"
+#include "capture/link.h"
 #include "capture/watch.h"
 #include "function.h"
 #include "lib/memory.h"
@@ -88,6 +89,10 @@ struct ks_function *ks_function_get(struct list_head *functions, const struct ks
 	function->watch_rule = ks_watch_rule(site);
 	function->role = policy->settings.processes ? ks_ending_role(site) : KS_ROLE_NONE;
 	function->plain = is_plain(function);
+	function->link = site->plans.link;
+	function->links_outside = ks_link_acts_outside(function->link);
+	if (function->link)
+		WRITE_ONCE(policy->sink->follows_threads, true);
 	list_add_tail(&function->node, functions);
 	return function;
 }

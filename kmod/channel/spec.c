@@ -46,8 +46,11 @@ void ks_spec_choose_types(const struct ks_spec *spec, const struct ks_member *me
 	site->args = given & BIT(KS_KEY_ARGS) ? member->args : settings->args;
 	site->plans.fetch = given & BIT(KS_KEY_FETCH) ? member->plans.fetch : spec->plans.fetch;
 	site->plans.where = given & BIT(KS_KEY_WHERE) ? member->plans.where : spec->plans.where;
+	site->plans.link = given & BIT(KS_KEY_LINK) ? member->plans.link : spec->plans.link;
 	if (settings->scope == KS_SCOPE_CALLEE)
 		site->plans.where = NULL;
+	else
+		site->plans.link = NULL;
 }
 
 static size_t room_of(const struct ks_spec *spec, const struct ks_member *member)

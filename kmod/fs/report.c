@@ -131,6 +131,8 @@ static void print_member(struct ks_buf *out, const struct ks_set *set,
 		print_plan(out, "fetch", member->plans.fetch);
 	if (member->given & BIT(KS_KEY_WHERE))
 		print_plan(out, "where", member->plans.where);
+	if (member->given & BIT(KS_KEY_LINK))
+		print_plan(out, "link", member->plans.link);
 	ks_buf_printf(out, "\n");
 }
 

@@ -148,7 +148,7 @@ static int send_node_ids(struct ks_stream *stream, const struct ks_chunk *chunk)
 
 	for (size_t pos = 0; pos < chunk->used; pos += node->size) {
 		node = (const struct ks_rec_node *)(chunk->nodes + pos);
-		if (node->probe && ks_stream_send_ids(stream, node->probe, node->stack))
+		if ((node->probe || node->stack) && ks_stream_send_ids(stream, node->probe, node->stack))
 			return -ENOMEM;
 	}
 	return 0;

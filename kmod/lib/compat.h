@@ -132,6 +132,15 @@ static inline u64 ks_compat_pool_bytes(size_t data_size, u32 maxactive)
 #define KS_EXIT_PARAMETERS(data, task) void *data, struct task_struct *task
 #endif
 
+/* Where a lock has its owner, with flags in the three low bits. */
+#ifdef CONFIG_PREEMPT_RT
+#define KS_MUTEX_OWNER	offsetof(struct mutex, rtmutex.owner)
+#define KS_RWSEM_OWNER	offsetof(struct rw_semaphore, rwbase.rtmutex.owner)
+#else
+#define KS_MUTEX_OWNER	offsetof(struct mutex, owner)
+#define KS_RWSEM_OWNER	offsetof(struct rw_semaphore, owner)
+#endif
+
 /* For what __seccomp_filter() has returned: once -1 for a refusal, and later false. */
 static inline bool ks_compat_seccomp_refuses(u64 raw)
 {
@@ -147,8 +156,9 @@ static inline bool ks_compat_seccomp_refuses(u64 raw)
 
 #define KS_KRETPROBE_TRAMPOLINE	"arch_rethook_trampoline"
 
+#define ks_compat_first_instance(task)	((task)->rethooks.first)
 #define ks_compat_for_each_instance_of(ri, task) \
-	llist_for_each_entry(ri, (task)->rethooks.first, node.llist)
+	llist_for_each_entry(ri, ks_compat_first_instance(task), node.llist)
 
 static inline unsigned long ks_compat_instance_frame(const struct kretprobe_instance *ri)
 {
@@ -182,8 +192,9 @@ static inline struct kretprobe *ks_compat_instance_owner(struct kretprobe_instan
 
 #define KS_KRETPROBE_TRAMPOLINE	"__kretprobe_trampoline"
 
+#define ks_compat_first_instance(task)	((task)->kretprobe_instances.first)
 #define ks_compat_for_each_instance_of(ri, task) \
-	llist_for_each_entry(ri, (task)->kretprobe_instances.first, llist)
+	llist_for_each_entry(ri, ks_compat_first_instance(task), llist)
 
 static inline unsigned long ks_compat_instance_frame(const struct kretprobe_instance *ri)
 {

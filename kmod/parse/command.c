@@ -153,7 +153,7 @@ static int parse_setting(struct ks_command *cmd, char *word, struct ks_error *er
 		return ks_fail(err, -EINVAL, "%s belongs to the whole channel: use 'set'", word);
 	if (cmd->verb == KS_VERB_MEMBER && !(KS_KEYS_MEMBER & 1U << key))
 		return ks_fail(err, -EINVAL,
-			       "a member takes only ret, args, fetch and where: give %s to 'add'", word);
+			       "a member takes only ret, args, fetch, where and link: give %s to 'add'", word);
 
 	cmd->given |= 1U << key;
 	cmd->bare = false;

@@ -242,6 +242,13 @@ static int parse_where(const struct key_info *key, char *text, void *field, stru
 	return ret < 0 ? ret : parse_text(key, text, field, err);
 }
 
+static int parse_link(const struct key_info *key, char *text, void *field, struct ks_error *err)
+{
+	int ret = ks_link_parse(NULL, text, err);
+
+	return ret < 0 ? ret : parse_text(key, text, field, err);
+}
+
 static void print_text(const struct key_info *key, const void *field, struct output *out)
 {
 	const char *text = field;
@@ -262,6 +269,7 @@ static const struct syntax as_pids = { parse_pids, print_pids };
 static const struct syntax as_text = { parse_text, print_text };
 static const struct syntax as_fetch = { parse_fetch, print_text };
 static const struct syntax as_where = { parse_where, print_text };
+static const struct syntax as_link = { parse_link, print_text };
 
 static const char *const scopes[] = {
 	"any", "outer", "inner", "allocate", "release", "root", "callee", "helper", "library",
@@ -282,6 +290,7 @@ static const struct key_info keys[KS_NR_KEYS] = {
 	[KS_KEY_ARGS]	   = KEY(args, as_args, "", 0, KS_TYPE_LAST, type_names),
 	[KS_KEY_FETCH]	   = KEY(fetch, as_fetch, ""),
 	[KS_KEY_WHERE]	   = KEY(where, as_where, ""),
+	[KS_KEY_LINK]	   = KEY(link, as_link, ""),
 	[KS_KEY_ERRORS]	   = KEY(errors, as_errors, "off"),
 	[KS_KEY_MIN_US]	   = KEY(min_us, as_number, "0", 0, UINT_MAX),
 	[KS_KEY_PID]	   = KEY(pid, as_pids, "", 1, INT_MAX),

@@ -9,6 +9,7 @@
 #include "condition.h"
 #include "fetch.h"
 #include "lib/error.h"
+#include "link.h"
 
 #define KS_DEPTH_FULL	(KS_MAX_FRAMES + 1)
 #define KS_MAX_PIDS	64
@@ -20,6 +21,7 @@ enum ks_key {
 	KS_KEY_ARGS,
 	KS_KEY_FETCH,
 	KS_KEY_WHERE,
+	KS_KEY_LINK,
 	KS_KEY_ERRORS,
 	KS_KEY_MIN_US,
 	KS_KEY_PID,
@@ -48,11 +50,12 @@ enum ks_key {
 #define KS_KEYS_ALL	((1U << KS_NR_KEYS) - 1)
 #define KS_KEYS_SPEC	((1U << KS_KEY_MODE) - 1)
 #define KS_KEYS_CHANNEL	(KS_KEYS_ALL & ~KS_KEYS_SPEC)
-#define KS_KEYS_MEMBER	(1U << KS_KEY_RET | 1U << KS_KEY_ARGS | 1U << KS_KEY_FETCH | 1U << KS_KEY_WHERE)
+#define KS_KEYS_MEMBER	(1U << KS_KEY_RET | 1U << KS_KEY_ARGS | 1U << KS_KEY_FETCH | \
+			 1U << KS_KEY_WHERE | 1U << KS_KEY_LINK)
 /* Those that do nothing in the default channel. */
 #define KS_KEYS_PRIVATE	(1U << KS_KEY_TREE | 1U << KS_KEY_TREE_MAX_KB | 1U << KS_KEY_TREE_KB | \
 			 1U << KS_KEY_HOLD_MS | 1U << KS_KEY_USER_KB | 1U << KS_KEY_USER_BUFFER_KB | \
-			 1U << KS_KEY_PROCESSES)
+			 1U << KS_KEY_PROCESSES | 1U << KS_KEY_LINK)
 
 enum ks_scope {
 	KS_SCOPE_ANY,
@@ -116,6 +119,7 @@ struct ks_settings {
 	char exclude[1024];
 	char fetch[KS_FIELDS_LEN];
 	char where[KS_CONDITION_LEN];
+	char link[KS_LINK_LEN];
 };
 
 static inline bool ks_outcomes_have(const struct ks_outcomes *set, u32 outcome)

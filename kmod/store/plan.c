@@ -63,7 +63,23 @@ static struct ks_plan *plan_tests(const char *text, struct ks_error *err)
 	return plan;
 }
 
-static struct ks_plan *plan_get(const char *text, bool is_where, struct pid_namespace *pid_ns,
+static struct ks_plan *plan_steps(const char *text, struct ks_error *err)
+{
+	int nr = ks_link_parse(NULL, text, err);
+	struct ks_plan *plan;
+
+	if (nr <= 0)
+		return nr ? ERR_PTR(nr) : NULL;
+	plan = plan_alloc(nr * sizeof(*plan->steps), text, err);
+	if (IS_ERR(plan))
+		return plan;
+
+	plan->steps = (void *)(plan + 1);
+	plan->nr = ks_link_parse(plan->steps, text, err);
+	return plan;
+}
+
+static struct ks_plan *plan_get(const char *text, enum ks_key key, struct pid_namespace *pid_ns,
 				struct ks_error *err)
 {
 	u32 hash = jhash(text, strlen(text), 0);
@@ -73,14 +89,18 @@ static struct ks_plan *plan_get(const char *text, bool is_where, struct pid_name
 		return NULL;
 
 	hash_for_each_possible(plans_by_text, plan, node, hash) {
-		if (!!plan->tests == is_where && plan->pid_ns == pid_ns && !strcmp(plan->text, text)) {
+		if (plan->key == key && plan->pid_ns == pid_ns && !strcmp(plan->text, text)) {
 			plan->users++;
 			return plan;
 		}
 	}
 
-	plan = is_where ? plan_tests(text, err) : plan_fields(text, err);
+	if (key == KS_KEY_LINK)
+		plan = plan_steps(text, err);
+	else
+		plan = key == KS_KEY_WHERE ? plan_tests(text, err) : plan_fields(text, err);
 	if (!IS_ERR_OR_NULL(plan)) {
+		plan->key = key;
 		plan->users = 1;
 		plan->pid_ns = pid_ns;
 		hash_add(plans_by_text, &plan->node, hash);
@@ -111,19 +131,25 @@ static void plan_put(struct ks_plan *plan)
 int ks_plans_get(struct ks_plans *plans, const struct ks_settings *settings, u32 keys,
 		 struct pid_namespace *pid_ns, struct ks_error *err)
 {
-	struct ks_plan *fetch, *where;
+	struct ks_plan *fetch, *where, *link;
 
 	lockdep_assert_held(&ks_config_lock);
 
-	fetch = plan_get(keys & BIT(KS_KEY_FETCH) ? settings->fetch : "", false, pid_ns, err);
+	fetch = plan_get(keys & BIT(KS_KEY_FETCH) ? settings->fetch : "", KS_KEY_FETCH, pid_ns, err);
 	if (IS_ERR(fetch))
 		return PTR_ERR(fetch);
-	where = plan_get(keys & BIT(KS_KEY_WHERE) ? settings->where : "", true, pid_ns, err);
+	where = plan_get(keys & BIT(KS_KEY_WHERE) ? settings->where : "", KS_KEY_WHERE, pid_ns, err);
 	if (IS_ERR(where)) {
 		plan_put(fetch);
 		return PTR_ERR(where);
 	}
-	*plans = (struct ks_plans){ fetch, where };
+	link = plan_get(keys & BIT(KS_KEY_LINK) ? settings->link : "", KS_KEY_LINK, pid_ns, err);
+	if (IS_ERR(link)) {
+		plan_put(where);
+		plan_put(fetch);
+		return PTR_ERR(link);
+	}
+	*plans = (struct ks_plans){ fetch, where, link };
 	return 0;
 }
 
@@ -139,6 +165,8 @@ void ks_plans_hold(const struct ks_plans *plans)
 		plans->fetch->users++;
 	if (plans->where)
 		plans->where->users++;
+	if (plans->link)
+		plans->link->users++;
 }
 
 /**
@@ -153,4 +181,5 @@ void ks_plans_put(const struct ks_plans *plans)
 
 	plan_put(plans->fetch);
 	plan_put(plans->where);
+	plan_put(plans->link);
 }

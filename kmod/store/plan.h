@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A fetch or where setting in the form that handlers follow. Thousands of functions
+ * A fetch, where or link setting in the form that handlers follow. Thousands of functions
  * may have the same one, so equal plans are one object. A plan never changes.
  */
 #ifndef _KS_PLAN_H
@@ -17,6 +17,8 @@ struct ks_plan {
 	unsigned int nr;
 	struct ks_field *fields;	/* of a fetch setting, and otherwise NULL */
 	struct ks_test *tests;		/* of a where setting, and otherwise NULL */
+	struct ks_link_step *steps;		/* of a link setting, and otherwise NULL */
+	enum ks_key key;
 	struct pid_namespace *pid_ns;	/* for $pid; NULL for the initial one */
 	const char *text;
 	struct hlist_node node;
@@ -28,6 +30,7 @@ struct ks_plan {
 struct ks_plans {
 	struct ks_plan *fetch;
 	struct ks_plan *where;
+	struct ks_plan *link;
 };
 
 int ks_plans_get(struct ks_plans *plans, const struct ks_settings *settings, u32 keys,

@@ -24,7 +24,7 @@ void ks_sites_init(struct ks_sites *sites)
 static bool site_equal(const struct ks_site *a, const struct ks_site *b)
 {
 	return a->flags == b->flags && a->ret == b->ret &&
-	       a->plans.fetch == b->plans.fetch && a->plans.where == b->plans.where &&
+	       !memcmp(&a->plans, &b->plans, sizeof(a->plans)) &&
 	       (!(a->flags & KS_PROBE_AMBIGUOUS) || a->addr == b->addr) &&
 	       !memcmp(&a->args, &b->args, sizeof(a->args)) && !strcmp(a->function, b->function) &&
 	       !strcmp(a->module, b->module) && !strcmp(a->spec, b->spec);

@@ -27,12 +27,17 @@ static int store_init(struct ks_store *store, const struct ks_settings *settings
 	if (store->counting)
 		bytes += ks_counts_bytes(settings->stacks);
 	bytes += ks_chunks_bytes(settings->tree_kb) + ks_chunks_bytes(settings->user_buffer_kb);
+	if (settings->tree_kb)
+		bytes += sizeof(*store->links);
 	ret = ks_memory_charge(bytes, remedy_for(settings), err);
 	if (ret)
 		return ret;
 	store->bytes = bytes;
 
-	if (ks_stack_table_init(&store->stacks, settings->stacks, frames, first_id) ||
+	if (settings->tree_kb)
+		store->links = kvzalloc(sizeof(*store->links), KS_GFP);
+	if ((settings->tree_kb && !store->links) ||
+	    ks_stack_table_init(&store->stacks, settings->stacks, frames, first_id) ||
 	    ks_paths_init(&store->paths, settings->stacks) ||
 	    ks_chunks_init(&store->chunks, settings->tree_kb) ||
 	    ks_chunks_init(&store->user_chunks, settings->user_buffer_kb))
@@ -86,6 +91,7 @@ void ks_store_free(struct ks_store *store)
 	ks_ring_destroy(&store->ring);
 	ks_paths_destroy(&store->paths);
 	ks_chunks_destroy(&store->chunks);
+	kvfree(store->links);
 	ks_chunks_destroy(&store->user_chunks);
 	ks_addresses_free(store->watched);
 	ks_counts_destroy(&store->counts);
@@ -108,6 +114,7 @@ void ks_store_clear(struct ks_store *store)
 		ring_buffer_reset(store->ring.buffer);
 	ks_paths_clear(&store->paths);
 	ks_chunks_clear(&store->chunks);
+	ks_links_clear(store->links);
 	ks_chunks_clear(&store->user_chunks);
 	ks_addresses_clear(store->watched);
 	ks_stack_table_clear(&store->stacks);

@@ -6,6 +6,7 @@
 #include "addresses.h"
 #include "chunks.h"
 #include "counts.h"
+#include "links.h"
 #include "parse/settings.h"
 #include "ring.h"
 #include "stack_table.h"
@@ -18,6 +19,7 @@ struct ks_store {
 	struct ks_paths paths;
 	struct ks_counts counts;	/* if counting */
 	struct ks_chunks chunks;	/* none unless tree_kb is set */
+	struct ks_links *links;		/* likewise */
 	struct ks_chunks user_chunks;	/* likewise, for user_buffer_kb */
 	struct ks_addresses *watched;	/* NULL until a spec allocates or releases */
 	u64 bytes;			/* charged for the tables */

@@ -35,7 +35,7 @@ static const struct node *find_writer(struct analysis *analysis, const struct no
 {
 	size_t tries = 0;
 
-	for (const struct node *node = node_end(reader) - 1; node->parent; node--) {
+	for (const struct node *node = node_end(reader) - 1; node->parent && !node->joined; node--) {
 		if (node_contains(node, reader) || !node_returns_as(node, reader) ||
 		    (node_returns_as(node->parent, reader) && !node_contains(node->parent, reader)) ||
 		    !node_runs_in_task(node) || flow_echoes(analysis, node))
@@ -57,15 +57,14 @@ static bool has_echo(struct analysis *analysis, const struct node *call)
 	return false;
 }
 
-/* The last call inside @reader that made its errno and stored it, instead of returning it. */
-static const struct node *find_maker(struct analysis *analysis, const struct node *reader,
-				     enum storing *storing)
+const struct node *cause_find_maker(struct analysis *analysis, const struct node *within,
+				    const struct node *reader, enum storing *storing)
 {
-	const struct node *node = node_end(reader) - 1;
+	size_t tries = 0;
 
-	for (size_t tries = 0; node != reader && tries < MAX_MAKERS; node--) {
-		if (!node_is_callee(node) || !node->returned || node_has_errno(node) ||
-		    !node_runs_in_task(node))
+	for (const struct node *node = node_end(within); node-- != within && tries < MAX_MAKERS;) {
+		if (node == reader || (node != within && !node_is_callee(node)) || !node->returned ||
+		    node_has_errno(node) || !node_runs_in_task(node) || node->entry_ns > reader->return_ns)
 			continue;
 		*storing = flow_storing(analysis, node, reader);
 		if (*storing != STORES_NOT)
@@ -90,7 +89,8 @@ static const struct node *follow_maker(struct analysis *analysis, struct cause *
 	const struct node *reader = cause->origin, *maker;
 	enum storing storing;
 
-	maker = verdict->proved || verdict->handed ? NULL : find_maker(analysis, reader, &storing);
+	maker = verdict->proved || verdict->handed ? NULL :
+		cause_find_maker(analysis, reader, reader, &storing);
 	if (!maker)
 		return NULL;
 	if (!gives_up(maker)) {
@@ -168,6 +168,7 @@ static void descend(struct analysis *analysis, struct cause *cause, bool notes_d
 	cause->after = verdict.after;
 	cause->proved = verdict.proved;
 	cause->tests = verdict.tests;
+	cause->may_be_stored = verdict.stored && !verdict.handed;
 	cause->stored = verdict.stored && !verdict.handed && !verdict.own && !verdict.unseen;
 	cause->unseen = verdict.own ? verdict.below : verdict.unseen;
 }

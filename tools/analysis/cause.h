@@ -28,6 +28,7 @@ struct cause {
 	uint64_t lost;			/* callees that are missing along the way */
 	bool proved;			/* @reason is certain */
 	bool stored;			/* @origin found the errno in memory */
+	bool may_be_stored;		/* it can have, if it did not make it itself */
 	bool unseen;			/* a callee without a probe may have given it to @origin */
 	bool guessed;			/* some function's code could not be read */
 };
@@ -40,6 +41,13 @@ struct cause cause_find(struct analysis *analysis, struct tree *tree, const stru
  * @callee is NULL, and for any other result, which speaks for itself.
  */
 const struct node *cause_of_result(struct analysis *analysis, const struct node *callee);
+
+/*
+ * The last call at or below @within that made @reader's errno and stored it, instead of returning
+ * it; or NULL. The two may be in different trees.
+ */
+const struct node *cause_find_maker(struct analysis *analysis, const struct node *within,
+				    const struct node *reader, enum storing *storing);
 
 /* What makes two causes the same answer. */
 uint64_t cause_identity(const struct cause *cause);

@@ -241,6 +241,7 @@ void mark_plain_numbers(struct analysis *analysis, struct tree *tree)
 
 		if (!errno_of(node))
 			continue;
+		*found |= ks_type_is_status(node->probe->ret);
 		if (!*found && !is_enumerator(node)) {
 			enum reading reading = reading_by_code(analysis, node);
 

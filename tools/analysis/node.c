@@ -6,7 +6,7 @@
 
 bool node_runs_in_task(const struct node *node)
 {
-	for (; node->parent; node = node->parent)
+	for (; node->parent && !node->joined; node = node->parent)
 		if (node->interrupt)
 			return false;
 	return true;
@@ -22,7 +22,7 @@ static bool is_preemption(const struct frame *frame)
 
 bool node_is_callee(const struct node *node)
 {
-	if (!node_is_call(node) || node->interrupt)
+	if (!node_is_call(node) || node->interrupt || node->joined)
 		return false;
 	for (size_t i = 1; i < node->stack->nr_frames; i++)
 		if (node->stack->frames[i].exact ||
@@ -67,6 +67,8 @@ unsigned int node_result_size(const struct node *node)
 
 	if (node_value(node).form == KS_FORM_NONE || type == KS_TYPE_AUTO)
 		return 0;
+	if (ks_type_is_status(type))
+		return type == KS_TYPE_BLK_STATUS ? 1 : 4;
 	if (type < KS_TYPE_S16)
 		return 1;
 	if (type < KS_TYPE_S32)

@@ -14,10 +14,10 @@ static inline bool node_failed(const struct node *node)
 
 static inline bool node_has_errno(const struct node *node)
 {
-	return node_failed(node) && node_value(node).outcome != KS_OUTCOME_NULL;
+	return ks_outcome_is_errno(node_value(node).outcome);
 }
 
-/* Neither it nor any call above it is an interrupt's. */
+/* Neither it nor any call above it in its own tree is an interrupt's. */
 bool node_runs_in_task(const struct node *node);
 /* Whether @node is a call that its parent made, and no interrupt's, fault's or preemption's. */
 bool node_is_callee(const struct node *node);

@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "command.h"
+#include "expr/links.h"
 #include "format/text.h"
 #include "lib/escape.h"
 #include "lib/system.h"
 #include "live/diagnose.h"
+#include "select/syscalls.h"
 #include "select/types.h"
 
 #include <uapi/kretstack_version.h>
@@ -68,6 +71,48 @@ static void check_sharing(struct checkup *checkup, struct channel *channel)
 	free(obstacle);
 }
 
+static bool can_follow(const struct handover *row, struct channel *channel, struct types *types)
+{
+	bool found = false;
+
+	for (size_t i = 0; i < ARRAY_SIZE(row->functions) && row->functions[i] && !found; i++) {
+		struct prototype *prototype = types_lookup(types, NULL, NULL, row->functions[i], NULL);
+		struct scope scope = scope_for(types, NULL, row->functions[i], prototype);
+		const struct strings name = { (char **)&row->functions[i], 1 };
+		char *link = link_for(row, &scope);
+		struct strings existing = {};
+
+		found = link && !functions_add_existing(channel, &name, &existing) && existing.count;
+		strings_free(&existing);
+		free(link);
+		prototype_free(prototype);
+	}
+	return found;
+}
+
+static void check_handovers(struct checkup *checkup, struct channel *channel)
+{
+	struct strings lacking = {};
+	struct types types = {};
+	const char *last = "";
+	char *list, *lack;
+
+	for (const struct handover *row = handovers; row->steps; row++) {
+		if (!row->needed_for || !strcmp(row->needed_for, last) || can_follow(row, channel, &types))
+			continue;
+		last = row->needed_for;
+		strings_take(&lacking, xasprintf("%s (%s)", last, row->functions[0]));
+	}
+	list = strings_join(&lacking, ", ");
+	lack = xasprintf("for want of a function or its types, 'why' cannot follow an error into: %s", list);
+	remark(checkup, "links", !lacking.count, "errors are followed into other tasks, block devices and the network",
+	       lack);
+	free(lack);
+	free(list);
+	strings_free(&lacking);
+	types_free(&types);
+}
+
 static void check_tracefs(struct checkup *checkup)
 {
 	const char *events = tracefs_events();
@@ -97,8 +142,10 @@ static void check_module(struct checkup *checkup)
 	report(checkup, "version", diagnose_version(channel.hello.module_version),
 	       "module and tool are " KS_VERSION);
 	if (!checkup->problems &&
-	    report(checkup, "probe", try_probe(&channel), "one was armed and removed"))
+	    report(checkup, "probe", try_probe(&channel), "one was armed and removed")) {
 		check_sharing(checkup, &channel);
+		check_handovers(checkup, &channel);
+	}
 	channel_close(&channel);
 }
 

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "answer/blockers/examiner.h"
+#include "answer/failures/sense.h"
 #include "answer/tasks/blocked.h"
 #include "answer/tasks/existing.h"
 #include "format/json.h"
@@ -29,7 +31,8 @@ static int choose(struct consumer *consumer, struct session *session)
 	return ret;
 }
 
-static void print_text(struct output *out, const struct call *call)
+/* @examiner is NULL unless the call may be waiting now. */
+static void print_text(struct output *out, const struct call *call, struct examiner *examiner)
 {
 	char buffer[DURATION_SIZE];
 
@@ -40,17 +43,21 @@ static void print_text(struct output *out, const struct call *call)
 	if (probe_has_args(call->probe))
 		text_args(out->file, call);
 	fprintf(out->file, " in flight (%s)\n", text_duration(call->duration_ns, buffer));
+	examiner_print(examiner, out, &call->task);
 	text_stack(out, call->stack);
 }
 
-static void print_json(FILE *file, const struct call *call)
+static void print_json(struct output *out, const struct call *call, struct examiner *examiner)
 {
+	FILE *file = out->file;
+
 	fputs("{\"type\":\"inflight\"", file);
 	json_number_member(file, "time_ns", call->return_ns);
 	json_task(file, &call->task);
 	json_function(file, call->probe);
 	json_args(file, call);
 	json_number_member(file, "age_ns", call->duration_ns);
+	examiner_print(examiner, out, &call->task);
 	json_stack(file, call->stack);
 	fputs("}\n", file);
 }
@@ -75,19 +82,23 @@ static void drop_calls(struct inflight *inflight)
 static uint64_t print_calls(const struct inflight *inflight, uint64_t limit)
 {
 	struct output *out = inflight->consumer.out;
+	struct examiner examiner = {};
 	uint64_t shown = 0;
 
 	for (size_t i = 0; i < inflight->nr_calls && shown < limit; i++) {
 		const struct call *call = inflight->calls[i];
+		bool may_wait = inflight->consumer.source->dump && call->task.context == KS_CONTEXT_TASK &&
+				call->duration_ns >= LONG_WAIT_NS;
 
 		if (call->duration_ns < inflight->options->filter.min_ns)
 			continue;
 		shown++;
 		if (out->settings.format == &format_json)
-			print_json(out->file, call);
+			print_json(out, call, may_wait ? &examiner : NULL);
 		else
-			print_text(out, call);
+			print_text(out, call, may_wait ? &examiner : NULL);
 	}
+	examiner_free(&examiner);
 	return shown;
 }
 

@@ -78,7 +78,7 @@ int run_session(const struct options *options, const struct session_settings *se
 	recorder = recorder_open(&record);
 	if (!recorder)
 		return -1;
-	ticking.live.tick_ns = RECORDER_TICK_NS;
+	ticking.live.tick_ns = min_u64(settings->live.tick_ns ?: RECORDER_TICK_NS, RECORDER_TICK_NS);
 	status = run_live(options, &ticking, choose, consumer, recorder);
 	return recorder_close(recorder) ? -1 : status;
 }

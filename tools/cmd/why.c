@@ -5,13 +5,18 @@
 #include <unistd.h>
 
 #include "answer/ending/kernel_log.h"
+#include "answer/ending/stalls.h"
 #include "answer/ending/transcript.h"
+#include "answer/handover/follow.h"
+#include "answer/handover/probes.h"
 #include "answer/tasks/proc.h"
 #include "answer/why/answer.h"
 #include "answer/why/explainer.h"
 #include "answer/why/order.h"
 #include "answer/why/source_lines.h"
+#include "expr/objects.h"
 #include "lib/invoker.h"
+#include "lib/kmsg.h"
 #include "live/tracer.h"
 #include "obstacle/sysctls.h"
 #include "recording/replay.h"
@@ -28,12 +33,16 @@ struct why {
 	struct withholder withholder;
 	struct analysis_pass pass;
 	struct scanner scanner;
+	struct follower follower;
 	struct history history;
+	struct stalls stalls;
+	struct objects objects;
 	struct circumstances circumstances;
 	struct explainer explainer;
 	struct losses losses;
 	struct host host;
 	uint64_t entries;		/* calls of the roots */
+	bool has_seen_module;
 	int log;			/* for kernel_log_read() */
 	char *text;			/* the answer, if it waits to be printed last */
 };
@@ -95,7 +104,8 @@ static int choose(struct consumer *consumer, struct session *session)
 	char *settings = xasprintf("errors=all %s", answer_depth(options));
 	int count = session_add_trees(session, &(struct tree_settings){
 		.entries = &options->operands, .inside = &options->inside, .failures = true,
-		.processes = names_tasks(options), .clues = true, .callee_args = true, .all_calls = true,
+		.processes = names_tasks(options), .clues = true, .links = true,
+		.callee_args = true, .all_calls = true,
 		.root_settings = settings, .tree_max_kb = options->tree_kb,
 		.tree_kb = memory_for_trees(options),
 	});
@@ -159,13 +169,21 @@ static int handle_event(struct consumer *consumer, const struct event *event)
 	history_add(&why->history, event);
 	if (event->type == EVENT_CALL && event->call.tree) {
 		tree_reveal(event->call.tree, &why->circumstances.revealed);
-		scanner_add(&why->scanner, event->call.tree);
+		follower_add(&why->follower, event->call.tree);
+		inquest_add_tree(&why->stalls.inquest, event->call.tree);
 		if (scanner_is_at_limit(&why->scanner) && why->session)
 			source_stop(consumer->source);
 	} else if (event->type == EVENT_FACT) {
 		circumstances_learn(&why->circumstances, event->fact.key, event->fact.text);
 		facts_add(&why->explainer.facts, &event->fact);
+	} else if (event->type == EVENT_TICK && has_command) {
+		stalls_look(&why->stalls, &why->history, false);
 	} else if (event->type == EVENT_STOPPING && has_command) {
+		/* A probe can outlast the command that has caused it. */
+		if (session_command_pid(why->session))
+			stalls_look(&why->stalls, &why->history, true);
+		else if (why->has_seen_module || follower_expects_probes(&why->follower))
+			probes_await();
 		return source_dump(consumer->source, KS_DUMP_INFLIGHT);
 	} else if (event->type == EVENT_INFLIGHT && has_command && session_command_pid(why->session)) {
 		note_open_call(why, &event->call);
@@ -181,6 +199,8 @@ static void module_coming(struct consumer *consumer)
 {
 	struct why *why = container_of(consumer, struct why, consumer);
 
+	why->has_seen_module = true;
+	follower_catch_up(&why->follower);
 	explainer_module_coming(&why->explainer, &why->scanner.failures);
 }
 
@@ -206,6 +226,8 @@ static void add_second_run(struct why *why, const struct answer *answer)
 
 	if (why->options->rerun && best && best->form != FAILED_CALL) {
 		note("no second run is made, as that is only for a call that returns an errno");
+	} else if (why->options->rerun && best && best->tree->nr_joints) {
+		note("no second run is made, as that does not follow an error into another task");
 	} else if (why->options->rerun && best && !rerun(&why->pass, why->session, best, &second)) {
 		facts_save_second_run(why->consumer.source, best, &second);
 		second_run_apply(&second, best);
@@ -273,6 +295,16 @@ static void read_log(struct why *why, const struct ending *ending)
 	strings_free(&lines);
 }
 
+static void tell_blockers(struct why *why, const struct wait *wait)
+{
+	struct blockers *blockers = stalls_find(&why->stalls, wait);
+
+	for (size_t i = 0; blockers && i < blockers->count; i++) {
+		blocker_name_lock(&blockers->items[i], why->explainer.dictionary);
+		tell_and_free(why, "blocker", blocker_fact(&blockers->items[i]));
+	}
+}
+
 static void write_answer(struct why *why, const struct answer *answer)
 {
 	struct output *out = why->consumer.out;
@@ -306,6 +338,7 @@ static int give_answer(struct consumer *consumer)
 	/* A pager that left the screen later would take the answer with it. */
 	if (why->session)
 		session_end_command(why->session);
+	follower_finish(&why->follower);
 	losses_finish(&why->losses, &why->scanner);
 	if (asks_about_ending(why)) {
 		ending = ending_find(&why->history, why->circumstances.status);
@@ -316,6 +349,8 @@ static int give_answer(struct consumer *consumer)
 	explain_failures(why, &answer);
 	if (why->session && answer.ending)
 		read_log(why, &ending);
+	if (why->session && ending.kind == ENDING_STUCK && ending.wait.call && !ending.failure)
+		tell_blockers(why, &ending.wait);
 	add_second_run(why, &answer);
 	if (options->lines.enabled)
 		add_lines(why, &answer);
@@ -333,12 +368,14 @@ static void why_init(struct why *why, const struct options *options)
 		.consumer = { .event = handle_event, .end = give_answer },
 		.options = options,
 		.pass = { .next = &why->consumer, .module_coming = module_coming },
-		.explainer.analysis = &why->pass.analysis,
+		.explainer = { .analysis = &why->pass.analysis, .start_log = -1 },
 		.scanner = {
 			.failures = { .words = &why->circumstances.words, .revealed = &why->circumstances.revealed,
 				      .counted = count_failure, .owner = why },
 			.analysis = &why->pass.analysis, .filter = &options->filter, .limit = options->limit,
 		},
+		.follower.scanner = &why->scanner,
+		.stalls.inquest.objects = &why->objects,
 		.history = { .failures = &why->scanner.failures, .save = save_remark, .owner = why },
 		.circumstances = { .scanner = &why->scanner, .history = &why->history, .status = NO_STATUS },
 		.withholder = { .reveal = reveal_string, .owner = why },
@@ -358,6 +395,9 @@ static int why_finish(struct why *why, int status)
 	}
 	free(why->text);
 	history_free(&why->history);
+	stalls_free(&why->stalls);
+	objects_free(&why->objects);
+	follower_free(&why->follower);
 	scanner_free(&why->scanner);
 	facts_free(&why->explainer.facts);
 	sysctls_close(why->explainer.sysctls);
@@ -367,6 +407,8 @@ static int why_finish(struct why *why, int status)
 	circumstances_free(&why->circumstances);
 	if (why->log >= 0)
 		close(why->log);
+	if (why->explainer.start_log >= 0)
+		close(why->explainer.start_log);
 	return status;
 }
 
@@ -402,8 +444,12 @@ static int run(const struct options *options)
 		settings.withholder = &why.withholder;
 	}
 	settings.probe = &probe;
-	if (settings.command.argv)
-		why.log = kernel_log_open();
+	if (settings.command.argv) {
+		why.log = kmsg_open(false);
+		settings.live.tick_ns = STALL_TICK_NS;
+	}
+	why.explainer.objects = &why.objects;
+	why.explainer.start_log = kmsg_open(false);
 	why.explainer.dictionary = dictionary_open(&(struct dictionary_settings){
 		.add_lines = options->lines.enabled ? add_lines_to_stack : NULL, .owner = &why,
 	});

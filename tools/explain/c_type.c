@@ -41,6 +41,10 @@ static const struct c_type saved_types[KS_TYPE_LAST + 1] = {
 	[KS_TYPE_PTR]	  = { .kind = C_POINTER,  .size = 8 },
 	[KS_TYPE_STR]	  = { .kind = C_POINTER,  .size = 8 },
 	[KS_TYPE_USTR]	  = { .kind = C_POINTER,  .size = 8 },
+	[KS_TYPE_BLK_STATUS] = { .kind = C_UNSIGNED, .size = 1 },
+	[KS_TYPE_VM_FAULT] = { .kind = C_UNSIGNED, .size = 4 },
+	[KS_TYPE_VERDICT] = { .kind = C_UNSIGNED, .size = 4 },
+	[KS_TYPE_DM_MAP]  = { .kind = C_SIGNED,	  .size = 4 },
 };
 
 static enum notation notation_of(const struct parameter *parameter)

@@ -3,7 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "select/btf_index.h"
 #include "select/prototype.h"
+#include "select/types.h"
 #include "walk.h"
 
 #include <parse/syntax.h>
@@ -192,6 +194,24 @@ static int check_wish(const struct access *access, const char *expression, enum 
 	if (wish == WISH_NUMBER && access->value.type == KS_TYPE_VOID)
 		return mistake_at(mistake, expression, "the function returns nothing");
 	return 0;
+}
+
+struct scope scope_for(struct types *types, const char *module, const char *function,
+		       const struct prototype *prototype)
+{
+	static const struct strings none;
+	const struct btf_index *index = types_index(types, module);
+	struct scope scope = { .function = function, .prototype = prototype, .btf = index->btf, .arg_types = &none };
+	const struct btf_entry *entry;
+
+	if (!prototype || prototype->syscall)
+		return scope;
+	entry = btf_index_function(index, function);
+	if (entry)
+		scope.declaration = btf__type_by_id(index->btf, btf__type_by_id(index->btf, entry->id)->type);
+	else
+		scope.btf = NULL;
+	return scope;
 }
 
 int access_resolve(struct access *access, const struct scope *scope, const char *expression,

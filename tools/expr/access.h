@@ -12,6 +12,7 @@
 
 struct btf;
 struct btf_type;
+struct types;
 
 /* The function whose names an expression uses. */
 struct scope {
@@ -22,6 +23,10 @@ struct scope {
 	const struct strings *arg_types;	/* those of --arg-types */
 	bool ret_given;				/* --ret overrides the prototype */
 };
+
+/* With no types given by the user. @module and @prototype may be NULL. */
+struct scope scope_for(struct types *types, const char *module, const char *function,
+		       const struct prototype *prototype);
 
 struct access {
 	char source[12];		/* such as "$arg1" */

@@ -37,6 +37,7 @@ static const struct clue of_mount[] = {
 	{ "mount_id", "@mount:mnt.mnt_id" },
 	{ "mount_flags", "->mnt_flags" },
 	{ "mount_point", "@mount:mnt.mnt_mountpoint->d_name.name" },
+	{ "sb", "->mnt_sb" },
 	{ "sb_dev", "->mnt_sb->s_dev" },
 	{ "sb_flags", "->mnt_sb->s_flags" },
 	{ "sb_type", "->mnt_sb->s_type->name" },
@@ -91,6 +92,20 @@ static const struct clue of_pids[] = {
 static const struct clue of_block_device[] = { { "block_device", "->bd_dev" }, {} };
 static const struct clue of_device_file[] = { { "character_device", "->i_rdev" }, {} };
 
+static const struct clue of_bio[] = {
+	{ "status", "->bi_status" },
+	{ "device", "->bi_bdev->bd_disk->disk_name" },
+	{},
+};
+
+static const struct clue of_packet[] = { { "device", "->dev->name" }, {} };
+static const struct clue of_hook[] = { { "in", "->in->name" }, { "out", "->out->name" }, {} };
+static const struct clue of_socket[] = { { "error", "->sk_err" }, {} };
+static const struct clue of_file_system[] = { { "sb", "->i_sb" }, {} };
+static const struct clue of_pages[] = { { "pages", "" }, {} };
+static const struct clue of_driver[] = { { "driver", "->name" }, { "bus", "->bus->name" }, {} };
+static const struct clue of_device[] = { { "device", "->kobj.name" }, { "bus", "->bus->name" }, {} };
+
 static const struct clue_row {
 	const char *name;		/* of a function, or the type of any function's parameter */
 	unsigned int argument;		/* from 1; 0 for a type */
@@ -109,6 +124,7 @@ static const struct clue_row {
 	{ "may_open", 2, of_entry, "->dentry", NULL },
 	{ "vfs_write", 1, of_mount, "->f_path.mnt", NULL },
 	{ "vfs_write", 1, of_entry, "->f_path.dentry", NULL },
+	{ "vfs_read", 1, of_file_system, "->f_inode", NULL },
 	{ "vfs_fallocate", 1, of_mount, "->f_path.mnt", NULL },
 	{ "vfs_fallocate", 1, of_entry, "->f_path.dentry", NULL },
 	{ "make_kuid", 1, of_user_ns, NULL, NULL },
@@ -120,6 +136,23 @@ static const struct clue_row {
 	{ "inc_ucount", 1, of_ucounts, NULL, NULL },
 	{ "pids_can_fork", 2, of_pids, "->subsys", "pids_cgrp_id" },
 	{ "chrdev_open", 1, of_device_file, NULL, NULL },
+	{ "bio_endio", 1, of_bio, NULL, NULL },
+	{ "file_check_and_advance_wb_err", 1, of_pages, "->f_mapping", NULL },
+	{ "filemap_check_errors", 1, of_pages, NULL, NULL },
+	{ "sk_skb_reason_drop", 2, of_packet, NULL, NULL },
+	{ "kfree_skb_reason", 1, of_packet, NULL, NULL },
+	{ "kfree_skb_list_reason", 1, of_packet, NULL, NULL },
+	{ "dev_kfree_skb_any_reason", 1, of_packet, NULL, NULL },
+	{ "__dev_kfree_skb_any", 1, of_packet, NULL, NULL },
+	{ "ip_rcv", 1, of_packet, NULL, NULL },
+	{ "ipv6_rcv", 1, of_packet, NULL, NULL },
+	{ "ip_local_deliver", 1, of_packet, NULL, NULL },
+	{ "ip6_input", 1, of_packet, NULL, NULL },
+	{ "nf_hook_slow", 2, of_hook, NULL, NULL },
+	{ "sk_error_report", 1, of_socket, NULL, NULL },
+	{ "really_probe", 1, of_device, NULL, NULL },
+	{ "device_add", 1, of_device, NULL, NULL },
+	{ "driver_register", 1, of_driver, NULL, NULL },
 	/* Kernels differ in where it has the mapping. */
 	{ "bad_area_access_error", 4, of_mapping, NULL, NULL },
 	{ "bad_area_access_error", 5, of_mapping, NULL, NULL },

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <bpf/btf.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,8 +6,8 @@
 #include "condition.h"
 #include "fields.h"
 #include "lib/parse.h"
+#include "links.h"
 #include "plan.h"
-#include "select/btf_index.h"
 
 /* What the module keeps in a stash besides strings and fields, at most. */
 #define OTHER_ROOM	((KS_MAX_ARGS + KS_MAX_COMPARISONS + 4) * sizeof(uint64_t))
@@ -32,25 +31,11 @@ struct obstacle {
 
 static struct scope scope_of(struct planner *planner, const struct target *target)
 {
-	const struct prototype *prototype = target->prototype;
-	const struct btf_index *index = types_index(&planner->selection->types, target->module);
-	struct scope scope = {
-		.function = target->function ?: target->spec,
-		.prototype = prototype,
-		.btf = index->btf,
-		.arg_types = &planner->arg_types,
-		.ret_given = planner->set->probe.ret,
-	};
-	const struct btf_entry *entry;
+	struct scope scope = scope_for(&planner->selection->types, target->module, target->function ?: target->spec,
+				       target->prototype);
 
-	if (!prototype || prototype->syscall)
-		return scope;
-	entry = btf_index_function(index, target->function);
-	if (entry)
-		scope.declaration = btf__type_by_id(index->btf,
-						    btf__type_by_id(index->btf, entry->id)->type);
-	else
-		scope.btf = NULL;
+	scope.arg_types = &planner->arg_types;
+	scope.ret_given = planner->set->probe.ret;
 	return scope;
 }
 
@@ -114,7 +99,26 @@ static int add_expressions(struct fields *fields, struct target *target, const s
 	return 0;
 }
 
-static int plan_target(struct planner *planner, struct target *target, struct obstacle *obstacle)
+/* A MODULE:GLOB stands for the functions that get no member of their own, as they have no types. */
+static void add_link(struct planner *planner, struct target *target)
+{
+	const struct handover *row = handover_of(target->function, target->module, target->prototype);
+	struct scope scope;
+	char *link, *plan;
+
+	if (!row)
+		return;
+	scope = scope_of(planner, target);
+	link = link_for(row, &scope);
+	if (!link)
+		return;
+	plan = xasprintf("%s link=%s", target->plan ?: "", link);
+	free(target->plan);
+	target->plan = plan;
+	free(link);
+}
+
+static int plan_values(struct planner *planner, struct target *target, struct obstacle *obstacle)
 {
 	const struct set *set = planner->set;
 	bool meanings_wanted = target->prototype && set_has_typed_args(set) &&
@@ -150,6 +154,15 @@ static int plan_target(struct planner *planner, struct target *target, struct ob
 			       xasprintf(" fetch=%s", fields.text);
 	target->strings = fields.room / STRING_ROOM;
 	free(where);
+	return 0;
+}
+
+static int plan_target(struct planner *planner, struct target *target, struct obstacle *obstacle)
+{
+	if (plan_values(planner, target, obstacle))
+		return -1;
+	if (planner->set->probe.links)
+		add_link(planner, target);
 	return 0;
 }
 

@@ -7,6 +7,7 @@
 #include "output.h"
 #include "print.h"
 #include "stream/datum.h"
+#include "stream/link.h"
 
 /* Returns false if a byte had to be replaced. */
 static bool print_quoted(FILE *file, const char *bytes, size_t length)
@@ -307,6 +308,20 @@ void json_call(FILE *file, const struct call *call)
 	json_value(file, call);
 	json_number_member(file, "duration_ns", call->duration_ns);
 	json_stack(file, call->stack);
+}
+
+void json_waker(FILE *file, const struct node *node)
+{
+	const struct ks_rec_link *link = node_link(node);
+	struct task task;
+
+	if (!link)
+		return;
+	task = link_task(link);
+	fprintf(file, ",\"waker\":{\"time_ns\":%llu", (unsigned long long)link->from_ns);
+	json_task(file, &task);
+	json_stack(file, node->stack);
+	putc_unlocked('}', file);
 }
 
 static void print_host(struct output *out, const struct host *host)

@@ -9,6 +9,7 @@
 
 struct datum;
 struct flaw;
+struct node;
 
 /* With its quotes. Bytes that are not UTF-8 become U+FFFD. */
 void json_string(FILE *file, const char *string);
@@ -32,6 +33,8 @@ void json_string_member(FILE *file, const char *key, const char *string);
 void json_hex_member(FILE *file, const char *key, uint64_t number);
 
 /* cpu, pid, tid, comm; context outside a task */
+/* Nothing unless @node, which may be NULL, says who woke its task. */
+void json_waker(FILE *file, const struct node *node);
 void json_task(FILE *file, const struct task *task);
 /* function; module in one; address where the name is not unique */
 void json_function(FILE *file, const struct probe *probe);

@@ -5,7 +5,7 @@
 
 #include "json.h"
 #include "print.h"
-#include "stream/tree.h"
+#include "stream/link.h"
 #include "text.h"
 
 /* Above any id of a task. Further hosts, and the idle task of each CPU, get ids from here. */
@@ -16,6 +16,7 @@ struct timeline {
 	int64_t offset_ns;		/* the first host's: all times are on its clock */
 	struct map names;		/* the last of each track */
 	bool has_events;
+	uint64_t nr_flows;
 	uint64_t last_ns;		/* the end of the latest slice */
 };
 
@@ -184,7 +185,31 @@ static void put_message(struct output *out, const struct track *track, const str
 	free(text);
 }
 
-static void put_tree(struct output *out, const struct track *track, const struct tree *tree)
+/* An arrow needs a slice at each end, and the giver's call need not be in the output. */
+static void put_flow(struct output *out, const struct track *to, const struct node *node, uint64_t to_ns,
+		     const struct host *host)
+{
+	const struct ks_rec_link *link = node_link(node);
+	const char *name = link_kind_name(ks_link_kind(link));
+	uint64_t from_ns = ks_link_kind(link) == KS_LINK_WAKE ? link->from_ns : link->call_ns;
+	struct timeline *timeline = out->state;
+	struct task task = link_task(link);
+	struct track from = track_of(timeline, &task, host);
+
+	name_track(out, &from, &task, host);
+	begin_slice(out, &from, from_ns, 0);
+	fprintf(out->file, ",\"name\":\"<%s>\",\"cat\":\"link\"}", name);
+	timeline->nr_flows++;
+	for (int end = 0; end < 2; end++) {
+		begin_event(out, end ? to : &from, end ? "f" : "s");
+		put_time(out->file, "ts", (end ? to_ns : from_ns) + to->shift_ns);
+		json_number_member(out->file, "id", timeline->nr_flows);
+		fprintf(out->file, ",\"name\":\"%s\",\"cat\":\"link\",\"bp\":\"e\"}", name);
+	}
+}
+
+static void put_tree(struct output *out, const struct track *track, const struct tree *tree,
+		     const struct host *host)
 {
 	struct call call;
 
@@ -199,6 +224,10 @@ static void put_tree(struct output *out, const struct track *track, const struct
 		} else if (node->kind == KS_NODE_MESSAGE) {
 			put_message(out, track, node);
 		}
+		if (node_link(node) && node->kind == KS_NODE_SLEEP)
+			put_flow(out, track, node, node->return_ns - !!node_duration(node), host);
+		else if (node == tree_link(tree) && node_link(node)->call)
+			put_flow(out, track, node, tree_root(tree)->entry_ns, host);
 	}
 }
 
@@ -208,7 +237,7 @@ static void write_call(struct output *out, const struct call *call, const struct
 
 	name_track(out, &track, &call->task, host);
 	if (call->tree)
-		put_tree(out, &track, call->tree);
+		put_tree(out, &track, call->tree, host);
 	else
 		put_call(out, &track, call, NULL);
 }

@@ -42,6 +42,25 @@ size_t kcore_read(const struct kcore *kcore, uint64_t address, uint8_t *bytes, s
 	return 0;
 }
 
+const void *kcore_own_task(const struct kcore *kcore, size_t *size)
+{
+	GElf_Phdr segment;
+	Elf_Data *notes = NULL;
+	size_t name, bytes;
+	GElf_Nhdr note;
+
+	for (int i = 0; !notes && gelf_getphdr(kcore->elf, i, &segment); i++)
+		if (segment.p_type == PT_NOTE)
+			notes = elf_getdata_rawchunk(kcore->elf, (int64_t)segment.p_offset, segment.p_filesz, ELF_T_NHDR);
+	for (size_t at = 0; notes && (at = gelf_getnote(notes, at, &note, &name, &bytes));) {
+		if (note.n_type == NT_TASKSTRUCT) {
+			*size = note.n_descsz;
+			return (const char *)notes->d_buf + bytes;
+		}
+	}
+	return NULL;
+}
+
 void kcore_close(struct kcore *kcore)
 {
 	if (!kcore)

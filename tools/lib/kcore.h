@@ -12,6 +12,8 @@ struct kcore;
 struct kcore *kcore_open(void);
 /* Returns how many bytes it read, which is fewer where the memory ends. */
 size_t kcore_read(const struct kcore *kcore, uint64_t address, uint8_t *bytes, size_t size);
+/* A copy of the task_struct of whoever opened it, which lasts as long as @kcore; or NULL. */
+const void *kcore_own_task(const struct kcore *kcore, size_t *size);
 /* @kcore may be NULL. */
 void kcore_close(struct kcore *kcore);
 

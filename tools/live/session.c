@@ -193,13 +193,14 @@ static int add_callees(struct session *session, const struct tree_settings *tree
 	const struct probe_settings *given = session->settings.probe;
 	const struct probe_settings probe = { .excludes = given->excludes, .filter = given->filter,
 					      .args = trees->callee_args, .clues = trees->clues,
-					      .depth = CALLEE_DEPTH };
+					      .links = trees->links, .depth = CALLEE_DEPTH };
 	const struct strings all = { (char *[]){ "*:*" }, 1 };
 	bool named = trees->inside && trees->inside->count;
 
 	return session_add(session, &(struct group){
-		.patterns = named ? trees->inside : &all, .settings = "scope=callee",
-		.probe = &probe, .tag = TAG_CALLEE, .all_calls = true,
+		.patterns = named ? trees->inside : &all, .probe = &probe,
+		.settings = trees->failures ? "scope=callee tree=failures" : "scope=callee",
+		.tag = TAG_CALLEE, .all_calls = true,
 		/* Those of a second run were named by the tool, so the user needs no advice on them. */
 		.optional = !named || trees->sites,
 	});

@@ -45,6 +45,7 @@ struct tree_settings {
 	bool failures;			/* tree=failures */
 	bool processes;			/* also say how processes begin and end, and what they print */
 	bool clues;			/* as in struct probe_settings */
+	bool links;			/* likewise */
 	bool callee_args;		/* the roots' arguments follow the session's settings */
 	bool all_calls;			/* roots ignore --errors, --errno and --min-time */
 	const char *root_settings;	/* as in struct group */

@@ -42,6 +42,8 @@ void find_limits(struct obstacles *obstacles, const struct grounds *grounds);
 void find_switches(struct obstacles *obstacles, const struct grounds *grounds);
 void find_counted_limits(struct obstacles *obstacles, const struct grounds *grounds);
 void find_capability(struct obstacles *obstacles, const struct grounds *grounds);
+void find_earlier_error(struct obstacles *obstacles, const struct grounds *grounds);
+void find_deferral(struct obstacles *obstacles, const struct grounds *grounds);
 void find_mapping(struct obstacles *obstacles, const struct grounds *grounds);
 
 /* The start of one of the call's paths, up to the component @name. To be freed; or NULL. */

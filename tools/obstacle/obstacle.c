@@ -18,6 +18,8 @@ const char *const obstacle_kinds[NR_OBSTACLE_KINDS] = {
 	[OBSTACLE_MAPPING] = "mapping",
 	[OBSTACLE_SPACE] = "space",
 	[OBSTACLE_UNMAPPED_ID] = "unmapped_id",
+	[OBSTACLE_EARLIER] = "earlier",
+	[OBSTACLE_DEVICE] = "device",
 };
 
 static char *one_line(const char *text)
@@ -64,7 +66,8 @@ bool obstacles_are_the_cause(const struct obstacles *obstacles)
 {
 	/* A capability or a setting can be the last of several conditions, and a holder is by the way. */
 	return obstacles_have(obstacles, OBSTACLE_PATH) || obstacles_have(obstacles, OBSTACLE_MOUNT) ||
-	       obstacles_have(obstacles, OBSTACLE_POLICY) || obstacles_have(obstacles, OBSTACLE_SECCOMP);
+	       obstacles_have(obstacles, OBSTACLE_POLICY) || obstacles_have(obstacles, OBSTACLE_SECCOMP) ||
+	       obstacles_have(obstacles, OBSTACLE_EARLIER);
 }
 
 struct obstacles obstacles_joined(const struct obstacles *first, const struct obstacles *second)
@@ -97,6 +100,8 @@ void obstacles_find(struct obstacles *obstacles, const struct inquiry *inquiry)
 	find_mapping(obstacles, &grounds);
 	find_policy(obstacles, &grounds);
 	find_path(obstacles, &grounds);
+	find_earlier_error(obstacles, &grounds);
+	find_deferral(obstacles, &grounds);
 	find_mount_flag(obstacles, &grounds);
 	find_full_mount(obstacles, &grounds);
 	find_unmapped_id(obstacles, &grounds);

@@ -23,6 +23,8 @@ enum obstacle_kind {
 	OBSTACLE_MAPPING,
 	OBSTACLE_SPACE,			/* where there was none left */
 	OBSTACLE_UNMAPPED_ID,
+	OBSTACLE_EARLIER,		/* an error that was stored before the call, which only found it */
+	OBSTACLE_DEVICE,		/* one that has no driver */
 	NR_OBSTACLE_KINDS,
 };
 
@@ -52,6 +54,7 @@ bool obstacles_are_the_cause(const struct obstacles *obstacles);
 struct obstacles obstacles_joined(const struct obstacles *first, const struct obstacles *second);
 void obstacles_free(struct obstacles *obstacles);
 
+struct objects;
 struct sysctls;
 
 /* A failure of the running kernel, and the means to look into it. */
@@ -64,6 +67,8 @@ struct inquiry {
 	struct analysis *analysis;
 	struct dictionary *dictionary;
 	struct sysctls *sysctls;
+	struct objects *objects;
+	uint64_t first_log_record;	/* the number of the first that the run can have caused */
 };
 
 void obstacles_find(struct obstacles *obstacles, const struct inquiry *inquiry);

@@ -8,6 +8,7 @@
 #include "lib/util.h"
 #include "prototype.h"
 #include "stream/sentinels.h"
+#include "stream/statuses.h"
 
 #define REGISTER_SIZE	8
 #define NESTING_MOST	16
@@ -269,6 +270,7 @@ struct prototype *prototype_from_btf(const struct btf *btf, uint32_t id)
 		prototype->nr_args++;
 	}
 	demote_buffers(prototype);
+	mark_statuses(prototype);
 	mark_sentinels(prototype, btf_name(btf, type_at(btf, id)->name_off));
 	return prototype;
 }

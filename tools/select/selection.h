@@ -17,6 +17,7 @@ struct probe_settings {
 	const struct filter *filter;
 	bool args;
 	bool clues;			/* also save what explains a refusal: see stream/clues.h */
+	bool links;			/* follow what trees hand over: see stream/handovers.h */
 	const char *arg_types;
 	const char *ret;
 	struct strings expressions;	/* of --arg */
@@ -74,7 +75,7 @@ struct target {
 	const char *untyped;		/* why it has none */
 	struct set *set;
 	struct ks_rec_stats *stats;	/* for the caller; from malloc() */
-	char *plan;			/* its fetch and where keys, or NULL: see expr/plan.h */
+	char *plan;			/* its fetch, where and link keys, or NULL: see expr/plan.h */
 	size_t strings;			/* about how many that makes it save */
 	bool left_out;			/* it lacks what an expression needs */
 	bool exact;

@@ -224,7 +224,7 @@ static int resolve(struct decoder *decoder, uint32_t probe_id, const struct prob
 	return 0;
 }
 
-static void decode_task(struct task *task, const struct ks_rec_task *rec)
+void decode_task(struct task *task, const struct ks_rec_task *rec)
 {
 	task->pid = rec->pid;
 	task->tid = rec->tid;
@@ -327,7 +327,9 @@ static int decode_call(struct decoder *decoder, struct event *event)
 	call->duration_ns = rec->return_ns > rec->entry_ns ? rec->return_ns - rec->entry_ns : 0;
 	call->raw = rec->value;
 	call->value = ks_value_of(call->probe->ret, rec->value);
-	call->returned = true;
+	call->returned = !(rec->rec.flags & KS_CALL_OPEN);
+	if (!call->returned)
+		call->value = ks_value_of(KS_TYPE_VOID, 0);
 	decode_task(&call->task, &rec->task);
 	call->nesting = (struct ks_rec_nesting){};
 	if (rec->rec.flags & KS_CALL_NESTING) {
@@ -343,7 +345,11 @@ static int decode_call(struct decoder *decoder, struct event *event)
 	args = cursor.at;
 	if (decode_args(decoder, &cursor, call))
 		return -1;
-	return rec->rec.flags & KS_CALL_TREE ? attach_tree(decoder, call, args, cursor.at) : 0;
+	if (rec->rec.flags & KS_CALL_TREE && attach_tree(decoder, call, args, cursor.at))
+		return -1;
+	if (call->tree)
+		call->tree->linked = rec->rec.flags & KS_CALL_LINKED;
+	return 0;
 }
 
 static int decode_inflight(struct decoder *decoder, struct event *event)

@@ -36,6 +36,8 @@ struct decoder {
 ssize_t decoder_next(struct decoder *decoder, const void *bytes, size_t size,
 		     struct event *event);
 
+void decode_task(struct task *task, const struct ks_rec_task *rec);
+
 /* Frees every probe and stack, and leaves the decoder at the start of a stream. */
 void decoder_free(struct decoder *decoder);
 

@@ -5,6 +5,7 @@
 
 #include "lib/util.h"
 #include "model.h"
+#include "statuses.h"
 #include "tree.h"
 
 #include <uapi/kretstack_errno.h>
@@ -44,6 +45,8 @@ const char *enumerator_name(const struct parameter *parameter, enum ks_type type
 {
 	uint64_t bits = ks_value_of(type, raw).bits;
 
+	if (ks_type_is_status(type))
+		return status_name(type, bits);
 	if (!parameter || parameter->type != type)
 		return NULL;
 	for (size_t i = 0; i < parameter->nr_enumerators; i++)

@@ -96,6 +96,17 @@ bool seccomp_is_32_bit(const struct ks_rec_seccomp *seccomp)
 	return !(seccomp->arch & __AUDIT_ARCH_64BIT);
 }
 
+bool syscall_listens(const char *call)
+{
+	static const char *const parts[] = { "poll", "select", "recv", "connect", "getsockopt", "getevents",
+					     "io_uring_enter" };
+
+	for (size_t i = 0; call && i < ARRAY_SIZE(parts); i++)
+		if (strstr(call, parts[i]))
+			return true;
+	return false;
+}
+
 enum purpose syscall_purpose(const char *call)
 {
 	for (enum purpose purpose = PURPOSE_REQUEST; call && purpose < ARRAY_SIZE(purposes); purpose++)

@@ -28,5 +28,7 @@ bool seccomp_is_32_bit(const struct ks_rec_seccomp *seccomp);
 
 /* @call is a plain name, or NULL for what is no system call. */
 enum purpose syscall_purpose(const char *call);
+/* Whether a program learns by it what came of its packets or its requests. @call may be NULL. */
+bool syscall_listens(const char *call);
 
 #endif

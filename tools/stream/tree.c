@@ -192,6 +192,14 @@ void tree_release(struct tree *tree)
 		return;
 	stack_free(tree->no_stack);
 	stack_free(tree->root_stack);
+	if (tree->own_probe) {
+		free(tree->own_probe->function);
+		free(tree->own_probe->module);
+		free(tree->own_probe);
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(tree->parts); i++)
+		tree_release(tree->parts[i]);
+	free(tree->joints);
 	free(tree->bytes);
 	free(tree->nodes);
 	free(tree);
@@ -203,6 +211,15 @@ const struct node *tree_note(const struct tree *tree, enum ks_node_kind kind, si
 	     node->depth == 1 && !node_is_call(node); node--)
 		if (node->kind == kind && node->size >= size)
 			return node;
+	return NULL;
+}
+
+const struct joint *node_joint(const struct tree *tree, const struct node *node)
+{
+	for (; tree->nr_joints && node; node = node->parent)
+		for (size_t i = 0; node->joined && i < tree->nr_joints; i++)
+			if (tree->nodes + tree->joints[i].index == node)
+				return &tree->joints[i];
 	return NULL;
 }
 
@@ -229,7 +246,7 @@ void node_call(const struct tree *tree, const struct node *node, struct call *ca
 		.raw = node->raw,
 		.value = node_value(node),
 		.returned = node->returned,
-		.task = tree->task,
+		.task = *node_task(tree, node),
 	};
 	take_args(&cursor, node->probe, call->args, &call->fields);
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What happened inside a call with scope=root. */
+/* What happened inside a root. */
 #ifndef KRETSTACK_STREAM_TREE_H
 #define KRETSTACK_STREAM_TREE_H
 
@@ -30,6 +30,16 @@ struct node {
 	bool returned;
 	bool interrupt;			/* an interrupt ran it: it is no callee of its parent */
 	bool no_errno;			/* its result looks like one, but is only a number */
+	bool joined;			/* it ran elsewhere, and was grafted on its parent: see graft.h */
+};
+
+/* How the error of a node that is joined came to its parent. */
+struct joint {
+	size_t index;			/* of the node */
+	struct task task;		/* that ran it */
+	uint64_t kinds;			/* as in a link: how the work went there */
+	const char *back;		/* a constant such as "the socket's error": how the error came back */
+	bool by_time;			/* no object proves that they belong together */
 };
 
 /* It has its own copy of everything but probes, and stacks that have an id. */
@@ -41,6 +51,10 @@ struct tree {
 	uint64_t lost;			/* the sum over its nodes */
 	uint32_t signature;
 	uint16_t flags;			/* KS_TREE_* */
+	bool linked;			/* a link has begun it: see link.h */
+	bool is_implied;		/* its root was not recorded, and has no arguments or result */
+	struct joint *joints;
+	size_t nr_joints;
 
 	/* The rest is private. */
 	unsigned int references;
@@ -49,6 +63,8 @@ struct tree {
 	size_t bytes_capacity;
 	struct stack *no_stack;
 	struct stack *root_stack;
+	struct probe *own_probe;
+	struct tree *parts[2];		/* of a graft: they have its nodes' bytes and stacks */
 };
 
 static inline const struct node *tree_root(const struct tree *tree)
@@ -127,6 +143,16 @@ static inline const char *sleep_name(const struct node *node)
 
 /* The root's node of that kind, if it has one with at least @size bytes; or NULL. */
 const struct node *tree_note(const struct tree *tree, enum ks_node_kind kind, size_t size);
+
+/* The nearest at or above @node, or NULL. */
+const struct joint *node_joint(const struct tree *tree, const struct node *node);
+
+static inline const struct task *node_task(const struct tree *tree, const struct node *node)
+{
+	const struct joint *joint = node_joint(tree, node);
+
+	return joint ? &joint->task : &tree->task;
+}
 
 /* Its time, less that of its callees and sleeps. */
 uint64_t node_self_ns(const struct node *node);

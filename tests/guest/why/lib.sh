@@ -14,6 +14,27 @@ CASES=()
 # Goes before a command that should have no privileges.
 NOBODY='setpriv --reuid=65534 --regid=65534 --clear-groups'
 
+# For a set-up: makes the network namespace "far", with 192.0.2.2 on vb. This one gets 192.0.2.1 on va.
+far_host() {
+	modprobe veth
+	mkdir -p /run/netns
+	mount -t tmpfs none /run/netns
+	ip netns add far
+	ip link set lo up
+	ip link add va up type veth peer name vb netns far
+	ip address add 192.0.2.1/24 dev va
+	ip -n far address add 192.0.2.2/24 dev vb
+	ip -n far link set vb up
+}
+
+# far_rule HOOK WORD...: gives it a rule of nftables.
+far_rule() {
+	ip netns exec far nft "add table inet t; add chain inet t $1 { type filter hook $1 priority 0; }"
+	ip netns exec far nft add rule inet t "$@"
+}
+
+export -f far_host far_rule
+
 read_case_file() {
 	local text name='' key version release field="^($CASE_KEYS)( [0-9.]+)?: *(.*)"
 

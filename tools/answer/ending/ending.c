@@ -7,6 +7,7 @@
 #include "answer/failures/forms.h"
 #include "ending.h"
 #include "live/child.h"
+#include "strays.h"
 
 /* What timeout(1) exits with, and others after it. */
 #define TIMED_OUT	124
@@ -230,6 +231,7 @@ static struct ending ending_of_wait(const struct history *history, const struct 
 	struct ending ending = ending_at(wait.process, ENDING_STUCK, CAUSE_SURE);
 
 	ending.wait = wait;
+	ending.failure = strays_awaited(history, &wait);
 	return ending;
 }
 
@@ -370,17 +372,19 @@ static uint64_t given_up_at(const struct history *history, const struct process 
 /* What the kernel has complained of matters more than what a program has. */
 static struct failure *most_notable(const struct failures *failures)
 {
-	struct failure *logged = NULL, *reported = NULL, *other = NULL;
+	struct failure *logged = NULL, *reported = NULL, *other = NULL, *unbound = NULL;
 
 	for (struct failure *failure = failures->oldest; failure; failure = failure->newer) {
 		struct failure **latest = failure->messages.count ? &logged : &other;
 
+		if (failure->form == FAILED_UNBOUND)
+			latest = &unbound;
 		if (failure_is_notable(failure) && (!*latest || failure->last_ns > (*latest)->last_ns))
 			*latest = failure;
 		if (failure->reported && failure->suspect)
 			reported = failure;
 	}
-	return logged ?: reported ?: other;
+	return logged ?: reported ?: other ?: unbound;
 }
 
 struct ending ending_find(struct history *history, int status)

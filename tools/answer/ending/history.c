@@ -194,6 +194,12 @@ static void add_success(struct process *process, const char *call, uint64_t argu
 		process->printed_ns = time_ns;
 		return;
 	}
+	if (syscall_listens(call))
+		process->listened_ns = time_ns;
+	if (!strncmp(call, "recv", strlen("recv")))
+		process->received_ns = time_ns;
+	if (purpose == PURPOSE_ACT)
+		process->worked_ns = time_ns;
 	if (purpose <= PURPOSE_REQUEST)
 		process->acted_ns = time_ns;
 	if (purpose <= PURPOSE_SLEEP) {
@@ -255,6 +261,8 @@ static void add_call(struct history *history, const struct call *call)
 	if (name && call->value.outcome == KS_OUTCOME_OK)
 		add_success(process, name, call->probe->nr_args ? call->args[0].raw : UINT64_MAX,
 			    call->return_ns);
+	else if (syscall_listens(name))
+		process->listened_ns = call->return_ns;
 	if (process->nr_signals && last_signal(process)->time_ns > call->entry_ns)
 		add_wait(process, call);
 }
@@ -263,7 +271,7 @@ void history_add(struct history *history, const struct event *event)
 {
 	if (event->type == EVENT_PROCESS && !history->is_one_process)
 		add_event(history, &event->process);
-	else if (event->type == EVENT_CALL && event->call.tree)
+	else if (event->type == EVENT_CALL && event->call.tree && !event->call.tree->linked)
 		add_call(history, &event->call);
 	else if (event->type == EVENT_INFLIGHT && event->call.probe->tag == TAG_ROOT)
 		add_wait(history_process(history, &event->call.task), &event->call);
@@ -280,6 +288,7 @@ void history_free(struct history *history)
 {
 	map_free(&history->processes, process_free);
 	map_free(&history->asleep, release_stack);
+	blockers_free(&history->blockers);
 	errno_texts_free(&history->errno_texts);
 	free(history->tail.bytes);
 }

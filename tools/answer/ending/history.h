@@ -3,17 +3,20 @@
 #ifndef KRETSTACK_ANSWER_ENDING_HISTORY_H
 #define KRETSTACK_ANSWER_ENDING_HISTORY_H
 
+#include "answer/blockers/blockers.h"
 #include "answer/failures/sense.h"
 #include "errno_texts.h"
 
 #define MAX_ATTEMPTS	1024
 #define MAX_SIGNALS	8
+#define MAX_STRAYS_KEPT	4
 #define NO_STATUS	(-1)
 
 /* One call that failed. All zeroes is none. */
 struct attempt {
 	uint64_t key;			/* of its failure, which may have given way since */
 	uint64_t time_ns;
+	uint64_t begun_ns;		/* when its call was made */
 	uint64_t operation;		/* a hash of the system call, and of a write's descriptor */
 	uint32_t pid;
 	int32_t error;			/* as the program got it */
@@ -28,6 +31,7 @@ struct attempt {
 enum tie {
 	TIE_NONE,
 	TIE_LAST_REFUSAL,		/* it was refused, and only looked around afterwards */
+	TIE_WAIT,			/* it then waited for the answer, and got nothing else */
 	TIE_LAST_ACT,			/* it did nothing afterwards but complain and tidy up */
 	TIE_BASE_NAME,			/* it printed the last part of the path */
 	TIE_NAME,			/* it printed the path */
@@ -71,14 +75,21 @@ struct process {
 	uint64_t looked_ns;
 	uint64_t forked_ns;
 	uint64_t printed_ns;
+	uint64_t worked_ns;		/* as @acted_ns, but for sending and asking */
+	uint64_t listened_ns;		/* for a socket or a completion; even if that failed */
+	uint64_t received_ns;		/* from a socket */
 	struct map succeeded;		/* by operation: when last */
-	struct map failed;		/* by the failure's key: when first */
+	struct map failed;		/* by the failure's likeness: when first */
 
 	struct attempt last;		/* but for replies, and for tidying up after the one before */
 	bool last_is_followed_by_line;
 	bool looked_before_line;
 	struct attempt last_refusal;
 	struct attempt last_fatal;	/* a fault, or a call in which the kernel signalled it */
+	struct attempt strays[MAX_STRAYS_KEPT];	/* what failed after the call had returned */
+	struct errnos errnos;		/* in the last line that had any */
+	uint64_t errnos_ns;
+	bool errnos_are_visible;
 	uint64_t other_errno_ns;	/* when it last printed an errno that none of its calls had */
 	struct complaint complaint;
 	char *line;			/* what it has written of the next one, or NULL */
@@ -117,6 +128,7 @@ struct history {
 	struct attempt attempts[MAX_ATTEMPTS];	/* a ring */
 	uint64_t nr_attempts;
 	struct map asleep;		/* by thread: its stack when tracing stopped */
+	struct blockers blockers;	/* of the call that the command was stuck in */
 	struct errno_texts errno_texts;
 	struct rendering tail;		/* the end of what went to the command's standard error */
 };

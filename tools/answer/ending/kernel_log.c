@@ -1,25 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "kernel_log.h"
+#include "lib/kmsg.h"
 #include "lib/words.h"
 
 #define MAX_LINES	8
-/* The kernel refuses to give a record to a smaller buffer. */
-#define RECORD_SIZE	8192
-
-int kernel_log_open(void)
-{
-	int fd = open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-
-	if (fd >= 0)
-		lseek(fd, 0, SEEK_END);
-	return fd;
-}
 
 static bool names(const char *text, uint32_t id)
 {
@@ -43,18 +30,12 @@ static void add_line(struct strings *lines, const char *text)
 
 void kernel_log_read(int fd, uint32_t pid, uint32_t tid, struct strings *lines)
 {
-	char record[RECORD_SIZE], *usage = NULL;
-	ssize_t size;
+	struct kmsg record;
+	char *usage = NULL;
 
-	/* With EPIPE some records have been overwritten, and the next read gives the oldest. */
-	while (fd >= 0 && ((size = read(fd, record, sizeof(record) - 1)) > 0 || (size < 0 && errno == EPIPE))) {
-		char *text;
+	while (kmsg_read(fd, &record)) {
+		const char *text = record.text;
 
-		record[size < 0 ? 0 : size] = '\0';
-		text = strchr(record, ';');
-		if (!text++)
-			continue;
-		text[strcspn(text, "\n")] = '\0';
 		/* A report gives a cgroup's limit some lines before it names the victim. */
 		if (!strncmp(text, "memory: usage ", strlen("memory: usage "))) {
 			free(usage);

@@ -8,10 +8,7 @@
 
 #include "lib/util.h"
 
-/* Returns a descriptor that is at the log's end, or -1. */
-int kernel_log_open(void);
-
-/* Adds the lines since then that name one of these ids of the initial namespace. @fd may be -1. */
+/* Adds the next lines that name one of these ids of the initial namespace. @fd is from kmsg_open(). */
 void kernel_log_read(int fd, uint32_t pid, uint32_t tid, struct strings *lines);
 
 #endif

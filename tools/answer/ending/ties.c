@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "lib/words.h"
-#include "ties.h"
+#include "strays.h"
 
 /* A line without an errno is compared with only so many of the latest attempts. */
 #define RECENT_ATTEMPTS	32
@@ -49,14 +49,15 @@ static struct attempt attempt_of(struct history *history, struct process *proces
 				 const struct failure *failure, const struct tree *tree)
 {
 	const struct node *root = tree_root(tree);
-	uint64_t first_ns = (uintptr_t)map_get(&process->failed, failure->key);
+	uint64_t first_ns = (uintptr_t)map_get(&process->failed, failure->likeness);
 	const uint64_t *arguments = root->bytes;
 
 	if (!first_ns && process->failed.count < MAX_FAILED)
-		map_put(&process->failed, failure->key, (void *)(uintptr_t)(root->return_ns ?: 1));
+		map_put(&process->failed, failure->likeness, (void *)(uintptr_t)(root->return_ns ?: 1));
 	return (struct attempt){
 		.key = failure->key,
 		.time_ns = root->return_ns,
+		.begun_ns = root->entry_ns,
 		.operation = operation_of(failure->call, root->probe->nr_args ? *arguments : 0),
 		.pid = tree->task.pid,
 		.error = failure_errno(failure),
@@ -74,6 +75,10 @@ void ties_add_attempt(struct history *history, struct failure *failure, const st
 	enum purpose purpose = failure_purpose(failure);
 	struct attempt attempt;
 
+	if (tree->is_implied && (failure->form != FAILED_CALL || failure->handed_on))
+		strays_add(process, attempt_of(history, process, failure, tree));
+	if (tree->is_implied)
+		return;
 	/* What stays in the kernel cannot be what a program ends of. */
 	if (failure->hidden && purpose != PURPOSE_REQUEST && !(purpose == PURPOSE_ACT && failure->handed_on))
 		return;
@@ -284,6 +289,11 @@ void ties_hear(struct history *history, struct process *process, const char *lin
 	if (!process->last_is_followed_by_line)
 		process->looked_before_line = process->looked_ns > process->last.time_ns;
 	process->last_is_followed_by_line = true;
+	if (errnos.count) {
+		process->errnos = errnos;
+		process->errnos_ns = time_ns;
+		process->errnos_are_visible = visible;
+	}
 	if (errnos.count && !new.tie)
 		process->other_errno_ns = time_ns;
 
@@ -360,7 +370,7 @@ static struct tied tie_by_position(const struct history *history, const struct p
 	return tied;
 }
 
-struct tied ties_find(const struct history *history, const struct process *process)
+static struct tied tie_to_call(const struct history *history, const struct process *process)
 {
 	struct tied told = tie_by_complaint(history, process), last;
 
@@ -377,4 +387,24 @@ struct tied ties_find(const struct history *history, const struct process *proce
 	/* With no work between them, the later may be a part of giving up, such as a look for a log. */
 	last.doubt = last.doubt ?: "had just reported another failure";
 	return failure_sense(last.failure) == SENSE_ABSENT ? told : last;
+}
+
+struct tied ties_find(const struct history *history, const struct process *process)
+{
+	struct tied own = tie_to_call(history, process), stray = strays_tie(history, process);
+
+	if (!own.tie || !stray.tie)
+		return own.tie ? own : stray;
+	if (own.failure->tree->nr_joints)
+		return own;
+	/* A call that only gave up waiting says less than what it waited for. */
+	if (errno_ends_wait(own.failure->error))
+		return stray;
+	/* The errno that it printed was that of the later of the two. */
+	if (own.tie == TIE_ERRNO && stray.tie == TIE_ERRNO)
+		return own.failure->last_ns > stray.failure->last_ns ? own : stray;
+	if (own.tie >= TIE_NAME && !own.doubt)
+		return own;
+	return own.time_ns > stray.time_ns && failure_sense(own.failure) != SENSE_ABSENT &&
+	       stray.tie != TIE_ERRNO ? own : stray;
 }

@@ -7,11 +7,14 @@
 #include "sense.h"
 #include "stream/datum.h"
 #include "stream/identity.h"
+#include "stream/message.h"
 #include "stream/withhold.h"
 
 #define MAX_FAILURES	2048
 #define MAX_NODES	300000
 #define MAX_KINDS	65536
+/* So many calls that look alike, but may each have another origin elsewhere, are kept apart. */
+#define MAX_APART	256
 
 /* Failures that differ only in their strings. */
 struct kind {
@@ -77,7 +80,7 @@ static void add_paths_of(struct failure *failure, const struct node *node)
 	}
 }
 
-/* Finds the strings of the root and on the error's way. Returns the failure's key. */
+/* Finds the strings of the root and on the error's way. Returns the failure's likeness. */
 static uint64_t find_names(struct failure *failure)
 {
 	uint64_t key = failure->identity;
@@ -235,8 +238,8 @@ static void count_call(struct failures *failures, struct failure *failure)
 static bool takes_over(const struct failures *failures, const struct failure *old,
 		       const struct failure *new)
 {
-	/* It is the last fault, with its address, that kills. */
-	if (new->form == FAILED_FAULT)
+	/* It is the last fault, with its address, that kills, and the last links that are kept. */
+	if (new->form == FAILED_FAULT || new->may_be_remote)
 		return true;
 	return failures->latest_process && new->tree == new->cause.tree &&
 	       new->tree->task.pid != old->tree->task.pid;
@@ -249,10 +252,20 @@ static void take_call(struct failures *failures, struct failure *failure, struct
 	hold(failures, new->tree);
 	new->count = failure->count;
 	new->reported = failure->reported;
-	new->suspect = failure->suspect;
+	new->suspect |= failure->suspect;
 	if (failure->tree)
 		empty(failures, failure);
 	*failure = *new;
+}
+
+static void identify(struct failure *failure)
+{
+	failure->identity = add_strings(cause_identity(&failure->cause), &failure->messages);
+	if (failure->form != FAILED_CALL)
+		failure->identity = identity_add(add_string(failure->identity, failure->call), failure->error);
+	if (failure->tree->nr_joints)
+		failure->identity = add_string(failure->identity, failure->passage.device);
+	failure->likeness = find_names(failure);
 }
 
 uint64_t failures_fold(struct failures *failures, struct failure *new)
@@ -260,10 +273,10 @@ uint64_t failures_fold(struct failures *failures, struct failure *new)
 	struct failure *failure;
 	bool is_first;
 
-	new->identity = add_strings(cause_identity(&new->cause), &new->messages);
-	if (new->form != FAILED_CALL)
-		new->identity = identity_add(add_string(new->identity, new->call), new->error);
-	new->key = find_names(new);
+	identify(new);
+	new->key = new->likeness;
+	if (new->form == FAILED_UNBOUND || (new->may_be_remote && failures->nr_apart < MAX_APART))
+		new->key = identity_add(new->key, ++failures->nr_apart);
 
 	failure = map_get(&failures->by_key, new->key);
 	is_first = !failure || takes_over(failures, failure, new);
@@ -278,6 +291,7 @@ uint64_t failures_fold(struct failures *failures, struct failure *new)
 	} else {
 		strings_free(&new->messages);
 		strings_free(&new->names);
+		obstacles_free(&new->obstacles);
 	}
 	link_newest(failures, failure);
 	count_call(failures, failure);
@@ -286,6 +300,29 @@ uint64_t failures_fold(struct failures *failures, struct failure *new)
 	if (failures->counted)
 		failures->counted(failures->owner, failure, new->tree, is_first);
 	return new->key;
+}
+
+void failures_move(struct failures *failures, struct failure *failure, const struct cause *cause,
+		   const struct passage *passage)
+{
+	struct strings messages = {};
+
+	hold(failures, cause->tree);
+	hold(failures, cause->tree);
+	release(failures, failure->cause.tree);
+	release(failures, failure->tree);
+	decision_free(failure->decision);
+	failure->decision = NULL;
+	failure->tree = cause->tree;
+	failure->cause = *cause;
+	failure->passage = *passage;
+
+	for (size_t i = 0; i < cause->tree->nr_joints; i++)
+		node_messages(cause->tree->nodes + cause->tree->joints[i].index, &messages);
+	for (size_t i = 0; i < messages.count; i++)
+		strings_add_once(&failure->messages, messages.items[i]);
+	strings_free(&messages);
+	identify(failure);
 }
 
 void failures_count_again(struct failures *failures, uint64_t key, const struct tree *tree)

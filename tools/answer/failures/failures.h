@@ -14,6 +14,23 @@ enum failure_form {
 	FAILED_SECCOMP,			/* a system call was not let run */
 	FAILED_FAULT,			/* a page fault could not be served */
 	FAILED_SHORT,			/* a write did only a part */
+	/* In these the program's call has succeeded. The root of the first two is implied. */
+	FAILED_LATER,			/* a socket or a request got an error that no call returned */
+	FAILED_DROP,			/* a packet was dropped, and none came back */
+	FAILED_UNBOUND,			/* a driver was registered, and no device matched it */
+};
+
+/* What is known of an error's way through other tasks, besides the joints of its tree. */
+struct passage {
+	enum passage_kind {
+		PASSAGE_PLAIN,
+		PASSAGE_DROP,		/* of a packet */
+		PASSAGE_REFUSAL,	/* one was answered with a reset or an ICMP error */
+	} kind;
+	const struct node *dropper;	/* NULL if that is the origin */
+	char reason[48];		/* the kernel's for the drop, or "" */
+	char device[32];		/* or "" */
+	bool may_be_below;		/* what the origin called was not watched */
 };
 
 /* Calls that failed in the same way, and were given the same strings. */
@@ -23,13 +40,17 @@ struct failure {
 	char call[32];			/* the system call's plain name, or "" */
 	struct cause cause;		/* of the first; its tree is held */
 	struct tree *tree;		/* of the first's root; another if that came without nodes */
+	struct passage passage;
 	struct strings messages;	/* what the kernel said */
 	struct strings names;		/* the strings that the calls on the error's way were given */
 	uint64_t identity;		/* of the cause and the messages */
+	uint64_t likeness;		/* of those and the strings */
 	uint64_t count;
 	uint64_t last_ns;
 	bool hidden;			/* the root succeeded, and this is no entry function */
 	bool handed_on;			/* the caller of a hidden one kept the errno */
+	bool may_be_remote;		/* another task may prove to be the origin: see follow.h */
+	bool is_moot;			/* what failed was tried again, or was not the run's concern */
 
 	bool mixed;			/* the calls that are counted had different strings */
 
@@ -70,6 +91,7 @@ struct failures {
 	struct failure *oldest;
 	struct failure *newest;
 	size_t nr_nodes;
+	size_t nr_apart;
 };
 
 /* What seccomp refused, for FAILED_SECCOMP; or NULL. */
@@ -97,6 +119,10 @@ uint64_t failures_fold(struct failures *failures, struct failure *new);
 
 /* Counts one more call, in @tree, of the failure that has @key. */
 void failures_count_again(struct failures *failures, uint64_t key, const struct tree *tree);
+
+/* Gives @failure a @cause in a tree on which others have been grafted, and holds that. */
+void failures_move(struct failures *failures, struct failure *failure, const struct cause *cause,
+		   const struct passage *passage);
 
 /* Whether one of its strings is a word of the command line, or a whole path in one. */
 bool failure_is_on_command_line(const struct failures *failures, const struct failure *failure);

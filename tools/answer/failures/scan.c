@@ -5,7 +5,9 @@
 #include "forms.h"
 #include "live/session.h"
 #include "scan.h"
+#include "sense.h"
 #include "stream/identity.h"
+#include "stream/link.h"
 #include "stream/message.h"
 
 #define MAX_MODELS	65536
@@ -162,6 +164,19 @@ static uint64_t shape_of(const struct node *call)
 	return hash;
 }
 
+/* Its tree shows only who picked the errno up, and another call's may have come from elsewhere. */
+static bool may_be_remote(const struct scanner *scanner, const struct failure *failure)
+{
+	const struct node *root = tree_root(failure->tree);
+
+	if (failure->hidden || (!(failure->tree->flags & KS_TREE_GAVE) && !scanner->has_stored_errors &&
+				!call_link(root, KS_LINK_WAKE)))
+		return false;
+	if (errno_ends_wait(failure->error))
+		return node_duration(root) >= LONG_WAIT_NS && scanner->has_stored_errors;
+	return failure->error == EIO || failure->cause.may_be_stored;
+}
+
 /* Returns the failure's key. */
 static uint64_t add_failure(struct scan *scan, const struct node *node, bool hidden,
 			    const struct node **origin)
@@ -172,12 +187,13 @@ static uint64_t add_failure(struct scan *scan, const struct node *node, bool hid
 		.cause = cause_find(analysis, scan->tree, node),
 		.tree = scan->tree,
 		.hidden = hidden,
-		.handed_on = hidden && flow_fate(analysis, node) == FATE_KEPT,
+		.handed_on = hidden && !node->joined && flow_fate(analysis, node) == FATE_KEPT,
 	};
 
 	*origin = new.cause.origin;
 	failure_name_call(&new);
 	find_messages(&new);
+	new.may_be_remote = may_be_remote(scan->scanner, &new);
 	return failures_fold(&scan->scanner->failures, &new);
 }
 
@@ -277,8 +293,8 @@ static void scan_tree(struct scanner *scanner, struct tree *tree)
 	if (!has_other_form && (scanner->named_entries || !node_failed(root)))
 		add_inner(&scan, root);
 	/* One that is only too quick for --min-time must not replace the model of slower ones. */
-	if (scan.model.has_root || !node_failed(root) ||
-	    !map_get(&scanner->by_signature, tree->signature))
+	if (!tree->is_implied && (scan.model.has_root || !node_failed(root) ||
+				  !map_get(&scanner->by_signature, tree->signature)))
 		keep_model(scanner, tree->signature, &scan.model);
 	else
 		free(scan.model.inner);

@@ -13,6 +13,7 @@ struct scanner {
 	const struct filter *filter;	/* which outcomes and times are asked about */
 	uint64_t limit;			/* of failures, or 0 */
 	bool named_entries;		/* so one that fails inside another is asked about too */
+	bool has_stored_errors;		/* a socket or a file has got one, for a later call to find */
 
 	uint64_t unexplained;		/* calls that came without nodes, and like no other */
 

@@ -16,6 +16,12 @@ int32_t failure_errno(const struct failure *failure)
 	return restarts ? EINTR : failure->error;
 }
 
+bool errno_ends_wait(int32_t error)
+{
+	return error == EAGAIN || error == ETIMEDOUT || error == EINPROGRESS || error == EINTR ||
+	       (error >= ERESTARTSYS && error <= ERESTART_RESTARTBLOCK);
+}
+
 static bool may_wait(const struct failure *failure)
 {
 	enum purpose purpose = failure_purpose(failure);
@@ -62,12 +68,22 @@ enum sense failure_sense(const struct failure *failure)
 	}
 }
 
+const struct node *failure_probe(const struct failure *failure)
+{
+	const struct node *node = failure->cause.failed;
+
+	/* really_probe() returns the errno without its sign, so the outermost failure is one of its callees. */
+	while (node && strcmp(node->probe->function, "really_probe") != 0)
+		node = node == failure->cause.failed ? node->parent : NULL;
+	return node;
+}
+
 static bool passes_module(const struct failure *failure)
 {
 	for (const struct node *node = failure->cause.origin; node; node = node->parent)
 		if (node->probe->module && node_failed(node))
 			return true;
-	return false;
+	return failure->error == EPROBE_DEFER && failure_probe(failure);
 }
 
 /* The kernel asks itself for entries, capabilities, locks and features that it can do without. */
@@ -84,6 +100,13 @@ bool failure_is_notable(const struct failure *failure)
 	/* If any other call succeeds, the program has got what it asked for. */
 	bool acts = failure_purpose(failure) <= PURPOSE_REQUEST && strcmp(failure->call, "execve") != 0;
 
+	if (failure->is_moot || failure->form == FAILED_LATER)
+		return false;
+	if (failure->form == FAILED_UNBOUND)
+		return true;
+	/* A filter or a route has decided so, and it was no accident of timing. */
+	if (failure->form == FAILED_DROP)
+		return node_has_errno(failure->cause.origin);
 	if (failure->messages.count)
 		return !failure->hidden || acts || passes_module(failure);
 	return failure->hidden && acts && passes_module(failure) && !is_inner_reply(failure);

@@ -12,6 +12,17 @@ enum sense {
 	SENSE_REFUSAL,		/* it is not allowed, or there is not enough */
 };
 
+/* The kernel's own: a driver asks to be tried again. */
+#define EPROBE_DEFER	517
+/* A call that gives up sooner has only looked whether something had come. */
+#define LONG_WAIT_NS	(100 * NS_PER_MS)
+
+/* It says that a wait has ended with nothing, by a timeout or a signal. */
+bool errno_ends_wait(int32_t error);
+
+/* The call that was trying to bind a driver, if that is what failed; or NULL. */
+const struct node *failure_probe(const struct failure *failure);
+
 enum sense failure_sense(const struct failure *failure);
 /* As the program gets it. */
 int32_t failure_errno(const struct failure *failure);

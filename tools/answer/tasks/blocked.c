@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "answer/blockers/examiner.h"
 #include "blocked.h"
 #include "format/json.h"
 #include "format/text.h"
@@ -43,7 +44,7 @@ static int commonest_first(const void *left, const void *right)
 	return compare_numbers(b->first->blocked_ns, a->first->blocked_ns);
 }
 
-static void print_text(struct output *out, const struct crowd *crowd)
+static void print_text(struct output *out, const struct crowd *crowd, struct examiner *examiner)
 {
 	char buffer[DURATION_SIZE];
 
@@ -56,6 +57,7 @@ static void print_text(struct output *out, const struct crowd *crowd)
 		if (sleeper->blocked_ns != TIME_UNKNOWN)
 			fprintf(out->file, " blocked for %s", text_duration(sleeper->blocked_ns, buffer));
 		putc('\n', out->file);
+		examiner_print(examiner, out, &sleeper->task);
 	}
 	if (crowd->count > NAMED_MOST)
 		fprintf(out->file, "and %zu more, which -f json lists\n", crowd->count - NAMED_MOST);
@@ -63,8 +65,10 @@ static void print_text(struct output *out, const struct crowd *crowd)
 	putc('\n', out->file);
 }
 
-static void print_json(FILE *file, const struct crowd *crowd, uint64_t now_ns)
+static void print_json(struct output *out, const struct crowd *crowd, uint64_t now_ns, struct examiner *examiner)
 {
+	FILE *file = out->file;
+
 	fprintf(file, "{\"type\":\"blocked\",\"state\":\"%c\"", crowd->first->state);
 	json_number_member(file, "time_ns", now_ns);
 	json_number_member(file, "count", crowd->count);
@@ -75,6 +79,7 @@ static void print_json(FILE *file, const struct crowd *crowd, uint64_t now_ns)
 		json_task(file, &sleeper->task);
 		if (sleeper->blocked_ns != TIME_UNKNOWN)
 			json_number_member(file, "blocked_ns", sleeper->blocked_ns);
+		examiner_print(examiner, out, &sleeper->task);
 		putc('}', file);
 	}
 	putc(']', file);
@@ -109,15 +114,17 @@ static size_t print_crowds(struct output *out, struct scan *scan, uint64_t limit
 	uint64_t now_ns = monotonic_ns();
 	size_t count, shown = 0;
 	struct crowd *crowds = gather(scan, &count);
+	struct examiner examiner = {};
 
 	for (size_t i = 0; i < count && (!limit || i < limit); i++) {
 		shown += crowds[i].count;
 		if (out->settings.format == &format_json)
-			print_json(out->file, &crowds[i], now_ns);
+			print_json(out, &crowds[i], now_ns, &examiner);
 		else
-			print_text(out, &crowds[i]);
+			print_text(out, &crowds[i], &examiner);
 	}
 	output_flush(out);
+	examiner_free(&examiner);
 	free(crowds);
 	return shown;
 }

@@ -38,6 +38,7 @@ static void put_sleep(FILE *file, const struct node *node)
 	fprintf(file, "{\"type\":\"%s\"", node_was_preempted(node) ? "preempted" : "asleep");
 	json_number_member(file, "time_ns", node->return_ns);
 	json_number_member(file, "duration_ns", node_duration(node));
+	json_waker(file, node);
 }
 
 static void put_message(FILE *file, const struct node *node)

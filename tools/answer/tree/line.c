@@ -1,13 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "format/print.h"
 #include "format/text.h"
 #include "line.h"
+#include "stream/link.h"
 
 #define TIME_WIDTH	11
 #define NAMES_MOST	3
+#define LONG_SLEEP_NS	NS_PER_MS
 
 void line_print_heading(struct output *out)
 {
@@ -94,6 +97,33 @@ static void print_message_text(struct output *out, const struct node *node)
 	putc_unlocked('"', out->file);
 }
 
+/* Of several sleeps, the longest speaks for all. */
+static void print_waker(struct output *out, const struct repeat *repeat)
+{
+	const struct node *longest = repeat->nodes[0];
+	const struct frame *frame;
+	struct task task;
+	char *who;
+
+	for (size_t i = 1; i < repeat->count; i++)
+		if (node_duration(repeat->nodes[i]) > node_duration(longest))
+			longest = repeat->nodes[i];
+	if (!node_link(longest) || node_duration(longest) < LONG_SLEEP_NS)
+		return;
+
+	task = link_task(node_link(longest));
+	who = task_in_words(&task);
+	print_string(out->file, repeat->count > 1 ? "  [the longest was woken by " : "  [woken by ");
+	text_name(out->file, who);
+	frame = waker_frame(longest);
+	if (frame) {
+		print_string(out->file, ", from ");
+		text_frame(out, frame);
+	}
+	putc_unlocked(']', out->file);
+	free(who);
+}
+
 static void print_what(struct output *out, const struct tree *tree, const struct repeat *repeat)
 {
 	const struct node *node = repeat->nodes[0];
@@ -153,6 +183,8 @@ void line_print(struct output *out, const struct tree *tree, const struct line *
 	/* One interrupt can leave several nodes, so their number says nothing. */
 	if (repeat->count > 1 && !node->interrupt)
 		fprintf(file, " \u00d7%zu", repeat->count);
+	if (node->kind == KS_NODE_SLEEP)
+		print_waker(out, repeat);
 	if (node_is_call(node) && (node->flags & KS_NODE_PRUNED))
 		print_string(file, "  [callees not kept]");
 	if (!line->open)

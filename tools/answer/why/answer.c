@@ -41,6 +41,8 @@ static bool is_candidate(const struct answer *answer, const struct failure *fail
 
 	if (!ending || failure == ending->failure)
 		return false;
+	if (failure->form == FAILED_UNBOUND)
+		return ending->kind != ENDING_SUCCESS;
 	if (failure->messages.count && failure_is_notable(failure))
 		return true;
 	return (ending->certainty != CAUSE_SURE || ending->kind == ENDING_STUCK) && failure->suspect;
@@ -267,7 +269,8 @@ static bool may_repeat(const struct answer *answer, const struct failure *failur
 static void suggest_rerun(const struct answer *answer, const struct failure *best)
 {
 	if (code_is_empty(&answer->circumstances->scanner->analysis->code) || best->form != FAILED_CALL ||
-	    obstacles_are_the_cause(&best->obstacles) || !second_run_can_add(best) || !may_repeat(answer, best))
+	    best->tree->nr_joints || obstacles_are_the_cause(&best->obstacles) ||
+	    !second_run_can_add(best) || !may_repeat(answer, best))
 		return;
 	note("--rerun finds %s, by %s",
 	     deciding_statement(&best->explanation) && !best->cause.nr_alternatives ?

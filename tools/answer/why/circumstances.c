@@ -45,6 +45,8 @@ void circumstances_learn(struct circumstances *circumstances, const char *key, c
 		transcript_add_text(history, text);
 	} else if (!strcmp(key, "asleep")) {
 		learn_stack(history, text);
+	} else if (!strcmp(key, "blocker")) {
+		blockers_add_fact(&history->blockers, text);
 	} else if (!strcmp(key, "log") && circumstances->log.count < MAX_LOG_LINES) {
 		strings_add(&circumstances->log, text);
 	}

@@ -2,6 +2,7 @@
 #include <errno.h>
 
 #include "explainer.h"
+#include "lib/kmsg.h"
 
 /* Each reads all of /proc while the trace goes on. */
 #define MAX_HOLDER_SEARCHES 16
@@ -12,6 +13,7 @@ static struct inquiry inquiry_of(const struct explainer *explainer, const struct
 		.cause = &failure->cause, .root = tree_root(failure->tree), .error = failure->error,
 		.paths = &failure->names, .decision = failure->decision, .analysis = explainer->analysis,
 		.dictionary = explainer->dictionary, .sysctls = explainer->sysctls,
+		.objects = explainer->objects, .first_log_record = explainer->first_log_record,
 	};
 }
 
@@ -27,11 +29,19 @@ void explainer_look_now(struct explainer *explainer, struct failure *failure, co
 		obstacles_find_holders(&failure->obstacles, &inquiry);
 }
 
+/* A function in another task may have stored an error, or ended a request with it, and then succeeded. */
+static bool has_deciding_test(const struct failure *failure)
+{
+	if (failure->cause.tree->nr_joints)
+		return node_failed(failure->cause.origin);
+	return failure->form != FAILED_SECCOMP && (failure->error || failure->form == FAILED_CALL);
+}
+
 static void analyse(struct explainer *explainer, struct failure *failure)
 {
 	/* One that came without its nodes has the cause of an earlier call, but not its values. */
 	if (!failure->explained && !failure->decision && failure->tree == failure->cause.tree &&
-	    failure->form != FAILED_SECCOMP && (failure->error || failure->form == FAILED_CALL))
+	    has_deciding_test(failure))
 		failure->decision = decision_of(explainer->analysis, failure->cause.origin);
 }
 
@@ -47,8 +57,11 @@ void explainer_explain(struct explainer *explainer, struct failure *failure)
 	}
 	analyse(explainer, failure);
 	if (explainer->dictionary) {
-		struct inquiry inquiry = inquiry_of(explainer, failure);
+		struct inquiry inquiry;
 
+		if (!explainer->first_log_record)
+			explainer->first_log_record = kmsg_next_number(explainer->start_log);
+		inquiry = inquiry_of(explainer, failure);
 		obstacles_find(&failure->obstacles, &inquiry);
 	} else {
 		facts_get_obstacles(&explainer->facts, failure);

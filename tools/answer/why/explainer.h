@@ -13,6 +13,9 @@ struct explainer {
 	struct analysis *analysis;
 	struct dictionary *dictionary;	/* NULL for a recording */
 	struct sysctls *sysctls;	/* likewise */
+	struct objects *objects;	/* likewise */
+	int start_log;			/* from kmsg_open() as the run began, or -1 */
+	uint64_t first_log_record;	/* as in struct inquiry; 0 until it is needed */
 	unsigned int nr_holder_searches;
 	struct facts facts;		/* of a recording */
 };

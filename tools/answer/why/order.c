@@ -49,16 +49,22 @@ static struct map fold_by_kind(struct failures *failures, struct failure *first)
 {
 	struct map places = {};
 
+	if (first)
+		map_put(&places, identity_add(first->likeness, 1),
+			xmemdup(&(struct place){ first, GROUP_ANSWER }, sizeof(struct place)));
 	for (struct failure *failure = failures->newest; failure; failure = failure->older) {
-		struct place new = { failure, failure == first ? GROUP_ANSWER : group_of(failures, failure) };
-		bool apart = failure == first || failure->suspect ||
-			     failure_is_on_command_line(failures, failure);
-		uint64_t key = apart ? identity_add(failure->key, 1) : failure->identity;
-		struct place *same = map_get(&places, key);
+		struct place new = { failure, group_of(failures, failure) }, *same;
+		uint64_t key = identity_add(failure->form == FAILED_UNBOUND ? failure->key : failure->likeness, 1);
 
+		if (failure == first)
+			continue;
+		if (!map_get(&places, key) && failure->form != FAILED_UNBOUND && !failure->suspect &&
+		    !failure_is_on_command_line(failures, failure))
+			key = failure->identity;
+		same = map_get(&places, key);
 		if (same) {
 			same->failure->count += failure->count;
-			same->failure->mixed = true;
+			same->failure->mixed |= same->failure->likeness != failure->likeness;
 		} else {
 			map_put(&places, key, xmemdup(&new, sizeof(new)));
 		}

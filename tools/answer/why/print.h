@@ -40,6 +40,18 @@ void obstacles_print_json(FILE *file, const struct obstacles *first, const struc
 void messages_print_text(const struct why_view *view, const struct strings *own, const struct strings *log);
 void strings_print_json(FILE *file, const char *key, const struct strings *strings);
 
+/* In print_passage.c: how an error came from another task. */
+bool failure_is_tied_by_time(const struct failure *failure);
+/* Its origin did not make the error, and whatever did was not seen. */
+bool failure_was_only_found(const struct failure *failure);
+/* For such a failure, the link of whoever woke its call; or NULL. */
+const struct node *failure_waker(const struct failure *failure);
+void passage_print_text(struct output *out, const struct failure *failure);
+void passage_print_json(FILE *file, const struct failure *failure);
+/* For a node that is joined: a line of the stack, and a member of its step. */
+void joint_print_text(struct output *out, const struct joint *joint);
+void joint_print_json(FILE *file, const struct joint *joint);
+
 /* Parts of those, in print_tests.c: the lines that begin "because", and those of the place. */
 void tests_print_statements(struct output *out, const struct explanation *explanation);
 void tests_print_place(struct output *out, const struct failure *failure);

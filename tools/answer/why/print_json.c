@@ -74,7 +74,9 @@ static void print_path(FILE *file, const struct failure *failure, const struct n
 		json_function(file, call.probe);
 		json_args(file, &call);
 		json_value(file, &call);
-		print_link(file, below);
+		print_link(file, below && !below->joined ? below : NULL);
+		if (node->joined)
+			joint_print_json(file, node_joint(failure->cause.tree, node));
 		print_flag(file, "changed", outcome_changes(below, node));
 		print_member(file, "alternative", failure, fork_in(&failure->cause, node));
 		putc('}', file);
@@ -194,7 +196,8 @@ static void print_summary(FILE *file, const struct failure *failure)
 {
 	static const char *const forms[] = {
 		[FAILED_CALL] = "call", [FAILED_SECCOMP] = "seccomp", [FAILED_FAULT] = "fault",
-		[FAILED_SHORT] = "short_write",
+		[FAILED_SHORT] = "short_write", [FAILED_LATER] = "later", [FAILED_DROP] = "drop",
+		[FAILED_UNBOUND] = "unbound",
 	};
 	char buffer[OUTCOME_NAME_SIZE];
 
@@ -219,7 +222,7 @@ void failure_print_json_brief(FILE *file, const struct failure *failure)
 void failure_print_json(const struct why_view *view, const struct failure *failure)
 {
 	const struct cause *cause = &failure->cause;
-	bool is_inside = failure->hidden || (failure->form != FAILED_CALL && cause->failed->parent);
+	bool is_inside = cause->failed->parent && (failure->hidden || failure->form != FAILED_CALL);
 	const struct node *entry = is_inside ? tree_root(cause->tree) : cause->failed;
 	FILE *file = view->out->file;
 
@@ -232,6 +235,7 @@ void failure_print_json(const struct why_view *view, const struct failure *failu
 	print_member(file, "reason_origin", failure, cause->reason_origin);
 	print_member(file, "after", failure, cause->after);
 	print_member(file, "reader", failure, cause->reader);
+	passage_print_json(file, failure);
 	print_alternatives(file, failure);
 	print_tests(file, failure);
 	strings_print_json(file, "messages", &failure->messages);

@@ -82,8 +82,14 @@ void failure_print_path(const struct why_view *view, const struct failure *failu
 	struct output *out = &view->page->out;
 
 	for (const struct node *node = failure->cause.origin; node; below = node, node = node->parent) {
-		struct link link = below ? link_of(below) : (struct link){};
+		struct link link = below && !below->joined ? link_of(below) : (struct link){};
 
+		if (below && below->joined) {
+			if (!view->brief && below->stack->nr_frames)
+				print_frames(out, below->stack->frames + 1, below->stack->nr_frames - 1);
+			joint_print_text(out, node_joint(failure->cause.tree, below));
+			below = NULL;
+		}
 		print_frames(out, link.unprobed, link.nr_unprobed);
 		if (link.broken)
 			fputs(" => <frames missing>\n", out->file);

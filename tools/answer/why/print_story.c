@@ -21,14 +21,14 @@ static const char *const certainties[] = {
 
 static const char *const ties[NR_TIES] = {
 	[TIE_LAST_REFUSAL] = "last_refusal", [TIE_LAST_ACT] = "last_act", [TIE_BASE_NAME] = "base_name",
-	[TIE_NAME] = "name", [TIE_ERRNO] = "errno", [TIE_REPORT] = "report",
+	[TIE_WAIT] = "wait", [TIE_NAME] = "name", [TIE_ERRNO] = "errno", [TIE_REPORT] = "report",
 };
 
 /* What only seccomp or a mapping's rights refuse has no origin to tell of. */
 static bool says_more_than(const struct failure *failure, const struct ending *ending)
 {
 	return failure && ending->kind != ENDING_SECCOMP &&
-	       (failure->form != FAILED_FAULT || failure->cause.origin->probe->ret != KS_TYPE_VOID);
+	       (failure->form != FAILED_FAULT || failure->error || failure->cause.origin->probe->ret != KS_TYPE_VOID);
 }
 
 void story_print_cause(const struct why_view *view, const struct failure *failure)
@@ -78,6 +78,8 @@ void story_print_text(const struct why_view *view)
 	losses_print_doubt(view->losses, out);
 	story_print_cause(view, NULL);
 	obstacles_print_text(view, &story->obstacles, NULL);
+	if (story->blockers)
+		blockers_print_text(out, story->blockers);
 	messages_print_text(view, NULL, story->log);
 	story_print_course(view);
 
@@ -136,7 +138,7 @@ static void print_signal(FILE *file, const struct signal_sent *signal)
 	free(name);
 }
 
-static void print_wait(FILE *file, const struct wait *wait)
+static void print_wait(FILE *file, const struct wait *wait, const struct blockers *blockers)
 {
 	struct stack *stack = wait_stack(wait);
 
@@ -146,6 +148,8 @@ static void print_wait(FILE *file, const struct wait *wait)
 	json_args(file, wait->call);
 	if (stack)
 		json_stack(file, stack);
+	if (blockers)
+		blockers_print_json(file, blockers);
 	putc('}', file);
 	stack_free(stack);
 }
@@ -172,7 +176,7 @@ void story_print_json(const struct why_view *view, const char *first_line, struc
 	if (ending->signal)
 		print_signal(file, ending->signal);
 	if (ending->wait.call)
-		print_wait(file, &ending->wait);
+		print_wait(file, &ending->wait, story->blockers);
 	obstacles_print_json(file, &story->obstacles, ending->failure ? &ending->failure->obstacles : NULL);
 	strings_print_json(file, "messages", story->log);
 	fputs(",\"candidates\":[", file);

@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "format/text.h"
 #include "lib/escape.h"
 #include "print.h"
+#include "stream/clues.h"
+#include "stream/statuses.h"
 
 #define MAX_MESSAGES	8
 #define MAX_BRIEF_MESSAGES 3
@@ -72,13 +75,84 @@ static void print_call(struct output *out, const struct failure *failure, const 
 	text_value(out, &call);
 }
 
-static void print_origin(struct output *out, const struct cause *cause)
+/* "NF_DROP", or else the errno. */
+static void print_status(struct output *out, const char *before, const struct node *node)
 {
-	print_function(out, cause->unseen ? ", which began in or below " : ", which began in ",
-		       cause->origin);
-	if (node_value(cause->origin).outcome != node_value(cause->failed).outcome &&
-	    (!cause->reader || node_has_errno(cause->origin)))
-		print_outcome(out, ", as ", cause->origin);
+	const char *name = status_name(node->probe->ret, node_value(node).bits);
+
+	if (name)
+		fprintf(out->file, "%s%s", before, name);
+	else
+		print_outcome(out, before, node);
+}
+
+static void print_device(struct output *out, const struct passage *passage)
+{
+	if (*passage->device) {
+		fputs(", on ", out->file);
+		text_name(out->file, passage->device);
+	}
+}
+
+/* What follows "its packets were". */
+static void print_drop(struct output *out, const struct failure *failure)
+{
+	const struct passage *passage = &failure->passage;
+	const struct node *origin = failure->cause.origin;
+
+	print_function(out, passage->kind == PASSAGE_DROP ? " dropped in " : " refused in ",
+		       passage->dropper ?: origin);
+	if (*passage->reason) {
+		fputs(" (", out->file);
+		text_name(out->file, passage->reason);
+		putc(')', out->file);
+	}
+	print_device(out, passage);
+	if (passage->dropper) {
+		print_outcome(out, ", for ", origin);
+		print_function(out, " from ", origin);
+	}
+}
+
+static void print_origin(struct output *out, const struct failure *failure)
+{
+	const struct cause *cause = &failure->cause;
+	const struct node *origin = cause->origin;
+
+	if (failure->passage.kind) {
+		fputs(failure->passage.kind == PASSAGE_DROP ? ": its packets were" : ": its packet was", out->file);
+		print_drop(out, failure);
+		return;
+	}
+	if (failure_was_only_found(failure)) {
+		print_function(out, obstacles_have(&failure->obstacles, OBSTACLE_EARLIER) ?
+				    ", for an earlier error that was found in " :
+				    ", which was stored elsewhere and only read in ", origin);
+		return;
+	}
+	fputs(failure_is_tied_by_time(failure) ? ", which probably began" : ", which began", out->file);
+	print_function(out, cause->unseen ? " in or below " : " in ", origin);
+	print_device(out, &failure->passage);
+	if (node_failed(origin) && ks_type_is_status(origin->probe->ret))
+		print_status(out, ", as ", origin);
+	else if (node_value(origin).outcome != (failure->tree->is_implied && failure->form != FAILED_CALL ?
+						failure->error : node_value(cause->failed).outcome) &&
+		 ((!cause->reader && !cause->tree->nr_joints) || node_has_errno(origin)))
+		print_outcome(out, ", as ", origin);
+}
+
+static void print_unbound(struct output *out, const struct failure *failure)
+{
+	char *driver = clue_string(failure->cause.origin, "driver"), *bus = clue_string(failure->cause.origin, "bus");
+
+	print_root(out, failure, false);
+	fputs(" succeeded, but no device matched the driver \"", out->file);
+	text_name(out->file, driver ?: "");
+	fputs("\" on the bus ", out->file);
+	text_name(out->file, bus ?: "?");
+	fputs(", so its probe was never tried", out->file);
+	free(driver);
+	free(bus);
 }
 
 static void print_short_write(struct output *out, const struct failure *failure)
@@ -97,7 +171,7 @@ static void print_short_write(struct output *out, const struct failure *failure)
 		return;
 	}
 	print_errno(out, ", and swallowed ", failure->error);
-	print_origin(out, &failure->cause);
+	print_origin(out, failure);
 }
 
 static void print_refusal(struct output *out, const struct failure *failure)
@@ -118,6 +192,18 @@ void failure_print_heading(struct output *out, const struct failure *failure)
 		print_refusal(out, failure);
 	} else if (failure->form == FAILED_SHORT) {
 		print_short_write(out, failure);
+	} else if (failure->form == FAILED_UNBOUND) {
+		print_unbound(out, failure);
+	} else if (failure->form == FAILED_DROP) {
+		fputs("the packets of ", out->file);
+		print_root(out, failure, false);
+		fputs(", or their answers, were", out->file);
+		print_drop(out, failure);
+	} else if (failure->form == FAILED_LATER) {
+		fputs("what ", out->file);
+		print_root(out, failure, false);
+		print_errno(out, " had begun failed with ", failure->error);
+		print_origin(out, failure);
 	} else if (failure->form == FAILED_FAULT && !failure->error) {
 		print_function(out, "a page fault was refused in ", cause->origin);
 	} else {
@@ -128,9 +214,10 @@ void failure_print_heading(struct output *out, const struct failure *failure)
 		else
 			print_root(out, failure, false);
 		if (failure->hidden)
-			print_function(out, " succeeded, but in it ", cause->failed);
+			print_function(out, failure->tree->is_implied ? " caused work in which " :
+									" succeeded, but in it ", cause->failed);
 		print_outcome(out, " failed with ", cause->failed);
-		print_origin(out, cause);
+		print_origin(out, failure);
 	}
 }
 
@@ -264,17 +351,16 @@ static void print_doubts(struct output *out, const struct failure *failure)
 	}
 }
 
-static void print_notes(struct output *out, const struct cause *cause)
+static void print_notes(struct output *out, const struct failure *failure)
 {
+	const struct cause *cause = &failure->cause;
+
 	if (cause->reader) {
 		print_function(out, "note: the errno was stored on its way up, and ", cause->reader);
 		fputs(" took it from there\n", out->file);
 	}
-	if (cause->stored && !cause->reason) {
-		print_function(out, "note: ", cause->origin);
-		fputs(" read the errno from memory, where a callee, an interrupt or another task left it\n",
-		      out->file);
-	}
+	if (failure_was_only_found(failure) && !failure_waker(failure))
+		fputs("note: nothing was seen to store the errno, so it may be from before the run\n", out->file);
 	if (cause->lost)
 		fprintf(out->file, "note: %" PRIu64 " call%s on the error's way %s lost; one may be the origin\n",
 			cause->lost, plural(cause->lost), cause->lost == 1 ? "was" : "were");
@@ -296,6 +382,8 @@ void failure_print_text(const struct why_view *view, const struct failure *failu
 		failure_print_heading(out, failure);
 		putc('\n', out->file);
 	}
+	page_begin(page, PART_OBSTACLES);
+	passage_print_text(out, failure);
 	obstacles_print_text(view, &failure->obstacles, story ? &story->obstacles : NULL);
 	page_begin(page, PART_TESTS);
 	/* The test that finds a mode wanting is one for a capability, and would mislead. */
@@ -321,7 +409,7 @@ void failure_print_text(const struct why_view *view, const struct failure *failu
 	failure_print_path(view, failure);
 	page_begin(page, PART_DOUBTS);
 	if (!is_explained || failure->cause.lost)
-		print_notes(out, &failure->cause);
+		print_notes(out, failure);
 }
 
 void failure_print_line(const struct why_view *view, const struct failure *failure, bool with_test)

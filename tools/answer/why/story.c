@@ -15,6 +15,7 @@
 
 static const char *const tie_words[NR_TIES] = {
 	[TIE_LAST_REFUSAL] = "changed nothing after that, and ",
+	[TIE_WAIT] = "waited for the answer, and ",
 	[TIE_LAST_ACT] = "did no more work after that, and ",
 	[TIE_BASE_NAME] = "printed that name, and ",
 	[TIE_NAME] = "printed that path, and ",
@@ -147,7 +148,7 @@ static void put_headline(FILE *file, struct story *story, const struct history *
 
 	if (ending->kind == ENDING_SUCCESS && !ending->failure)
 		fputs("the command succeeded, and nothing failed in the kernel that seems to matter", file);
-	else if (ending->kind == ENDING_SUCCESS && !ending->failure->hidden)
+	else if (ending->kind == ENDING_SUCCESS && (!ending->failure->hidden || ending->failure->form == FAILED_DROP))
 		fputs("the command succeeded, so this may be harmless", file);
 	else if (ending->kind == ENDING_STATUS && !ending->failure)
 		put_unexplained_status(file, ending, history);
@@ -241,6 +242,8 @@ void story_tell(struct story *story, const struct ending *ending, const struct h
 		story->doubt = finish(file, &text);
 	}
 
+	if (ending->kind == ENDING_STUCK)
+		story->blockers = &history->blockers;
 	if (ending->kind == ENDING_STUCK)
 		story->stack = wait_stack(&ending->wait);
 	else if (ending->signal && ending->signal->stack && !ending->failure)

@@ -13,6 +13,7 @@ struct story {
 	char *doubt;			/* why the cause is only probable; or NULL */
 	struct obstacles obstacles;	/* beside those of the failure */
 	const struct strings *log;	/* what the kernel has logged of the process */
+	const struct blockers *blockers;	/* what a stuck command waited for; or NULL */
 	struct stack *stack;		/* of the sender or the wait, if there is no failure; or NULL */
 };
 
