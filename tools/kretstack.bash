@@ -26,7 +26,7 @@ _kretstack_value() {
 	--weight) _kretstack_words 'calls time' "$3" ;;
 	--attach) _kretstack_words 'auto kretprobe shared' "$3" ;;
 	--unwinder) _kretstack_words 'auto kernel verify' "$3" ;;
-	--ret) _kretstack_words 'auto void bool ptr int long s8 u8 s16 u16 s32 u32 s64 u64 plain64' "$3" ;;
+	--ret) _kretstack_words 'auto void bool ptr int long s8 u8 s16 u16 s32 u32 s64 u64 plain64 blk_status vm_fault verdict dm_map' "$3" ;;
 	-o | --output | --record | --from | --module-file | --vmlinux | --source | --debuginfo | --cgroup)
 		compopt -o default
 		;;

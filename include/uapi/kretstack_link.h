@@ -13,6 +13,7 @@ enum ks_link_kind {
 	KS_LINK_NONE,		/* the step "watch" has begun the tree, which nobody gave anything */
 	KS_LINK_WORK,
 	KS_LINK_TIMER,
+	KS_LINK_CALLBACK,	/* of an hrtimer or a tasklet */
 	KS_LINK_THREAD,		/* a kernel thread that was woken */
 	KS_LINK_TASK,		/* a new one */
 	KS_LINK_RING,
@@ -32,8 +33,8 @@ enum ks_link_kind {
 
 /* Indexed by enum ks_link_kind. */
 #define KS_LINK_NAMES \
-	"none", "work", "timer", "thread", "task", "ring", "bio", "request", "file", "packet", \
-	"socket", "loss", "wake", "mutex", "rwsem"
+	"none", "work", "timer", "callback", "thread", "task", "ring", "bio", "request", "file", \
+	"packet", "socket", "loss", "wake", "mutex", "rwsem"
 
 #define KS_LINK_KIND_BITS	8
 

@@ -75,7 +75,7 @@ static __always_inline void feed(struct ks_pool *pool, struct ks_arrival arrival
 	__this_cpu_write(got_instance, false);
 	ks_feed(&pool->rp, regs);
 	if (unlikely(!__this_cpu_read(got_instance)))
-		ks_capture_no_instance(*this_cpu_ptr(&arriving));
+		ks_capture_no_instance(*this_cpu_ptr(&arriving), regs);
 }
 
 static noinline void enter_any(struct ks_function *function, struct pt_regs *regs,

@@ -10,6 +10,7 @@
 #include "events.h"
 #include "filter.h"
 #include "handover.h"
+#include "link.h"
 #include "process.h"
 #include "stack.h"
 #include "stash.h"
@@ -115,14 +116,17 @@ bool ks_capture_admit(struct ks_arrival *arrival, struct ks_function *function,
 /**
  * ks_capture_no_instance() - count an admitted call for which the pool was empty
  * @arrival: the call
+ * @regs: at its entry
  *
  * Context: inside the guard.
  */
-void ks_capture_no_instance(struct ks_arrival arrival)
+void ks_capture_no_instance(struct ks_arrival arrival, struct pt_regs *regs)
 {
 	atomic64_inc(&arrival.function->missed_pool);
-	if (ks_arrival_joins_tree(arrival))
+	if (ks_arrival_joins_tree(arrival)) {
 		arrival.parent->branch.lost++;
+		ks_link_skip(arrival.function, regs);
+	}
 }
 
 static __always_inline bool enter_call(struct ks_stash *stash, struct ks_stash *parent,

@@ -14,7 +14,7 @@
 void ks_capture_turn_away(struct ks_function *function);
 bool ks_capture_admit(struct ks_arrival *arrival, struct ks_function *function,
 		      struct pt_regs *regs);
-void ks_capture_no_instance(struct ks_arrival arrival);
+void ks_capture_no_instance(struct ks_arrival arrival, struct pt_regs *regs);
 enum ks_hooking ks_capture_any(struct ks_stash *stash, struct pt_regs *regs,
 			       struct ks_arrival arrival);
 

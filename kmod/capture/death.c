@@ -10,6 +10,7 @@
 
 #include "death.h"
 #include "guard.h"
+#include "link.h"
 #include "stash.h"
 #include "taker.h"
 #include "tree.h"
@@ -28,6 +29,8 @@ static noinline void close_trees(const struct ks_sink *sink)
 		struct ks_stash *stash = ks_own_stash(ri);
 
 		if (stash && stash->sink == sink && stash->branch.tree) {
+			if (!stash->branch.parent && ks_stash_is_current(stash))
+				ks_link_end_call(stash);
 			ks_tree_discard(stash);
 			ks_stash_close(stash);
 		}

@@ -5,7 +5,6 @@
 
 #include "caller.h"
 #include "ending.h"
-#include "link.h"
 #include "locks.h"
 #include "output.h"
 #include "process.h"
@@ -108,7 +107,6 @@ bool ks_ending_close_root(struct ks_stash *root, u64 raw, bool wanted)
 	const struct ks_function *function = root->function;
 	s32 outcome = ks_value_of(function->ret, raw).outcome;
 
-	ks_link_end_call(root);
 	if (!root->tree.failures_only)
 		return wanted;
 

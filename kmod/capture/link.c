@@ -68,6 +68,12 @@ static void put(struct ks_stash *call, struct ks_ticket *ticket)
 	struct ks_links *links = ks_links_of(call->sink);
 	struct ks_tree *tree = call->branch.tree;
 
+	/* A timer that arms itself would be the call's for ever. */
+	if (ticket->link.kinds >> (64 - KS_LINK_KIND_BITS) &&
+	    !ks_links_get(links, KS_LINK_OPEN, ticket->link.call, NULL)) {
+		ks_links_remove(links, ks_link_kind(&ticket->link), ticket->link.object);
+		return;
+	}
 	ks_links_put(links, ticket);
 	if (!tree->link && !(tree->flags & KS_TREE_GAVE)) {
 		ks_link_make_ticket(ticket, tree, KS_LINK_OPEN, ks_tree_root(tree)->id);
@@ -149,6 +155,9 @@ static void give(const struct pass *pass, const struct ks_link_step *step, u64 o
 	if (step->kind == KS_LINK_PACKET) {
 		claim_packet(pass, object);
 	} else if (pass->taken->link.kinds) {
+		/* The next packet may get the address of one that is lost. */
+		if (step->kind == KS_LINK_LOSS)
+			pass->call->branch.tree->packet = 0;
 		ticket = *pass->taken;
 		pass_on(&ticket, pass->call->branch.tree, step->kind, object);
 		put(pass->call, &ticket);
@@ -168,6 +177,9 @@ static bool find_packet(const struct pass *pass, unsigned long skb)
 	if (!ks_links_get(pass->links, KS_LINK_PACKET, packet.flow, pass->taken) &&
 	    !ks_links_get(pass->links, KS_LINK_PACKET, packet.reverse, pass->taken) &&
 	    !(tree && skb == tree->packet && ks_links_get(pass->links, KS_LINK_PACKET, tree->flow, pass->taken)))
+		return false;
+	/* A flow ends with its socket. */
+	if (!ks_links_get(pass->links, KS_LINK_SOCKET, pass->taken->link.subject, NULL))
 		return false;
 	if (tree) {
 		tree->packet = skb;
@@ -226,6 +238,15 @@ const struct ks_link_step *ks_link_run_outside(const struct ks_function *functio
 		}
 	}
 	return NULL;
+}
+
+/* For a call in a tree that has got no node: its object must not keep an older ticket. */
+void ks_link_skip(const struct ks_function *function, struct pt_regs *regs)
+{
+	struct ks_ticket unused;
+
+	if (function->links_outside)
+		ks_link_run_outside(function, regs, &unused);
 }
 
 static void keep(const struct pass *pass, u64 detail)

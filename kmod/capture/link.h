@@ -8,6 +8,7 @@
 bool ks_link_acts_outside(const struct ks_plan *link);
 const struct ks_link_step *ks_link_run_outside(const struct ks_function *function, struct pt_regs *regs,
 					  struct ks_ticket *ticket);
+void ks_link_skip(const struct ks_function *function, struct pt_regs *regs);
 void ks_link_run(struct ks_stash *call, struct pt_regs *regs);
 
 void ks_link_make_ticket(struct ks_ticket *ticket, struct ks_tree *tree, unsigned int kind, u64 object);
@@ -26,7 +27,7 @@ static inline const struct ks_rec_link *ks_tree_link(const struct ks_tree *tree)
 	return (const struct ks_rec_link *)(tree->link + 1);
 }
 
-/* For a call with scope=root that is returning: what it has caused is awaited no longer. */
+/* For a call with scope=root that ends: what it has caused is awaited no longer. */
 static inline void ks_link_end_call(struct ks_stash *root)
 {
 	if (root->tree.flags & KS_TREE_GAVE)

@@ -8,6 +8,7 @@
 #include "ending.h"
 #include "guard.h"
 #include "handover.h"
+#include "link.h"
 #include "nesting.h"
 #include "plain.h"
 #include "return.h"
@@ -56,8 +57,11 @@ static __always_inline bool return_call(struct ks_stash *stash, u64 raw)
 static noinline void return_any(struct ks_stash *stash, u64 raw)
 {
 	unsigned long flags = ks_guard_take();
-	bool kept = return_call(stash, raw);
+	bool kept;
 
+	if (stash->branch.tree)
+		ks_link_end_call(stash);
+	kept = return_call(stash, raw);
 	if (!kept)
 		__this_cpu_inc(stash->function->counters->filtered);
 	if (unlikely(stash->function->policy->seen))

@@ -31,7 +31,7 @@ static bool find_ticket(const struct ks_function *function, struct pt_regs *regs
 
 	/* What such a thread gives must not be taken for an outsider's. */
 	*runs = true;
-	if (__this_cpu_read(ks_woken_thread) == current && in_task() &&
+	if (__this_cpu_read(ks_woken_thread) == current && current->flags & PF_KTHREAD && in_task() &&
 	    object_is_on_stack((void *)kernel_stack_pointer(regs)) &&
 	    ks_links_get(links, KS_LINK_THREAD, (unsigned long)current, ticket))
 		return true;
@@ -171,7 +171,9 @@ void ks_taker_cut(struct ks_stash *innermost)
 		holds_failure |= branch->holds_failure;
 		if (branch->parent) {
 			branch->node->lost = min_t(u32, branch->lost, U16_MAX);
-			__this_cpu_inc(call->function->counters->recorded);
+			/* Its spec may have been deleted, though the root's has not. */
+			if (ks_own_stash(ks_stash_instance(call)))
+				__this_cpu_inc(call->function->counters->recorded);
 			ks_stash_close(call);
 		} else {
 			end_tree(call, 0, false, holds_failure);

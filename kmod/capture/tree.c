@@ -220,6 +220,7 @@ enum ks_hooking ks_tree_enter(struct ks_stash *callee, struct pt_regs *regs,
 		return KS_HOOK_RETURN;
 	}
 
+	ks_link_skip(arrival.function, regs);
 	smp_wmb(); /* pairs with ks_function_stats() */
 	atomic64_inc(&callee->function->dropped);
 	return KS_SKIP_RETURN;

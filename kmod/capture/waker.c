@@ -78,6 +78,8 @@ static void switch_out(const struct ks_sink *sink, struct task_struct *task, uns
 
 	tree = call->branch.tree;
 	if (!tree->link) {
+		/* If this wake-up is missed, the last must not pass for it. */
+		ks_links_remove(links, KS_LINK_WAKE, (unsigned long)task);
 		ks_link_make_ticket(&mark, call->branch.tree, KS_LINK_ASLEEP, (unsigned long)task);
 		ks_links_put(links, &mark);
 	} else if (ks_link_kind(ks_tree_link(tree)) == KS_LINK_THREAD && waits_for_work(state)) {
@@ -133,10 +135,12 @@ static noinline void leave_ticket(const struct ks_sink *sink, const struct task_
 static void wake_thread(const struct ks_sink *sink, const struct task_struct *thread)
 {
 	struct ks_stash *call = ks_tree_innermost(sink, ks_current_context());
+	bool is_idle = waits_for_work(READ_ONCE(thread->__state));
 
-	if (call)
+	/* A new thread sleeps as if at work, and so may a driver's. But an end of I/O is no new work. */
+	if (call && (is_idle || (!call->branch.tree->link && !thread->in_iowait)))
 		ks_link_give(call, KS_LINK_THREAD, (unsigned long)thread);
-	else if (waits_for_work(READ_ONCE(thread->__state)))
+	else if (!call && is_idle)
 		ks_links_remove(ks_links_of(sink), KS_LINK_THREAD, (unsigned long)thread);
 }
 

@@ -421,6 +421,10 @@ void ks_channel_run(struct ks_channel *channel, bool running)
 	list_for_each_entry(spec, &channel->specs, node)
 		ks_attach_collect_misses(&spec->attachment);
 
+	/* While it was stopped, nothing took a reused address's ticket away. */
+	if (running && channel->sink.store)
+		ks_links_clear(channel->sink.store->links);
+
 	/* Pairs with the handlers, which then see the effects of a clear. */
 	smp_store_release(&channel->sink.running, running);
 	if (running)

@@ -51,7 +51,33 @@ million_calls() {
 	target 'MB of the process' "$(<rss)" "$MB" '<=' 20000
 }
 
+# beside NAME ARG...: what a run of the tool on a command adds to the work of a task that is not the command's.
+beside() {
+	local ALONE=1 workload bare costs=()
+
+	for workload in shallow deep; do
+		choose $workload
+		CALLS=100
+		work "$ROUNDS"
+		bare=$LEAST
+		# Until the command has sent a packet, no other is looked at.
+		spawn kretstack "${@:2}" -- bash -c 'echo >/dev/udp/127.0.0.1/9; echo sent >&2; exec sleep 9999'
+		await err sent
+		work "$ROUNDS"
+		interrupt
+		costs+=("$(((LEAST - bare) / CALLS))")
+	done
+	row "$1" "${costs[@]}"
+}
+
+other_work() {
+	heading "Added to another task's work, with every function armed" 'a failing open' 'a UDP packet'
+	beside 'kretstack tree, with no links' tree close -f json -o data
+	beside 'kretstack why' why
+}
+
 section_trees() {
+	! wanted 'kretstack why, other work' || other_work
 	! wanted 'kretstack tree, cost' || cost_in_tree
 	! wanted 'kretstack tree, memory' || million_calls
 }

@@ -26,7 +26,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "../../include/uapi/kretstack.h"
+#include "../../include/uapi/kretstack_link.h"
 
 struct client {
 	int fd;
@@ -180,6 +180,12 @@ static void print_branch(const struct ks_rec_node *node)
 	       branch->operands[0], branch->operands[1]);
 }
 
+static void print_link(const struct ks_rec_link *link)
+{
+	printf("\nlink kinds=%llx call=%llu from=%llu comm=%.16s", link->kinds, link->call, link->from,
+	       link->task.comm);
+}
+
 static void print_tree(const void *record)
 {
 	const struct ks_rec_tree *tree = record;
@@ -199,6 +205,8 @@ static void print_tree(const void *record)
 			printf("\nsleep preempted=%llu", node->value);
 		else if (node->kind == KS_NODE_BRANCH)
 			print_branch(node);
+		else if (node->kind == KS_NODE_LINK)
+			print_link((const struct ks_rec_link *)(node + 1));
 	}
 }
 

@@ -135,9 +135,21 @@ static const struct node *tail_call_of(struct analysis *analysis, const struct n
 	return last;
 }
 
+/* The last callee whose status code stands for @call's errno, which the code only computes from that. */
+static const struct node *status_behind(const struct node *call)
+{
+	const struct node *last = NULL;
+
+	for_each_child(child, call)
+		if (node_is_callee(child) && ks_type_is_status(child->probe->ret))
+			last = child;
+	return last && node_has_errno(last) && !ks_type_is_status(call->probe->ret) &&
+	       node_returns_as(last, call) ? last : NULL;
+}
+
 struct verdict verdict_of(struct analysis *analysis, const struct node *call)
 {
-	struct verdict verdict = { .passed = tail_call_of(analysis, call) };
+	struct verdict verdict = { .passed = tail_call_of(analysis, call) ?: status_behind(call) };
 	struct flow flow;
 
 	if (verdict.passed)

@@ -22,8 +22,8 @@ const struct handover handovers[] = {
 	{ WORK, { "process_one_work" }, "work_struct", "run.work=", ROLE_NONE },
 	{ TIMERS, { "enqueue_timer" }, "timer_list", "give.timer=", ROLE_NONE },
 	{ TIMERS, { "call_timer_fn" }, "timer_list", "run.timer=", ROLE_NONE },
-	{ TIMERS, { "hrtimer_start_range_ns" }, "hrtimer", "give.timer=", ROLE_NONE },
-	{ NULL, { "__tasklet_schedule_common" }, "tasklet_struct", "give.timer=", ROLE_NONE },
+	{ TIMERS, { "hrtimer_start_range_ns" }, "hrtimer", "give.callback=", ROLE_NONE },
+	{ NULL, { "__tasklet_schedule_common" }, "tasklet_struct", "give.callback=", ROLE_NONE },
 
 	{ HELPERS, { "wake_up_new_task" }, "task_struct", "give.task=", ROLE_NONE },
 	{ HELPERS, { "kernel_execve" }, NULL, "take.task=0", ROLE_NONE },
@@ -37,8 +37,12 @@ const struct handover handovers[] = {
 
 	{ IO, { "submit_bio_noacct" }, "bio", "give.bio=", ROLE_NONE },
 	{ IO, { "bio_endio" }, "bio", "if=->bi_status keep=1 take.bio= take.request=", ROLE_IO_ERROR },
+	/* The part that is split off a bio is never submitted. */
+	{ NULL, { "bio_chain" }, "bio", "give.bio=", ROLE_NONE },
+	{ IO, { "bio_put" }, "bio", "free.bio= free.request=", ROLE_NONE },
 	{ NULL, { "blk_mq_complete_request" }, "request", "give.request=->bio", ROLE_NONE },
 	{ FILES, { "__mark_inode_dirty" }, "inode", "claim.file=->i_mapping", ROLE_NONE },
+	{ FILES, { "__destroy_inode" }, "inode", "free.file=->i_mapping", ROLE_NONE },
 	{ FILES, { "do_writepages" }, "address_space", "take.file=", ROLE_NONE },
 	{ FILES, { "__filemap_set_wb_err" }, "address_space", "watch=1 keep=", ROLE_FILE_ERROR },
 
@@ -86,7 +90,12 @@ const struct handover handovers[] = {
 };
 
 /* No function of the kernel's stands around the callback of an hrtimer or a tasklet. */
-static const struct handover callback = { NULL, { NULL }, NULL, "interrupt=1 run.timer=$arg1", ROLE_NONE };
+static const struct handover callback = { NULL, { NULL }, NULL, "interrupt=1 run.callback=$arg1", ROLE_NONE };
+
+/* A driver's own ends in a jump to the block layer, and so would be on no stack. */
+static const struct handover completion = {
+	NULL, { NULL }, "request", "take.bio=->bio take.request=->bio", ROLE_NONE,
+};
 
 int parameter_of_type(const struct prototype *prototype, const char *type)
 {
@@ -120,5 +129,8 @@ const struct handover *handover_of(const char *function, const char *module,
 	for (const struct handover *row = handovers; function && row->steps; row++)
 		if (is_same(row->functions[0], function) || is_same(row->functions[1], function))
 			return row;
+	if (prototype && prototype->nr_args == 1 && prototype->ret.type == KS_TYPE_VOID &&
+	    !parameter_of_type(prototype, "request") && (strstr(function, "complete") || strstr(function, "done")))
+		return &completion;
 	return module && may_be_callback(prototype) ? &callback : NULL;
 }

@@ -19,5 +19,6 @@ umount frozen
 
 figure "$(<out)"
 assert_grep "^mkdir-$! \[[0-9]+\] blocked for [0-9.]+ m?s$" out
+assert_grep "^  mkdir-$! waits for the file system on \"$TMP/frozen\" \(loop[0-9]+\), which is frozen" out
 assert_grep '^ => mnt_want_write\+' out
 assert_no_grep '^sleep' out

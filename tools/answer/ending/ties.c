@@ -324,7 +324,9 @@ static struct tied tie_by_complaint(const struct history *history, const struct 
 		tied.doubt = "printed that errno, but may have had it from elsewhere";
 	else if (tied.tie == TIE_BASE_NAME && process->last_refusal.time_ns > complaint->attempt.time_ns)
 		tied.doubt = "was refused something else after it";
-	else if (complaint->superseded || process->other_errno_ns > complaint->time_ns)
+	/* A device or a peer that fails is no mere warning, and dd(1) always prints its figures last. */
+	else if ((complaint->superseded && !tied.failure->tree->nr_joints) ||
+		 process->other_errno_ns > complaint->time_ns)
 		tied.doubt = "reported it, but printed more afterwards";
 	else if (went_on)
 		tied.doubt = "reported it, but went on with other work";

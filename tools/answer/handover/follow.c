@@ -150,6 +150,13 @@ static bool is_of_request(const struct sighting *error)
 	       syscall_purpose(wrapped_syscall(error->link_node->probe->function)) == PURPOSE_REQUEST;
 }
 
+static bool has_failed_its_call(const struct sighting *drop)
+{
+	const struct node *root = tree_root(drop->spot.tree);
+
+	return !drop->spot.tree->linked && node_has_errno(root) && !errno_ends_wait(node_value(root).outcome);
+}
+
 /* Gives false unless it is news for the program, which no call of its own has brought. */
 static bool find_stray(struct sightings *sightings, struct sighting *sighting, struct failure *failure,
 		       struct remote *remote)
@@ -161,7 +168,7 @@ static bool find_stray(struct sightings *sightings, struct sighting *sighting, s
 	} else if (sighting->role == ROLE_IO_ERROR && is_of_request(sighting) && io_errno(sighting)) {
 		failure->error = io_errno(sighting);
 		remote_at_io_error(sightings, NULL, sighting, remote);
-	} else if (sighting->role == ROLE_DROP &&
+	} else if (sighting->role == ROLE_DROP && !has_failed_its_call(sighting) &&
 		   unanswered_drop(sightings, sighting->link->subject, sighting_time(sighting)) == sighting &&
 		   !is_answered_later(sightings, sighting)) {
 		failure->form = FAILED_DROP;

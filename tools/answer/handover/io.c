@@ -37,17 +37,22 @@ static const struct node *sibling_before(const struct node *node, bool (*matches
 /* A lookup that finds nothing, or a lock that is busy, fails no request. */
 static bool has_hard_error(const struct node *node)
 {
-	return node_has_errno(node) && node_value(node).outcome != ENOENT && node_value(node).outcome != EAGAIN;
+	return node_has_errno(node) && node_value(node).outcome != ENOENT && node_value(node).outcome != EAGAIN &&
+	       !is_call_of(node, "blk_status_to_errno");
 }
 
 /* A driver that fails a request completes it as any other, as loop does after its file's write. */
 static bool blame_completer(const struct sightings *sightings, struct tree *own, const struct node *end,
 			    struct remote *remote)
 {
-	const struct ks_rec_link *bio = node_link(call_link(end, KS_LINK_BIO));
-	const struct ks_rec_link *request = node_link(call_link(end, KS_LINK_REQUEST));
+	const struct ks_rec_link *bio, *request;
 	struct tree *tree;
 
+	/* A request goes by the first of its bios. */
+	while (end->parent && !call_link(end, KS_LINK_REQUEST))
+		end = end->parent;
+	bio = node_link(call_link(end, KS_LINK_BIO));
+	request = node_link(call_link(end, KS_LINK_REQUEST));
 	/* An older one is from the bio's last use. */
 	if (!bio || !request || request->from_ns < bio->from_ns)
 		return false;
@@ -135,12 +140,21 @@ static struct sighting *first_error_of(const struct question *question, uint64_t
 	return first;
 }
 
+/* Then the bio was a part of reporting the error, as when a file system notes it in its superblock. */
+static bool has_complained_by(const struct node *call, uint64_t time_ns)
+{
+	for (const struct node *node = call; node < node_end(call); node++)
+		if (node->kind == KS_NODE_MESSAGE)
+			return node->entry_ns < time_ns;
+	return false;
+}
+
 bool remote_of_io(const struct question *question, struct remote *remote)
 {
 	const struct node *reader = question->cause->origin;
 	struct sighting *error = first_error_of(question, question->own->id, reader->return_ns);
 
-	if (!error || ks_type_is_status(reader->probe->ret))
+	if (!error || ks_type_is_status(reader->probe->ret) || has_complained_by(reader, error->link->call_ns))
 		return false;
 	remote_at_io_error(question->sightings, question->own, error, remote);
 	return true;
@@ -185,6 +199,11 @@ static struct sighting *error_around(const struct sightings *sightings, const st
 	return NULL;
 }
 
+static bool is_given_above(const struct node *node, uint64_t bio)
+{
+	return node && (call_has_argument(node, bio) || is_given_above(node->parent, bio));
+}
+
 /* With no bio of the run's behind it: a file system's own error, or that of somebody else's bio. */
 static void blame_storer(const struct sighting *stored, struct remote *remote)
 {
@@ -213,6 +232,7 @@ static void blame_storer(const struct sighting *stored, struct remote *remote)
 bool remote_of_file(const struct question *question, struct remote *remote)
 {
 	struct sighting *stored, *error;
+	bool is_inside;
 	uint64_t pages;
 
 	if (!clue_number(question->cause->origin, "pages", &pages))
@@ -221,6 +241,12 @@ bool remote_of_file(const struct question *question, struct remote *remote)
 	if (!stored)
 		return false;
 	error = error_around(question->sightings, stored);
+	is_inside = error;
+	/* A file system may put that off until all bios of a batch have ended, as ext4 does. */
+	for_each_sighting(earlier, question->sightings)
+		if (!is_inside && earlier->role == ROLE_IO_ERROR && sighting_time(earlier) < sighting_time(stored) &&
+		    is_given_above(stored->spot.node, call_argument(earlier->spot.node, 0)))
+			error = earlier;
 	/* A layer such as md or dm-crypt ends its bio in a thread, after the one below has failed. */
 	for_each_sighting(lower, question->sightings)
 		if (error && lower->role == ROLE_IO_ERROR && error->spot.tree->linked &&

@@ -125,7 +125,6 @@ void remote_at_drop(struct sighting *drop, struct remote *remote)
 {
 	const struct node *failed = last_result_before(above_helpers(drop->spot.node, droppers));
 
-	drop->used = true;
 	remote->joint.kinds = drop->link->kinds;
 	remote->passage.kind = PASSAGE_DROP;
 	describe_drop(remote, drop->spot.node);
@@ -188,6 +187,7 @@ void remote_at_socket_error(const struct sightings *sightings, struct sighting *
 		cause = find_refusal(sightings, error, by_reset ? ROLE_RESET : ROLE_ICMP);
 
 	if (cause && timed_out) {
+		cause->used = true;
 		remote_at_drop(cause, remote);
 	} else if (cause) {
 		remote_at_refusal(sightings, cause, remote);
@@ -243,7 +243,9 @@ bool remote_of_socket(const struct question *question, struct remote *remote)
 		remote_at_socket_error(question->sightings, sighting, remote);
 		return true;
 	}
-	if (!errno_ends_wait(question->error) || node_duration(tree_root(question->own)) < LONG_WAIT_NS)
+	/* What a signal has ended is told as an ending. */
+	if ((question->error != EAGAIN && question->error != ETIMEDOUT && question->error != EINPROGRESS) ||
+	    node_duration(tree_root(question->own)) < LONG_WAIT_NS)
 		return false;
 	sighting = last_about(question, ROLE_DROP);
 	sighting = sighting ? unanswered_drop(question->sightings, sighting->link->subject, reader->return_ns) : NULL;

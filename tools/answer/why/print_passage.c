@@ -13,7 +13,7 @@ static const char *const kind_words[KS_NR_LINK_KINDS] = {
 	[KS_LINK_WORK] = "a work item", [KS_LINK_TIMER] = "a timer", [KS_LINK_THREAD] = "waking a thread",
 	[KS_LINK_TASK] = "a helper process", [KS_LINK_RING] = "io_uring", [KS_LINK_BIO] = "a bio",
 	[KS_LINK_REQUEST] = "the end of its request", [KS_LINK_FILE] = "writeback",
-	[KS_LINK_PACKET] = "a packet",
+	[KS_LINK_PACKET] = "a packet", [KS_LINK_CALLBACK] = "an hrtimer or a tasklet",
 };
 
 bool failure_is_tied_by_time(const struct failure *failure)

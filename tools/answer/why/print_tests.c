@@ -106,8 +106,13 @@ static bool has_text(struct group group)
 static void print_conjunction(struct output *out, struct group group)
 {
 	const struct statement *statement;
+	const char *last = "";
 
 	for_each_statement(statement, group) {
+		/* Code can test one value several times, as IS_ERR() and then for the errno. */
+		if (statement->text && !strcmp(statement->text, last))
+			continue;
+		last = statement->text ?: "";
 		fputs(statement == group.first ? "" : ", and ", out->file);
 		if (statement->text) {
 			text_style(out, STYLE_BOLD);

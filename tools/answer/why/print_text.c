@@ -370,6 +370,7 @@ void failure_print_text(const struct why_view *view, const struct failure *failu
 {
 	const struct story *story = view->story;
 	bool is_explained = view->brief && (obstacles_are_the_cause(&failure->obstacles) ||
+					    (failure->passage.kind && !failure->passage.dropper) ||
 					    (story && story->ending->signal && !story->ending->tie));
 	struct page *page = view->page;
 	struct output *out = &page->out;

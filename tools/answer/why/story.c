@@ -170,7 +170,8 @@ static void put_course(FILE *file, const struct ending *ending)
 
 	if (ending->kind == ENDING_STATUS && ending->failure) {
 		put_process(file, process);
-		fprintf(file, " %s", tie_words[ending->tie]);
+		fprintf(file, " %s", ending->failure->form == FAILED_DROP && ending->tie == TIE_ERRNO ?
+				     "printed that it had given up waiting, and " : tie_words[ending->tie]);
 		put_end(file, process);
 		separator = "; ";
 	} else if (ending->kind == ENDING_SIGNAL && ending->wait.call) {
