@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Any fetch or where setting is refused with a reason, or is one that a handler can follow. */
+/* Any fetch, where or link setting is refused with a reason, or is one that a handler can follow. */
 
 #include <linux/string.h>
 #include <stdint.h>
 
+#include "parse/link.h"
 #include "parse/test.h"
 
 static void require(bool holds)
@@ -77,6 +78,25 @@ static void check_tests(const char *text, size_t size)
 	free(tests);
 }
 
+static void check_link(const char *text)
+{
+	struct ks_error err = {};
+	int nr = ks_link_parse(NULL, text, &err);
+	struct ks_link_step *steps;
+
+	require(nr >= 0 ? nr <= KS_LINK_MAX_STEPS : err.reason[0]);
+	if (nr <= 0)
+		return;
+	steps = calloc(nr, sizeof(*steps));
+	require(steps && ks_link_parse(steps, text, &err) == nr);
+	for (int i = 0; i < nr; i++) {
+		check_fetch(&steps[i].fetch);
+		require(ks_fetch_is_number(&steps[i].fetch));
+		require(steps[i].verb < KS_NR_LINK_VERBS && steps[i].kind < KS_NR_LINK_KINDS);
+	}
+	free(steps);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	char *text = strndup((const char *)data, size);
@@ -84,6 +104,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	require(text);
 	check_fields(text, strlen(text));
 	check_tests(text, strlen(text));
+	check_link(text);
 	free(text);
 	return 0;
 }

@@ -10,6 +10,7 @@
 
 /* With KASAN. The usual one is half of that, and what lies beyond it is no entry of this task's. */
 #define STACK_MOST	32768
+#define STACK_ALIGN	4096
 #define WAITERS_MOST	65536
 
 struct suspect suspect_read(struct inquest *inquest, uint32_t pid, uint32_t tid)
@@ -59,12 +60,22 @@ char *suspect_activity(const struct suspect *suspect)
 			 top->module ? " [" : "", top->module ?: "", top->module ? "]" : "");
 }
 
-/* @distance leads from a list's node to the entry's pointer to its task. */
+/* Gives the stack pointer of a task that sleeps, and its stack in @base; or 0 for what is no task. */
+static uint64_t stack_top(struct objects *objects, uint64_t task, uint64_t *base)
+{
+	uint64_t top = object_number(objects, task, "task_struct.thread.sp") ?:
+		       object_number(objects, task, "task_struct.thread.cpu_context.sp");
+
+	*base = object_number(objects, task, "task_struct.stack");
+	return *base && !(*base % STACK_ALIGN) && top - *base < STACK_MOST ? top : 0;
+}
+
+/* @distance leads from a list's node to the entry's pointer to its task. Beside a head is anything. */
 static bool is_on_own_stack(struct objects *objects, uint64_t node, uint64_t distance)
 {
-	uint64_t stack = object_number(objects, object_word(objects, node + distance), "task_struct.stack");
+	uint64_t base, top = stack_top(objects, object_word(objects, node + distance), &base);
 
-	return stack && node - stack < STACK_MOST;
+	return top && node >= top && node - base < STACK_MOST;
 }
 
 /* The one node of a sound ring that is no waiter's, or 0. */
@@ -95,14 +106,12 @@ bool suspect_visit_queues(const struct suspect *suspect, const char *list, const
 {
 	struct objects *objects = suspect->inquest->objects;
 	uint64_t self = object_of_task(objects, suspect->task.pid, suspect->task.tid);
-	uint64_t base = object_number(objects, self, "task_struct.stack");
-	uint64_t top = object_number(objects, self, "task_struct.thread.sp") ?:
-		       object_number(objects, self, "task_struct.thread.cpu_context.sp");
+	uint64_t base, top = stack_top(objects, self, &base);
 	uint64_t distance = object_offset(objects, task) - object_offset(objects, list), *words;
 	bool found = false;
 	size_t count;
 
-	if (!base || top - base >= STACK_MOST || !object_size(objects, list) || !object_size(objects, task))
+	if (!top || !object_size(objects, list) || !object_size(objects, task))
 		return false;
 	words = xcalloc(1, STACK_MOST);
 	count = object_copy(objects, top, words, (top - base < STACK_MOST / 2 ? STACK_MOST / 2 : STACK_MOST) -

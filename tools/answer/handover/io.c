@@ -6,6 +6,9 @@
 #include "obstacle/grounds.h"
 #include "remote.h"
 
+/* The kernel's own: the result comes later. */
+#define EIOCBQUEUED 529
+
 /* They end the bios that a driver or a layer tells them to. */
 static const char *const block_core[] = { "bio_", "__bio_", "blk_", "__blk_", "req_bio_", NULL };
 static const char *const page_core[] = { "mapping_set_error", "__filemap_set_wb_err", NULL };
@@ -19,26 +22,39 @@ int32_t io_errno(const struct sighting *error)
 
 static bool has_bad_status(const struct node *node)
 {
-	return node_has_errno(node) && ks_type_is_status(node->probe->ret);
+	return node_has_errno(node) && ks_type_is_status(node->probe->ret) && !is_call_of(node, "errno_to_blk_status");
 }
 
-/* The last sibling before @node that @matches, since the last call of the same function; or NULL. */
+/* The last sibling before @node that @matches, or NULL. */
 static const struct node *sibling_before(const struct node *node, bool (*matches)(const struct node *node))
 {
 	const struct node *found = NULL;
 
 	for (const struct node *child = node->parent ? node_first_child(node->parent) : node; child != node;
 	     child = node_next_sibling(child))
-		if (node_is_callee(child) && (child->probe == node->probe || matches(child)))
-			found = child->probe == node->probe ? NULL : child;
+		if (node_is_callee(child) && matches(child))
+			found = child;
 	return found;
 }
 
-/* A lookup that finds nothing, or a lock that is busy, fails no request. */
+/* A lookup that finds nothing, a lock that is busy, or I/O that goes on, fails no request. */
 static bool has_hard_error(const struct node *node)
 {
-	return node_has_errno(node) && node_value(node).outcome != ENOENT && node_value(node).outcome != EAGAIN &&
+	int32_t error = node_value(node).outcome;
+
+	return node_has_errno(node) && error != ENOENT && error != EAGAIN && error != EIOCBQUEUED &&
 	       !is_call_of(node, "blk_status_to_errno");
+}
+
+/* The last failure before @time_ns in the innermost call that was open then and had one; or NULL. */
+static const struct node *failure_before(const struct tree *tree, uint64_t time_ns)
+{
+	const struct node *failed = NULL;
+
+	for (size_t i = 1; i < tree->nr_nodes; i++)
+		if (tree->nodes[i].entry_ns <= time_ns && time_ns <= tree->nodes[i].return_ns)
+			failed = sibling_before(&tree->nodes[i], has_hard_error) ?: failed;
+	return failed;
 }
 
 /* A driver that fails a request completes it as any other, as loop does after its file's write. */
@@ -46,6 +62,7 @@ static bool blame_completer(const struct sightings *sightings, struct tree *own,
 			    struct remote *remote)
 {
 	const struct ks_rec_link *bio, *request;
+	const struct node *failed;
 	struct tree *tree;
 
 	/* A request goes by the first of its bios. */
@@ -57,20 +74,12 @@ static bool blame_completer(const struct sightings *sightings, struct tree *own,
 	if (!bio || !request || request->from_ns < bio->from_ns)
 		return false;
 	tree = own && own->id == request->from ? own : sightings_tree(sightings, request->from);
-	for (size_t i = 1; tree && i < tree->nr_nodes; i++) {
-		const struct node *node = &tree->nodes[i], *failed;
-
-		if (node->entry_ns > request->from_ns || node->return_ns < request->from_ns ||
-		    !is_call_of(node, "blk_mq_complete_request"))
-			continue;
-		failed = sibling_before(node, has_hard_error);
-		if (failed) {
-			remote_at_failure(remote, tree, failed);
-			remote->joint.kinds = request->kinds;
-		}
-		return failed;
-	}
-	return false;
+	failed = tree ? failure_before(tree, request->from_ns) : NULL;
+	if (!failed || failed->entry_ns < bio->from_ns)
+		return false;
+	remote_at_failure(remote, tree, failed);
+	remote->joint.kinds = request->kinds;
+	return true;
 }
 
 /* A layer that refuses a bio at once may end it later in the same call, as device mapper does. */

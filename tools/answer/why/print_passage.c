@@ -56,15 +56,22 @@ static size_t kinds_of(const struct joint *joint, enum ks_link_kind kinds[sizeof
 	return count;
 }
 
+static void print_task(struct output *out, const char *before, const struct task *task)
+{
+	char *words = task_in_words(task);
+
+	fputs(before, out->file);
+	text_name(out->file, words);
+	free(words);
+}
+
 static void print_waker(struct output *out, const struct node *wake)
 {
 	struct task task = link_task(node_link(wake));
 	const struct frame *frame = waker_frame(wake);
 	const char *call = stack_syscall(wake->stack);
-	char *who = task_in_words(&task);
 
-	fputs("  the call was woken by ", out->file);
-	text_name(out->file, who);
+	print_task(out, "  the call was woken by ", &task);
 	if (frame) {
 		fputs(", from ", out->file);
 		text_frame(out, frame);
@@ -75,7 +82,6 @@ static void print_waker(struct output *out, const struct node *wake)
 		fputs("(2)", out->file);
 	}
 	putc('\n', out->file);
-	free(who);
 }
 
 void passage_print_text(struct output *out, const struct failure *failure)
@@ -99,7 +105,10 @@ void passage_print_text(struct output *out, const struct failure *failure)
 			strings_add(&words, node_joint(tree, node)->back);
 	text = strings_join(&words, ", then ");
 	if (*text)
-		fprintf(out->file, "  handed over by: %s\n", text);
+		fprintf(out->file, "  handed over by: %s", text);
+	if (*text && (last->task.tid != tree->task.tid || last->task.context != KS_CONTEXT_TASK))
+		print_task(out, "; it ran in ", &last->task);
+	fputs(*text ? "\n" : "", out->file);
 	if (failure_is_tied_by_time(failure))
 		fputs("  only the errno and the order in time tie the two\n", out->file);
 	free(text);
@@ -108,12 +117,8 @@ void passage_print_text(struct output *out, const struct failure *failure)
 
 void joint_print_text(struct output *out, const struct joint *joint)
 {
-	char *who = task_in_words(&joint->task);
-
-	fputs(" => <handed over from ", out->file);
-	text_name(out->file, who);
+	print_task(out, " => <handed over from ", &joint->task);
 	fputs(">\n", out->file);
-	free(who);
 }
 
 void joint_print_json(FILE *file, const struct joint *joint)
