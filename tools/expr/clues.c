@@ -101,6 +101,10 @@ static const struct clue of_bio[] = {
 static const struct clue of_packet[] = { { "device", "->dev->name" }, {} };
 static const struct clue of_hook[] = { { "in", "->in->name" }, { "out", "->out->name" }, {} };
 static const struct clue of_socket[] = { { "error", "->sk_err" }, {} };
+static const struct clue of_listener[] = {
+	{ "waiting", "->sk_ack_backlog" }, { "backlog", "->sk_max_ack_backlog" }, {},
+};
+
 static const struct clue of_file_system[] = { { "sb", "->i_sb" }, {} };
 static const struct clue of_pages[] = { { "pages", "" }, {} };
 static const struct clue of_driver[] = { { "driver", "->name" }, { "bus", "->bus->name" }, {} };
@@ -150,6 +154,7 @@ static const struct clue_row {
 	{ "ip6_input", 1, of_packet, NULL, NULL },
 	{ "nf_hook_slow", 2, of_hook, NULL, NULL },
 	{ "sk_error_report", 1, of_socket, NULL, NULL },
+	{ "tcp_conn_request", 3, of_listener, NULL, NULL },
 	{ "really_probe", 1, of_device, NULL, NULL },
 	{ "device_add", 1, of_device, NULL, NULL },
 	{ "driver_register", 1, of_driver, NULL, NULL },

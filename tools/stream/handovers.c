@@ -60,6 +60,8 @@ const struct handover handovers[] = {
 	{ PACKETS, { "sk_skb_reason_drop", "kfree_skb_reason" }, "sk_buff", ON_DROP, ROLE_DROP },
 	{ PACKETS, { "kfree_skb_list_reason" }, "sk_buff", ON_DROP, ROLE_DROP },
 	{ NULL, { "dev_kfree_skb_any_reason", "__dev_kfree_skb_any" }, "sk_buff", ON_DROP, ROLE_DROP },
+	/* A listener with no room takes a SYN for used, and gives no reason. */
+	{ NULL, { "tcp_conn_request" }, "sk_buff", ON_DROP, ROLE_DROP },
 	{ NULL, { "tcp_v4_send_reset" }, "sk_buff", ON_REFUSAL, ROLE_RESET },
 	{ NULL, { "tcp_v6_send_reset" }, "sk_buff", ON_REFUSAL, ROLE_RESET },
 	{ NULL, { "nf_send_reset" }, "sk_buff", ON_REFUSAL, ROLE_RESET },

@@ -17,6 +17,7 @@
 static const char *const kinds[NR_BLOCKER_KINDS] = {
 	[BLOCKER_MUTEX] = "mutex", [BLOCKER_RWSEM] = "rwsem", [BLOCKER_FILE_LOCK] = "file_lock",
 	[BLOCKER_FROZEN] = "frozen", [BLOCKER_FUSE] = "fuse", [BLOCKER_PIPE] = "pipe", [BLOCKER_CHILD] = "child",
+	[BLOCKER_SOCKET] = "socket",
 };
 
 static bool find_one(const struct suspect *suspect, bool is_first, struct blocker *blocker)
@@ -31,7 +32,7 @@ static bool find_one(const struct suspect *suspect, bool is_first, struct blocke
 	/* A task that waits for the lock of a pipe or a FUSE file is in their functions too. */
 	return find_lock_owner(suspect, blocker) || find_frozen_mount(suspect, blocker) ||
 	       find_file_lock(suspect, blocker) || find_fuse_server(suspect, blocker) ||
-	       find_pipe_end(suspect, blocker);
+	       find_pipe_end(suspect, blocker) || find_socket_peer(suspect, blocker);
 }
 
 static void make_one_line(char *text)

@@ -211,14 +211,18 @@ bool find_file_lock(const struct suspect *suspect, struct blocker *blocker)
 	return true;
 }
 
+static bool is_wanted(const struct search *search, const struct open_file *file)
+{
+	return file->status.stx_ino == search->wanted.stx_ino &&
+	       file->status.stx_dev_major == search->wanted.stx_dev_major &&
+	       file->status.stx_dev_minor == search->wanted.stx_dev_minor;
+}
+
 static bool is_other_end(const struct search *search, const struct open_file *file)
 {
 	struct stat link;
 
-	return file->status.stx_ino == search->wanted.stx_ino &&
-	       file->status.stx_dev_major == search->wanted.stx_dev_major &&
-	       file->status.stx_dev_minor == search->wanted.stx_dev_minor &&
-	       !lstat(file->link, &link) && link.st_mode & search->access;
+	return is_wanted(search, file) && !lstat(file->link, &link) && link.st_mode & search->access;
 }
 
 bool find_pipe_end(const struct suspect *suspect, struct blocker *blocker)
@@ -243,18 +247,50 @@ bool find_pipe_end(const struct suspect *suspect, struct blocker *blocker)
 	return true;
 }
 
+/* What the driver of a process's open file keeps in it, or 0. */
+static uint64_t private_data(struct objects *objects, uint32_t pid, int fd)
+{
+	uint64_t object = object_number(objects, object_of_task(objects, pid, pid), "task_struct.files");
+
+	object = object_number(objects, object_number(objects, object, "files_struct.fdt"), "fdtable.fd");
+	return object_number(objects, object_word(objects, object + fd * sizeof(object)), "file.private_data");
+}
+
+bool find_socket_peer(const struct suspect *suspect, struct blocker *blocker)
+{
+	static const char *const way[] = {
+		"socket.sk", "unix_sock.peer", "sock.sk_socket", "socket.file", "file.f_inode", "inode.i_ino",
+	};
+	struct objects *objects = suspect->inquest->objects;
+	struct search search = { .suspect = suspect, .matches = is_wanted };
+	bool writes = suspect_is_in(suspect, "unix_stream_sendmsg") || suspect_is_in(suspect, "unix_dgram_sendmsg");
+	uint64_t object;
+
+	if ((!writes && !suspect_is_in(suspect, "unix_stream_read")) || !look_at_own(suspect, &search.wanted) ||
+	    !S_ISSOCK(search.wanted.stx_mode))
+		return false;
+	object = private_data(objects, suspect->task.pid, suspect->fd);
+	for (size_t i = 0; i < ARRAY_SIZE(way) && object; i++)
+		object = object_number(objects, object, way[i]);
+	if (!object)
+		return false;
+	search.wanted.stx_ino = object;
+	search_files(&search);
+	*blocker = (struct blocker){
+		.kind = BLOCKER_SOCKET, .what = xasprintf("%s a Unix socket", writes ? "room in" : "data from"),
+	};
+	name_holders(&search, "whose other end is open in", blocker);
+	return true;
+}
+
 static bool is_server(const struct search *search, const struct open_file *file)
 {
 	struct objects *objects = search->suspect->inquest->objects;
-	uint64_t object;
 
-	if (!S_ISCHR(file->status.stx_mode) ||
-	    makedev(file->status.stx_rdev_major, file->status.stx_rdev_minor) != FUSE_DEVICE)
-		return false;
-	object = object_number(objects, object_of_task(objects, file->pid, file->pid), "task_struct.files");
-	object = object_number(objects, object_number(objects, object, "files_struct.fdt"), "fdtable.fd");
-	object = object_number(objects, object_word(objects, object + file->fd * sizeof(object)), "file.private_data");
-	return object_number(objects, object, "fuse:fuse_dev.fc") == search->connection;
+	return S_ISCHR(file->status.stx_mode) &&
+	       makedev(file->status.stx_rdev_major, file->status.stx_rdev_minor) == FUSE_DEVICE &&
+	       object_number(objects, private_data(objects, file->pid, file->fd), "fuse:fuse_dev.fc") ==
+	       search->connection;
 }
 
 /* It waits in its request for the answer, or in the connection until the server takes requests at all. */

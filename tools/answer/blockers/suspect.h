@@ -37,6 +37,7 @@ bool find_lock_owner(const struct suspect *suspect, struct blocker *blocker);
 bool find_frozen_mount(const struct suspect *suspect, struct blocker *blocker);
 bool find_file_lock(const struct suspect *suspect, struct blocker *blocker);
 bool find_pipe_end(const struct suspect *suspect, struct blocker *blocker);
+bool find_socket_peer(const struct suspect *suspect, struct blocker *blocker);
 bool find_fuse_server(const struct suspect *suspect, struct blocker *blocker);
 bool find_child(const struct suspect *suspect, struct blocker *blocker);
 

@@ -37,9 +37,16 @@ static uint64_t count_switches(const struct task *task)
 {
 	char *status = proc_read(task, "status");
 	uint64_t switches = 0;
+	char *place = NULL;
 
-	if (status && *proc_field(status, "State:") && strchr("SD", *proc_field(status, "State:")))
+	if (status && *proc_field(status, "State:") && strchr("SD", *proc_field(status, "State:"))) {
+		place = proc_read(task, "wchan");
 		switches = 1 + strtoull(proc_field(status, "voluntary_ctxt_switches:"), NULL, 10);
+	}
+	/* A reader that waits for a write lease wakes at every tick, and gets nowhere. */
+	if (place && !strcmp(place, "__break_lease"))
+		switches = 1;
+	free(place);
 	free(status);
 	return switches;
 }

@@ -96,6 +96,31 @@ static const struct node *first_refusal(const struct tree *tree, const struct no
 	return end;
 }
 
+/* A function that is told a bad status only passes it on. */
+static bool passes_status_on(const struct node *call)
+{
+	for (unsigned int i = 0; i < call->probe->nr_args; i++)
+		if (call->probe->args[i] == KS_TYPE_BLK_STATUS && ks_blk_status_errno((uint8_t)call_argument(call, i)))
+			return true;
+	return is_helper(call->probe->function, block_core);
+}
+
+static bool makes_status(const struct node *node)
+{
+	return node_has_errno(node) && ks_type_is_status(node->probe->ret);
+}
+
+/* The call from which @node's caller got a bad status, as such or as an errno; or NULL. */
+static const struct node *source_of_status(const struct node *node)
+{
+	const struct node *source = sibling_before(node, makes_status), *failed;
+
+	if (!source || has_bad_status(source))
+		return source;
+	failed = sibling_before(source, has_hard_error);
+	return failed && node_value(failed).outcome == -(int32_t)call_argument(source, 0) ? failed : NULL;
+}
+
 void remote_at_io_error(const struct sightings *sightings, struct tree *own, struct sighting *error,
 			struct remote *remote)
 {
@@ -116,16 +141,12 @@ void remote_at_io_error(const struct sightings *sightings, struct tree *own, str
 	}
 	if (blame_completer(sightings, own, first, remote))
 		return;
-	for (const struct node *node = first; node_contains(above_helpers(first, block_core), node);
-	     node = node->parent) {
-		const struct node *failed = sibling_before(node, has_bad_status);
-
-		if (failed) {
-			remote_at_failure(remote, tree, failed);
-			return;
-		}
-	}
-	remote_at_caller(remote, (struct spot){ tree, first }, block_core);
+	while (!source_of_status(first) && first->parent && passes_status_on(first->parent))
+		first = first->parent;
+	if (source_of_status(first))
+		remote_at_failure(remote, tree, source_of_status(first));
+	else
+		remote_at_caller(remote, (struct spot){ tree, first }, block_core);
 }
 
 /* A file system says EIO, or turns read-only, for any status but those that only mean "not so". */

@@ -46,12 +46,28 @@ static bool runs_in(const struct node *node, const char *part_of_name)
 	return found;
 }
 
+static bool is_listener(const struct node *node)
+{
+	return is_call_of(node, "tcp_conn_request");
+}
+
+/* The kernel's own test lets one more wait than the backlog says. */
+static bool has_no_room(const struct node *listener)
+{
+	uint64_t waiting, backlog;
+
+	return clue_number(listener, "waiting", &waiting) && clue_number(listener, "backlog", &backlog) &&
+	       waiting > backlog;
+}
+
 /* The kernel also drops what it has used, what it has had already, and what a closed socket leaves. */
 static bool is_loss(const struct sighting *drop)
 {
 	const struct node *node = drop->spot.node, *root = tree_root(drop->spot.tree);
 	const char *reason = reason_of(node);
 
+	if (is_listener(node))
+		return has_no_room(node);
 	if (strstr(reason, "CONSUMED") || strstr(reason, "QUEUE_PURGE") ||
 	    syscall_purpose(wrapped_syscall(root->probe->function)) == PURPOSE_TIDY)
 		return false;
@@ -128,6 +144,11 @@ void remote_at_drop(struct sighting *drop, struct remote *remote)
 	remote->joint.kinds = drop->link->kinds;
 	remote->passage.kind = PASSAGE_DROP;
 	describe_drop(remote, drop->spot.node);
+	if (is_listener(drop->spot.node)) {
+		strcpy(remote->passage.reason, "the accept queue is full");
+		remote->spot = (struct spot){ tree_hold(drop->spot.tree), drop->spot.node };
+		return;
+	}
 	if (!failed || !node_has_errno(failed)) {
 		remote_at_caller(remote, drop->spot, droppers);
 		return;
@@ -218,19 +239,23 @@ static bool is_about(const struct node *reader, uint64_t socket)
 	return false;
 }
 
-/* The last of the process's sightings of a role that is about the socket that the origin works on. */
+/*
+ * The last sighting of a role that is about the socket that the origin works on, and not about an earlier one
+ * at that address. Processes share sockets, so an error may come of another's packet.
+ */
 static struct sighting *last_about(const struct question *question, enum role role)
 {
 	const struct node *reader = question->cause->origin;
 	struct sighting *last = NULL;
 
 	for_each_sighting(sighting, question->sightings)
-		if (sighting->role == role && sighting->link->task.pid == question->own->task.pid &&
-		    sighting->link->subject && sighting_time(sighting) < reader->return_ns &&
+		if (((sighting->role == role &&
+		      (role == ROLE_SOCKET_ERROR || sighting->link->task.pid == question->own->task.pid)) ||
+		     sighting->role == ROLE_SOCKET_END) && sighting->link->subject && sighting_time(sighting) < reader->return_ns &&
 		    (!last || sighting_time(sighting) > sighting_time(last)) &&
 		    is_about(reader, sighting->link->subject))
 			last = sighting;
-	return last;
+	return last && last->role == role ? last : NULL;
 }
 
 bool remote_of_socket(const struct question *question, struct remote *remote)
