@@ -15,7 +15,7 @@ add kshand:kshand_ioctl scope=root tree=failures comm=chosen ret=s64
 start
 END
 # The worker may still be returning when the ioctl has.
-ksclient @send=setup '!./chosen work 2>/dev/null; hands work 2>/dev/null; hands work 2>/dev/null; sleep 1' >out
+ksclient @send=setup '!{ ./chosen work || hands work || hands work; } 2>/dev/null || sleep 1' >out
 
 root=$(sed -n 's/^call id=\([0-9]*\) .* comm=chosen.*/\1/p' out)
 assert_eq "$(grep -c '^call .* comm=kworker' out)" 1 "the workers' trees"

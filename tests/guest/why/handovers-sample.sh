@@ -13,7 +13,7 @@ mkdir saved
 "$WHY/score-endings" -c "$WHY/handovers" saved >scores || fail "$(<scores)"
 assert_grep '^right 1;' scores
 
-assert_jq '.[0] | .comm == "hands" and (.origin.comm | startswith("kworker/")) and
+assert_jq 'map(select(.type == "why"))[0] | .comm == "hands" and (.origin.comm | startswith("kworker/")) and
 	([.path[] | select(.link) | [.function, .link.kinds, .link.proved]] == [["process_one_work", ["work"], true]])' \
 	saved/worker.json
 kretstack report saved/worker.ks -f perfetto | jq -c '.traceEvents[]' >events
