@@ -11,7 +11,7 @@ ks-y += $(addprefix attach/,breakpoints processes)
 ks-y += $(addprefix capture/,capture return plain stack verify emit wake tree message sleep death user filter nesting)
 ks-y += $(addprefix capture/,watch handover branch events args fields where read peek user_params)
 ks-y += $(addprefix capture/,process signal ending caller output)
-ks-y += $(addprefix capture/,link taker packet locks waker)
+ks-y += $(addprefix capture/,link taker packet locks waker fault)
 ks-$(CONFIG_X86_64) += capture/clock capture/trap_x86
 ks-y += $(addprefix store/,store ring snapshot counts chunks stack_table site addresses plan seen links)
 ks-y += $(addprefix unwind/,unwind stack)
@@ -20,7 +20,7 @@ ks-$(CONFIG_UNWINDER_ORC) += $(addprefix unwind/,orc rules paths paths_learn)
 ks-$(CONFIG_UNWINDER_FRAME_POINTER) += unwind/frame_pointer
 ks-$(CONFIG_ARM64) += unwind/arm64
 ks-y += $(addprefix symbols/,resolve names history symtab vmlinux)
-ks-y += $(addprefix parse/,command settings fetch test condition branch link syntax)
+ks-y += $(addprefix parse/,command settings fetch test condition branch link fault syntax)
 ks-y += $(addprefix lib/,buf memory tracepoint)
 
 kretstack-y := $(ks-y:%=kmod/%.o)

@@ -30,7 +30,7 @@ static int run(const struct command *command, int argc, char **argv)
 	struct options options;
 	int status = options_parse(&options, command, argc, argv);
 
-	if (!status && options.session.command.argv && geteuid()) {
+	if (!status && options.session.command.argv && geteuid() && !command->is_for_root) {
 		status = launcher_run(&options.words, options.session.command.argv);
 	} else if (!status) {
 		memory_choose(options.memory_kb * 1024ULL);

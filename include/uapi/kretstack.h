@@ -131,6 +131,8 @@ struct ks_rec {
 #define KS_FEATURE_PROCESSES	(1 << 7)
 /* The key link. */
 #define KS_FEATURE_LINKS	(1 << 8)
+/* The key fail, scope=leaf and the command "fault". */
+#define KS_FEATURE_FAULTS	(1 << 9)
 
 /* The first record of every stream. */
 struct ks_rec_hello {
@@ -248,7 +250,7 @@ struct ks_rec_task {
 
 /* Where a call stands among those of probes with scope=outer or scope=inner. */
 struct ks_rec_nesting {
-	__u64 outer_id;		/* the nearest enclosing scope=outer call, or 0 */
+	__u64 outer_id;		/* the nearest enclosing scope=outer call, or 0; for a leaf, the outermost */
 	__u64 parent_id;	/* the nearest enclosing call of either scope, or 0 */
 	/* These count the children whose type can fail, sent or not. */
 	__u32 ordinal;		/* 1 for the parent's first; 0 if this one cannot fail */
@@ -291,6 +293,11 @@ struct ks_rec_string {
 #define KS_CALL_USER		(1 << 4)	/* the last KS_REC_USER is its own */
 #define KS_CALL_USER_LOST	(1 << 5)	/* user_buffer_kb had no room for the copy */
 #define KS_CALL_USER_UNKNOWN	(1 << 6)	/* its caller is gone, as after an exec, or is 32-bit */
+/* With fail=1: the command "fault" can make such a call fail; and it has done so with this one. */
+#define KS_CALL_FALLIBLE	(1 << 7)
+#define KS_CALL_FAULT		(1 << 8)
+/* With scope=leaf: the module of the outer call has made it itself, if only by a jump. */
+#define KS_CALL_DIRECT		(1 << 9)
 
 /*
  * A call that has returned. Times are CLOCK_MONOTONIC. A call that returned

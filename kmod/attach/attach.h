@@ -37,6 +37,7 @@ struct ks_attachment {
 
 extern const struct ks_attach_ops ks_attach_kretprobes;
 extern const struct ks_attach_ops ks_attach_shared;
+extern unsigned int ks_shared_nr_failing;
 
 void ks_attach_init(struct ks_attachment *attachment, const struct ks_policy *policy);
 void ks_attach_collect_misses(struct ks_attachment *attachment);

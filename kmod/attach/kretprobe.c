@@ -102,6 +102,46 @@ static int on_hit(struct kprobe *kp, struct pt_regs *regs)
 	return 0;
 }
 
+/* With fail=1. The entry handler may change the ip, and kprobes must then be told to leave it. */
+static int on_failing_hit(struct kprobe *kp, struct pt_regs *regs)
+{
+	struct ks_pool *pool = container_of(kp, struct ks_pool, rp.kp);
+	unsigned long ip = instruction_pointer(regs);
+
+	/* It is inside the first instruction, where it would mislead a walk. */
+	instruction_pointer_set(regs, (unsigned long)kp->addr);
+	if (KS_NMIS_BREAK_POOLS)
+		on_hit(kp, regs);
+	else
+		pool->take_instance(kp, regs);
+	if (instruction_pointer(regs) != (unsigned long)kp->addr)
+		return 1;
+	instruction_pointer_set(regs, ip);
+	return 0;
+}
+
+static void after_pin(struct kprobe *kp, struct pt_regs *regs, unsigned long flags)
+{
+}
+
+/* An optimised probe ignores a change of the ip, and none is optimised beside one with a post_handler. */
+static int pin(struct ks_pool *pool, struct ks_error *err)
+{
+	int ret;
+
+	if (kprobe_ftrace(&pool->rp.kp))
+		return 0;
+	pool->pin = (struct kprobe){
+		.addr = pool->rp.kp.addr, .post_handler = after_pin, .flags = KPROBE_FLAG_DISABLED,
+	};
+	ret = register_kprobe(&pool->pin);
+	if (ret)
+		return ks_fail(err, ret == -ENOMEM ? ret : -EBUSY, "kprobes refuses a second probe on %s: %pe",
+			       pool->function->site->function, ERR_PTR(ret));
+	pool->retiree.kp = &pool->pin;
+	return 0;
+}
+
 static bool is_refusal(int error)
 {
 	return error == -EPERM || error == -EOPNOTSUPP;
@@ -179,12 +219,15 @@ static int create(struct ks_attachment *attachment, struct ks_function *function
 	if (ret)
 		return ret;
 
-	if (KS_NMIS_BREAK_POOLS) {
-		pool->nmi_pool = attachment->nmi_pool;
-		pool->take_instance = pool->rp.kp.pre_handler;
-		pool->rp.kp.pre_handler = on_hit;
-	}
 	list_add_tail(&pool->node, pools);
+	pool->nmi_pool = attachment->nmi_pool;
+	pool->take_instance = pool->rp.kp.pre_handler;
+	if (attachment->policy->settings.fail) {
+		pool->rp.kp.pre_handler = on_failing_hit;
+		return pin(pool, err);
+	}
+	if (KS_NMIS_BREAK_POOLS)
+		pool->rp.kp.pre_handler = on_hit;
 	return 0;
 }
 

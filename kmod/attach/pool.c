@@ -51,6 +51,8 @@ static void pool_detach(struct ks_retiree *retiree)
 
 	/* After this no call begins in the pool. */
 	cond_synchronize_rcu(pool->retired_at);
+	if (pool->function && pool->function->policy->settings.fail)
+		synchronize_rcu_tasks();	/* see give_result() */
 	if (!abandon_trees(pool))
 		return;
 

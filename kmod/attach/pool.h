@@ -14,6 +14,7 @@ struct ks_pool {
 	/* If a function's hits are diverted: see kretprobe.c. */
 	kprobe_pre_handler_t take_instance;
 	struct ks_pool *nmi_pool;
+	struct kprobe pin;		/* with fail=1 it keeps the probe from being optimised */
 
 	/* The instances that have been used, since kprobes has no way to list them. */
 	struct ks_stash **stashes;

@@ -15,6 +15,13 @@
 #include "pool.h"
 #include "traceable.h"
 
+/*
+ * ftrace warns if a module loads at an address in the filter of a hook that changes the ip. So such a
+ * hook has only one function of a module's, and is gone before that text is freed. This counts
+ * them, under ks_config_lock.
+ */
+unsigned int ks_shared_nr_failing;
+
 #ifdef KS_CAN_SHARE
 
 /* Leaves the top 18 bits of a hash above the 4 of a slot's size. */
@@ -42,6 +49,7 @@ struct hook {
 
 	struct list_head node;
 	struct ks_retiree retiree;
+	bool fails_in_module;
 	size_t nr_functions;
 	size_t nr_slots;
 	struct slot slots[];		/* open addressing, with no wrap at the end */
@@ -185,6 +193,7 @@ static size_t hook_bytes(size_t nr_slots)
 
 static void hook_free(struct hook *hook)
 {
+	ks_shared_nr_failing -= hook->fails_in_module;
 	ftrace_free_filter(&hook->ops);
 	ks_memory_refund(hook_bytes(hook->nr_slots));
 	kvfree(hook);
@@ -254,6 +263,8 @@ static int hook_register(struct hook *hook, struct ks_function **functions, stru
 
 	if (ret == -ENOMEM)
 		return ks_fail_nomem(err);
+	if (ret == -EBUSY && hook->ops.flags & FTRACE_OPS_FL_IPMODIFY)
+		return ks_fail(err, ret, "a live patch, or another run that makes calls fail, has one of the functions");
 	if (ret)
 		return ks_fail(err, ret, "ftrace could not arm the functions: %pe", ERR_PTR(ret));
 	return 0;
@@ -320,6 +331,10 @@ static int add_hook(struct ks_attachment *attachment, struct ks_function **funct
 
 	hook->sieve = sieve_for(policy);
 	hook->ops.func = callbacks[hook->sieve.kind];
+	if (policy->settings.fail)
+		hook->ops.flags = FTRACE_OPS_FL_SAVE_REGS | FTRACE_OPS_FL_IPMODIFY;
+	hook->fails_in_module = policy->settings.fail && *functions[0]->site->module;
+	ks_shared_nr_failing += hook->fails_in_module;
 	hook->pool = list_first_entry(&attachment->pools, struct ks_pool, node);
 	hook->nmi_pool = list_last_entry(&attachment->pools, struct ks_pool, node);
 	ret = hook_register(hook, functions, err);
@@ -348,13 +363,37 @@ static void retire_unused_pools(struct ks_attachment *attachment)
 			ks_pool_retire(pool);
 }
 
+static void hook_retire(struct hook *hook)
+{
+	WRITE_ONCE(hook->running, &ks_never_running);
+	list_del(&hook->node);
+	ks_reaper_add(&hook->retiree);
+}
+
+/* How many of @functions, from the first, can have one hook. */
+static size_t hook_size(const struct ks_policy *policy, struct ks_function **functions, size_t nr)
+{
+	size_t size = 0;
+
+	if (!policy->settings.fail)
+		return nr;
+	while (size < nr && !*functions[size]->site->module)
+		size++;
+	return size ?: 1;
+}
+
 static int add(struct ks_attachment *attachment, struct ks_function **functions, size_t nr,
 	       struct ks_error *err)
 {
 	int ret = list_empty(&attachment->pools) ? add_pools(attachment, err) : 0;
+	const struct list_head *last = attachment->hooks.prev;
 
-	if (!ret)
-		ret = add_hook(attachment, functions, nr, err);
+	for (size_t done = 0, size; !ret && done < nr; done += size) {
+		size = hook_size(attachment->policy, functions + done, nr - done);
+		ret = add_hook(attachment, functions + done, size, err);
+	}
+	while (ret && attachment->hooks.prev != last)
+		hook_retire(list_last_entry(&attachment->hooks, struct hook, node));
 	retire_unused_pools(attachment);
 	return ret;
 }
@@ -367,12 +406,8 @@ static void hook_drop(struct hook *hook, const struct ks_range *text)
 			hook->nr_functions--;
 		}
 	}
-	if (hook->nr_functions)
-		return;
-
-	WRITE_ONCE(hook->running, &ks_never_running);
-	list_del(&hook->node);
-	ks_reaper_add(&hook->retiree);
+	if (!hook->nr_functions)
+		hook_retire(hook);
 }
 
 static void drop(struct ks_attachment *attachment, const struct ks_range *text)

@@ -22,6 +22,7 @@ struct ks_sink {
 	struct pid *reader;		/* the process whose calls are left out */
 	struct pid_namespace *pid_ns;	/* NULL for the initial one */
 	struct ks_seen *seen;		/* of its last spec with processes=1, or NULL */
+	struct ks_faults __rcu *faults;	/* NULL before the first command "fault" */
 
 	/* These are written while it runs. The above are read for every call. */
 	bool reader_waits ____cacheline_aligned;
@@ -40,6 +41,7 @@ struct ks_policy {
 	unsigned int max_frames;
 	unsigned int args_offset;	/* in a stash */
 	unsigned int stash_size;
+	bool has_nesting;		/* its records do, and take their flags from the stash */
 	struct ks_settings settings;
 };
 
@@ -158,6 +160,7 @@ struct ks_handover {
 	struct ks_stash *parent;
 	unsigned long sp;		/* at entry */
 	unsigned long outermost_sp;	/* that of the first of its parents */
+	u64 outermost_id;		/* likewise; 0 if it has none */
 	u64 pages;			/* a Bloom filter of where its allocations are */
 };
 
@@ -175,10 +178,12 @@ struct ks_stash {
 	u32 args_size;
 	u32 doubtful;			/* with arguments: see ks_args_withdraw() */
 	pid_t host_pid;
+	u16 flags;			/* KS_CALL_*, if its policy has_nesting */
+	u64 fault;			/* with KS_CALL_FAULT: its result */
 	unsigned long user_sp;		/* with user_kb: the program's, at entry */
 	struct ks_rec_task who;
-	struct ks_rec_nesting nesting;	/* with scope=outer or inner */
-	struct ks_handover handover;	/* likewise */
+	struct ks_rec_nesting nesting;	/* if its policy has_nesting */
+	struct ks_handover handover;	/* if its scope nests */
 	struct ks_branch branch;	/* its tree is NULL unless it is in one */
 	struct ks_tree tree;		/* if it is a root; else it has no chunks */
 	struct ks_known_stack *known;

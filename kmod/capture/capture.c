@@ -8,6 +8,7 @@
 
 #include "capture.h"
 #include "events.h"
+#include "fault.h"
 #include "filter.h"
 #include "handover.h"
 #include "link.h"
@@ -49,7 +50,7 @@ static __always_inline bool task_is_wanted(const struct ks_policy *policy)
 
 static __always_inline enum ks_context context_of_call(const struct ks_policy *policy)
 {
-	if (unlikely(policy->settings.scope == KS_SCOPE_LIBRARY))
+	if (unlikely(ks_settings_take_library(&policy->settings)))
 		return ks_handover_library_context();
 	return ks_current_context();
 }
@@ -65,6 +66,11 @@ static __always_inline bool is_wanted(struct ks_arrival *arrival, struct pt_regs
 	if (scope == KS_SCOPE_RELEASE) {
 		ks_watch_release(arrival->function, regs);
 		return false;
+	}
+
+	if (scope == KS_SCOPE_LEAF) {
+		arrival->parent = ks_nesting_for_leaf(policy->sink, context_of_call(policy));
+		return arrival->parent;
 	}
 
 	if (ks_scope_is_in_trees(scope))
@@ -137,7 +143,10 @@ static __always_inline bool enter_call(struct ks_stash *stash, struct ks_stash *
 	u64 id;
 
 	stash->branch.tree = NULL;
-	if (unlikely(ks_scope_nests(settings->scope))) {
+	if (unlikely(function->policy->has_nesting)) {
+		stash->flags = KS_CALL_NESTING;
+		if (settings->scope == KS_SCOPE_LEAF && ks_handover_admit(parent, regs))
+			stash->flags |= KS_CALL_DIRECT;
 		ks_nesting_place(stash, parent);
 		ks_handover_enter(stash, parent, regs);
 	}
@@ -164,6 +173,8 @@ static __always_inline bool enter_call(struct ks_stash *stash, struct ks_stash *
 		ks_tree_open(stash, regs);
 	if (unlikely(settings->user_kb))
 		ks_user_note_caller(stash);
+	if (unlikely(settings->fail))
+		stash->flags |= ks_fault_consider(stash, regs);
 
 	if (trace_kretstack_entry_enabled() && stash->sink->fires_events)
 		ks_events_entry(stash, id);

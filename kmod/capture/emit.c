@@ -11,7 +11,7 @@
 static __always_inline bool write_call(struct ks_stash *stash, u64 id, u64 raw, u64 return_ns,
 				       void *args, u16 flags, const struct ks_user_copy *user)
 {
-	bool nested = ks_scope_nests(stash->function->policy->settings.scope);
+	bool nested = stash->function->policy->has_nesting;
 	size_t size = sizeof(struct ks_rec_call) + stash->args_size +
 		      (nested ? sizeof(stash->nesting) : 0);
 	size_t frames = stash->interned ? 0 : ks_stack_size(ks_stash_stack(stash)->nr);
@@ -37,7 +37,7 @@ static __always_inline bool write_call(struct ks_stash *stash, u64 id, u64 raw, 
 
 	tail = call + 1;
 	if (nested) {
-		call->rec.flags = KS_CALL_NESTING;
+		call->rec.flags = stash->flags;
 		*(struct ks_rec_nesting *)tail = stash->nesting;
 		tail += sizeof(stash->nesting);
 	}

@@ -97,6 +97,7 @@ void ks_handover_enter(struct ks_stash *stash, struct ks_stash *parent, struct p
 		.parent = parent,
 		.sp = sp,
 		.outermost_sp = parent ? parent->handover.outermost_sp : sp,
+		.outermost_id = parent ? parent->handover.outermost_id ?: parent->id : 0,
 	};
 }
 

@@ -51,6 +51,24 @@ struct ks_stash *ks_nesting_in_outer(const struct ks_sink *sink, enum ks_context
 	return NULL;
 }
 
+/* The nearest open call that has scope=outer; NULL if there is none, or a leaf is nearer. */
+struct ks_stash *ks_nesting_for_leaf(const struct ks_sink *sink, enum ks_context context)
+{
+	struct kretprobe_instance *ri;
+
+	ks_compat_for_each_instance(ri) {
+		struct ks_stash *stash = ks_own_stash(ri);
+
+		if (!ks_stash_belongs_to(stash, sink, context) || !stash->id)
+			continue;
+		if (ks_stash_is_outer(stash))
+			return stash;
+		if (stash->function->policy->settings.scope == KS_SCOPE_LEAF)
+			break;
+	}
+	return NULL;
+}
+
 /* ks_nesting_in_tree() for a task that is being switched in or out, and so is in no interrupt. */
 struct ks_stash *ks_nesting_in_tree_of(struct task_struct *task, const struct ks_sink *sink)
 {
@@ -90,6 +108,10 @@ void ks_nesting_place(struct ks_stash *stash, struct ks_stash *parent)
 		return;
 
 	nesting->parent_id = parent->id;
+	if (stash->function->policy->settings.scope == KS_SCOPE_LEAF) {
+		nesting->outer_id = parent->handover.outermost_id ?: parent->id;
+		return;
+	}
 	if (ks_stash_is_outer(parent))
 		nesting->outer_id = parent->id;
 	else

@@ -163,6 +163,12 @@ static struct findings *findings_of(const struct ks_stash *stash)
 	       ks_where_room(function->site->plans.where);
 }
 
+/* The same, but false too if only the return could tell. */
+bool ks_where_is_met(const struct ks_function *function, struct pt_regs *regs)
+{
+	return ks_where_admit(function, regs) && !this_cpu_ptr(scratch)->findings.open;
+}
+
 /* Keeps what ks_where_admit() has just found. */
 void ks_where_save(struct ks_stash *stash)
 {

@@ -64,7 +64,7 @@ static int find_targets(struct ks_spec *spec, const struct ks_module *coming,
 		.set = ks_set_find(&spec->roster->sets, spec->name.text),
 		.exclude = spec->policy.settings.exclude,
 		.coming = coming,
-		.library = spec->policy.settings.scope == KS_SCOPE_LIBRARY,
+		.library = ks_settings_take_library(&spec->policy.settings),
 	};
 	struct ks_target *target, *kept;
 	int ret;
@@ -114,7 +114,7 @@ static bool wants_to_share(const struct ks_spec *spec)
 		return spec->policy.settings.attach == KS_ATTACH_SHARED;
 	if (is_in_trees(spec))
 		return spec->roster->tree_ops != &ks_attach_kretprobes;
-	return spec->name.glob;
+	return spec->name.glob || spec->policy.settings.fail;
 }
 
 /* Gives in @obstacle what has forced kretprobes on a spec that would have shared one. */

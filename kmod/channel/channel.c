@@ -9,6 +9,7 @@
 #include "attach/frees.h"
 #include "attach/listener.h"
 #include "attach/processes.h"
+#include "capture/fault.h"
 #include "capture/filter.h"
 #include "capture/wake.h"
 #include "channel.h"
@@ -69,6 +70,7 @@ static void channel_release(struct ks_retiree *retiree)
 	struct ks_channel *channel = container_of(retiree, struct ks_channel, retiree);
 
 	ks_wake_del(&channel->sink);
+	ks_faults_clear(&channel->sink);
 	ks_breakpoints_free(&channel->breakpoints);
 	ks_store_free(channel->sink.store);
 	ks_sites_prune(&channel->roster.sites);
@@ -228,7 +230,13 @@ static int check_addition(struct ks_channel *channel, const struct ks_command *c
 	if (cmd->settings.processes && (channel->is_default || cmd->settings.mode != KS_MODE_STREAM))
 		return ks_fail(err, -EINVAL,
 			       "processes=1 needs a channel of " KS_DEVICE " with mode=stream");
-	return 0;
+	if (!cmd->settings.fail)
+		return 0;
+	if (channel->is_default || cmd->settings.mode != KS_MODE_STREAM ||
+	    (cmd->settings.scope != KS_SCOPE_ANY && cmd->settings.scope != KS_SCOPE_LEAF))
+		return ks_fail(err, -EINVAL,
+			       "fail=1 needs a channel of " KS_DEVICE " with mode=stream, and scope=any or leaf");
+	return ks_faults_allowed(err);
 }
 
 static void del_root(struct ks_channel *channel, bool whole)

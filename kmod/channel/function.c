@@ -45,7 +45,7 @@ static bool is_plain(const struct ks_function *function)
 
 	return policy->settings.scope == KS_SCOPE_ANY && !function->args_room &&
 	       !function->plan.has_condition && !policy->settings.user_kb && !policy->sink->pid_ns &&
-	       !policy->settings.processes &&
+	       !policy->settings.processes && !policy->settings.fail &&
 	       policy->settings.unwinder == KS_UNWINDER_AUTO;
 }
 
@@ -86,6 +86,9 @@ struct ks_function *ks_function_get(struct list_head *functions, const struct ks
 	function->ret = site->ret;
 	function->args_room = ks_args_room(&site->args, &site->plans);
 	ks_args_plan(&function->plan, site);
+	/* A leaf that must not fail is still recorded: see ks_fault_consider(). */
+	if (policy->settings.scope == KS_SCOPE_LEAF && policy->settings.fail)
+		function->plan.has_condition = false;
 	function->watch_rule = ks_watch_rule(site);
 	function->role = policy->settings.processes ? ks_ending_role(site) : KS_ROLE_NONE;
 	function->plain = is_plain(function);

@@ -163,7 +163,7 @@ static int on_module(struct notifier_block *block, unsigned long state, void *da
 {
 	struct module *mod = data;
 	struct ks_module *module;
-	bool had_kprobes = false, had_branches;
+	bool had_kprobes = false, must_wait;
 	u64 ticket;
 
 	if (state == MODULE_STATE_COMING)
@@ -183,12 +183,12 @@ static int on_module(struct notifier_block *block, unsigned long state, void *da
 		had_kprobes |= text_going(&module->core);
 		ks_history_remove(module);
 	}
-	had_branches = drop_branches(mod, state);
+	must_wait = drop_branches(mod, state) || (ks_shared_nr_failing && state != MODULE_STATE_COMING);
 	ticket = ks_reaper_ticket();
 	mutex_unlock(&ks_config_lock);
 
-	/* One that was added after kprobes' own notifier ran is not dead, and will write to the text. */
-	if (had_branches)
+	/* A branch that was added after kprobes' own notifier ran is not dead, and will write to the text. */
+	if (must_wait)
 		ks_reaper_wait_even_if_killed(ticket);
 	/* So that no dead kprobe is at these addresses when the next module gets them. */
 	if (had_kprobes)

@@ -96,6 +96,7 @@ static int policy_init(struct ks_policy *policy, const struct ks_filter *default
 	/* Without an ftrace site the probe's ip is inside an instruction, and misleads a walk. */
 	if (settings->scope == KS_SCOPE_LIBRARY)
 		policy->max_frames = 0;
+	policy->has_nesting = ks_scope_nests(settings->scope) || settings->scope == KS_SCOPE_LEAF || settings->fail;
 	policy->args_offset = offsetof(struct ks_stash, walked) + ks_stack_size(policy->max_frames);
 	policy->stash_size = policy->args_offset;
 

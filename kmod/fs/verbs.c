@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 
+#include "capture/fault.h"
 #include "channel/branch.h"
 #include "channel/function.h"
 #include "channel/notifier.h"
@@ -193,6 +194,8 @@ int ks_verbs_run(struct ks_channel *channel, const struct ks_command *cmd,
 		return ks_fail(err, -EINVAL, "check and dump are for " KS_DEVICE);
 	if (!answers && (cmd->verb == KS_VERB_BRANCH || cmd->verb == KS_VERB_ORIGINAL))
 		return ks_fail(err, -EINVAL, "branch and original are for " KS_DEVICE);
+	if (!answers && cmd->verb == KS_VERB_FAULT)
+		return ks_fail(err, -EINVAL, "fault is for " KS_DEVICE);
 
 	switch (cmd->verb) {
 	case KS_VERB_ADD:
@@ -225,6 +228,8 @@ int ks_verbs_run(struct ks_channel *channel, const struct ks_command *cmd,
 		return ks_branch_add(channel, cmd, err);
 	case KS_VERB_ORIGINAL:
 		return run_original(cmd, answers, err);
+	case KS_VERB_FAULT:
+		return ks_faults_set(&channel->sink, cmd->faults, cmd->nr_faults, err);
 	default:
 		return 0;
 	}

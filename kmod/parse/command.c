@@ -23,6 +23,7 @@ static const char *const verbs[KS_NR_VERBS] = {
 	[KS_VERB_DUMP] = "dump",
 	[KS_VERB_BRANCH] = "branch",
 	[KS_VERB_ORIGINAL] = "original",
+	[KS_VERB_FAULT] = "fault",
 };
 
 static const char *const dumps[] = {
@@ -201,6 +202,17 @@ static int parse_original(struct ks_command *cmd, const char *address, char **li
 	return 0;
 }
 
+static int parse_faults(struct ks_command *cmd, char *word, char **line, struct ks_error *err)
+{
+	for (cmd->nr_faults = 0; word; cmd->nr_faults++) {
+		if (cmd->nr_faults == KS_MAX_FAULTS)
+			return ks_fail(err, -E2BIG, "fault takes at most %d steps", KS_MAX_FAULTS);
+		if (ks_fault_step_parse(&cmd->faults[cmd->nr_faults], word, err) || next_word(line, &word, err))
+			return -EINVAL;
+	}
+	return 0;
+}
+
 static int parse_operand(struct ks_command *cmd, char **line, struct ks_error *err)
 {
 	char *word;
@@ -228,6 +240,8 @@ static int parse_operand(struct ks_command *cmd, char **line, struct ks_error *e
 		return parse_branch(cmd, word ? word : "", line, err);
 	case KS_VERB_ORIGINAL:
 		return parse_original(cmd, word ? word : "", line, err);
+	case KS_VERB_FAULT:
+		return parse_faults(cmd, word, line, err);
 	default:
 		if (!word)
 			return ks_fail(err, -EINVAL, "%s needs a %s", verbs[cmd->verb],

@@ -4,6 +4,7 @@
 #define _KS_COMMAND_H
 
 #include "branch.h"
+#include "fault.h"
 #include "settings.h"
 #include "syntax.h"
 
@@ -26,6 +27,7 @@ enum ks_verb {
 	KS_VERB_DUMP,
 	KS_VERB_BRANCH,
 	KS_VERB_ORIGINAL,
+	KS_VERB_FAULT,
 	KS_NR_VERBS
 };
 
@@ -38,6 +40,8 @@ struct ks_command {
 	struct ks_code_address at;	/* of branch and original */
 	struct ks_operand operands[KS_MAX_OPERANDS];	/* of branch */
 	u32 size;			/* of original; 0 if it has none */
+	struct ks_fault_step faults[KS_MAX_FAULTS];
+	u32 nr_faults;
 	u32 given;			/* a bit for each key on the line */
 	struct ks_settings settings;
 };

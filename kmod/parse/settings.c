@@ -272,7 +272,7 @@ static const struct syntax as_where = { parse_where, print_text };
 static const struct syntax as_link = { parse_link, print_text };
 
 static const char *const scopes[] = {
-	"any", "outer", "inner", "allocate", "release", "root", "callee", "helper", "library",
+	"any", "outer", "inner", "allocate", "release", "root", "callee", "helper", "library", "leaf",
 };
 static const char *const attachments[] = { "auto", "kretprobe", "shared" };
 static const char *const trees[] = { "whole", "failures" };
@@ -300,12 +300,13 @@ static const struct key_info keys[KS_NR_KEYS] = {
 	[KS_KEY_EXCLUDE]   = KEY(exclude, as_text, ""),
 	[KS_KEY_UNIQUE]	   = KEY(unique, as_number, "0", 0, 1),
 	[KS_KEY_SELF]	   = KEY(self, as_number, "0", 0, 1),
-	[KS_KEY_SCOPE]	   = KEY(scope, as_word, "any", 0, KS_SCOPE_LIBRARY, scopes),
+	[KS_KEY_SCOPE]	   = KEY(scope, as_word, "any", 0, KS_SCOPE_LEAF, scopes),
 	[KS_KEY_ATTACH]	   = KEY(attach, as_word, "auto", 0, KS_ATTACH_SHARED, attachments),
 	[KS_KEY_TREE]	   = KEY(tree, as_word, "whole", 0, KS_TREE_FAILURES, trees),
 	[KS_KEY_TREE_MAX_KB] = KEY(tree_max_kb, as_number, "4096", 4, 1 << 20),
 	[KS_KEY_USER_KB]   = KEY(user_kb, as_number, "0", 0, KS_USER_KB_MAX),
 	[KS_KEY_PROCESSES] = KEY(processes, as_number, "0", 0, 1),
+	[KS_KEY_FAIL]	   = KEY(fail, as_number, "0", 0, 1),
 	[KS_KEY_MODE]	   = KEY(mode, as_word, "stream", 0, KS_MODE_COUNT, modes),
 	[KS_KEY_BUFFER_KB] = KEY(buffer_kb, as_number, "1024", 8, 1 << 20),
 	[KS_KEY_STACKS]	   = KEY(stacks, as_number, "16384", 1, 1 << 20),

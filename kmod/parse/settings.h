@@ -37,6 +37,7 @@ enum ks_key {
 	KS_KEY_TREE_MAX_KB,
 	KS_KEY_USER_KB,
 	KS_KEY_PROCESSES,
+	KS_KEY_FAIL,
 	KS_KEY_MODE,
 	KS_KEY_BUFFER_KB,
 	KS_KEY_STACKS,
@@ -55,7 +56,7 @@ enum ks_key {
 /* Those that do nothing in the default channel. */
 #define KS_KEYS_PRIVATE	(1U << KS_KEY_TREE | 1U << KS_KEY_TREE_MAX_KB | 1U << KS_KEY_TREE_KB | \
 			 1U << KS_KEY_HOLD_MS | 1U << KS_KEY_USER_KB | 1U << KS_KEY_USER_BUFFER_KB | \
-			 1U << KS_KEY_PROCESSES | 1U << KS_KEY_LINK)
+			 1U << KS_KEY_PROCESSES | 1U << KS_KEY_LINK | 1U << KS_KEY_FAIL)
 
 enum ks_scope {
 	KS_SCOPE_ANY,
@@ -67,6 +68,7 @@ enum ks_scope {
 	KS_SCOPE_CALLEE,
 	KS_SCOPE_HELPER,
 	KS_SCOPE_LIBRARY,	/* a helper that need not have an ftrace site */
+	KS_SCOPE_LEAF,		/* inside an outer call, where the other scopes take no notice of it */
 };
 
 enum ks_attach { KS_ATTACH_AUTO, KS_ATTACH_KRETPROBE, KS_ATTACH_SHARED };
@@ -111,6 +113,7 @@ struct ks_settings {
 	u32 user_kb;
 	u32 user_buffer_kb;
 	u32 processes;
+	u32 fail;
 	struct ks_arg_types args;
 	struct ks_outcomes errors;
 	struct ks_pid_list pid;
@@ -137,11 +140,18 @@ static inline bool ks_scope_is_helper(enum ks_scope scope)
 	return scope == KS_SCOPE_HELPER || scope == KS_SCOPE_LIBRARY;
 }
 
-/* Do its calls have a struct ks_rec_nesting? */
+/* Can its calls be the parents of others, outside of trees? */
 static inline bool ks_scope_nests(enum ks_scope scope)
 {
 	return scope == KS_SCOPE_OUTER || scope == KS_SCOPE_INNER || scope == KS_SCOPE_ALLOCATE ||
 	       ks_scope_is_helper(scope);
+}
+
+/* Can its functions lack an ftrace site? */
+static inline bool ks_settings_take_library(const struct ks_settings *settings)
+{
+	return settings->scope == KS_SCOPE_LIBRARY ||
+	       (settings->scope == KS_SCOPE_LEAF && settings->fail && settings->attach == KS_ATTACH_KRETPROBE);
 }
 
 void ks_settings_init(struct ks_settings *settings);

@@ -10,7 +10,7 @@
 . "$ROOT/tests/vm/debs.sh"
 . "$ROOT/tests/vm/reference.sh"
 
-KERNEL_NAMES='6.1 6.12 6.12-rt arm64 newest debug fp'
+KERNEL_NAMES='6.1 6.1.170 6.12 6.12-rt arm64 newest debug fp'
 # NAME -> the ending of Debian's linux-image-* and linux-headers-* meta packages
 declare -A FLAVOURS=([6.1]=amd64 [6.12]=6.12-amd64 [6.12-rt]=6.12-rt-amd64 [arm64]=6.12-arm64)
 
@@ -56,7 +56,12 @@ fetch_stock_kernel() {
 
 	arch=$(kernel_arch "$name")
 	need_archive "$arch"
-	headers=$(dependencies "$arch" "linux-headers-${FLAVOURS[$name]}" linux-headers-)
+	if [[ $name == 6.1.170 ]]; then
+		# It has known bugs for "fail" to find, and lasts as long as Debian's archive keeps it.
+		headers=linux-headers-6.1.0-47-amd64
+	else
+		headers=$(dependencies "$arch" "linux-headers-${FLAVOURS[$name]}" linux-headers-)
+	fi
 	release=${headers#linux-headers-}
 	common=$(dependencies "$arch" "$headers" linux-headers-)
 	say "Fetching Debian's kernel $release into $dir"

@@ -13,6 +13,7 @@ const struct command *const commands[] = {
 	&command_why,
 	&command_tree,
 	&command_leaks,
+	&command_fail,
 	&command_inflight,
 	&command_record,
 	&command_report,

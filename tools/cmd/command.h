@@ -6,6 +6,9 @@
 #include "options.h"
 
 #define EXIT_USAGE	2
+/* Of the commands that give a verdict. */
+#define EXIT_FOUND	3
+#define EXIT_UNSURE	4
 
 struct command {
 	const char *name;
@@ -16,6 +19,7 @@ struct command {
 	unsigned int options;		/* enum option_set */
 	const char *operand;		/* such as "PATTERN" if it needs one; otherwise NULL */
 	bool no_operands;
+	bool is_for_root;		/* it does not ask sudo for a user's COMMAND */
 	/* Returns the exit status, or -1 after a failure: main() makes that 1 or 125. */
 	int (*run)(const struct options *options);
 };
@@ -24,7 +28,7 @@ struct command {
 extern const struct command *const commands[];
 
 extern const struct command command_read, command_trace, command_count;
-extern const struct command command_why, command_tree, command_leaks, command_inflight;
+extern const struct command command_why, command_tree, command_leaks, command_fail, command_inflight;
 extern const struct command command_record, command_report, command_list, command_doctor;
 
 const struct command *command_find(const char *name);

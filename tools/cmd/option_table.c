@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <fnmatch.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,7 +9,7 @@
 #include "parse/syntax.h"
 #include "stream/where.h"
 
-#include <parse/syntax.h>
+#include <uapi/kretstack_fault.h>
 
 static bool set_flag(const struct option_value *value)
 {
@@ -247,6 +248,21 @@ static bool set_format(const struct option_value *value)
 	return *format && find_choice(value, &(int){ 0 });
 }
 
+/* JUnit's XML has no calls, and so is not among the formats. */
+static bool set_report(const struct option_value *value)
+{
+	value->options->junit = !strcmp(value->text, "junit");
+	if (!value->options->junit)
+		return set_format(value);
+	*(const struct format **)value->field = &format_text;
+	return true;
+}
+
+static bool set_trial(const struct option_value *value)
+{
+	return !fnmatch("+([[:xdigit:]])*(.+([[:xdigit:]]))", value->text, FNM_EXTMATCH) && set_string(value);
+}
+
 #define FIELD(member) .offset = offsetof(struct options, member)
 
 const struct option_row option_table[] = {
@@ -254,9 +270,22 @@ const struct option_row option_table[] = {
 	  add_string, FIELD(inside), "patterns", .list = true },
 	{ "free", 0, OPTS_LEAKS, "SPEC[,arg=N]", "a function that releases its argument N",
 	  add_string, FIELD(frees) },
-	{ "module", 0, OPTS_LEAKS, "NAME", "watch what this module allocates",
+	{ "module", 0, OPTS_LEAKS | OPTS_FAIL, "NAME", "the module to watch",
 	  set_string, FIELD(module) },
-	{ "indirect", 0, OPTS_LEAKS, NULL, "and what the kernel allocates for it",
+	{ "may-crash", 0, OPTS_FAIL, NULL, "this machine can be lost", set_flag, FIELD(may_crash) },
+	{ "journal", 0, OPTS_FAIL, "FILE", "note each trial there, to go on after a crash",
+	  set_string, FIELD(campaign.journal) },
+	{ "only", 0, OPTS_FAIL, "ID", "repeat one trial, and show its output",
+	  set_trial, FIELD(campaign.only), "the id of a trial or its start, such as 7f3a" },
+	{ "trials", 0, OPTS_FAIL, "N", "run at most N",
+	  set_u32, FIELD(campaign.trials), "a number above 0", 1, UINT32_MAX },
+	{ "faults", 0, OPTS_FAIL, "N", "in one trial, for paths that a fault reveals: 2",
+	  set_u32, FIELD(campaign.faults), "a number from 1 to 4", 1, KS_MAX_FAULTS },
+	{ "timeout", 0, OPTS_FAIL, "TIME", "a run that takes longer has hung",
+	  set_period, FIELD(campaign.timeout_ns), "a time such as 10s or 500ms" },
+	{ "nth", 0, OPTS_FAIL, "N", "fail only this call of FUNCTION",
+	  set_u32, FIELD(campaign.nth), "a number above 0", 1, INT_MAX },
+	{ "indirect", 0, OPTS_LEAKS, NULL, "with what the kernel allocates for the module",
 	  set_flag, FIELD(indirect) },
 	{ "fail-on-leak", 0, OPTS_LEAKS, NULL, "exit with 3 for a leak, or 4 if unsure",
 	  set_flag, FIELD(fail_on_leak) },
@@ -289,7 +318,7 @@ const struct option_row option_table[] = {
 	  add_file, FIELD(modules.paths), "a file that can be read" },
 	{ "errors", 'e', OPTS_OUTCOME, NULL, "keep only calls that fail",
 	  set_flag, FIELD(filter.errors) },
-	{ "errno", 0, OPTS_OUTCOME, "LIST", "keep only these failures: ENOENT,13,NULL",
+	{ "errno", 0, OPTS_OUTCOME | OPTS_FAIL, "LIST", "only these failures: ENOENT,13,NULL",
 	  add_outcome, FIELD(filter), "names or numbers of errors, such as ENOENT,13,NULL (at most 64)",
 	  .list = true },
 	{ "min-time", 0, OPTS_MIN_TIME, "TIME", "keep only calls this long: 5ms",
@@ -335,6 +364,8 @@ const struct option_row option_table[] = {
 	  set_format, FIELD(output.format), "text, json, perfetto, folded, svg or pprof" },
 	{ "format", 'f', OPTS_TOTALS, "NAME", "text, json, or totals as folded, svg or pprof",
 	  set_format, FIELD(output.format), "text, json, folded, svg or pprof" },
+	{ "format", 'f', OPTS_FAIL, "NAME", "text, json or junit",
+	  set_report, FIELD(output.format), "text, json or junit" },
 	{ "format", 'f', OPTS_FORMAT, "NAME", "text or json",
 	  set_format, FIELD(output.format), "text or json" },
 	{ "color", 0, OPTS_FORMAT, "WHEN", "auto, always or never",

@@ -3,6 +3,7 @@
 #ifndef KRETSTACK_CMD_OPTIONS_H
 #define KRETSTACK_CMD_OPTIONS_H
 
+#include "answer/fail/settings.h"
 #include "format/output.h"
 #include "live/session.h"
 #include "recording/recorder.h"
@@ -48,6 +49,9 @@ enum option_set {
 			  OPTS_DURATION | OPTS_OUTPUT,
 };
 
+/* --may-crash --only --trials --faults --timeout --journal --nth. An enum's values must fit an int. */
+#define OPTS_FAIL (1U << 31)
+
 enum view { VIEW_TRACE, VIEW_COUNT, VIEW_TREE, VIEW_WHY, VIEW_INFLIGHT, VIEW_DEFAULT };
 
 /* A number that was not given is 0 and a string NULL, unless it says otherwise. */
@@ -79,6 +83,9 @@ struct options {
 	struct strings frees;
 	const char *module;
 	const char *states;
+	struct campaign_settings campaign;
+	bool may_crash;
+	bool junit;
 	bool rerun;
 	bool no_rerun;
 	bool tree;

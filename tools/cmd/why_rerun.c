@@ -87,7 +87,7 @@ static int choose(struct rerun *rerun, const struct options *options, struct ses
 		.entries = entry_in_module ? &options->operands : &rerun->entry,
 		.inside = options->inside.count ? &options->inside : &rerun->inside,
 		.failures = true, .callee_args = true, .all_calls = true, .root_settings = settings,
-		.sites = &rerun->sites, .tree_max_kb = options->tree_kb,
+		.sites = &rerun->sites, .inside_is_optional = true, .tree_max_kb = options->tree_kb,
 		.tree_kb = memory_for_trees(options),
 	});
 

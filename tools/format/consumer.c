@@ -58,7 +58,7 @@ static int consume_events(struct consumer *consumer, struct source *source, stru
 		if (consumer->event(consumer, &event))
 			return -1;
 		summary_add(&consumer->summary, &event);
-		if (out && !update_output(out, &event))
+		if (out && (event.type != EVENT_STATS || !consumer->hides_stats) && !update_output(out, &event))
 			source_stop(source);
 	}
 	return ret;

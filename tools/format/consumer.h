@@ -13,6 +13,7 @@ struct consumer {
 	int (*event)(struct consumer *consumer, const struct event *event);
 	/* After the source's last event, while probes and stacks still live. It may be NULL. */
 	int (*end)(struct consumer *consumer);
+	bool hides_stats;		/* they go only to the summary */
 	bool begins_output;		/* it calls output_begin() itself, later */
 
 	/* consume() sets these. */

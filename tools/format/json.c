@@ -72,6 +72,17 @@ void json_string_member(FILE *file, const char *key, const char *string)
 	json_string(file, string);
 }
 
+void json_strings_member(FILE *file, const char *key, const struct strings *strings)
+{
+	fprintf(file, ",\"%s\":[", key);
+	for (size_t i = 0; i < strings->count; i++) {
+		if (i)
+			putc(',', file);
+		json_string(file, strings->items[i]);
+	}
+	putc(']', file);
+}
+
 void json_hex_member(FILE *file, const char *key, uint64_t number)
 {
 	print_key(file, key);

@@ -10,6 +10,7 @@
 struct datum;
 struct flaw;
 struct node;
+struct strings;
 
 /* With its quotes. Bytes that are not UTF-8 become U+FFFD. */
 void json_string(FILE *file, const char *string);
@@ -29,6 +30,7 @@ void json_flaw(FILE *file, const struct flaw *flaw);
  */
 void json_number_member(FILE *file, const char *key, uint64_t number);
 void json_string_member(FILE *file, const char *key, const char *string);
+void json_strings_member(FILE *file, const char *key, const struct strings *strings);
 /* As a string in hex, since JSON's readers round large numbers. */
 void json_hex_member(FILE *file, const char *key, uint64_t number);
 

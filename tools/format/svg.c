@@ -66,24 +66,6 @@ struct box {
 	uint64_t left;			/* the weight of all that is left of it */
 };
 
-/* Writes at most @most characters of text that has no controls. */
-static void put_xml(FILE *file, const char *text, size_t length, size_t most)
-{
-	size_t size;
-
-	for (size_t at = 0; at < length && most; at += size, most--) {
-		uint32_t code;
-
-		size = utf8_decode(text + at, length - at, &code) ?: 1;
-		if (code == 0xfffe || code == 0xffff)	/* XML has no way to say these */
-			fputs("&#xfffd;", file);
-		else if (code > '~' || strchr("<>&\"'", (int)code))
-			fprintf(file, "&#x%x;", code);
-		else
-			putc((int)code, file);
-	}
-}
-
 /* The names or, if they take more than @room characters, their number. */
 static void put_list(FILE *file, const struct strings *list, const char *noun, size_t room)
 {
@@ -98,7 +80,7 @@ static void put_list(FILE *file, const struct strings *list, const char *noun, s
 	if (list->count > 1 && text.size > room)
 		fprintf(file, "%zu %s", list->count, noun);
 	else
-		put_xml(file, text.bytes, text.size, SIZE_MAX);
+		escape_xml(file, text.bytes, text.size, SIZE_MAX);
 	free(text.bytes);
 }
 
@@ -163,7 +145,7 @@ static void put_tooltip(const struct graph *graph, const struct box *box, const 
 	FILE *file = graph->out->file;
 
 	fputs("<title>", file);
-	put_xml(file, box->name, box->length, SIZE_MAX);
+	escape_xml(file, box->name, box->length, SIZE_MAX);
 	fprintf(file, "\n%" PRIu64 " call%s, %s, %.2f%%\n", sum->count, plural(sum->count),
 		text_duration(sum->self_ns, time), percent(sum->weight, graph->whole.weight));
 	for (size_t i = 0; i < count; i++)
@@ -177,9 +159,9 @@ static void put_label(FILE *file, const struct box *box, double width)
 	size_t room = width > 2 * PADDING ? (size_t)((width - 2 * PADDING) / CHAR_WIDTH) : 0;
 
 	if (box->length <= room) {
-		put_xml(file, box->name, box->length, room);
+		escape_xml(file, box->name, box->length, room);
 	} else if (room > 2) {
-		put_xml(file, box->name, box->length, room - 1);
+		escape_xml(file, box->name, box->length, room - 1);
 		fputs("&#x2026;", file);
 	}
 }
@@ -272,7 +254,7 @@ static void put_flaws(const struct graph *graph)
 		rendering_close(memory);
 		fputs("<text class=\"incomplete\" style=\"fill: " FLAW_COLOR "\"", file);
 		fprintf(file, " x=\"%d\" y=\"%zu\">Incomplete: ", MARGIN, LEGEND_TOP + 6 + i * ROW);
-		put_xml(file, text.bytes, text.size, SIZE_MAX);
+		escape_xml(file, text.bytes, text.size, SIZE_MAX);
 		fputs("</text>\n", file);
 		free(text.bytes);
 	}

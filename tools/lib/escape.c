@@ -80,3 +80,20 @@ void escape_controls(FILE *file, const char *string)
 {
 	escape_bytes(file, string, strlen(string), "");
 }
+
+void escape_xml(FILE *file, const char *text, size_t length, size_t most)
+{
+	size_t size;
+
+	for (size_t at = 0; at < length && most; at += size, most--) {
+		uint32_t code;
+
+		size = utf8_decode(text + at, length - at, &code) ?: 1;
+		if (code == 0xfffe || code == 0xffff)	/* XML has no way to say these */
+			fputs("&#xfffd;", file);
+		else if (code > '~' || strchr("<>&\"'", (int)code))
+			fprintf(file, "&#x%x;", code);
+		else
+			putc((int)code, file);
+	}
+}

@@ -19,4 +19,7 @@ size_t escape_bytes(FILE *file, const char *bytes, size_t length, const char *al
 /* For a message, whose own quotes and backslashes stay as they are. */
 void escape_controls(FILE *file, const char *string);
 
+/* For text that has no controls: up to @most characters, in ASCII, fit for an element or an attribute. */
+void escape_xml(FILE *file, const char *text, size_t length, size_t most);
+
 #endif

@@ -78,6 +78,13 @@ static int become(const char *name)
 	return 0;
 }
 
+static int silence(void)
+{
+	int null = open("/dev/null", O_WRONLY | O_CLOEXEC);
+
+	return null < 0 || dup2(null, STDOUT_FILENO) < 0 || dup2(null, STDERR_FILENO) < 0;
+}
+
 static _Noreturn void exec_when_released(const char *program, const struct child_settings *settings,
 					 sem_t *gate, int exec_pipe, pid_t parent)
 {
@@ -88,7 +95,8 @@ static _Noreturn void exec_when_released(const char *program, const struct child
 		_exit(EXIT_OWN_FAILURE);
 	/* If the tool dies while it arms, nobody would wake this. */
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
-	if (getppid() != parent || (settings->output_to_stderr && dup2(STDERR_FILENO, STDOUT_FILENO) < 0))
+	if (getppid() != parent || (settings->output_to_stderr && dup2(STDERR_FILENO, STDOUT_FILENO) < 0) ||
+	    (settings->is_quiet && silence()))
 		_exit(EXIT_OWN_FAILURE);
 	/* Stopping itself would not do: any SIGCONT, as from the shell's fg, would release it. */
 	while (sem_wait(gate))
@@ -199,4 +207,11 @@ void child_end(struct child *child)
 		}
 		usleep(2000);
 	}
+}
+
+void child_forget(struct child *child)
+{
+	if (child->gate && child->gate != MAP_FAILED)
+		munmap(child->gate, sizeof(sem_t));
+	child->gate = NULL;
 }

@@ -27,6 +27,7 @@ struct child_settings {
 	char **argv;			/* NULL if there is no COMMAND */
 	const char *user;		/* to run it as, or NULL */
 	bool output_to_stderr;		/* keep its output out of the tool's */
+	bool is_quiet;			/* throw its output and its errors away */
 	bool confirm_exec;		/* costs a pipe, whose closing shows in the trace */
 };
 
@@ -50,5 +51,8 @@ bool child_reap(struct child *child);
 
 /* Asks it to end, and waits a little for that. */
 void child_end(struct child *child);
+
+/* Frees what child_prepare() has made in this process. A child that is still there stays. */
+void child_forget(struct child *child);
 
 #endif

@@ -56,6 +56,11 @@ char *diagnose_privileges(void)
 	return NULL;
 }
 
+bool is_locked_down(void)
+{
+	return line_has(LOCKDOWN, "[integrity]") || line_has(LOCKDOWN, "[confidentiality]");
+}
+
 char *diagnose_lockdown(void)
 {
 	if (!line_has(LOCKDOWN, "[confidentiality]"))
@@ -124,7 +129,7 @@ static char *explain_load_failure(int error)
 	else if (error == ENODATA)
 		problem = xstrdup("the module is installed, but modprobe does not know it; run 'depmod'");
 	else if (error == EKEYREJECTED || error == ENOKEY ||
-		 line_has(LOCKDOWN, "[integrity]") || line_has(LOCKDOWN, "[confidentiality]"))
+		 is_locked_down())
 		problem = xasprintf("the kernel loads only signed modules (%s); run 'mokutil --import %s' and reboot",
 				    message, certificate);
 	else

@@ -29,4 +29,7 @@ int choose_attachment(struct channel *channel, const char *wanted, char **obstac
 /* Why functions cannot share a kretprobe, to be freed; or NULL. */
 char *diagnose_sharing(struct channel *channel);
 
+/* At any level. */
+bool is_locked_down(void);
+
 #endif

@@ -34,6 +34,9 @@ static void live_stop(struct live *live)
 
 static void watch_child(struct live *live)
 {
+	/* The child is the consumer's own, which looks at it on a tick. */
+	if (!live->child.gate && live->settings.tick_ns)
+		live->next_tick_ns = 0;
 	if (!child_reap(&live->child))
 		return;
 	if (live->settings.linger_ns)

@@ -38,6 +38,8 @@ static int take_module(struct session *session, struct event *event)
 	/* Sending a command can move the record. */
 	event->module = session->coming;
 	event->record = NULL;
+	if (session->settings.is_repeated && strings_contain(&session->tally.modules, event->module))
+		return channel_send(&session->live.channel, "resume %s", event->module) ? -1 : 1;
 	strings_add_once(&session->tally.modules, event->module);
 	return arm_module(&session->selection, event->module) ? -1 : 1;
 }
@@ -82,6 +84,7 @@ struct session *session_open(const struct session_settings *settings)
 	session->selection.catalog.debug.settings = settings->live.lines;
 	session->selection.catalog.channel = &session->live.channel;
 	session->settings = *settings;
+	session->tally.keeps_others = settings->is_repeated;
 	session->tally.selection = &session->selection;
 	session->arming.selection = &session->selection;
 	session->arming.settings = &session->settings.channel;
@@ -201,8 +204,7 @@ static int add_callees(struct session *session, const struct tree_settings *tree
 		.patterns = named ? trees->inside : &all, .probe = &probe,
 		.settings = trees->failures ? "scope=callee tree=failures" : "scope=callee",
 		.tag = TAG_CALLEE, .all_calls = true,
-		/* Those of a second run were named by the tool, so the user needs no advice on them. */
-		.optional = !named || trees->sites,
+		.optional = !named || trees->inside_is_optional,
 	});
 }
 
@@ -306,6 +308,23 @@ int session_start(struct session *session)
 struct source *session_source(struct session *session)
 {
 	return session->user ?: &session->live.source;
+}
+
+int session_send(struct session *session, const char *verb, const char *operands)
+{
+	int ret;
+
+	pthread_mutex_lock(&session->live.watchdog.lock);
+	ret = channel_send(&session->live.channel, "%s %s", verb, operands);
+	pthread_mutex_unlock(&session->live.watchdog.lock);
+	return ret;
+}
+
+void session_tick_now(struct session *session)
+{
+	pthread_mutex_lock(&session->live.watchdog.lock);
+	session->live.next_tick_ns = 0;
+	pthread_mutex_unlock(&session->live.watchdog.lock);
 }
 
 int session_command_status(struct session *session)

@@ -24,6 +24,8 @@ struct session_settings {
 	struct child_settings command;
 	struct withholder *withholder;	/* if arguments are saved that were not asked for */
 	bool system_wide;		/* trace other tasks than the COMMAND's too */
+	/* The consumer runs a command again and again: a module that comes again is the same build. */
+	bool is_repeated;
 };
 
 /* Loads the module if need be. Returns NULL after saying why it cannot work. */
@@ -42,6 +44,7 @@ struct tree_settings {
 	/* Patterns, or names of system calls. None means all system calls that return. */
 	const struct strings *entries;
 	const struct strings *inside;	/* none means all functions, in later modules too */
+	bool inside_is_optional;	/* the tool has named them, so the user needs no advice on them */
 	bool failures;			/* tree=failures */
 	bool processes;			/* also say how processes begin and end, and what they print */
 	bool clues;			/* as in struct probe_settings */
@@ -75,6 +78,11 @@ void session_when_armed(struct session *session,
 int session_start(struct session *session);
 
 struct source *session_source(struct session *session);
+
+/* Sends "VERB OPERANDS" while the source is being read. Returns 0 or -1. */
+int session_send(struct session *session, const char *verb, const char *operands);
+/* Has the source read what the kernel has, and then give an EVENT_TICK. */
+void session_tick_now(struct session *session);
 
 /* As a shell gives it; or -1 if there is no COMMAND, or while it runs. */
 int session_command_status(struct session *session);

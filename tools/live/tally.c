@@ -100,7 +100,7 @@ bool tally_take(struct tally *tally, struct event *event)
 		return false;
 	case EVENT_STATS:
 		take_stats(tally, event);
-		return false;
+		return !tally->set && tally->keeps_others;
 	case EVENT_END:
 		return event->end->dump != KS_DUMP_FUNCTIONS;
 	default:

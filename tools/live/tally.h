@@ -11,6 +11,7 @@
 /* An empty one has only @selection set. */
 struct tally {
 	struct selection *selection;
+	bool keeps_others;		/* the stats of a spec that is in no group go on as they are */
 	struct map targets;		/* by the ids of their probes */
 	struct strings modules;		/* those that have been loaded while tracing */
 	struct ks_rec *record;		/* of the last event that was rewritten */

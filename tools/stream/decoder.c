@@ -327,6 +327,7 @@ static int decode_call(struct decoder *decoder, struct event *event)
 	call->duration_ns = rec->return_ns > rec->entry_ns ? rec->return_ns - rec->entry_ns : 0;
 	call->raw = rec->value;
 	call->value = ks_value_of(call->probe->ret, rec->value);
+	call->flags = rec->rec.flags;
 	call->returned = !(rec->rec.flags & KS_CALL_OPEN);
 	if (!call->returned)
 		call->value = ks_value_of(KS_TYPE_VOID, 0);

@@ -25,6 +25,11 @@ uint64_t identity_add(uint64_t identity, uint64_t number)
 	return add_bytes(identity, &number, sizeof(number));
 }
 
+uint64_t identity_of_name(uint64_t identity, const char *name)
+{
+	return add_name(identity_add(FNV_OFFSET, identity), name);
+}
+
 static uint64_t hash_frames(const struct stack *stack)
 {
 	uint64_t hash = identity_add(FNV_OFFSET, stack->truncated | stack->incomplete << 1);

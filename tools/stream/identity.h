@@ -17,5 +17,7 @@ uint64_t namesake_key(const struct probe *probe);
 
 /* Makes the identity of something larger, such as a path together with an outcome. */
 uint64_t identity_add(uint64_t identity, uint64_t number);
+/* The same with a name, which may be NULL. */
+uint64_t identity_of_name(uint64_t identity, const char *name);
 
 #endif

@@ -33,7 +33,7 @@ const char *link_kind_name(enum ks_link_kind kind)
 /* A callback such as hrtimer_wakeup() says what the wait was for, and so is not one of these. */
 static bool only_wakes(const char *function)
 {
-	return (strstr(function, "wake") && !strstr(function, "wakeup")) ||
+	return strstr(function, "sched_waking") || (strstr(function, "wake") && !strstr(function, "wakeup")) ||
 	       !strncmp(function, "complete", strlen("complete"));
 }
 

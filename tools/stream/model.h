@@ -197,6 +197,7 @@ struct call {
 	uint64_t duration_ns;		/* in flight: its age */
 	uint64_t raw;
 	struct ks_value value;		/* @raw under the probe's type, and its outcome */
+	uint16_t flags;			/* KS_CALL_* */
 	bool returned;
 	bool shed;			/* there was no memory for its tree: see drops.h */
 	struct task task;

@@ -166,6 +166,16 @@ struct where *where_parse(const char *text, struct mistake *mistake)
 	return NULL;
 }
 
+bool where_uses_result(const struct where *where)
+{
+	for (size_t i = 0; i < KS_MAX_COMPARISONS; i++)
+		for (const struct where_part *part = where->parts[i]; part < where->parts[i] + NR_PARTS; part++)
+			if (part->kind == PART_NAME && part->text && !strncmp(part->text, "ret", 3) &&
+			    (!part->text[3] || strchr("-.[:", part->text[3])))
+				return true;
+	return false;
+}
+
 void where_free(struct where *where)
 {
 	if (!where)

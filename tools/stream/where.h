@@ -38,6 +38,7 @@ struct where {
 /* Returns NULL after filling in @mistake, which then points into @text. */
 struct where *where_parse(const char *text, struct mistake *mistake);
 void where_free(struct where *where);
+bool where_uses_result(const struct where *where);
 
 /* A call that lacks one of the values is not kept. */
 bool where_keeps(struct where *where, const struct call *call);

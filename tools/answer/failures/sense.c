@@ -95,12 +95,21 @@ static bool is_inner_reply(const struct failure *failure)
 	       error == EOPNOTSUPP || failure_sense(failure) == SENSE_REPLY;
 }
 
+/* As when the kernel reads a module's file. What a file system swallows there has not kept the data away. */
+static bool is_in_good_read(const struct failure *failure)
+{
+	for (const struct node *node = failure->cause.failed; node; node = node->parent)
+		if (!strcmp(node->probe->function, "__kernel_read"))
+			return !node_failed(node);
+	return false;
+}
+
 bool failure_is_notable(const struct failure *failure)
 {
 	/* If any other call succeeds, the program has got what it asked for. */
 	bool acts = failure_purpose(failure) <= PURPOSE_REQUEST && strcmp(failure->call, "execve") != 0;
 
-	if (failure->is_moot || failure->form == FAILED_LATER)
+	if (failure->is_moot || failure->form == FAILED_LATER || (failure->hidden && is_in_good_read(failure)))
 		return false;
 	if (failure->form == FAILED_UNBOUND)
 		return true;

@@ -6,8 +6,8 @@
 #include "lib/util.h"
 #include "stream/model.h"
 
-/* The tags of the probes. Helpers are in no group, and so have the first. */
-enum { GROUP_HELPER, GROUP_ALLOCATE, GROUP_RELEASE, GROUP_MODULE };
+/* The tags of the probes. Helpers are in no group, and so have 0. The rest follow those of trees. */
+enum { GROUP_HELPER, GROUP_ALLOCATE = 8, GROUP_RELEASE, GROUP_MODULE };
 
 /* No known release has its pointer in a later argument. */
 #define RELEASE_ARG_MOST 3

@@ -102,6 +102,8 @@ void helpers_probe(struct helpers *helpers, const char *path)
 		imports_of_file(path, &names);
 	if (!imports_find(watch->module, &names, &imports, &watch->symbols))
 		probe(helpers, &imports);
+	if (helpers->also)
+		helpers->also(helpers->owner, helpers->arming->selection->catalog.channel, &imports);
 	symbols_free(&imports);
 	strings_free(&names);
 }

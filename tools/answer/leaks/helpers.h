@@ -6,10 +6,14 @@
 #include "live/arm.h"
 #include "watch.h"
 
-/* All zeroes, but for the first two, is a new one. */
+/* All zeroes, but for the first part, is a new one. */
 struct helpers {
 	struct module_watch *watch;
 	const struct arming *arming;
+	/* If set, it is given the imports too. */
+	void (*also)(void *owner, struct channel *channel, const struct symbols *imports);
+	void *owner;
+
 	struct strings probed;		/* as MODULE:FUNCTION */
 	unsigned int batches;
 };

@@ -189,17 +189,6 @@ static void print_json_leak(FILE *file, const struct leak_report *report, const 
 	fputs("}\n", file);
 }
 
-static void print_json_notes(FILE *file, const char *key, const struct strings *notes)
-{
-	fprintf(file, ",\"%s\":[", key);
-	for (size_t i = 0; i < notes->count; i++) {
-		if (i)
-			putc(',', file);
-		json_string(file, notes->items[i]);
-	}
-	putc(']', file);
-}
-
 void leaks_print_json(struct output *out, const struct leak_report *report)
 {
 	struct leak_totals totals = add_up(report);
@@ -215,8 +204,8 @@ void leaks_print_json(struct output *out, const struct leak_report *report)
 	json_number_member(file, "missed_allocations", report->missed_allocations);
 	json_number_member(file, "max_false", totals.doubtful);
 	json_string_member(file, "verdict", verdicts[leaks_verdict(report)]);
-	print_json_notes(file, "unwatched", &report->unwatched);
-	print_json_notes(file, "unpaired", &report->unpaired);
+	json_strings_member(file, "unwatched", &report->unwatched);
+	json_strings_member(file, "unpaired", &report->unpaired);
 	if (report->module) {
 		json_string_member(file, "module", report->module);
 		json_number_member(file, "bytes", totals.bytes);

@@ -290,14 +290,19 @@ void module_watch_end(struct module_watch *watch)
 	blocks_visit(&watch->blocks, settle, watch);
 }
 
+void module_watch_forget(struct module_watch *watch)
+{
+	blocks_free(&watch->blocks);
+	map_free(&watch->open, open_call_free);
+}
+
 void module_watch_free(struct module_watch *watch)
 {
+	module_watch_forget(watch);
 	kcore_close(watch->kcore);
 	types_free(&watch->types);
 	map_free(&watch->symbols, NULL);
-	blocks_free(&watch->blocks);
 	map_free(&watch->caches, free);
-	map_free(&watch->open, open_call_free);
 	map_free(&watch->paths, free);
 	map_free(&watch->signatures, free);
 }

@@ -27,6 +27,8 @@ void module_watch_address(struct module_watch *watch, const struct ks_rec_addres
 
 /* Looks at the memory of what is outstanding, for the last word on whose it is. */
 void module_watch_end(struct module_watch *watch);
+/* Forgets all blocks, for a ledger that is emptied. */
+void module_watch_forget(struct module_watch *watch);
 void module_watch_free(struct module_watch *watch);
 
 #endif
