@@ -27,13 +27,13 @@ _kretstack_value() {
 	--attach) _kretstack_words 'auto kretprobe shared' "$3" ;;
 	--unwinder) _kretstack_words 'auto kernel verify' "$3" ;;
 	--ret) _kretstack_words 'auto void bool ptr int long s8 u8 s16 u16 s32 u32 s64 u64 plain64 blk_status vm_fault verdict dm_map' "$3" ;;
-	-o | --output | --record | --from | --module-file | --vmlinux | --source | --debuginfo | --cgroup)
+	-o | --output | --record | --journal | --from | --module-file | --vmlinux | --source | --debuginfo | --cgroup)
 		compopt -o default
 		;;
 	-[dnp] | --errno | --min-time | --pid | --comm | --arg-types | --duration | --limit | \
 		--arg | --where | --by | \
 		--interval | --max-depth | --tree-size | --maxactive | --depth | --buffer | --stacks | --memory | --module | \
-		--user-copy | --user-buffer) ;;
+		--user-copy | --user-buffer | --only | --trials | --faults | --timeout | --nth) ;;
 	*) return 1 ;;
 	esac
 }

@@ -150,8 +150,7 @@ static inline bool ks_scope_nests(enum ks_scope scope)
 /* Can its functions lack an ftrace site? */
 static inline bool ks_settings_take_library(const struct ks_settings *settings)
 {
-	return settings->scope == KS_SCOPE_LIBRARY ||
-	       (settings->scope == KS_SCOPE_LEAF && settings->fail && settings->attach == KS_ATTACH_KRETPROBE);
+	return settings->scope == KS_SCOPE_LIBRARY || (settings->fail && settings->attach == KS_ATTACH_KRETPROBE);
 }
 
 void ks_settings_init(struct ks_settings *settings);

@@ -11,6 +11,7 @@ shopt -s inherit_errexit extglob
 . "$ROOT/tests/bench/per-call.sh"
 . "$ROOT/tests/bench/whole-run.sh"
 . "$ROOT/tests/bench/trees.sh"
+. "$ROOT/tests/bench/trials.sh"
 . "$ROOT/tests/bench/user.sh"
 . "$ROOT/tests/bench/scaling.sh"
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# description: why, leaks and inflight refuse wrong usage before they touch the kernel
+# description: why, leaks, fail and inflight refuse wrong usage before they touch the kernel
 
 refused() {
 	assert_status 2 kretstack "${@:2}" 2>err
@@ -20,3 +20,11 @@ refused 'indirect needs --module' leaks kmalloc_trace --free kfree --indirect
 refused 'module chooses its own functions' leaks --module dummy --free kfree
 refused 'module watches every task' leaks --module dummy --pid 1
 refused "is not a module's name" leaks --module 'dum*'
+refused 'with --may-crash' fail --module dummy -- true
+refused 'fail needs a COMMAND' fail --module dummy --may-crash
+refused 'fail needs one FUNCTION, or --module' fail 'vfs_*' --may-crash -- true
+refused 'chooses its own calls' fail --module dummy --nth 2 --may-crash -- true
+refused 'need --module' fail vfs_read --only 7f3a --may-crash -- true
+refused 'the id of a trial' fail --module dummy --only first --may-crash -- true
+refused 'where cannot test ret' fail vfs_read --where 'ret < 0' --may-crash -- true
+refused 'never fails the calls of all tasks' fail vfs_read --system-wide --may-crash -- true

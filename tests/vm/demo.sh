@@ -15,6 +15,11 @@ show 'kretstack why -- mount -t tmpfs -o huge=bogus none /mnt'
 # That is the status of mount; the tool's own failures are 125 and up.
 (($? == 32)) || exit 1
 
+printf '\nDo the error paths of this driver work?\n'
+cp "$FIXTURES/ksfault.ko" "$TMP"
+show "kretstack fail --module ksfault --may-crash --trials 4 -- sh -c 'insmod $TMP/ksfault.ko bugs=leak; rmmod ksfault'"
+(($? == 3)) || exit 1
+
 printf '\nWith insmod and cat alone:\n'
 show 'rmmod kretstack' || exit
 show 'insmod kretstack.ko probes=__x64_sys_openat errors=ENOENT comm=cat' || exit

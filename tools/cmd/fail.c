@@ -136,8 +136,16 @@ static int run_trials(struct consumer *consumer)
 	return ret;
 }
 
-static int ignore_event(struct consumer *consumer UNUSED, const struct event *event UNUSED)
+static int take_stats(struct consumer *consumer, const struct event *event)
 {
+	struct failing *failing = container_of(consumer, struct failing, consumer);
+	const struct stats *stats = &event->stats;
+
+	/* What a helper that went unseen has allocated has an unknown owner, and that is a doubt of its own. */
+	if (event->type == EVENT_STATS && stats->nmissed && !is_spec_of_helpers(stats->spec))
+		strings_take(&failing->campaign.doubts,
+			     xasprintf("%" PRIu64 " call%s of %s went unseen", stats->nmissed, plural(stats->nmissed),
+				       stats->spec));
 	return 0;
 }
 
@@ -147,11 +155,9 @@ static int answer(struct consumer *consumer)
 	const struct options *options = failing->options;
 	struct campaign *campaign = &failing->campaign;
 	struct fail_report report = { .campaign = campaign, .shows_all = options->all };
-	uint64_t missed = consumer->summary.total.nmissed;
 
-	if (missed || consumer->summary.blind)
-		strings_add(&campaign->doubts, missed ? "calls were missed; raise --maxactive" :
-							"probes were switched off for a time");
+	if (consumer->summary.blind)
+		strings_add(&campaign->doubts, "probes were switched off for a time");
 	if (failing->path && !campaign->settings.only)
 		unreached_find(&report.unreached, &campaign->rig, failing->path);
 	else if (campaign->rig.subject.module && !failing->path)
@@ -272,7 +278,7 @@ static int run_campaign(struct failing *failing, const char *module)
 static int run(const struct options *options)
 {
 	struct failing failing = {
-		.consumer = { .begin = run_trials, .event = ignore_event, .end = answer, .hides_stats = true },
+		.consumer = { .begin = run_trials, .event = take_stats, .end = answer, .hides_stats = true },
 		.options = options,
 		.campaign = { .settings = options->campaign, .report = report_trial },
 	};

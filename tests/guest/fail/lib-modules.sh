@@ -54,7 +54,7 @@ link() {
 
 use() {
 	case $1 in
-	brd) dd if=/dev/zero of=/dev/ram0 bs=4k count=1 oflag=direct ;;
+	brd) dd if=/dev/zero of=/dev/ram0 bs=4k count=1 oflag=direct conv=nocreat ;;
 	zram) echo 4M >/sys/block/zram0/disksize ;;
 	dm_mod) table 'linear /dev/ram0 0' ;;
 	dm_snapshot) table 'snapshot /dev/ram0 /dev/ram1 P 8' ;;
@@ -84,7 +84,8 @@ life_of() {
 	esac
 	[[ -d /sys/module/$1 ]] || insmod "$2" "${options[@]}" || return
 	use "$1"
-	rmmod "$1"
+	# Its own control socket holds it.
+	if [[ $1 == sctp ]]; then rmmod -f sctp; else rmmod "$1"; fi
 }
 
 # sweep MODULE DIRECTORY [OPTION...]: one boot's share of the trials.

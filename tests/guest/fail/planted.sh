@@ -15,7 +15,7 @@ found leak '^24 bytes .* from ksfault_fall_back'
 found left 'kthread_create_on_node set up in ksfault_init'
 found lock "^write.* holding the mutex that ksfault_write \\\\(ksfault.c:$(line_of lock)\\\\)"
 found warning '^ksfault: planted: WARNING'
-found hang 'sleeps in write'
+found hang 'sleeps in .*ksfault_hand_over'
 assert_jq "any(.type == \"trial\" and .findings[0].kind == \"leak\" and .stack[1].line == $(line_of name))" out
 assert_jq 'any(.type == "fail_total" and .untried == 0 and .unsure == 0)' out
 assert_eq "$(grep -c '^try.* < ksfault_' journal)" 14 'the trials in the journal'

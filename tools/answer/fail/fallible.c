@@ -75,6 +75,7 @@ const struct fallible fallibles[] = {
 	{ "add_timer add_timer_on mod_timer timer_reduce", GIVES_NOTHING, 0, 0, TIMER_ENDS },
 	{ "class_create __class_create", GIVES_ERR_PTR, ENOMEM, 0, "class_destroy" },
 	{ "device_create device_create_with_groups", GIVES_ERR_PTR, ENOMEM, 0, "device_unregister" },
+	{ "kobject_init_and_add", GIVES_NOTHING, 0, IS_KOBJECT, "kobject_put" },
 	{ "cdev_add", GIVES_NOTHING, 0, 0, "cdev_del" },
 	{ "device_add_disk", GIVES_ERRNO, ENOMEM, 0, "del_gendisk" },
 	{ "scsi_add_host_with_dma", GIVES_ERRNO, ENOMEM, 0, "scsi_remove_host" },

@@ -22,6 +22,7 @@ enum fallible_flags {
 	MAY_PANIC	= 1 << 4,	/* it does not return a failure with SLAB_PANIC */
 	FREES_FIRST	= 1 << 5,	/* its first argument */
 	FREES_SECOND	= 1 << 6,
+	IS_KOBJECT	= 1 << 7,	/* it must be undone even if it fails, and neither has an ftrace site */
 };
 
 struct fallible {

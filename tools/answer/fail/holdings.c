@@ -4,6 +4,7 @@
 
 #include "fallible.h"
 #include "holdings.h"
+#include "stream/identity.h"
 
 struct block_state {
 	uint64_t freed_in;		/* the id of the module's outermost call, or 0 */
@@ -28,7 +29,8 @@ static void drop(struct holdings *holdings, size_t index)
 
 void holdings_register(struct holdings *holdings, const struct call *call)
 {
-	if (call->value.outcome != KS_OUTCOME_OK || site_index(holdings->subject, call->stack) != 1)
+	if (site_index(holdings->subject, call->stack) != 1 ||
+	    (call->value.outcome != KS_OUTCOME_OK && !(fallible_named(call->probe->function)->flags & IS_KOBJECT)))
 		return;
 	/* A timer is armed again and again. */
 	for (size_t i = holdings->nr_registrations; i--;)
@@ -86,7 +88,9 @@ void holdings_take_free(struct holdings *holdings, const struct call *call, stru
 	site_add_lines(holdings->subject, stack);
 	site = site_words(holdings->subject, stack);
 	findings_add(findings, (struct finding){
-		.kind = FINDING_WARNING, .identity = site_identity(holdings->subject, stack), .stack = stack,
+		/* A function that frees an object again does so with each of its parts. */
+		.identity = identity_of_name(0, stack->nr_frames > 1 ? stack->frames[1].function : NULL),
+		.kind = FINDING_WARNING, .stack = stack,
 		.text = xasprintf("a double free, by %s in %s", call->probe->function, site),
 		/* vfree() notices, and does nothing. */
 		.damages = strcmp(call->probe->function, "vfree") != 0,

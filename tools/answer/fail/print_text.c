@@ -43,11 +43,18 @@ struct fail_totals fail_add_up(const struct campaign *campaign)
 char *fail_in_words(const struct campaign *campaign, const struct trial *trial)
 {
 	const struct subject *subject = &campaign->rig.subject;
-	size_t site = trial->is_direct ? 0 : site_index(subject, trial->stack);
-	char *place = site_words(subject, trial->stack);
-	char *words = xasprintf("%s failed%s%s in %s", trial_function(trial), site > 1 ? " under " : "",
-				site > 1 ? trial->stack->frames[site - 1].function ?: "?" : "", place);
+	const struct frame *frames = trial->stack->frames;
+	size_t site = site_index(subject, trial->stack);
+	char *place, *words;
 
+	/* A function that ends in a jump leaves no frame. */
+	if (subject->module && trial->stack->nr_frames > 1 && (trial->is_direct ? site != 1 : !site))
+		return xasprintf("%s failed %s %s", trial_function(trial),
+				 trial->is_direct ? "in the module's function that was called by" : "under",
+				 frames[1].function ?: "?");
+	place = site_words(subject, trial->stack);
+	words = xasprintf("%s failed%s%s in %s", trial_function(trial), site > 1 ? " under " : "",
+			  site > 1 ? frames[site - 1].function ?: "?" : "", place);
 	free(place);
 	return words;
 }

@@ -14,7 +14,7 @@
 
 #define ANY_TASK	"pid= follow= comm= cgroup="
 
-enum { SET_FALLIBLE, SET_LIBRARY, SET_FREES, SET_REGISTRATIONS, SET_UNDOINGS, NR_SETS };
+enum { SET_FALLIBLE, SET_LIBRARY, SET_FREES, SET_REGISTRATIONS, SET_UNDOINGS, SET_KOBJECTS, SET_PUTS, NR_SETS };
 
 static const struct set_kind {
 	const char *name;
@@ -27,6 +27,9 @@ static const struct set_kind {
 	[SET_FREES] = { "%frees", WATCHED_FREE, "scope=leaf depth=16 maxactive=1024 ret=void args=ptr,ptr" },
 	[SET_REGISTRATIONS] = { "%registrations", WATCHED_REGISTRATION, "depth=16 maxactive=256" },
 	[SET_UNDOINGS] = { "%undoings", WATCHED_UNDOING, "depth=0 maxactive=256 ret=void args=ptr,ptr" },
+	/* Only fail=1 gives such functions a stack. No step has their path, so they never fail. */
+	[SET_KOBJECTS] = { "%kobjects", WATCHED_REGISTRATION, "fail=1 attach=kretprobe depth=16 maxactive=64" },
+	[SET_PUTS] = { "%puts", WATCHED_UNDOING, "fail=1 attach=kretprobe depth=0 maxactive=256 ret=void args=ptr,void" },
 };
 
 int fail_probes_choose(struct session *session)
@@ -126,14 +129,14 @@ static void add_function(struct fail_probes *probes, struct strings *members, co
 		prototype = types_lookup(probes->types, NULL, module, name, NULL);
 
 	if (fallible_is_undone_by(NULL, name)) {
-		set = SET_UNDOINGS;
+		set = strcmp(name, "kobject_put") ? SET_UNDOINGS : SET_PUTS;
 	} else if (row && row->flags & (FREES_FIRST | FREES_SECOND)) {
 		set = SET_FREES;
 	} else if (prototype && can_give(row, prototype->ret.type)) {
 		set = row->gives == GIVES_UNREAD || row->gives == GIVES_UNWRITTEN ? SET_LIBRARY : SET_FALLIBLE;
 		strings_add(&probes->fallible, name);
 	} else if (prototype && row->undone_by) {
-		set = SET_REGISTRATIONS;
+		set = row->flags & IS_KOBJECT ? SET_KOBJECTS : SET_REGISTRATIONS;
 	}
 	if (prototype && set != SET_UNDOINGS)
 		settings = settings_for(probes->types, row, prototype);

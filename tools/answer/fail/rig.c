@@ -219,6 +219,8 @@ static bool run(struct rig *rig, const char *steps, bool is_quiet, bool is_first
 		rig->is_resident = module_is_loaded(module) && (was_loaded || !unload(rig));
 	else if (module && !rig->is_resident)
 		unload_after_fault(rig);
+	if (is_first && rig->is_resident && !was_loaded)
+		warning("%s cannot be unloaded even with no fault, so the calls of its init will not come again", module);
 	catch_up(rig);
 	if (module && !is_stuck(rig))
 		check_remains(rig);

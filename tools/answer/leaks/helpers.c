@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 
 #include "allocators.h"
@@ -111,4 +112,9 @@ void helpers_probe(struct helpers *helpers, const char *path)
 void helpers_free(struct helpers *helpers)
 {
 	strings_free(&helpers->probed);
+}
+
+bool is_spec_of_helpers(const char *spec)
+{
+	return !fnmatch("%@(helper|library)*", spec, FNM_EXTMATCH);
 }

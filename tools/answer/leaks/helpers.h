@@ -26,4 +26,6 @@ struct helpers {
 void helpers_probe(struct helpers *helpers, const char *path);
 void helpers_free(struct helpers *helpers);
 
+bool is_spec_of_helpers(const char *spec);
+
 #endif
