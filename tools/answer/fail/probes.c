@@ -106,7 +106,7 @@ static char *settings_for(struct types *types, const struct fallible *row, const
 	FILE *file = rendering_open(&text);
 
 	fprintf(file, " ret=%s where=%s", type_name(prototype->ret.type), condition ?: "");
-	for (unsigned int i = 0; row->undone_by && i < prototype->nr_args; i++)
+	for (unsigned int i = 0; row->undone_by && i < (row->flags & IS_KOBJECT ? 1 : prototype->nr_args); i++)
 		fprintf(file, "%s%s", i ? "," : " args=", prototype->args[i].type == KS_TYPE_PTR ? "ptr" : "void");
 	rendering_close(file);
 	free(condition);
