@@ -23,11 +23,9 @@ static inline __s32 ks_blk_status_errno(__u8 status)
 /* As vm_fault_to_errno(). */
 static inline __s32 ks_vm_fault_errno(__u32 fault)
 {
-	if (fault & 0x1)		/* VM_FAULT_OOM */
-		return ENOMEM;
-	if (fault & (0x10 | 0x20))	/* VM_FAULT_HWPOISON, and of a large page */
-		return EHWPOISON;
-	return fault & (0x2 | 0x40) ? EFAULT : 0;	/* VM_FAULT_SIGBUS, VM_FAULT_SIGSEGV */
+	const __u32 oom = 0x1, poison = 0x10 | 0x20, sigbus_or_sigsegv = 0x2 | 0x40;
+
+	return fault & oom ? ENOMEM : fault & poison ? EHWPOISON : fault & sigbus_or_sigsegv ? EFAULT : 0;
 }
 
 /* As nf_hook_slow(). The low byte is the verdict, and the high half may have an errno. */

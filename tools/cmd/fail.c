@@ -36,23 +36,27 @@ static char *choose_result(const struct options *options, const char *function, 
 	enum ks_type type = options->probe.ret ? (enum ks_type)ks_type_parse(options->probe.ret) :
 			    prototype ? prototype->ret.type : KS_TYPE_AUTO;
 	const struct fallible *row = fallible_named(function);
-	bool gives_null = row && row->gives == GIVES_NULL;
+	enum gives gives = row ? row->gives : GIVES_NOTHING;
+	bool is_number = type == KS_TYPE_S32 || type == KS_TYPE_S64;
+	const char *problem = NULL;
 
-	if (type != KS_TYPE_AUTO && type != KS_TYPE_S32 && type != KS_TYPE_S64 && type != KS_TYPE_U64 && type != KS_TYPE_PTR)
+	if (!is_number && type != KS_TYPE_AUTO && type != KS_TYPE_U64 && type != KS_TYPE_PTR) {
 		fail("%s returns %s, which is neither an errno nor a pointer", function, type_name(type));
-	else if (outcome == KS_OUTCOME_NULL && !gives_null && (type == KS_TYPE_S32 || type == KS_TYPE_S64 || (row && row->gives)))
-		fail("%s does not fail with NULL", function);
-	else if (ks_outcome_is_errno(outcome) && gives_null)
-		fail("%s fails only with NULL", function);
-	else if (outcome != KS_OUTCOME_OK)
+		return NULL;
+	}
+	if (outcome == KS_OUTCOME_NULL && gives != GIVES_NULL && (is_number || gives))
+		problem = "does not fail with NULL";
+	else if (ks_outcome_is_errno(outcome) && gives == GIVES_NULL)
+		problem = "fails only with NULL";
+	else if (outcome == KS_OUTCOME_OK && !gives && !is_number)
+		problem = "may fail with an errno or with NULL: say which, as with --errno ENOMEM or --errno NULL";
+	if (problem) {
+		fail("%s %s", function, problem);
+		return NULL;
+	}
+	if (outcome != KS_OUTCOME_OK)
 		return xasprintf("%d", outcome == KS_OUTCOME_NULL ? 0 : -outcome);
-	else if (row && row->gives)
-		return fallible_result(row);
-	else if (type == KS_TYPE_S32 || type == KS_TYPE_S64)
-		return xasprintf("%d", -EIO);
-	else
-		fail("say how %s fails, as with --errno ENOMEM or --errno NULL", function);
-	return NULL;
+	return gives ? fallible_result(row) : xasprintf("%d", -EIO);
 }
 
 static void learn_function(void *owner, const struct arming *arming)

@@ -27,7 +27,7 @@ assert_status 4 kretstack fail "$kmalloc" --where 'size == 24 && arg2 >= 32768 &
 assert_status 125 kretstack fail fput --may-crash -- touch ran 2>err
 assert_grep 'fput returns void' err
 assert_status 125 kretstack fail do_filp_open --may-crash -- touch ran 2>err
-assert_grep 'say how do_filp_open fails' err
+assert_grep 'do_filp_open may fail with an errno or with NULL' err
 assert_not test -e ran
 
 for command in 'fault 1:1' 'fault -12' 'fault -12:1:3' 'fault -5000:1' 'add vfs_read fail=1 scope=root'; do

@@ -8,8 +8,8 @@
 
 #include <uapi/kretstack_fault.h>
 
-/* For a path with no frame of the module's, whose functions have all ended in jumps. */
-#define JUMP_FRAMES 8
+/* A module whose functions have all ended in jumps has no frame. So many of the outermost stand for it. */
+#define OUTER_FRAMES 4
 
 /* The frames beyond an interrupt or a page fault have no part in the call. */
 static size_t count_own_frames(const struct stack *stack)
@@ -28,10 +28,10 @@ static size_t count_path_frames(const struct subject *subject, const struct stac
 	for (size_t i = own; i-- > 1;)
 		if (!strcmp(stack->frames[i].module ?: "", subject->module))
 			return i + 1;
-	return min_u64(own, JUMP_FRAMES);
+	return own;
 }
 
-/* Not in a page fault, nor for an allocator that must not fail and so tries another way. */
+/* Not in a page fault, nor for a slab cache whose flags may turn a failure into a panic. */
 static bool is_fit_below_helper(const struct stack *stack, size_t site)
 {
 	if (site ? site >= count_own_frames(stack) : count_own_frames(stack) < stack->nr_frames)
@@ -39,7 +39,7 @@ static bool is_fit_below_helper(const struct stack *stack, size_t site)
 	for (size_t i = 1; i < (site ?: stack->nr_frames); i++) {
 		const struct fallible *row = fallible_named(stack->frames[i].function);
 
-		if (row && row->flags & (IS_ALLOCATOR | MAY_PANIC))
+		if (row && row->flags & MAY_PANIC)
 			return false;
 	}
 	return true;
@@ -108,7 +108,8 @@ void places_add(struct places *places, const struct subject *subject, const stru
 		return;
 
 	place.id = (uint32_t)map_mix(0, identity_of_frames(stack, 0, frames));
-	place.group = place.is_direct || !site ? place.id : identity_of_frames(stack, site, frames);
+	place.group = place.is_direct ? place.id :
+		      identity_of_frames(stack, site ?: frames - min_u64(frames, OUTER_FRAMES), frames);
 	slot = find_slot(places, &place);
 	if (!slot)
 		return;

@@ -29,16 +29,20 @@ static struct finding finding_of_leak(struct rig *rig, const struct leak *leak, 
 	return finding;
 }
 
+static const char *if_registrar(const char *function)
+{
+	const struct fallible *row = fallible_named(function);
+
+	return row && row->undone_by ? function : NULL;
+}
+
 /* The function that the module called, if that registers something; or NULL. */
 static const char *registrar_of(const struct rig *rig, const struct leak *leak)
 {
 	size_t site = site_index(&rig->subject, leak->call->stack);
-	const char *names[] = { leak->probe->function, site ? leak->call->stack->frames[site - 1].function : NULL };
 
-	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
-		if (fallible_named(names[i]) && fallible_named(names[i])->undone_by)
-			return names[i];
-	return NULL;
+	return if_registrar(leak->probe->function) ?:
+	       if_registrar(site ? leak->call->stack->frames[site - 1].function : NULL);
 }
 
 static const char *doubt_about(const struct rig *rig, const struct leak *leak, bool is_loaded)

@@ -251,7 +251,8 @@ static struct sighting *last_about(const struct question *question, enum role ro
 	for_each_sighting(sighting, question->sightings)
 		if (((sighting->role == role &&
 		      (role == ROLE_SOCKET_ERROR || sighting->link->task.pid == question->own->task.pid)) ||
-		     sighting->role == ROLE_SOCKET_END) && sighting->link->subject && sighting_time(sighting) < reader->return_ns &&
+		     sighting->role == ROLE_SOCKET_END) && sighting->link->subject &&
+		    sighting_time(sighting) < reader->return_ns &&
 		    (!last || sighting_time(sighting) > sighting_time(last)) &&
 		    is_about(reader, sighting->link->subject))
 			last = sighting;
