@@ -55,6 +55,7 @@ link() {
 use() {
 	case $1 in
 	brd) dd if=/dev/zero of=/dev/ram0 bs=4k count=1 oflag=direct conv=nocreat ;;
+	virtio_blk) dd if=/dev/vda of=/dev/null count=1 iflag=direct ;;
 	zram) echo 4M >/sys/block/zram0/disksize ;;
 	dm_mod) table 'linear /dev/ram0 0' ;;
 	dm_snapshot) table 'snapshot /dev/ram0 /dev/ram1 P 8' ;;
@@ -75,7 +76,7 @@ use() {
 
 # life_of MODULE FILE: what "fail" runs. It tidies up whichever step has failed.
 life_of() {
-	local options=()
+	local options=() status=0
 
 	case $1 in
 	brd) options=(rd_nr=1) ;;
@@ -83,9 +84,10 @@ life_of() {
 	nbd) options=(nbds_max=1) ;;
 	esac
 	[[ -d /sys/module/$1 ]] || insmod "$2" "${options[@]}" || return
-	use "$1"
+	use "$1" || status=$?
 	# Its own control socket holds it.
 	if [[ $1 == sctp ]]; then rmmod -f sctp; else rmmod "$1"; fi
+	return $status
 }
 
 # sweep MODULE DIRECTORY [OPTION...]: one boot's share of the trials.

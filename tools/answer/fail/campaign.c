@@ -106,18 +106,31 @@ static bool is_sound(struct campaign *campaign)
 	return same;
 }
 
-/* An earlier trial may have left something in the command's way, which a run with no fault can clear. */
+static void stop_after(struct campaign *campaign, const struct trial *trial)
+{
+	strings_take(&campaign->doubts,
+		     xasprintf("after trial %s the kernel no longer behaves as before; reboot, and %s", trial->id,
+			       campaign->journal.file ? "give the same --journal to go on" :
+							"use --journal to get past that"));
+}
+
+/*
+ * If the call does not come, an earlier trial may have left something in the command's way. A run with no
+ * fault can clear that, or shows that it stays. Gives false, and no outcome, if the trials must end.
+ */
 static bool run_faults(struct campaign *campaign, const struct trial *trial, struct outcome *outcome)
 {
 	bool is_quiet = !campaign->settings.only;
 
 	if (!rig_run(&campaign->rig, trial->steps, is_quiet, outcome))
 		return false;
-	if (outcome->failed || !trial->is_direct || has_unusual_finding(campaign, outcome, FINDING_LEAK, false) ||
-	    !is_sound(campaign))
+	if (outcome->failed || !trial->is_direct || has_unusual_finding(campaign, outcome, FINDING_LEAK, false))
 		return true;
 	outcome_free(outcome);
-	return rig_run(&campaign->rig, trial->steps, is_quiet, outcome);
+	if (is_sound(campaign) || !campaign->last_fault)
+		return rig_run(&campaign->rig, trial->steps, is_quiet, outcome);
+	stop_after(campaign, campaign->last_fault);
+	return false;
 }
 
 static void take_outcome(struct campaign *campaign, struct trial *trial, struct outcome *outcome)
@@ -126,20 +139,13 @@ static void take_outcome(struct campaign *campaign, struct trial *trial, struct 
 	trial->status = outcome->status;
 	trial->faults = outcome->faults;
 	if (outcome->failed) {
+		campaign->last_fault = trial;
 		stack_free(trial->stack);
 		trial->stack = stack_copy(outcome->failed);
 	}
 	/* A crash can come before the call's record. Whatever else comes with no fault is not this trial's. */
 	if (outcome->failed || findings_have(&outcome->findings, FINDING_CRASH))
 		campaign_judge(campaign, trial, outcome);
-}
-
-static void stop_after(struct campaign *campaign, const struct trial *trial)
-{
-	strings_take(&campaign->doubts,
-		     xasprintf("after trial %s the kernel no longer behaves as before; reboot, and %s", trial->id,
-			       campaign->journal.file ? "give the same --journal to go on" :
-							"use --journal to get past that"));
 }
 
 /* Returns 1 if the next trial can follow, 0 if not, or -1 after reporting. */

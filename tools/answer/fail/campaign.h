@@ -18,6 +18,7 @@ struct campaign {
 	struct trials trials;
 	struct outcome plain;		/* the run with no fault */
 	struct map groups;		/* of the places that have trials */
+	const struct trial *last_fault;	/* the last whose call has failed in this boot, or NULL */
 	size_t started;			/* in this boot */
 	struct strings doubts;		/* about the whole */
 };
