@@ -76,6 +76,8 @@ static int choose(struct consumer *consumer, struct session *session)
 	int count;
 
 	rig->session = session;
+	if (access("/dev/kmsg", R_OK))
+		return fail("cannot read /dev/kmsg, and so would miss the kernel's warnings: %m");
 	if (rig->subject.module) {
 		failing->path = module_find(rig->subject.module, &options->modules, &(enum module_origin){ 0 });
 		if (!failing->path && module_is_loaded(rig->subject.module))

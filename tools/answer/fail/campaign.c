@@ -133,6 +133,31 @@ static bool run_faults(struct campaign *campaign, const struct trial *trial, str
 	return false;
 }
 
+static bool is_in_probe(const struct stack *stack)
+{
+	for (size_t i = 0; i < stack->nr_frames; i++)
+		if (!strcmp(stack->frames[i].function ?: "", DRIVER_PROBE))
+			return true;
+	return false;
+}
+
+/* A probe that fails must leave its device fit for the next, and only another probe can show whether it has. */
+static void check_device(struct campaign *campaign, struct outcome *outcome)
+{
+	const struct outcome *plain = &campaign->plain;
+	struct outcome control;
+
+	if (!outcome->failed || !is_in_probe(outcome->failed) || outcome->bound >= plain->bound ||
+	    has_unusual_finding(campaign, outcome, FINDING_LEFT, false) || !rig_run(&campaign->rig, "", true, &control))
+		return;
+	if (control.bound < plain->bound && control.refused > plain->refused)
+		findings_add(&outcome->findings, (struct finding){
+			.kind = FINDING_LEFT, .identity = identity_of_name(0, DRIVER_PROBE), .damages = true,
+			.text = xstrdup("the device is left in a state in which its next probe fails too"),
+		});
+	outcome_free(&control);
+}
+
 static void take_outcome(struct campaign *campaign, struct trial *trial, struct outcome *outcome)
 {
 	trial->state = outcome->failed ? TRIAL_DONE : TRIAL_MISSED;
@@ -161,6 +186,7 @@ static int run_trial(struct campaign *campaign, struct trial *trial)
 	announce(campaign, trial);
 	if (!run_faults(campaign, trial, &outcome))
 		return journal_end(&campaign->journal, trial);
+	check_device(campaign, &outcome);
 	take_outcome(campaign, trial, &outcome);
 	if (outcome.failed && !trial_shows_bug(trial) &&
 	    (is_on_the_way || count_parts(trial->id) < (campaign->settings.faults ?: DEFAULT_FAULTS)))

@@ -81,6 +81,9 @@ static void take_call(struct rig *rig, const struct event *event)
 		holdings_register(&rig->holdings, call);
 	} else if (watched == WATCHED_UNDOING) {
 		holdings_undo(&rig->holdings, call);
+	} else if (watched == WATCHED_BINDING) {
+		rig->outcome->bound += !call->value.bits;
+		rig->outcome->refused += !!call->value.bits;
 	} else {
 		if (call->probe->tag == GROUP_ALLOCATE)
 			holdings_allocate(&rig->holdings, call->raw);

@@ -14,7 +14,10 @@
 
 #define ANY_TASK	"pid= follow= comm= cgroup="
 
-enum { SET_FALLIBLE, SET_LIBRARY, SET_FREES, SET_REGISTRATIONS, SET_UNDOINGS, SET_KOBJECTS, SET_PUTS, NR_SETS };
+enum {
+	SET_FALLIBLE, SET_LIBRARY, SET_FREES, SET_REGISTRATIONS, SET_UNDOINGS, SET_BINDINGS, SET_KOBJECTS, SET_PUTS,
+	NR_SETS,
+};
 
 static const struct set_kind {
 	const char *name;
@@ -27,6 +30,7 @@ static const struct set_kind {
 	[SET_FREES] = { "%frees", WATCHED_FREE, "scope=leaf depth=16 maxactive=1024 ret=void args=ptr,ptr" },
 	[SET_REGISTRATIONS] = { "%registrations", WATCHED_REGISTRATION, "depth=16 maxactive=256" },
 	[SET_UNDOINGS] = { "%undoings", WATCHED_UNDOING, "depth=0 maxactive=256 ret=void args=ptr,ptr" },
+	[SET_BINDINGS] = { "%bindings", WATCHED_BINDING, "depth=0 maxactive=64 ret=s32" },
 	/* Only fail=1 gives such functions a stack. No step has their path, so they never fail. */
 	[SET_KOBJECTS] = { "%kobjects", WATCHED_REGISTRATION, "fail=1 attach=kretprobe depth=16 maxactive=64" },
 	[SET_PUTS] = { "%puts", WATCHED_UNDOING, "fail=1 attach=kretprobe depth=0 maxactive=256 ret=void args=ptr,void" },
@@ -128,7 +132,9 @@ static void add_function(struct fail_probes *probes, struct strings *members, co
 	if (row && (row->gives || row->undone_by))
 		prototype = types_lookup(probes->types, NULL, module, name, NULL);
 
-	if (fallible_is_undone_by(NULL, name)) {
+	if (!strcmp(name, DRIVER_PROBE)) {
+		set = SET_BINDINGS;
+	} else if (fallible_is_undone_by(NULL, name)) {
 		set = strcmp(name, "kobject_put") ? SET_UNDOINGS : SET_PUTS;
 	} else if (row && row->flags & (FREES_FIRST | FREES_SECOND)) {
 		set = SET_FREES;
@@ -163,6 +169,7 @@ static void add_basic(struct fail_probes *probes, struct strings *members)
 	strings_free(&names);
 	/* A timer that has run is no longer registered. */
 	add_function(probes, members, NULL, "call_timer_fn");
+	add_function(probes, members, NULL, DRIVER_PROBE);
 }
 
 static int send_set(struct channel *channel, const struct set_kind *kind, unsigned int batch,

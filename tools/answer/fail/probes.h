@@ -6,12 +6,16 @@
 #include "fallible.h"
 #include "live/session.h"
 
+/* It gives 0 if a driver has taken a device. */
+#define DRIVER_PROBE "really_probe"
+
 enum watched {
 	WATCHED_OTHERWISE,
 	WATCHED_FALLIBLE,
 	WATCHED_FREE,
 	WATCHED_REGISTRATION,	/* one that cannot fail; those that can are of the first kind */
 	WATCHED_UNDOING,
+	WATCHED_BINDING,
 };
 
 /* All zeroes, but for the first, is a new one. */

@@ -16,6 +16,8 @@ struct outcome {
 	struct stack *failed;		/* a copy of the stack of the last step's first call, or NULL */
 	struct places places;		/* from the last fault on */
 	struct findings findings;
+	unsigned int bound;		/* how many devices were, by any driver */
+	unsigned int refused;		/* and how many probes failed */
 	bool lost_calls;
 };
 
