@@ -242,14 +242,16 @@ static void annotate_frame(struct image *image, const struct stack *stack, struc
 			image_describe(image, address_in(image, &symbols[i], frame), frame);
 }
 
-void lines_annotate(struct lines *lines, struct builds *builds, const struct host *host,
-		    struct stack *stack)
+void lines_annotate_module(struct lines *lines, struct builds *builds, const struct host *host,
+			   struct stack *stack, const char *only)
 {
 	for (size_t i = 0; i < stack->nr_frames; i++) {
 		struct frame *frame = &stack->frames[i];
 		const char *module = frame->module ?: BUILD_KERNEL;
 		struct object *object;
 
+		if (only && strcmp(module, only) != 0)
+			continue;
 		if (frame->user) {
 			programs_annotate(&lines->programs, frame);
 			continue;
@@ -263,6 +265,12 @@ void lines_annotate(struct lines *lines, struct builds *builds, const struct hos
 		else
 			frame->missed = &object->missed;
 	}
+}
+
+void lines_annotate(struct lines *lines, struct builds *builds, const struct host *host,
+		    struct stack *stack)
+{
+	lines_annotate_module(lines, builds, host, stack, NULL);
 }
 
 void lines_offer(struct lines *lines, const char *path, const char *build_id, int fd)

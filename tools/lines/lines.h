@@ -30,6 +30,9 @@ void lines_offer(struct lines *lines, const char *path, const char *build_id, in
 
 void lines_annotate(struct lines *lines, struct builds *builds, const struct host *host,
 		    struct stack *stack);
+/* The same for the frames of @only, unless that is NULL. The kernel's file is slow to open. */
+void lines_annotate_module(struct lines *lines, struct builds *builds, const struct host *host,
+			   struct stack *stack, const char *only);
 
 /*
  * Warns once of each build whose frames were shown without lines. The stacks' source lines

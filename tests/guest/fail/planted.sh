@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: fail finds exactly the planted bug of each kind, once each, and stops after the crash
 # needs: own-boot
+# kernel-args: printk.console_no_auto_verbose=1
 # arch: x86_64
 # timeout: 400
 
@@ -18,7 +19,7 @@ found warning '^ksfault: planted: WARNING'
 found hang 'sleeps in .*ksfault_hand_over'
 assert_jq "any(.type == \"trial\" and .findings[0].kind == \"leak\" and .stack[1].line == $(line_of name))" out
 assert_jq 'any(.type == "fail_total" and .untried == 0 and .unsure == 0)' out
-assert_eq "$(grep -c '^try.* < ksfault_' journal)" 14 'the trials in the journal'
+assert_eq "$(grep -cP '^try.*\t1\t\S+ < ksfault_' journal)" 12 "the module's own calls in the journal"
 
 # An id holds for another load, and for another run of the tool.
 id=$(jq -r 'select(.findings[0]?.kind? == "lock").id' out)

@@ -11,7 +11,7 @@ for attach in auto kretprobe; do
 	tool 0 tree ksfix_repeat -i ksfix_outer,ksfix_leaf,ksfix_sleep --attach $attach --args \
 		--record saved.ks -- "${drive[@]}" 'chain value=-2 count=3' 'sleep us=50000'
 	assert_grep '\| \| ksfix_leaf\(value=-2\) = -2 ENOENT' out
-	assert_grep '^  \* +[0-9.]+ m?s +[0-9.]+ m?s  \| \| <asleep>$' out
+	assert_grep '^  \* +[0-9.]+ m?s +[0-9.]+ m?s  \| \| <asleep>  \[woken by an interrupt, from hrtimer_wakeup' out
 	kretstack report saved.ks >again
 	assert diff -u out again
 done

@@ -29,7 +29,9 @@ uint64_t site_identity(const struct subject *subject, const struct stack *stack)
 
 void site_add_lines(struct subject *subject, struct stack *stack)
 {
-	lines_annotate(subject->lines, &subject->builds, subject->host, stack);
+	if (subject->wants_lines || subject->module)
+		lines_annotate_module(subject->lines, &subject->builds, subject->host, stack,
+				      subject->wants_lines ? NULL : subject->module);
 	for (size_t i = 0; !subject->wants_lines && i < stack->nr_frames; i++)
 		stack->frames[i].missed = NULL;
 }

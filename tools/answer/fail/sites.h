@@ -19,7 +19,7 @@ size_t site_index(const struct subject *subject, const struct stack *stack);
 /* That of the site, or else of frame 1. It holds across boots. */
 uint64_t site_identity(const struct subject *subject, const struct stack *stack);
 
-/* Gives @stack, which must be a copy, the source lines that can be had. */
+/* Gives @stack, which must be a copy, the module's source lines; with --lines, all. */
 void site_add_lines(struct subject *subject, struct stack *stack);
 
 /* For such a stack: "mine_probe (mine.c:88)", or "mine_probe+0x4c" with no lines. To be freed. */
