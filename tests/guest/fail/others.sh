@@ -22,7 +22,7 @@ status=0
 kretstack fail --module ksfault --module-file "$FIXTURES/ksfault.ko" --may-crash -f json -- \
 	sh -c 'sleep 0.2; echo text >/dev/ksfault' >out 2>err || status=$?
 assert_match "$status" '^[04]$' "the status, after $(<err)"
-assert_jq 'map(select(.type == "trial")) | length == 8 and all(.reached and .findings == [])' out
+assert_jq 'map(select(.direct)) | length == 8 and all(.reached and .findings == [])' out
 
 kretstack fail ksfault:ksfault_check --may-crash -- bash -c 'until [[ -e stop ]]; do
 	echo text >/dev/ksfault && echo >works || echo >fails; sleep 0.1; done' >out 2>err &

@@ -25,6 +25,6 @@ refused ENOENT 'add %s' 'no set'
 cat saved >"$KS/control"
 check
 
-refused EINVAL 'member %s ksfix_leaf errors=all' 'only ret, args, fetch and where'
+refused EINVAL 'member %s ksfix_leaf errors=all' 'only ret, args, fetch, where and link'
 refused EINVAL 'member s ksfix_leaf' "set's name"
 refused EINVAL 'member %s' 'needs a function'
