@@ -13,6 +13,7 @@ wait_until is_blocked $first
 wait_until is_blocked $second
 
 kretstack inflight --pid $first >out
+# shellcheck disable=SC2094
 kretstack inflight --pid $second -f json >json
 kill -9 $first $second
 wait

@@ -22,6 +22,7 @@ assert_eq "$(grep -c '^call .* comm=kworker' out)" 1 "the workers' trees"
 assert_grep "^link kinds=1 call=$root from=$root comm=chosen" out
 assert_eq "$(grep -c '^node .* value=\(-121\|4294967175\) ' out)" 1 'the failures of kshand_send'
 
+# shellcheck disable=SC2016
 for link in 'give=$arg1' 'give.thing=$arg1' 'keep.work=1' 'hold.work=$arg1' 'take.wake=$arg1' 'take.bio=$retval' \
 	'take.bio=$arg1:str' 'keep=1,keep=1,keep=1,keep=1,keep=1'; do
 	ksclient "check vfs_read link=$link" >out || true
@@ -29,5 +30,6 @@ for link in 'give=$arg1' 'give.thing=$arg1' 'keep.work=1' 'hold.work=$arg1' 'tak
 done
 
 # With no memory for trees a link has nothing to do.
+# shellcheck disable=SC2016
 ksclient 'add vfs_read scope=callee link=watch=1,keep=1,give.work=$arg1' start '!cat /proc/version >/dev/null' >out
 assert_no_grep '^call ' out

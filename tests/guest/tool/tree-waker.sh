@@ -5,6 +5,7 @@
 load
 load_fixture kshand
 kretstack tree ioctl -i 'kshand:*' --record run.ks -o out -- hands timer old_thread || true
+# shellcheck disable=SC2094
 kretstack report run.ks -f json >json
 assert_grep '<asleep>  \[woken by a softirq, from kshand_timer_fn\+|<asleep>  \[woken by a softirq, from call_timer_fn\+' out
 assert_jq '[.. | objects | select(.type == "asleep").waker] | any(.context == "softirq" and

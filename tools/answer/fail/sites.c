@@ -44,7 +44,7 @@ char *site_words(const struct subject *subject, const struct stack *stack)
 		return xstrdup("an unknown place");
 	/* What is inlined from a header, such as kzalloc(), is not the module's own. */
 	for (size_t i = 0; i < frame->nr_inlined; i++)
-		if (!fnmatch("*.c", frame->inlined[i].file ?: "", 0))
+		if (frame->inlined[i].file && !fnmatch("*.c", frame->inlined[i].file, 0))
 			return xasprintf("%s (%s:%u)", frame->inlined[i].function, basename(frame->inlined[i].file),
 					 frame->inlined[i].line);
 	if (frame->file)

@@ -60,7 +60,7 @@ void campaign_judge(struct campaign *campaign, struct trial *trial, struct outco
 		struct finding *finding = first_of_kind(&trial->findings, kind);
 		char *text = finding ? finding->text : NULL;
 
-		if (more[kind]) {
+		if (finding && more[kind]) {
 			finding->text = xasprintf("%s, and likewise from %zu more place%s", text, more[kind],
 						  plural(more[kind]));
 			free(text);
