@@ -128,7 +128,9 @@ static bool is_same(const char *name, const char *function)
 const struct handover *handover_of(const char *function, const char *module,
 				   const struct prototype *prototype)
 {
-	for (const struct handover *row = handovers; function && row->steps; row++)
+	if (!function)
+		return NULL;
+	for (const struct handover *row = handovers; row->steps; row++)
 		if (is_same(row->functions[0], function) || is_same(row->functions[1], function))
 			return row;
 	if (prototype && prototype->nr_args == 1 && prototype->ret.type == KS_TYPE_VOID &&
