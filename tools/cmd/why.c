@@ -9,7 +9,7 @@
 #include "answer/ending/transcript.h"
 #include "answer/handover/follow.h"
 #include "answer/handover/probes.h"
-#include "answer/tasks/proc.h"
+#include "answer/blockers/proc.h"
 #include "answer/why/answer.h"
 #include "answer/why/explainer.h"
 #include "answer/why/order.h"

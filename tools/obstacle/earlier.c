@@ -10,7 +10,6 @@
 #include <syslog.h>
 #include <unistd.h>
 
-#include "answer/failures/sense.h"
 #include "expr/objects.h"
 #include "grounds.h"
 #include "lib/kmsg.h"

@@ -10,7 +10,7 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
-#include "answer/tasks/proc.h"
+#include "proc.h"
 #include "suspect.h"
 
 #define NAMED_MOST	4

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "answer/tasks/proc.h"
+#include "proc.h"
 #include "obstacle/mounts.h"
 #include "suspect.h"
 #include "stream/syscall.h"

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "answer/tasks/proc.h"
+#include "answer/blockers/proc.h"
 #include "stalls.h"
 
 /* So many threads are looked at in a tick, and remembered in all. */

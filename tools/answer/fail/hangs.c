@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "answer/blockers/suspect.h"
-#include "answer/tasks/proc.h"
+#include "answer/blockers/proc.h"
 #include "hangs.h"
 
 struct search {

@@ -19,7 +19,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "answer/tasks/proc.h"
+#include "answer/blockers/proc.h"
 #include "format/print.h"
 #include "journal.h"
 #include "lib/escape.h"

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "proc.h"
+#include "answer/blockers/proc.h"
 #include "scan.h"
 
 /* In "stat", counting from the state, which follows the name. */

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "answer/ending/transcript.h"
-#include "answer/tasks/proc.h"
+#include "answer/blockers/proc.h"
 #include "circumstances.h"
 #include "stream/withhold.h"
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Reads a task's files in /proc, without joining a hang. */
-#ifndef KRETSTACK_ANSWER_TASKS_PROC_H
-#define KRETSTACK_ANSWER_TASKS_PROC_H
+#ifndef KRETSTACK_ANSWER_BLOCKERS_PROC_H
+#define KRETSTACK_ANSWER_BLOCKERS_PROC_H
 
 #include "stream/model.h"
 
