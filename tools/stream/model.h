@@ -10,6 +10,9 @@
 #include <uapi/kretstack.h>
 #include <uapi/kretstack_value.h>
 
+/* The kernel's own errno for a probe that is to be tried again. */
+#define EPROBE_DEFER 517
+
 struct host {
 	char name[65];
 	char release[65];

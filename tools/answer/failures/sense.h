@@ -12,8 +12,6 @@ enum sense {
 	SENSE_REFUSAL,		/* it is not allowed, or there is not enough */
 };
 
-/* The kernel's own: a driver asks to be tried again. */
-#define EPROBE_DEFER	517
 /* A call that gives up sooner has only looked whether something had come. */
 #define LONG_WAIT_NS	(100 * NS_PER_MS)
 
