@@ -196,7 +196,9 @@ static void remote_at_refusal(const struct sightings *sightings, struct sighting
 void remote_at_socket_error(const struct sightings *sightings, struct sighting *error, struct remote *remote)
 {
 	const struct node *node = error->spot.node;
-	bool by_reset = runs_in(node, "tcp_reset"), by_timer = !by_reset && runs_in(node, "_timer");
+	/* A compiler may inline tcp_reset(), and nothing else that takes a segment in sets an error. */
+	bool by_reset = runs_in(node, "tcp_reset") || runs_in(node, "tcp_rcv_");
+	bool by_timer = !by_reset && runs_in(node, "_timer");
 	bool timed_out = by_timer && socket_errno(error) == ETIMEDOUT;
 	struct sighting *cause;
 
