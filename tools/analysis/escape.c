@@ -9,8 +9,6 @@
 
 #define IS_VISITED	(1U << 31)
 #define MAX_LEVEL	8
-/* The kernel keeps it to itself. */
-#define EIOCBQUEUED	529
 
 /* A blind walk, with what its hooks need. */
 struct search {

@@ -10,8 +10,9 @@
 #include <uapi/kretstack.h>
 #include <uapi/kretstack_value.h>
 
-/* The kernel's own errno for a probe that is to be tried again. */
-#define EPROBE_DEFER 517
+/* The kernel's own errnos: a probe is to be tried again, and a result comes later. */
+#define EPROBE_DEFER	517
+#define EIOCBQUEUED	529
 
 struct host {
 	char name[65];

@@ -6,9 +6,6 @@
 #include "obstacle/grounds.h"
 #include "remote.h"
 
-/* The kernel's own: the result comes later. */
-#define EIOCBQUEUED 529
-
 /* They end the bios that a driver or a layer tells them to. */
 static const char *const block_core[] = { "bio_", "__bio_", "blk_", "__blk_", "req_bio_", NULL };
 static const char *const page_core[] = { "mapping_set_error", "__filemap_set_wb_err", NULL };
@@ -20,9 +17,14 @@ int32_t io_errno(const struct sighting *error)
 	return clue_number(error->spot.node, "status", &status) ? ks_blk_status_errno(status) : 0;
 }
 
+static bool makes_status(const struct node *node)
+{
+	return node_has_errno(node) && ks_type_is_status(node->probe->ret);
+}
+
 static bool has_bad_status(const struct node *node)
 {
-	return node_has_errno(node) && ks_type_is_status(node->probe->ret) && !is_call_of(node, "errno_to_blk_status");
+	return makes_status(node) && !is_call_of(node, "errno_to_blk_status");
 }
 
 /* The last sibling before @node that @matches, or NULL. */
@@ -103,11 +105,6 @@ static bool passes_status_on(const struct node *call)
 		if (call->probe->args[i] == KS_TYPE_BLK_STATUS && ks_blk_status_errno((uint8_t)call_argument(call, i)))
 			return true;
 	return is_helper(call->probe->function, block_core);
-}
-
-static bool makes_status(const struct node *node)
-{
-	return node_has_errno(node) && ks_type_is_status(node->probe->ret);
 }
 
 /* The call from which @node's caller got a bad status, as such or as an errno; or NULL. */
