@@ -12,15 +12,13 @@ ks-y += $(addprefix capture/,capture return plain stack verify emit wake tree me
 ks-y += $(addprefix capture/,watch handover branch events args fields where read peek user_params)
 ks-y += $(addprefix capture/,process signal ending caller output)
 ks-y += $(addprefix capture/,link taker packet locks waker fault)
-ks-$(CONFIG_X86_64) += capture/clock capture/trap_x86
+ks-$(CONFIG_X86_64) += capture/clock
 ks-y += $(addprefix store/,store ring snapshot counts chunks stack_table site addresses plan seen links)
-ks-y += $(addprefix unwind/,unwind stack)
-ks-$(CONFIG_X86_64) += unwind/x86
-ks-$(CONFIG_UNWINDER_ORC) += $(addprefix unwind/,orc rules paths paths_learn)
-ks-$(CONFIG_UNWINDER_FRAME_POINTER) += unwind/frame_pointer
-ks-$(CONFIG_ARM64) += unwind/arm64
+ks-y += $(addprefix unwind/,unwind stack paths $(SRCARCH))
+ks-y += $(addprefix unwind/,$(if $(CONFIG_UNWINDER_ORC),orc rules steps,chain))
 ks-y += $(addprefix symbols/,resolve names history symtab vmlinux)
 ks-y += $(addprefix parse/,command settings fetch test condition branch link fault syntax)
+ks-y += arch/$(SRCARCH)
 ks-y += $(addprefix lib/,buf memory tracepoint)
 
 kretstack-y := $(ks-y:%=kmod/%.o)

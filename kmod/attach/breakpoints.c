@@ -4,9 +4,9 @@
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
+#include "arch/arch.h"
 #include "breakpoints.h"
 #include "canary.h"
-#include "capture/trap.h"
 #include "lib/memory.h"
 #include "reaper.h"
 

@@ -16,7 +16,7 @@ noinline void ks_decoy_canary(bool *seen)
 	barrier_data(seen);
 }
 
-/* For the self-test. The last argument is passed on the stack. */
+/* For the self-test. On x86-64 the last argument is passed on the stack. */
 noinline unsigned long ks_decoy_sum(unsigned long a, unsigned long b, unsigned long c,
 				    unsigned long d, unsigned long e, unsigned long f,
 				    unsigned long g)

@@ -7,12 +7,10 @@
 #ifndef _KS_FEED_H
 #define _KS_FEED_H
 
-#include <linux/ftrace.h>
-
-#include "lib/compat.h"
+#include "arch/arch.h"
 
 /*
- * Takes an instance, calls the entry handler, and hooks the return at regs->sp if
+ * Takes an instance, calls the entry handler, and hooks the return in @regs if
  * that agrees. The routine that kprobes put here never looks at the probe's address.
  */
 static __always_inline void ks_feed(struct kretprobe *rp, struct pt_regs *regs)
@@ -20,23 +18,19 @@ static __always_inline void ks_feed(struct kretprobe *rp, struct pt_regs *regs)
 	rp->kp.pre_handler(&rp->kp, regs);
 }
 
-#ifdef KS_CAN_SHARE
-
+#ifdef CONFIG_KRETPROBE_ON_RETHOOK
 /*
- * kprobes' own return handler ends by noting that no kprobe is running on this CPU.
- * That is true of a real kretprobe, which is not entered inside another's handler.
+ * With rethook, kprobes' own return handler ends by noting that no kprobe is running on
+ * this CPU. That is true of a real kretprobe, which is not entered inside another's handler.
  * A fed one is, and would break that other kprobe. So its returns go straight to us.
  */
 static inline void ks_feed_take_returns(struct kretprobe *rp, rethook_handler_t handler)
 {
 	rcu_assign_pointer(rp->rh->handler, handler);
 }
-
-/* They have the arguments, ip, sp and bp, which is all that a handler reads. */
-static __always_inline struct pt_regs *ks_feed_regs(struct ftrace_regs *fregs)
-{
-	return (struct pt_regs *)fregs;
-}
+#else
+#define ks_feed_take_returns(rp, handler)	do { } while (0)
+#endif
 
 /*
  * For when ftrace has shut itself down with a callback of ours in place. It may call
@@ -51,7 +45,5 @@ static inline void ks_feed_outlive_ftrace(void)
 	for (;;)
 		schedule_timeout_idle(MAX_SCHEDULE_TIMEOUT);
 }
-
-#endif /* KS_CAN_SHARE */
 
 #endif /* _KS_FEED_H */

@@ -129,7 +129,7 @@ static int pin(struct ks_pool *pool, struct ks_error *err)
 {
 	int ret;
 
-	if (kprobe_ftrace(&pool->rp.kp))
+	if (!IS_ENABLED(CONFIG_OPTPROBES) || kprobe_ftrace(&pool->rp.kp))
 		return 0;
 	pool->pin = (struct kprobe){
 		.addr = pool->rp.kp.addr, .post_handler = after_pin, .flags = KPROBE_FLAG_DISABLED,

@@ -7,11 +7,11 @@
 #include <linux/slab.h>
 
 #include "attach.h"
+#include "capture/guard.h"
 #include "decoy.h"
 #include "feed.h"
 #include "pool.h"
 #include "symbols/vmlinux.h"
-#include "traceable.h"
 
 static bool share = true;
 module_param(share, bool, 0400);
@@ -26,6 +26,7 @@ struct trial {
 	struct ftrace_ops ops;
 	struct kretprobe rp;
 	unsigned long caller;		/* as ftrace gave it */
+	unsigned long slot;
 	unsigned int callbacks;
 	unsigned int entries;		/* that saw the right registers */
 	unsigned int returns;		/* likewise */
@@ -35,45 +36,64 @@ static void on_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops
 		    struct ftrace_regs *fregs)
 {
 	struct trial *trial = container_of(ops, struct trial, ops);
-	struct pt_regs *regs = ks_feed_regs(fregs);
+	struct pt_regs *regs;
+	unsigned long flags;
 
 	trial->callbacks++;
 	trial->caller = parent_ip;
-	/* Hooking writes at sp, so that must be shown to be near here first. */
-	if (ip != ks_traceable_site((unsigned long)ks_decoy_sum) ||
-	    regs->sp - (unsigned long)regs > PAGE_SIZE)
-		return;
-
 	preempt_disable_notrace();
-	ks_feed(&trial->rp, regs);
+	if (ip == ks_ftrace_site((unsigned long)ks_decoy_sum) && ks_guard_enter(&flags)) {
+		regs = ks_feed_regs(fregs);
+		/* Hooking may write at sp, so that must be shown to be near here first. */
+		if (kernel_stack_pointer(regs) - (unsigned long)fregs <= PAGE_SIZE) {
+			ks_feed(&trial->rp, regs);
+			ks_feed_commit(fregs, regs);
+		}
+		ks_guard_exit(flags);
+	}
 	preempt_enable_notrace();
 }
 
 static int on_entry(struct kretprobe_instance *ri, struct pt_regs *regs)
 {
 	struct trial *trial = container_of(get_kretprobe(ri), struct trial, rp);
-	unsigned long caller = *(unsigned long *)regs->sp;
+	unsigned long caller = ks_return_address(regs);
 
 	/* function_graph may have come first, and put its trampoline there. */
-	if (user_mode(regs) || (caller != trial->caller && !ks_vmlinux_has(caller)))
+	if ((IS_ENABLED(CONFIG_X86) && user_mode(regs)) || ks_feed_is_in_trap() ||
+	    (caller != trial->caller && !ks_vmlinux_has(caller)))
 		return KS_SKIP_RETURN;
 	for (unsigned int i = 0; i < NR_ARGS; i++)
 		if (regs_get_kernel_argument(regs, i) != i + 1)
 			return KS_SKIP_RETURN;
 
 	trial->entries++;
+	trial->slot = ks_return_slot(regs);
 	*(struct trial **)ri->data = trial;
 	return KS_HOOK_RETURN;
 }
 
-static void on_return(KS_RETHOOK_PARAMETERS)
+static int on_return(struct kretprobe_instance *ri, struct pt_regs *regs)
+{
+	struct trial *trial = container_of(get_kretprobe(ri), struct trial, rp);
+
+	/* Where a return is a trap, the callback has to be able to tell. */
+	if (*(struct trial **)ri->data == trial && regs_return_value(regs) == SUM &&
+	    ks_feed_is_in_trap() == KS_RETURNS_TRAP &&
+	    ks_compat_instance_frame(ri) == trial->slot)
+		trial->returns++;
+	return 0;
+}
+
+#ifdef CONFIG_KRETPROBE_ON_RETHOOK
+static void on_rethook(KS_RETHOOK_PARAMETERS)
 {
 	struct kretprobe_instance *ri = container_of(node, struct kretprobe_instance, node);
-	struct trial *trial = container_of(data, struct trial, rp);
 
-	if (*(struct trial **)ri->data == trial && regs_return_value(regs) == SUM)
-		trial->returns++;
+	if (data == get_kretprobe(ri))
+		on_return(ri, regs);
 }
+#endif
 
 /* Twice with one instance, which must come back to the pool. */
 static int call_twice(struct trial *trial)
@@ -103,9 +123,11 @@ static int run_trial(void)
 		return -ENOMEM;
 
 	trial->ops.func = on_call;
+	trial->ops.flags = KS_FEED_FLAGS;
 	trial->rp = (struct kretprobe){
 		.kp = { .addr = (kprobe_opcode_t *)ks_decoy_anchor, .flags = KPROBE_FLAG_DISABLED },
 		.entry_handler = on_entry,
+		.handler = IS_ENABLED(CONFIG_KRETPROBE_ON_RETHOOK) ? NULL : on_return,
 		.maxactive = 1,
 		.data_size = sizeof(trial),
 	};
@@ -113,7 +135,7 @@ static int run_trial(void)
 	if (ret)
 		goto free;
 
-	ks_feed_take_returns(&trial->rp, on_return);
+	ks_feed_take_returns(&trial->rp, on_rethook);
 	ret = ftrace_set_filter_ip(&trial->ops, (unsigned long)ks_decoy_sum, 0, 0);
 	if (!ret)
 		ret = call_twice(trial);
@@ -147,7 +169,7 @@ static const char *find_obstacle(void)
 
 static const char *find_obstacle(void)
 {
-	return "it needs an x86-64 kernel with rethook and DYNAMIC_FTRACE_WITH_ARGS";
+	return "it needs a kernel with DYNAMIC_FTRACE_WITH_ARGS and, on x86-64, rethook";
 }
 
 #endif /* KS_CAN_SHARE */

@@ -13,7 +13,6 @@
 #include "feed.h"
 #include "lib/memory.h"
 #include "pool.h"
-#include "traceable.h"
 
 /*
  * ftrace warns if a module loads at an address in the filter of a hook that changes the ip. So such a
@@ -76,57 +75,63 @@ static int on_entry(struct kretprobe_instance *ri, struct pt_regs *regs)
 }
 
 static __always_inline void feed(struct ks_pool *pool, struct ks_arrival arrival,
-				 struct pt_regs *regs)
+				 struct pt_regs *regs, struct ftrace_regs *fregs)
 {
 	__this_cpu_write(arriving.function, arrival.function);
 	__this_cpu_write(arriving.parent, arrival.parent);
 	__this_cpu_write(got_instance, false);
 	ks_feed(&pool->rp, regs);
+	ks_feed_commit(fregs, regs);
 	if (unlikely(!__this_cpu_read(got_instance)))
 		ks_capture_no_instance(*this_cpu_ptr(&arriving), regs);
 }
 
-static noinline void enter_any(struct ks_function *function, struct pt_regs *regs,
+static noinline void enter_any(struct ks_function *function, struct ftrace_regs *fregs,
 			       struct hook *hook)
 {
+	struct pt_regs *regs = ks_feed_regs(fregs);
 	struct ks_arrival arrival;
 
 	if (!ks_capture_admit(&arrival, function, regs))
 		return;
 
-	if (unlikely(ks_pool_returns_are_unsure() || ks_pool_nmis_are_nested()))
+	/* Like an interrupt, a trap's handler is no part of the call that it runs in. */
+	if (unlikely(ks_feed_is_in_trap()) && arrival.parent)
+		this_cpu_inc(function->counters->rejected);
+	else if (unlikely(ks_pool_returns_are_unsure() || ks_pool_nmis_are_nested() || ks_feed_is_in_trap()))
 		atomic64_inc(&function->missed_nested);
 	else
-		feed(in_nmi() ? hook->nmi_pool : hook->pool, arrival, regs);
+		feed(in_nmi() ? hook->nmi_pool : hook->pool, arrival, regs, fregs);
 }
 
 /* The guard is open. */
-static __always_inline void enter(struct ks_function *function, struct pt_regs *regs,
+static __always_inline void enter(struct ks_function *function, struct ftrace_regs *fregs,
 				  struct hook *hook)
 {
 	enum ks_admission admission = KS_UNDECIDED;
 	unsigned long flags = ks_guard_take();
+	struct pt_regs *regs = ks_feed_regs(fregs);
 	struct ks_arrival arrival;
 
 	/* From here on a stop waits for us. Pairs with ks_channel_run(). */
 	if (unlikely(!smp_load_acquire(READ_ONCE(hook->running))))
 		admission = KS_REJECTED;
-	else if (likely(!ks_pool_returns_are_unsure() && !in_nmi()))
+	else if (likely(!ks_pool_returns_are_unsure() && !in_nmi() && !ks_feed_is_in_trap()))
 		admission = ks_capture_admit_quickly(&arrival, function, regs, hook->sieve.exact);
 
 	if (likely(admission == KS_ADMITTED))
-		feed(hook->pool, arrival, regs);
+		feed(hook->pool, arrival, regs, fregs);
 	else if (admission == KS_UNDECIDED)
-		enter_any(function, regs, hook);
+		enter_any(function, fregs, hook);
 	ks_guard_exit(flags);
 }
 
-static noinline void enter_if_open(struct ks_function *function, struct pt_regs *regs,
+static noinline void enter_if_open(struct ks_function *function, struct ftrace_regs *fregs,
 				   struct hook *hook)
 {
 	preempt_disable_notrace();
 	if (ks_guard_is_open())
-		enter(function, regs, hook);
+		enter(function, fregs, hook);
 	else if (smp_load_acquire(READ_ONCE(hook->running))) /* as in enter() */
 		ks_capture_turn_away(function);
 	preempt_enable_notrace();
@@ -136,13 +141,13 @@ static noinline void enter_if_open(struct ks_function *function, struct pt_regs 
  * Out of line, so that the callback saves no registers for a task that it turns away.
  * Code that can be preempted is in no handler, so it finds the guard open on any CPU.
  */
-static noinline void on_likely_call(struct ks_function *function, struct pt_regs *regs,
+static noinline void on_likely_call(struct ks_function *function, struct ftrace_regs *fregs,
 				    struct hook *hook)
 {
 	if (likely(ks_guard_is_plainly_open()))
-		enter(function, regs, hook);
+		enter(function, fregs, hook);
 	else
-		enter_if_open(function, regs, hook);
+		enter_if_open(function, fregs, hook);
 }
 
 /* It can be preempted. Unregistering waits for that too. */
@@ -159,9 +164,9 @@ static __always_inline void on_call(unsigned long ip, struct ftrace_ops *ops,
 
 	if (ks_sieve_passes_current(&hook->sieve, kind) ||
 	    (kind == KS_SIEVE_TREE && unlikely(ks_taker_may_begin(slot->function))))
-		on_likely_call(slot->function, ks_feed_regs(fregs), hook);
+		on_likely_call(slot->function, fregs, hook);
 	else if (likely(data_race(*READ_ONCE(hook->running)))) /* either value will do at a stop */
-		this_cpu_inc(slot->function->counters->rejected);
+		ks_count_anywhere(slot->function->counters->rejected);
 }
 
 #define DEFINE_CALLBACK(name, kind)							\
@@ -251,7 +256,7 @@ static int hook_register(struct hook *hook, struct ks_function **functions, stru
 	for (size_t i = 0; i < hook->nr_functions; i++) {
 		struct slot *slot;
 
-		ips[i] = ks_traceable_site(functions[i]->addr);
+		ips[i] = ks_ftrace_site(functions[i]->addr);
 		for (slot = first_slot(hook, ips[i]); slot->ip; slot++)
 			;
 		*slot = (struct slot){ ips[i], functions[i] };
@@ -331,8 +336,7 @@ static int add_hook(struct ks_attachment *attachment, struct ks_function **funct
 
 	hook->sieve = sieve_for(policy);
 	hook->ops.func = callbacks[hook->sieve.kind];
-	if (policy->settings.fail)
-		hook->ops.flags = FTRACE_OPS_FL_SAVE_REGS | FTRACE_OPS_FL_IPMODIFY;
+	hook->ops.flags = policy->settings.fail ? KS_SKIP_FLAGS : KS_FEED_FLAGS;
 	hook->fails_in_module = policy->settings.fail && *functions[0]->site->module;
 	ks_shared_nr_failing += hook->fails_in_module;
 	hook->pool = list_first_entry(&attachment->pools, struct ks_pool, node);

@@ -7,8 +7,8 @@
 
 #include <linux/ftrace.h>
 #include <linux/sched.h>
-#include <linux/uaccess.h>
 
+#include "arch/arch.h"
 #include "traceable.h"
 
 #define BATCH	64
@@ -22,61 +22,15 @@ static noinline_for_stack int all_have_sites(unsigned long *addrs, size_t nr)
 	return ret;
 }
 
-#ifdef CONFIG_X86_64
-
-#define ENDBR_SIZE	4
-#define INT3		0xcc
-
-/* A site is a call or a no-op of five bytes, or a breakpoint while it is being patched. */
-static bool looks_like_site(unsigned long addr)
-{
-	static const u8 nop[] = { 0x0f, 0x1f, 0x44, 0x00, 0x00 };
-	u8 code[sizeof(nop)];
-
-	if (copy_from_kernel_nofault(code, (const void *)addr, sizeof(code)))
-		return false;
-	/* Some kernels jump from there to a BPF trampoline. */
-	if (IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_JMP) && code[0] == 0xe9)
-		return true;
-	return code[0] == 0xe8 || code[0] == INT3 || !memcmp(code, nop, sizeof(nop));
-}
-
-/**
- * ks_traceable_site() - where a function's ftrace site is, if it has one
- * @function: its address
- *
- * Context: any.
- * Return: the address that ftrace gives a callback.
- */
-unsigned long ks_traceable_site(unsigned long function)
-{
-	if (IS_ENABLED(CONFIG_X86_KERNEL_IBT) && !looks_like_site(function))
-		return function + ENDBR_SIZE;
-	return function;
-}
-
-/* Given a function's start, ftrace would also accept a site further down in it. */
+/* Gives 0 for a function that surely has no site. */
 static unsigned long address_to_ask(unsigned long function)
 {
-	unsigned long site = ks_traceable_site(function);
-	u8 first;
+	bool may_be_padding = false;
+	unsigned long question = ks_ftrace_question(function, &may_be_padding);
+	unsigned long site = may_be_padding ? ks_ftrace_site(function) : 0;
 
-	if (!looks_like_site(site) || get_kernel_nofault(first, (const u8 *)site))
-		return 0;
-	/* A linker's symbol can name the last byte of the padding before a function. */
-	if (first == INT3 && all_have_sites(&site, 1) == -EINVAL)
-		return 0;
-	return site + 1;
+	return site && all_have_sites(&site, 1) == -EINVAL ? 0 : question;
 }
-
-#else
-
-static unsigned long address_to_ask(unsigned long function)
-{
-	return function;
-}
-
-#endif /* CONFIG_X86_64 */
 
 /* Sets those of @addrs to 0 that have no site. */
 static int bisect(unsigned long *addrs, size_t nr)

@@ -5,7 +5,6 @@
 
 #include <linux/types.h>
 
-unsigned long ks_traceable_site(unsigned long function);
 int ks_traceable_check(unsigned long *functions, size_t nr);
 
 #endif /* _KS_TRACEABLE_H */

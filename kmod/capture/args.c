@@ -3,7 +3,6 @@
 #include <linux/mm.h>
 
 #include "args.h"
-#include "constant.h"
 #include "peek.h"
 #include "user_params.h"
 #include "where.h"
@@ -92,6 +91,7 @@ static size_t save_string(struct ks_rec_string *string, unsigned long src, enum 
 
 	if (len < 0)
 		return ks_string_close(string, 0, KS_STRING_FAULT);
+	/* The bounds of .rodata are not exported. After a boot with rodata=off nothing counts. */
 	if (ks_is_constant(src))
 		flags |= KS_STRING_CONSTANT;
 	return ks_string_close(string, min(len, KS_STRING_MAX), flags);

@@ -7,9 +7,7 @@
 
 #include "branch.h"
 #include "guard.h"
-#include "lib/registers.h"
 #include "peek.h"
-#include "trap.h"
 #include "tree.h"
 
 static_assert(ARRAY_SIZE(((struct ks_rec_branch *)NULL)->operands) == KS_MAX_OPERANDS);

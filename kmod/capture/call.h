@@ -6,6 +6,7 @@
 #include <linux/irq_work.h>
 #include <linux/kprobes.h>
 
+#include "arch/arch.h"
 #include "args.h"
 #include "store/seen.h"
 #include "store/site.h"
@@ -139,7 +140,7 @@ struct ks_branch {
 	struct ks_tree *tree;
 	struct ks_branch *parent;	/* NULL for the root */
 	struct ks_rec_node *node;	/* likewise */
-	unsigned long sp;		/* at entry */
+	unsigned long slot;		/* ks_return_slot() */
 	unsigned long caller;		/* its return address, or 0 */
 
 	struct ks_tree_mark start;	/* of the nodes below it */
@@ -252,15 +253,6 @@ static inline bool ks_stash_is_helper(const struct ks_stash *stash)
 static inline bool ks_stash_is_callee(const struct ks_stash *stash)
 {
 	return stash->branch.tree && stash->branch.parent;
-}
-
-static __always_inline enum ks_context ks_current_context(void)
-{
-	if (likely(in_task()))
-		return KS_CONTEXT_TASK;
-	if (likely(!(preempt_count() & (NMI_MASK | HARDIRQ_MASK))))
-		return KS_CONTEXT_SOFTIRQ;
-	return in_nmi() ? KS_CONTEXT_NMI : KS_CONTEXT_HARDIRQ;
 }
 
 /* Only while its epoch is the sink's, since a clear takes the known stacks away. */

@@ -31,8 +31,6 @@ struct ks_faults {
  */
 int ks_faults_allowed(struct ks_error *err)
 {
-	if (!IS_ENABLED(CONFIG_X86_64))
-		return ks_fail(err, -EOPNOTSUPP, "calls can be made to fail only on x86-64");
 	/* Every level of lockdown has this, and so keeps out the kernel's own fault injection. */
 	if (security_locked_down(LOCKDOWN_DEBUGFS))
 		return ks_fail(err, -EACCES, "kernel lockdown forbids making calls fail");

@@ -30,35 +30,21 @@
 /* Another tracer may have hooked the return before us. */
 static unsigned long caller_of(struct pt_regs *regs)
 {
-#ifdef CONFIG_ARM64
-	unsigned long address = procedure_link_pointer(regs);
-#else
-	unsigned long address = regs_get_kernel_stack_nth(regs, 0);
-#endif
-
-	return ks_compat_unhook(address, ks_kretprobe_trampoline);
+	return ks_compat_unhook(ks_return_address(regs), ks_kretprobe_trampoline);
 }
 
 /**
  * ks_handover_library_context() - give the context in which a library function was called
  *
- * A kprobe that is not optimised is an int3, whose handler counts as an NMI. If this takes a
- * real NMI for one, the call gets a parent that it is not in, and so is not admitted.
+ * On x86-64 a kprobe that is not optimised is an int3, whose handler counts as an NMI. If this
+ * takes a real NMI for one, the call gets a parent that it is not in, and so is not admitted.
  *
  * Context: an entry handler.
  * Return: the context.
  */
 enum ks_context ks_handover_library_context(void)
 {
-	unsigned int count = preempt_count() - NMI_OFFSET - HARDIRQ_OFFSET;
-
-	if (!IS_ENABLED(CONFIG_X86) || !in_nmi())
-		return ks_current_context();
-	if (count & NMI_MASK)
-		return KS_CONTEXT_NMI;
-	if (count & HARDIRQ_MASK)
-		return KS_CONTEXT_HARDIRQ;
-	return in_serving_softirq() ? KS_CONTEXT_SOFTIRQ : KS_CONTEXT_TASK;
+	return in_nmi() ? ks_trap_context() : ks_current_context();
 }
 
 /* An open call can outlast its probe and, after a tail call, its module. */

@@ -28,7 +28,7 @@ static __always_inline struct ks_stash *ks_own_stash(struct kretprobe_instance *
 {
 	struct kretprobe *rp;
 
-#ifdef KS_CAN_SHARE
+#ifdef CONFIG_KRETPROBE_ON_RETHOOK
 	if (likely(rcu_access_pointer(ri->node.rethook->handler) == (const void *)ks_capture_rethook))
 		return ks_stash_of(ri);
 #endif

@@ -155,7 +155,7 @@ int ks_capture_return(struct kretprobe_instance *ri, struct pt_regs *regs)
 	return 0;
 }
 
-#ifdef KS_CAN_SHARE
+#ifdef CONFIG_KRETPROBE_ON_RETHOOK
 /* The same, for a pool whose returns do not pass through kprobes: see feed.h. */
 void ks_capture_rethook(KS_RETHOOK_PARAMETERS)
 {

@@ -7,7 +7,7 @@
 #include "lib/compat.h"
 
 int ks_capture_return(struct kretprobe_instance *ri, struct pt_regs *regs);
-#ifdef KS_CAN_SHARE
+#ifdef CONFIG_KRETPROBE_ON_RETHOOK
 void ks_capture_rethook(KS_RETHOOK_PARAMETERS);
 #endif
 

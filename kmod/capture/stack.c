@@ -30,7 +30,7 @@ static void walk_with(enum ks_unwinder unwinder, struct ks_stash *stash, struct 
 		.stack = &stash->walked,
 		.regs = regs,
 		.saved_stack = ks_nesting_stack_at,
-		.last_slot = parent ? parent->sp : 0,
+		.last_slot = parent ? parent->slot : 0,
 		.last_caller = parent ? parent->caller : 0,
 		.limit = function->policy->max_frames,
 	};

@@ -22,7 +22,7 @@ static __always_inline struct ks_known_stack *ks_stash_recall(const struct ks_st
 							      const struct ks_branch *parent)
 {
 	return ks_paths_find(&stash->sink->store->paths, ks_path_key(stash->function, parent), regs,
-			     parent ? parent->sp : 0, ks_nesting_stack_at);
+			     parent ? parent->slot : 0, ks_nesting_stack_at);
 }
 
 static __always_inline void ks_stash_save_stack(struct ks_stash *stash, struct pt_regs *regs,

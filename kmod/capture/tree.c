@@ -135,7 +135,7 @@ static __always_inline void open_branch(struct ks_stash *stash, struct ks_tree *
 	struct ks_branch *branch = &stash->branch;
 
 	branch->tree = tree;
-	branch->sp = kernel_stack_pointer(regs);
+	branch->slot = ks_return_slot(regs);
 	branch->caller = stack->nr > 1 ? stack->frames[1] : 0;
 	branch->start = end_of(tree);
 	branch->children = 0;
@@ -166,7 +166,7 @@ static __always_inline bool add_callee(struct ks_stash *callee, struct ks_branch
 				       struct pt_regs *regs)
 {
 	const struct ks_function *function = callee->function;
-	bool tail_call = kernel_stack_pointer(regs) == parent->sp;
+	bool tail_call = ks_return_slot(regs) == parent->slot;
 	size_t size = sizeof(struct ks_rec_node);
 	struct ks_stack_entry *stack;
 	struct ks_rec_node *node;

@@ -9,31 +9,8 @@
 #include <linux/mm.h>
 #include <asm/syscall.h>
 
-#include "lib/registers.h"
 #include "peek.h"
 #include "user.h"
-
-#ifdef CONFIG_X86_64
-static bool is_64_bit(struct pt_regs *regs)
-{
-	return user_64bit_mode(regs);
-}
-
-static unsigned long thread_pointer(void)
-{
-	return current->thread.fsbase;
-}
-#else
-static bool is_64_bit(struct pt_regs *regs)
-{
-	return !compat_user_mode(regs);
-}
-
-static unsigned long thread_pointer(void)
-{
-	return current->thread.uw.tp_value;
-}
-#endif
 
 /* Workers such as io_uring's belong to a process, but have never run its code. */
 static bool has_user_part(const struct ks_stash *stash, struct pt_regs *regs)
@@ -60,7 +37,7 @@ static bool exec_has_replaced_caller(struct pt_regs *regs)
 /* Delivering a signal and returning from one change the stack pointer, as an exec does. */
 static bool caller_is_known(const struct ks_stash *stash, struct pt_regs *regs)
 {
-	return current->mm && is_64_bit(regs) && user_stack_pointer(regs) == stash->user_sp &&
+	return current->mm && ks_user_is_64_bit(regs) && user_stack_pointer(regs) == stash->user_sp &&
 	       !exec_has_replaced_caller(regs);
 }
 
@@ -70,7 +47,7 @@ static bool caller_is_known(const struct ks_stash *stash, struct pt_regs *regs)
  */
 static unsigned long end_of_copy(unsigned long sp, unsigned long most)
 {
-	unsigned long main_top = current->mm->start_stack, thread_top = thread_pointer();
+	unsigned long main_top = current->mm->start_stack, thread_top = ks_user_thread_pointer();
 
 	if (main_top >= sp)
 		most = min(most, main_top - sp);

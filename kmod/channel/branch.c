@@ -3,11 +3,10 @@
 
 #include <linux/security.h>
 
+#include "arch/arch.h"
 #include "attach/traceable.h"
 #include "branch.h"
-#include "capture/trap.h"
 #include "deny.h"
-#include "lib/registers.h"
 #include "notifier.h"
 #include "symbols/history.h"
 #include "symbols/vmlinux.h"
@@ -40,7 +39,7 @@ static int refuse_entry(unsigned long addr, const struct ks_name *name, struct k
 {
 	unsigned long function = addr - name->offset;
 
-	if (name->offset >= KS_ENTRY_SIZE)
+	if (addr >= ks_ftrace_site(function) + MCOUNT_INSN_SIZE)
 		return 0;
 	if (ks_traceable_check(&function, 1))
 		return ks_fail(err, -ENODEV, "ftrace cannot tell whether %pS is its own", (void *)addr);
@@ -86,11 +85,6 @@ static bool lacks_register(u8 reg)
 	return reg != KS_NO_REG && reg >= KS_NR_REGS;
 }
 
-static int refuse_architecture(struct ks_error *err)
-{
-	return ks_fail(err, -EOPNOTSUPP, "instructions can be probed only on x86-64");
-}
-
 /**
  * ks_branch_add() - run the command "branch"
  * @channel: owns the probe
@@ -104,8 +98,6 @@ int ks_branch_add(struct ks_channel *channel, const struct ks_command *cmd, stru
 {
 	int ret;
 
-	if (!KS_HAS_TRAPS)
-		return refuse_architecture(err);
 	for (size_t i = 0; i < KS_MAX_OPERANDS; i++)
 		if (lacks_register(cmd->operands[i].reg) || lacks_register(cmd->operands[i].index))
 			return ks_fail(err, -EINVAL, "the registers are r0 to r%d", KS_NR_REGS - 1);
@@ -132,9 +124,6 @@ int ks_branch_originals(const struct ks_command *cmd, struct ks_buf *originals,
 			struct ks_error *err)
 {
 	int ret = 0;
-
-	if (!KS_HAS_TRAPS)
-		return refuse_architecture(err);
 
 	if (cmd->size) {
 		ks_breakpoints_list(&(struct ks_range){ cmd->at.address, cmd->size }, originals);

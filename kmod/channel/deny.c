@@ -44,7 +44,11 @@ static const struct denial denials[] = {
 	     "kprobe_ftrace_handler", "kprobe_busy_*", "kprobe_flush_task", "rethook_*",
 	     "__rethook_*", "arch_rethook_*", "objpool_*", "__objpool_*", "ftrace_ops_*_func*",
 	     "pre_handler_kretprobe", "kretprobe_*", "__kretprobe_*", "aggr_*_handler",
-	     "get_kprobe", "kprobes_inc_nmissed_count"),
+	     "get_kprobe", "kprobes_inc_nmissed_count", "arch_prepare_kretprobe",
+	     "arch_kretprobe_fixup_return", "recycle_rp_inst"),
+	DENY("it handles the breakpoint that a hooked return takes",
+	     "do_debug_exception", "debug_exception_*", "do_el1_brk64", "brk_handler",
+	     "call_break_hook", "call_el1_break_hook", "cortex_a76_erratum_1463225_debug_handler"),
 	DENY("it switches tasks, so it returns as another task",
 	     "__switch_to*", "cpu_switch_to"),
 	/*
@@ -82,7 +86,8 @@ static const struct denial instruction_denials[] = {
 	     "copy_from_kernel_nofault*", "vmalloc_to_page", "is_vmalloc_addr", "__virt_addr_valid",
 	     "__phys_addr", "pfn_valid", "memcpy*", "__memcpy", "memset*", "__memset",
 	     "ktime_get_mono_fast_ns", "read_tsc", "read_hpet", "acpi_pm_read*", "kvm_clock_*",
-	     "pvclock_*", "xen_clocksource_*", "read_hv_clock_*", "trace_hardirqs_*"),
+	     "pvclock_*", "xen_clocksource_*", "read_hv_clock_*", "arch_counter_*",
+	     "trace_hardirqs_*"),
 };
 
 /* As glob_match(), which is slow, for a glob whose first two characters past a star are plain. */

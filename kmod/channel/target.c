@@ -168,7 +168,7 @@ static int search_alias(struct search *search, const char *alias, struct ks_erro
 
 	if (ks_is_fragment(alias))
 		return ks_fail(err, -EOPNOTSUPP, "%s " KS_FRAGMENT, alias);
-	/* kprobes would find that one, and can oops on a module's last: see trap_x86.c. */
+	/* kprobes would find that one, and can oops on a module's last: see arch/x86.c. */
 	if (is_in_a_module(alias))
 		return -ENOENT;
 	ret = ks_kretprobe_try(alias, &addr, err);
@@ -318,7 +318,7 @@ static int refuse_empty(const struct search *search, struct ks_error *err)
 		       "; for an __init function, add the spec before loading the module");
 }
 
-/* Without an ftrace site kprobes decodes the whole function, and can overrun: see trap_x86.c. */
+/* Without an ftrace site kprobes decodes the whole function, and can overrun: see arch/x86.c. */
 static bool is_followed_by_text(unsigned long addr)
 {
 	struct ks_name name;

@@ -3,7 +3,6 @@
 #include <linux/ktime.h>
 #include <uapi/kretstack_version.h>
 
-#include "capture/trap.h"
 #include "records.h"
 #include "symbols/names.h"
 
@@ -49,8 +48,7 @@ int ks_record_hello(struct ks_buf *out)
 		.features = KS_FEATURE_SETS | KS_FEATURE_WATCH |
 			    KS_FEATURE_TREES | KS_FEATURE_FIELDS |
 			    KS_FEATURE_USER_STACKS | KS_FEATURE_PROCESSES | KS_FEATURE_LINKS | KS_FEATURE_FAULTS |
-			    (KS_HAS_TRAPS ? KS_FEATURE_BRANCHES : 0) |
-			    (IS_ENABLED(CONFIG_X86_64) ? KS_FEATURE_FAST_UNWIND : 0),
+			    KS_FEATURE_BRANCHES | KS_FEATURE_FAST_UNWIND,
 		.module_version = KS_VERSION,
 	};
 

@@ -3,6 +3,7 @@
 #ifndef _KS_COMPAT_H
 #define _KS_COMPAT_H
 
+#include <linux/ftrace.h>
 #include <linux/gfp.h>
 #include <linux/cgroup.h>
 #include <linux/kprobes.h>
@@ -102,10 +103,11 @@ static inline u64 ks_compat_pool_bytes(size_t data_size, u32 maxactive)
 #endif
 }
 
-/* What attach/feed.h needs. */
-#if defined(CONFIG_X86_64) && defined(CONFIG_KRETPROBE_ON_RETHOOK) && \
-	defined(CONFIG_DYNAMIC_FTRACE_WITH_ARGS)
-#define KS_CAN_SHARE
+/* The members of a struct ftrace_regs, which later kernels keep in another type. */
+#ifdef arch_ftrace_regs
+#define ks_compat_ftrace_regs(fregs)	arch_ftrace_regs(fregs)
+#else
+#define ks_compat_ftrace_regs(fregs)	(fregs)
 #endif
 
 /*

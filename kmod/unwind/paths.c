@@ -4,8 +4,8 @@
 #include <linux/sizes.h>
 #include <linux/vmalloc.h>
 
-#include "follow.h"
 #include "lib/memory.h"
+#include "path_table.h"
 
 /* A path and its stack take about 16 bytes a frame. */
 #define BYTES_PER_STACK		256
@@ -91,14 +91,66 @@ struct ks_known_stack *ks_known_stack_recheck(struct ks_known_stack *known)
 
 /* The end of a path at a hooked @slot. @saved_stack is NULL if the walk would stop there. */
 struct ks_known_stack *ks_paths_end_in_outer(const struct ks_paths *paths,
-					     const union ks_step *hooker, unsigned long slot,
+					     const struct ks_hooked_end *end, unsigned long slot,
 					     ks_saved_stack_fn saved_stack)
 {
-	unsigned long word = saved_stack ? (unsigned long)saved_stack(slot) : KS_HOOKED_BY_PARENT;
+	unsigned long hooker = saved_stack ? (unsigned long)saved_stack(slot) : KS_HOOKED_BY_PARENT;
 	const struct ks_path *path;
 
-	if (word == hooker->bits)
-		return ks_stack_after(hooker + 1);
-	path = ks_paths_branch(paths, (unsigned long)hooker, word);
-	return path ? ks_stack_after(path->steps) : NULL;
+	if (hooker == end->hooker)
+		return ks_stack_at(end->stack);
+	path = ks_paths_branch(paths, (unsigned long)end, hooker);
+	return path ? ks_stack_at(path->words) : NULL;
+}
+
+static bool is_in_table(const struct ks_paths *paths, const void *address)
+{
+	return (size_t)(address - paths->arena) < paths->size;
+}
+
+/* Whether @walk could be a path, as far as that does not depend on the kind of its steps. */
+bool ks_paths_can_keep(const struct ks_paths *paths, const struct ks_walk *walk)
+{
+	if (walk->kernel_steps || !walk->stack->nr || atomic_long_read(&paths->used) >= paths->size)
+		return false;
+	if (!walk->trampoline)
+		return true;
+	/* An outer call's stack can stand for itself by its address only if it never changes. */
+	if (walk->outer)
+		return !walk->last_slot && is_in_table(paths, walk->outer);
+	return walk->nr_walked == walk->stack->nr;
+}
+
+/* Gives a path that needs its words and then ks_paths_publish(), or NULL if the table is full. */
+struct ks_path *ks_paths_make(struct ks_paths *paths, const struct ks_fork *fork, size_t nr_words,
+			      const struct ks_stack *stack)
+{
+	struct ks_path *path;
+	size_t size = struct_size(path, words, nr_words) + offsetof(struct ks_known_stack, stack) +
+		      ks_stack_size(stack->nr);
+	size_t end = atomic_long_add_return(size, &paths->used);
+
+	if (end > paths->size)
+		return NULL;
+
+	path = paths->arena + end - size;
+	path->from = fork->from;
+	path->word = fork->word;
+	return path;
+}
+
+/* Gives the table's copy of @stack. */
+struct ks_known_stack *ks_paths_publish(struct ks_paths *paths, struct ks_path *path, size_t nr_words,
+					const struct ks_stack *stack)
+{
+	struct ks_known_stack *known = (struct ks_known_stack *)(path->words + nr_words);
+	struct ks_path **bucket = ks_paths_bucket(paths, path->from, path->word);
+
+	*known = (struct ks_known_stack){ .checked = stack->generation, .stack = *stack };
+	memcpy(known->stack.frames, stack->frames, stack->nr * sizeof(long));
+
+	do {
+		path->next = READ_ONCE(*bucket);
+	} while (cmpxchg(bucket, path->next, path) != path->next);
+	return known;
 }

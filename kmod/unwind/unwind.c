@@ -111,7 +111,7 @@ bool ks_walk_splice(struct ks_walk *walk, unsigned long slot, unsigned long ip)
 static void make_relative(const struct ks_walk *walk)
 {
 	struct ks_stack *stack = walk->stack;
-	bool tail_call = kernel_stack_pointer(walk->regs) == walk->last_slot;
+	bool tail_call = ks_return_slot(walk->regs) == walk->last_slot;
 
 	if (!walk->last_slot)
 		return;

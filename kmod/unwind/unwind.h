@@ -3,12 +3,11 @@
 #ifndef _KS_UNWIND_H
 #define _KS_UNWIND_H
 
-#include <linux/ptrace.h>
-
+#include "arch/arch.h"
 #include "parse/settings.h"
 #include "stack.h"
 
-/* Gives the stack saved by the open call whose return address is at @slot, or NULL. */
+/* Gives the stack saved by the open call that has this ks_return_slot(), or NULL. */
 typedef const struct ks_stack *(*ks_saved_stack_fn)(unsigned long slot);
 
 /* One walk up the stack, which starts with frame 0 saved. */
@@ -16,7 +15,7 @@ struct ks_walk {
 	struct ks_stack *stack;
 	struct pt_regs *regs;
 	ks_saved_stack_fn saved_stack;
-	/* For a KS_STACK_RELATIVE one: the sp and the return address of the call that it ends in. */
+	/* For a KS_STACK_RELATIVE one: the slot and the return address of the call that it ends in. */
 	unsigned long last_slot;
 	unsigned long last_caller;
 	unsigned int limit;		/* frames */
@@ -46,11 +45,7 @@ void ks_unwind(struct ks_walk *walk, unsigned long function, enum ks_unwinder un
 /* Each architecture's part. */
 void ks_unwind_arch_init(void);
 void ks_unwind_kernel(struct ks_walk *walk);
-#ifdef CONFIG_X86_64
 void ks_unwind_fast(struct ks_walk *walk);
-#else
-#define ks_unwind_fast ks_unwind_kernel
-#endif
 
 /* For the architectures. */
 extern unsigned long ks_graph_trampoline, ks_kretprobe_trampoline;

@@ -13,6 +13,9 @@ die() { say "${0##*/}: $*"; exit 1; }
 # Some virtual machines offer a /dev/kvm that cannot run a stock kernel.
 have_kvm() { [[ -w /dev/kvm ]] && grep -qwE 'vmx|svm' /proc/cpuinfo; }
 
+# is_arm64 KERNEL
+is_arm64() { [[ $1 == arm64* ]]; }
+
 # group NAME: print the packages of that group in packages.txt.
 group() { sed -n "s/^$1:[[:space:]]*//p" "$ROOT/tests/vm/packages.txt" | tr -s ' ' '\n'; }
 
@@ -67,12 +70,12 @@ refresh() {
 
 # archive ARCH PROGRAM ARG...: run apt-get or apt-cache with package lists of our own. That needs
 # no root, works for a foreign architecture and leaves the host's packages alone. In place of
-# ARCH, a name that need_suites was given is amd64 with those suites.
+# ARCH, a name that need_suites was given has those suites, for the architecture that it ends in.
 archive() {
-	local state=$CACHE/apt/$1 arch=$1 sources=()
+	local state=$CACHE/apt/$1 arch=amd64 sources=()
 
+	[[ $1 != *arm64 ]] || arch=arm64
 	if [[ -e $state.list ]]; then
-		arch=amd64
 		sources=(-o "Dir::Etc::SourceList=$state.list" -o Dir::Etc::SourceParts=/dev/null)
 	fi
 	"$2" -o "Dir::State=$state" -o "Dir::State::status=$state/status" -o "Dir::Cache=$state" \

@@ -10,15 +10,16 @@
 . "$ROOT/tests/vm/debs.sh"
 . "$ROOT/tests/vm/reference.sh"
 
-KERNEL_NAMES='6.1 6.1.170 6.12 6.12-rt arm64 newest debug fp'
+KERNEL_NAMES='6.1 6.1.170 6.12 6.12-rt newest debug fp arm64 arm64-6.1 arm64-newest'
 # NAME -> the ending of Debian's linux-image-* and linux-headers-* meta packages
-declare -A FLAVOURS=([6.1]=amd64 [6.12]=6.12-amd64 [6.12-rt]=6.12-rt-amd64 [arm64]=6.12-arm64)
+declare -A FLAVOURS=([6.1]=amd64 [6.12]=6.12-amd64 [6.12-rt]=6.12-rt-amd64 [arm64]=6.12-arm64
+	[arm64-6.1]=arm64)
 
 is_kernel_name() { [[ " $KERNEL_NAMES " == *" $1 "* ]]; }
 is_built_here() { [[ $1 == debug || $1 == fp ]]; }
 check_kernel_name() { is_kernel_name "$1" || die "no kernel '$1'; there are $KERNEL_NAMES"; }
 
-kernel_arch() { [[ $1 == arm64 ]] && echo arm64 || echo amd64; }
+kernel_arch() { is_arm64 "$1" && echo arm64 || echo amd64; }
 
 # kernel_offers KERNEL NEED: for a word of a test's "needs:" line. Those that are not about the
 # kernel are always met.
@@ -29,7 +30,7 @@ kernel_offers() {
 	CONFIG_*) grep -q "^$2=" "$dir/config" ;;
 	debian-modules) ! is_built_here "$1" ;;
 	signing-key) [[ -e $dir/build/certs/signing_key.pem ]] ;;
-	fast) [[ $1 != debug && $1 != arm64 ]] ;;
+	fast) [[ $1 != debug ]] && ! is_arm64 "$1" ;;
 	esac
 }
 
@@ -42,10 +43,20 @@ dependencies() {
 # A module's BTF is built on the kernel's, which the 6.1 headers leave out but its image holds.
 # They also lack resolve_btfids, which only a module with BPF kfuncs has work for.
 enable_module_btf() {
-	local offset
+	local offset strings size
 
-	offset=$(LC_ALL=C grep -aboP '\xfd7zXZ\x00' "$1/vmlinuz" | cut -d: -f1 | sed -n 1p)
-	xz -dc --single-stream < <(tail -c "+$((offset + 1))" "$1/vmlinuz") >"$1/build/vmlinux"
+	if [[ $2 == arm64 ]]; then
+		# That image is no ELF file, so the BTF is found by its header, and put into one.
+		offset=$(LC_ALL=C grep -aboP '\x9f\xeb\x01\x00\x18\x00{7}' "$1/vmlinuz" | cut -d: -f1 | sed -n 1p)
+		read -r strings size < <(od -An -tu4 -j $((offset + 16)) -N 8 "$1/vmlinuz")
+		dd if="$1/vmlinuz" of="$1/btf" iflag=skip_bytes,count_bytes skip="$offset" \
+			count=$((24 + strings + size)) bs=1M status=none
+		aarch64-linux-gnu-objcopy -I binary -O elf64-littleaarch64 --rename-section .data=.BTF \
+			"$1/btf" "$1/build/vmlinux"
+	else
+		offset=$(LC_ALL=C grep -aboP '\xfd7zXZ\x00' "$1/vmlinuz" | cut -d: -f1 | sed -n 1p)
+		xz -dc --single-stream < <(tail -c "+$((offset + 1))" "$1/vmlinuz") >"$1/build/vmlinux"
+	fi
 	mkdir -p "$1/build/tools/bpf/resolve_btfids"
 	ln -sf /bin/true "$1/build/tools/bpf/resolve_btfids/resolve_btfids"
 }
@@ -78,7 +89,7 @@ fetch_stock_kernel() {
 	ln -s "boot/vmlinuz-$release" "$dir/vmlinuz"
 	ln -s "boot/config-$release" "$dir/config"
 	echo "$release" >"$dir/release"
-	[[ -e $dir/build/vmlinux ]] || enable_module_btf "$dir"
+	[[ -e $dir/build/vmlinux ]] || enable_module_btf "$dir" "$arch"
 	depmod -b "$dir" "$release"
 }
 
@@ -100,12 +111,12 @@ need_kernel() {
 	check_kernel_name "$1"
 	if is_built_here "$1"; then
 		need_built_kernel "$1"
-	elif [[ $1 == newest ]]; then
-		cached "$CACHE/kernels/$1" fetch_newest_kernel
+	elif [[ $1 == *newest ]]; then
+		cached "$CACHE/kernels/$1" fetch_newest_kernel "$(kernel_arch "$1")"
 	else
 		cached "$CACHE/kernels/$1" fetch_stock_kernel "$1"
 	fi
-	[[ $1 != arm64 ]] || cached "$ARM64_ROOT" make_arm64_root
+	! is_arm64 "$1" || cached "$ARM64_ROOT" make_arm64_root
 }
 
 # The modules that mount the guest's root, in the order of loading, less those built in.

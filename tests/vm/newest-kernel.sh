@@ -14,21 +14,46 @@ bind_to_own_libc() {
 	done < <(find "$1"/usr/{bin,libexec,lib/linux-kbuild-*} -type f -executable -print0)
 }
 
+# planned ARCHIVE DIR PACKAGE...: print those packages and all that they need.
+planned() {
+	logged "$2/plan" archive "$1" apt-get install -s --no-install-recommends "${@:3}"
+	awk '$1 == "Inst" && $2 != "kmod" { print $2 }' "$2/plan"
+}
+
+# Its own packages come for arm64, and the programs that build modules for this machine.
+unpack_newest_for_arm64() {
+	local dir=$1 wanted=("${@:2}") own tools
+
+	mapfile -t own < <(planned unstable-arm64 "$dir" "${wanted[@]}")
+	mapfile -t tools < <(printf '%s\n' "${own[@]}" | grep -E '^(linux-kbuild-.*|gcc-[0-9]+-aarch64-linux-gnu|pahole)$')
+	mapfile -t tools < <(planned unstable "$dir" "${tools[@]}")
+	mapfile -t own < <(printf '%s\n' "${own[@]}" | grep -E '^linux-(headers|binary|modules|base-)')
+	unpack unstable-arm64 "$dir" "${own[@]}"
+	unpack unstable "$dir" "${tools[@]}"
+}
+
 fetch_newest_kernel() {
-	local dir=$1 headers release packages
+	local arch=$1 dir=$2 archive=unstable headers release packages
 
 	need_suites unstable unstable experimental
+	if [[ $arch == arm64 ]]; then
+		archive=unstable-arm64
+		need_suites $archive unstable experimental
+	fi
 	# apt-cache shows the highest version first.
-	headers=$(archive unstable apt-cache show linux-headers-amd64 |
+	headers=$(archive $archive apt-cache show "linux-headers-$arch" |
 		sed -nE 's/^Depends:.*(linux-headers-[^ ,]*).*/\1/p' | sed -n 1p)
 	release=${headers#linux-headers-}
 	say "Fetching Debian's kernel $release and its compiler into $dir"
-	logged "$dir/plan" archive unstable apt-get install -s --no-install-recommends \
-		"$headers" "linux-binary-$release" "linux-modules-$release"
-	mapfile -t packages < <(awk '$1 == "Inst" && $2 != "kmod" { print $2 }' "$dir/plan")
+	packages=("$headers" "linux-binary-$release" "linux-modules-$release")
 	mkdir -p "$dir/usr/lib"
 	ln -s usr/lib "$dir/lib"
-	unpack unstable "$dir" "${packages[@]}"
+	if [[ $arch == arm64 ]]; then
+		unpack_newest_for_arm64 "$dir" "${packages[@]}"
+	else
+		mapfile -t packages < <(planned unstable "$dir" "${packages[@]}")
+		unpack unstable "$dir" "${packages[@]}"
+	fi
 	bind_to_own_libc "$dir"
 
 	sed -i "s|/usr/src/|$dir&|" "$dir/usr/src/$headers/Makefile"

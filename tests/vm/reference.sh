@@ -14,20 +14,21 @@ fetch_exactly() {
 }
 
 fetch_reference() {
-	local dir=$2 archive=amd64 release version debug module
+	local dir=$2 archive release version debug module
 	local patterns=('*/vmlinux*')
 
 	release=$(<"$CACHE/kernels/$1/release")
 	debug=linux-image-$release-dbg
+	archive=$(kernel_arch "$1")
 	[[ $1 != newest ]] || archive=unstable
-	need_archive $archive
-	version=$(archive $archive apt-cache show --no-all-versions "$debug" | sed -n 's/^Version: //p') ||
+	need_archive "$archive"
+	version=$(archive "$archive" apt-cache show --no-all-versions "$debug" | sed -n 's/^Version: //p') ||
 		die "Debian no longer has $debug; delete $CACHE/kernels/$1 to get its current kernel"
 	say "Fetching the source and the debug information of $release (1 GB) into $dir"
 
 	mkdir "$dir"/{source,debug}
 	[[ $release =~ ^[0-9]+\.[0-9]+ ]]
-	fetch_exactly $archive "linux-source-${BASH_REMATCH[0]}=$version" "$dir" |
+	fetch_exactly "$archive" "linux-source-${BASH_REMATCH[0]}=$version" "$dir" |
 		tar -xO --wildcards '*/linux-source-*.tar.xz' |
 		tar -xJ -C "$dir/source" --strip-components=1 --wildcards --exclude='*/drivers/gpu' '*.[ch]'
 
@@ -36,7 +37,7 @@ fetch_reference() {
 		! grep -q "/$module\.ko[^/]*:" "$CACHE/kernels/$1/lib/modules/$release/modules.dep" ||
 			patterns+=("*/$module.ko")
 	done
-	fetch_exactly $archive "$debug=$version" "$dir" | tar -x -C "$dir" --wildcards "${patterns[@]}"
+	fetch_exactly "$archive" "$debug=$version" "$dir" | tar -x -C "$dir" --wildcards "${patterns[@]}"
 	find "$dir/usr" -type f -name 'vmlinux*' -exec mv {} "$dir/debug/vmlinux" \;
 	find "$dir/usr" -type f -name '*.ko' -exec mv -t "$dir/debug" {} +
 	rm -r "${dir:?}/usr"

@@ -21,7 +21,7 @@ static void add_registers(const struct candidates *candidates, const struct bloc
 	for (size_t back = 0; block && back < MAX_BACK; back++, block = block->dominator) {
 		if (!block_state_at(&candidates->paths->walk, block, address, &state))
 			continue;
-		for (unsigned int reg = 0; reg < NR_REGS; reg++)
+		for (unsigned int reg = 0; reg < state.arch->nr_regs; reg++)
 			test->registers[reg] = state.regs[reg].term;
 		return;
 	}
@@ -44,7 +44,7 @@ static void add_join(const struct candidates *candidates, const struct block *bl
 		for (uint64_t at = block->address; ; at = next_address(code_at(code, at))) {
 			if (previous && map_get(&candidates->survey->joins, at)) {
 				test->joined_at = at;
-				test->came_from = previous;
+				test->came_from = code_real_address(code, previous);
 			}
 			previous = at;
 			if (at == block->last->address)
@@ -57,7 +57,8 @@ static void add_join(const struct candidates *candidates, const struct block *bl
 static struct test test_in(const struct candidates *candidates, enum test_kind kind,
 			   const struct block *block, uint64_t address, const struct term *condition)
 {
-	struct test test = { .kind = kind, .address = address, .condition = condition,
+	struct test test = { .kind = kind, .condition = condition,
+			     .address = code_real_address(&candidates->paths->walk.analysis->code, address),
 			     .inside = block->state.frames[block->state.depth].call };
 
 	if (candidates->survey) {
@@ -229,7 +230,7 @@ static struct test test_of(const struct candidates *candidates, struct branch br
 	const struct term *condition = branch_edge(branch)->condition;
 	const struct instruction *last = branch.block->last;
 
-	if (last->operation == OP_JUMP_IF)
+	if (is_conditional_jump(last))
 		return test_in(candidates, TEST_JUMP, branch.block, last->address, condition);
 	return test_in(candidates, TEST_NO_JUMP, branch.block,
 		       condition && condition->address ? condition->address : last->address, condition);

@@ -12,6 +12,16 @@
 #define ADDRESS_DIGITS		16
 #define TEXT_LENGTH		(ADDRESS_DIGITS + 1 + 2 * CODE_BLOCK)
 
+/* No program or kernel has code so low. */
+#define FIRST_INVENTED		2
+
+const struct arch *arch_named(const char *machine)
+{
+	if (!strcmp(machine, arch_x86.machine))
+		return &arch_x86;
+	return strcmp(machine, arch_arm64.machine) ? NULL : &arch_arm64;
+}
+
 int code_open_kernel(struct code *code)
 {
 	code->kcore = kcore_open();
@@ -128,23 +138,48 @@ const struct instruction *code_at(struct code *code, uint64_t address)
 {
 	struct instruction *instruction = map_get(&code->instructions, address), decoded;
 
-	if (instruction || code_is_empty(code) || !code_arch()->decode(code, address, &decoded))
+	if (instruction || code_is_empty(code) || !code_arch(code)->decode(code, address, &decoded))
 		return instruction;
 	instruction = xmemdup(&decoded, sizeof(decoded));
 	map_put(&code->instructions, address, instruction);
 	return instruction;
 }
 
+uint64_t code_next_invented(const struct code *code)
+{
+	return FIRST_INVENTED + code->nr_invented;
+}
+
+struct instruction *code_invent(struct code *code, const struct instruction *model)
+{
+	struct instruction *instruction = xmemdup(model, sizeof(*model));
+
+	instruction->address = code_next_invented(code);
+	instruction->length = 1;
+	free(map_put(&code->instructions, instruction->address, instruction));
+	code->nr_invented++;
+	return instruction;
+}
+
+uint64_t code_real_address(const struct code *code, uint64_t address)
+{
+	const struct instruction *instruction = map_get(&code->instructions, address);
+
+	return instruction && instruction->stands_for ? instruction->stands_for : address;
+}
+
 bool is_tail_call(struct code *code, const struct instruction *instruction)
 {
 	return instruction->operation == OP_JUMP &&
-	       code_arch()->callee(code, jump_target(instruction)).site != ENTRY_NONE;
+	       code_callee(code, jump_target(instruction)).site != ENTRY_NONE;
 }
 
 void code_forget(struct code *code)
 {
 	map_free(&code->blocks, free);
 	map_free(&code->instructions, free);
+	map_free(&code->switches, NULL);
+	code->nr_invented = 0;
 }
 
 void code_free(struct code *code)

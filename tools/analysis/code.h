@@ -19,6 +19,7 @@ struct copy {
 
 /* All zeroes is one that has no code. */
 struct code {
+	const struct arch *arch;	/* NULL for this machine's */
 	struct kcore *kcore;
 	struct copy copies[MAX_COPIES];	/* the newest first */
 	/* Is given each block that is read from the kernel, as code_add_text() takes it. */
@@ -28,6 +29,8 @@ struct code {
 	void *owner;
 	struct map blocks;
 	struct map instructions;
+	struct map switches;		/* for cases.c */
+	uint64_t nr_invented;
 };
 
 static inline bool code_is_empty(const struct code *code)
@@ -35,10 +38,18 @@ static inline bool code_is_empty(const struct code *code)
 	return !code->kcore && !code->blocks.count;
 }
 
-/* The architecture of the code. Only x86-64 is described so far, and no other has code. */
-static inline const struct arch *code_arch(void)
+static inline const struct arch *code_arch(const struct code *code)
 {
-	return &arch_x86;
+	return code->arch ?: ARCH_NATIVE;
+}
+
+/* By the name that uname() has for it; or NULL. */
+const struct arch *arch_named(const char *machine);
+
+/* @target may be 0. */
+static inline struct callee code_callee(struct code *code, uint64_t target)
+{
+	return code_arch(code)->callee(code, target);
 }
 
 /* Returns 0, or -1 with errno set. */
@@ -58,6 +69,12 @@ void code_add(struct code *code, uint64_t address, const void *bytes, size_t siz
 void code_read(struct code *code, uint64_t address, uint8_t *bytes, size_t size);
 /* NULL if there is no code there. It lasts until the code changes. */
 const struct instruction *code_at(struct code *code, uint64_t address);
+
+/* Adds a copy of @model, which no memory has, at the next of the addresses that are kept for those. */
+struct instruction *code_invent(struct code *code, const struct instruction *model);
+uint64_t code_next_invented(const struct code *code);
+/* For such an address, that of the instruction which it stands for. Any other stays as it is. */
+uint64_t code_real_address(const struct code *code, uint64_t address);
 
 /* Whether it jumps to the start of a function that can be probed. */
 bool is_tail_call(struct code *code, const struct instruction *instruction);

@@ -93,6 +93,7 @@ static void fill(struct decision *decision, struct paths *paths, uint64_t source
 {
 	struct survey survey = survey_of(paths->walk.analysis, decision->call, &paths->walk.untraced);
 
+	decision->arch = code_arch(&paths->walk.analysis->code);
 	slice(paths, sources, &survey, decision);
 	survey_free(&survey);
 	for (size_t i = 0; i < decision->nr_candidates; i++)

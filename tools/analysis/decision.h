@@ -52,6 +52,7 @@ struct conjunction {
 };
 
 struct decision {
+	const struct arch *arch;
 	const struct node *call;	/* or, for an untraced callee, the call that it ran in */
 	/* The evidence allows each of these, and no other. There are none if too many remain. */
 	struct conjunction candidates[MAX_CANDIDATES];

@@ -7,7 +7,7 @@
 #include "lib/util.h"
 #include "parts.h"
 
-#define IS_VISITED	(1U << 31)
+#define IS_VISITED	REG_BIT(NR_REGS + 1)
 #define MAX_LEVEL	8
 
 /* A blind walk, with what its hooks need. */
@@ -72,7 +72,7 @@ static bool is_failure(int32_t result)
 
 static enum outlook outlook_of(const struct state *state, const struct node *call)
 {
-	struct value result = state->regs[code_arch()->result];
+	struct value result = state->regs[state->arch->result];
 	uint64_t variable = FROM_ITSELF | FROM_MEMORY;
 
 	if (state_has_goal(state, result))
@@ -164,8 +164,9 @@ static enum visit note_landmark(struct walk *walk, const struct instruction *ins
 	} else if (instruction->operation == OP_RETURN && !state->depth) {
 		landmark.kind = state_knows(state, result, state->goal_size) ?
 				low_bytes(result->bits, state->goal_size) : UINT64_MAX;
-	} else if (instruction->operation == OP_JUMP_IF) {
-		const struct term *condition = condition_of(state, instruction->condition);
+	} else if (is_conditional_jump(instruction)) {
+		struct flags flags = flags_tested(state, instruction);
+		const struct term *condition = condition_of(state, &flags, instruction->condition);
 
 		if (condition && (!facts_allow(state, condition) ||
 				  !facts_allow(state, term_negate(state->terms, condition))))
@@ -184,7 +185,7 @@ static enum visit note_landmark(struct walk *walk, const struct instruction *ins
 	}
 	landmarks->all[landmarks->count++] = landmark;
 	walk->over = landmarks->count == MAX_LANDMARKS;
-	if (instruction->operation == OP_JUMP_IF && landmark.level < MAX_LEVEL)
+	if (is_conditional_jump(instruction) && landmark.level < MAX_LEVEL)
 		return VISIT_RUN;
 	return VISIT_STOP;
 }
@@ -206,14 +207,14 @@ static bool is_holder(const struct state *state, struct value value, uint64_t lo
 	       (value.loaded_at && value.sources & FROM_ITSELF);
 }
 
-uint32_t goal_holders(const struct state *state, uint64_t loaded_at)
+uint64_t goal_holders(const struct state *state, uint64_t loaded_at)
 {
-	uint32_t holders = 0;
+	uint64_t holders = 0;
 
-	for (unsigned int reg = 0; reg < NR_REGS; reg++)
-		holders |= is_holder(state, state->regs[reg], loaded_at) << reg;
+	for (unsigned int reg = 0; reg < state->arch->nr_regs; reg++)
+		holders |= (uint64_t)is_holder(state, state->regs[reg], loaded_at) << reg;
 	for (size_t i = 0; i < state->nr_slots; i++)
-		holders |= is_holder(state, state->slots[i].value, loaded_at) << NR_REGS;
+		holders |= (uint64_t)is_holder(state, state->slots[i].value, loaded_at) << NR_REGS;
 	return holders;
 }
 

@@ -56,8 +56,8 @@ struct landmarks {
 struct landmarks escape_landmarks(const struct paths *paths, struct branch branch);
 
 /* A bit for each register that holds a constant goal, and one for all slots. */
-uint32_t goal_holders(const struct state *state, uint64_t loaded_at);
-/* For each conditional instruction, by address: its holders on every path of the code, plus 1 << 31. */
+uint64_t goal_holders(const struct state *state, uint64_t loaded_at);
+/* For each conditional instruction, by address: its holders on every path of the code, plus a higher bit. */
 struct map holders_on_all_paths(struct paths *paths);
 
 #endif

@@ -11,6 +11,8 @@
 #define MAX_CALLS	400
 #define MAX_STEPS	4000
 
+#define WARNING		"WARNING: "
+
 static bool is_site(const struct node *node)
 {
 	return node->kind == KS_NODE_BRANCH && node->size >= sizeof(struct ks_rec_branch);
@@ -40,18 +42,22 @@ static const struct frame *last_frame(const struct node *node)
 	return &node->stack->frames[node->stack->nr_frames - 1];
 }
 
-bool node_faulted_below(const struct node *call, uint64_t address)
+bool node_faulted_below(const struct node *call, uint64_t address, uint64_t function)
 {
-	for_each_child(child, call)
-		if (trap_frame(child) && last_frame(child)->address == address)
+	for_each_child(child, call) {
+		const struct frame *last = trap_frame(child) ? last_frame(child) : NULL;
+
+		/* A callee that has no frame leaves no return address in a chain of them. */
+		if (last && (last->address == address || (last->exact && last->address - last->offset == function)))
 			return true;
+	}
 	return false;
 }
 
 static struct step call_step(struct analysis *analysis, const struct node *node, const struct node *goal)
 {
 	struct step step = { .kind = STEP_CALL, .node = node, .address = node_address(node),
-			     .handed = node_handed(node, goal) };
+			     .handed = node_handed(code_arch(&analysis->code), node, goal) };
 
 	if (node->returned && node_returns_as(node, goal)) {
 		step.may_echo = !node->probe->nr_args;
@@ -72,11 +78,14 @@ static void add_trap(struct analysis *analysis, struct evidence *evidence, const
 	const struct step *last = evidence->nr_steps ? &evidence->steps[evidence->nr_steps - 1] : NULL;
 	const struct instruction *trap;
 
+	/* Where the trap's own calls cannot be hooked, only its message shows it. */
+	if (node->kind == KS_NODE_MESSAGE && node->size > strlen(WARNING) && !memcmp(node->bytes, WARNING, strlen(WARNING)))
+		analysis->has_warned = true;
 	if (!frame || frame != last_frame(node))
 		return;
 	trap = code_at(&analysis->code, frame->address);
 	if (!trap || trap->operation != OP_WARN) {
-		evidence->faulted = true;
+		evidence->faulted |= !!link_of(node).site;
 		return;
 	}
 	analysis->has_warned = true;

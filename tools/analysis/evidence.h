@@ -53,8 +53,8 @@ static inline const struct ks_rec_branch *step_site(const struct step *step)
 }
 
 bool node_has_sites(const struct node *call);
-/* Whether a fault came inside the untraced call of @call that returns to @address. */
-bool node_faulted_below(const struct node *call, uint64_t address);
+/* Whether a fault came inside the untraced call of @function that returns to @address in @call. */
+bool node_faulted_below(const struct node *call, uint64_t address, uint64_t function);
 
 /*
  * Fills in all but the first two members. Only the sites at addresses in @reachable count.

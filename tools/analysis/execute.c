@@ -6,6 +6,15 @@
 /* For state_unknown(): what an instruction reads, beside the registers that it writes. */
 #define AN_OPERAND NR_REGS
 
+static const enum term_kind kinds[] = {
+	[OP_ADD] = TERM_ADD,			[OP_ADD_CARRY] = TERM_ADD,
+	[OP_SUBTRACT] = TERM_SUBTRACT,		[OP_SUBTRACT_BORROW] = TERM_SUBTRACT,
+	[OP_MULTIPLY] = TERM_MULTIPLY,		[OP_AND] = TERM_AND,
+	[OP_OR] = TERM_OR,			[OP_XOR] = TERM_XOR,
+	[OP_SHIFT_LEFT] = TERM_SHIFT_LEFT,	[OP_SHIFT_RIGHT] = TERM_SHIFT_RIGHT,
+	[OP_SHIFT_SIGNED] = TERM_SHIFT_SIGNED,
+};
+
 static const struct term *constant(const struct state *state, uint64_t bits)
 {
 	return term_constant(state->terms, bits);
@@ -22,6 +31,12 @@ static unsigned int size_of(const struct operand *operand)
 	return operand->size && operand->size < WORD ? operand->size : WORD;
 }
 
+/* That of a register's value once it has been extended. */
+static unsigned int width_of(const struct operand *operand)
+{
+	return operand->kind == OPERAND_REGISTER && operand->width ? operand->width : size_of(operand);
+}
+
 static const struct term *address_of(const struct state *state, const struct operand *operand,
 				     unsigned int size)
 {
@@ -33,6 +48,9 @@ static const struct term *address_of(const struct state *state, const struct ope
 	if (operand->index != NO_REG) {
 		const struct term *index = state->regs[operand->index].term;
 
+		if (operand->width && operand->width < WORD)
+			index = term_sign_extend(terms, index, operand->width,
+						 operand->is_signed ? WORD : operand->width);
 		if (operand->scale > 1)
 			index = term_binary(terms, TERM_MULTIPLY, index, constant(state, operand->scale),
 					    size);
@@ -53,15 +71,15 @@ static bool is_per_cpu_word(const struct term *address, unsigned int size)
 /* The wrapper of a system call finds its arguments in memory. */
 static const struct term *syscall_argument(const struct state *state, const struct term *address)
 {
-	const struct term *regs = address->left;
+	bool has_offset = address->kind == TERM_ADD && address->right->kind == TERM_CONSTANT;
+	const struct term *regs = has_offset ? address->left : address;
 	const uint8_t *offsets;
 
-	if (address->kind != TERM_ADD || address->right->kind != TERM_CONSTANT ||
-	    regs->kind != TERM_UNKNOWN || !regs->call)
+	if (regs->kind != TERM_UNKNOWN || !regs->call)
 		return NULL;
-	offsets = regs->number == WORD ? code_arch()->syscall_offsets : code_arch()->syscall32_offsets;
-	for (unsigned int i = 0; i < MAX_ARGUMENT_REGS; i++)
-		if (offsets[i] == address->right->bits)
+	offsets = regs->number == WORD ? state->arch->syscall_offsets : state->arch->syscall32_offsets;
+	for (unsigned int i = 0; i < MAX_SYSCALL_ARGUMENTS; i++)
+		if (offsets[i] == (has_offset ? address->right->bits : 0))
 			return term_argument(state->terms, regs->call, i);
 	return NULL;
 }
@@ -104,6 +122,38 @@ static struct value load(const struct state *state, const struct instruction *in
 	return state_value(state, term_intern(state->terms, &model), FROM_MEMORY);
 }
 
+/* For the result of arithmetic on values that have @sources. */
+static struct value computed(const struct state *state, const struct instruction *instruction,
+			     const struct term *term, uint64_t sources)
+{
+	struct value result = state_value(state, term, sources & FROM_CALLEES ?: FROM_ITSELF);
+
+	if (state_has_goal(state, result) && term->fixed)
+		result.loaded_at = instruction->address;
+	return result;
+}
+
+static struct value modified(const struct state *state, const struct instruction *instruction,
+			     const struct operand *operand, struct value value)
+{
+	unsigned int width = width_of(operand);
+	struct terms *terms = state->terms;
+	const struct term *term;
+
+	if (operand->is_signed)
+		value.term = term_sign_extend(terms, value.term, operand->size, width);
+	term = value.term;
+	if (operand->amount)
+		term = term_binary(terms, kinds[operand->shifter], term, constant(state, operand->amount), width);
+	if (operand->adjustment == INCREMENTED)
+		term = term_binary(terms, TERM_ADD, term, constant(state, 1), width);
+	else if (operand->adjustment == INVERTED)
+		term = term_binary(terms, TERM_XOR, term, constant(state, UINT64_MAX), width);
+	else if (operand->adjustment == NEGATED)
+		term = term_binary(terms, TERM_SUBTRACT, constant(state, 0), term, width);
+	return term == value.term ? value : computed(state, instruction, term, value.sources);
+}
+
 struct value operand_value(const struct state *state, const struct instruction *instruction,
 			   const struct operand *operand)
 {
@@ -126,7 +176,31 @@ struct value operand_value(const struct state *state, const struct instruction *
 		value = (struct value){ .term = term_binary(state->terms, TERM_SHIFT_RIGHT, value.term,
 							    constant(state, operand->shift), 4) };
 	value.term = term_low(state->terms, value.term, size);
-	return value;
+	return modified(state, instruction, operand, value);
+}
+
+static bool is_bool_result(const struct term *term)
+{
+	term = term_core(term);
+	return term->kind == TERM_RESULT && term->call->node && term->call->node->probe->ret == KS_TYPE_BOOL;
+}
+
+struct flags flags_tested(const struct state *state, const struct instruction *instruction)
+{
+	unsigned int size = size_of(&instruction->tested);
+	struct value value;
+
+	if (instruction->tested.kind == OPERAND_NONE)
+		return state->flags;
+	value = operand_value(state, instruction, &instruction->tested);
+	if (instruction->mask == 1 && is_bool_result(value.term))
+		size = 1;
+	else if (instruction->mask)
+		value = (struct value){ .term = term_binary(state->terms, TERM_AND, value.term,
+							    constant(state, instruction->mask), size) };
+	value.term = term_low(state->terms, value.term, size);
+	return (struct flags){ FLAGS_DIFFERENCE, size, instruction->stands_for ?: instruction->address, value,
+			       constant(state, instruction->against) };
 }
 
 static void set_register(struct state *state, const struct instruction *instruction,
@@ -136,23 +210,37 @@ static void set_register(struct state *state, const struct instruction *instruct
 	term_note_register(value.term, reg, next_address(instruction));
 }
 
-static void spoil(struct state *state, const struct instruction *instruction, uint32_t registers,
+static void spoil(struct state *state, const struct instruction *instruction, uint64_t registers,
 		  uint64_t sources)
 {
-	for (unsigned int reg = 0; reg < NR_REGS; reg++)
-		if (registers & 1U << reg && reg != code_arch()->stack_pointer)
+	for (unsigned int reg = 0; reg < state->arch->nr_regs; reg++)
+		if (registers & REG_BIT(reg) && reg != state->arch->stack_pointer)
 			set_register(state, instruction, reg, (struct value){
 				.term = state_unknown(state, instruction->address, reg),
 				.sources = sources,
 			});
 }
 
+/* Where there is no push, the first move of a register that a callee must keep is what saves it. */
+static bool saves_register(struct state *state, const struct instruction *move)
+{
+	struct stack_frame *frame = &state->frames[state->depth];
+	const struct arch *arch = state->arch;
+	uint64_t reg = move->left.kind == OPERAND_REGISTER ? REG_BIT(move->left.reg) : 0;
+
+	if (!state->depth || arch->call_pushes || move->to.reg != arch->stack_pointer ||
+	    !(reg & ~arch->caller_saved & ~frame->saved))
+		return false;
+	frame->saved |= reg;
+	return true;
+}
+
 static void store(struct state *state, const struct instruction *instruction,
 		  const struct term *address, struct slot slot)
 {
-	const struct term *term = slot.value.term;
-
-	state_share(state, term);
+	slot.saved = saves_register(state, instruction);
+	if (!slot.saved)
+		state_share(state, slot.value.term);
 	if (address->kind == TERM_STACK) {
 		slot.offset = (int32_t)address->number;
 		state_store(state, slot);
@@ -192,7 +280,7 @@ static void put(struct state *state, const struct instruction *instruction, stru
 	}
 }
 
-static void move(struct state *state, const struct instruction *instruction)
+static struct value moved_value(const struct state *state, const struct instruction *instruction)
 {
 	struct value value = operand_value(state, instruction, &instruction->left);
 	unsigned int from = size_of(&instruction->left), to = size_of(&instruction->to);
@@ -202,7 +290,50 @@ static void move(struct state *state, const struct instruction *instruction)
 	/* A byte or two may well become an errno once they have a sign. */
 	if (from < sizeof(uint32_t) && from < to)
 		value = state_value(state, value.term, value.sources ? value.sources : FROM_ITSELF);
+	return value;
+}
+
+/* The second half of a move of two registers. */
+static struct instruction second_move(const struct instruction *pair)
+{
+	struct instruction second = *pair;
+	bool stores = pair->to.kind == OPERAND_MEMORY;
+	struct operand *memory = stores ? &second.to : &second.left;
+
+	*(stores ? &second.left : &second.to) = pair->second;
+	memory->number += memory->size;
+	return second;
+}
+
+static void move(struct state *state, const struct instruction *instruction)
+{
+	const struct operand *memory = instruction->to.kind == OPERAND_MEMORY ? &instruction->to : &instruction->left;
+	struct value value = moved_value(state, instruction);
+
+	/* A load may replace the register that both addresses come from. */
+	if (instruction->second.kind != OPERAND_NONE) {
+		struct instruction second = second_move(instruction);
+
+		put(state, &second, moved_value(state, &second));
+	}
 	put(state, instruction, value);
+	if (instruction->step) {
+		struct value *base = &state->regs[memory->reg];
+
+		*base = (struct value){ .term = add(state, base->term, constant(state, instruction->step)) };
+	}
+}
+
+static void insert_bits(struct state *state, const struct instruction *instruction)
+{
+	const struct term *new = operand_value(state, instruction, &instruction->left).term;
+	const struct term *old = operand_value(state, instruction, &instruction->right).term;
+	unsigned int size = size_of(&instruction->to);
+	struct terms *terms = state->terms;
+
+	new = term_binary(terms, TERM_AND, new, constant(state, instruction->mask), size);
+	old = term_binary(terms, TERM_AND, old, constant(state, ~instruction->mask), size);
+	put(state, instruction, computed(state, instruction, term_binary(terms, TERM_OR, old, new, size), 0));
 }
 
 static void exchange(struct state *state, const struct instruction *instruction)
@@ -219,7 +350,7 @@ static void exchange(struct state *state, const struct instruction *instruction)
 static const struct term *truth_of(const struct state *state, const struct instruction *instruction,
 				   enum relation relation)
 {
-	const struct term *condition = condition_of(state, relation);
+	const struct term *condition = condition_of(state, &state->flags, relation);
 
 	if (condition)
 		return condition;
@@ -231,25 +362,20 @@ static const struct term *truth_of(const struct state *state, const struct instr
 static const struct term *calculate(const struct state *state, const struct instruction *instruction,
 				    const struct term *left, const struct term *right, unsigned int size)
 {
-	static const enum term_kind kinds[] = {
-		[OP_ADD] = TERM_ADD,			[OP_ADD_CARRY] = TERM_ADD,
-		[OP_SUBTRACT] = TERM_SUBTRACT,		[OP_SUBTRACT_BORROW] = TERM_SUBTRACT,
-		[OP_MULTIPLY] = TERM_MULTIPLY,		[OP_AND] = TERM_AND,
-		[OP_OR] = TERM_OR,			[OP_XOR] = TERM_XOR,
-		[OP_SHIFT_LEFT] = TERM_SHIFT_LEFT,	[OP_SHIFT_RIGHT] = TERM_SHIFT_RIGHT,
-		[OP_SHIFT_SIGNED] = TERM_SHIFT_SIGNED,
-	};
 	enum operation operation = instruction->operation;
 	const struct term *result;
 
 	/* Aligning the stack only moves the frame. */
 	if (operation == OP_AND && left->kind == TERM_STACK && instruction->to.kind != OPERAND_NONE &&
-	    instruction->to.reg == code_arch()->stack_pointer)
+	    instruction->to.reg == state->arch->stack_pointer)
 		return left;
 	result = term_binary(state->terms, kinds[operation], left, right, size);
 	if (operation == OP_ADD_CARRY || operation == OP_SUBTRACT_BORROW)
 		result = term_binary(state->terms, kinds[operation], result,
 				     truth_of(state, instruction, REL_BELOW), size);
+	if (instruction->second.kind != OPERAND_NONE)
+		result = term_binary(state->terms, TERM_ADD, operand_value(state, instruction, &instruction->second).term,
+				     result, size);
 	return result;
 }
 
@@ -274,20 +400,18 @@ static void arithmetic(struct state *state, const struct instruction *instructio
 {
 	struct value left = operand_value(state, instruction, &instruction->left);
 	struct value right = operand_value(state, instruction, &instruction->right), result;
-	struct flags flags = { .kind = FLAGS_DIFFERENCE, .size = size_of(&instruction->left),
+	struct flags flags = { .kind = FLAGS_DIFFERENCE, .size = width_of(&instruction->left),
 			       .address = instruction->address };
 	enum operation operation = instruction->operation;
-	uint64_t sources = (left.sources | right.sources) & FROM_CALLEES;
+	uint64_t sources = left.sources | right.sources;
 
 	if (checks_canary(state, instruction, left.term))
 		left = right;
 
-	result = state_value(state, calculate(state, instruction, left.term, right.term, flags.size),
-			     sources && left.term != right.term ? sources : FROM_ITSELF);
+	result = computed(state, instruction, calculate(state, instruction, left.term, right.term, flags.size),
+			  left.term != right.term ? sources : 0);
 	if (operation == OP_AND && left.term == right.term)
 		result = left;
-	else if (state_has_goal(state, result) && result.term->fixed)
-		result.loaded_at = instruction->address;
 
 	flags.left = operation == OP_SUBTRACT ? left : result;
 	flags.right = constant(state, 0);
@@ -333,7 +457,7 @@ static void test_bit(struct state *state, const struct instruction *instruction)
 
 static const struct term *move_stack_pointer(struct state *state, int64_t bytes)
 {
-	struct value *pointer = &state->regs[code_arch()->stack_pointer];
+	struct value *pointer = &state->regs[state->arch->stack_pointer];
 
 	pointer->term = add(state, pointer->term, constant(state, bytes));
 	return pointer->term;
@@ -353,7 +477,7 @@ static void push(struct state *state, const struct instruction *instruction)
 
 static void pop(struct state *state, const struct instruction *instruction)
 {
-	const struct term *address = state->regs[code_arch()->stack_pointer].term;
+	const struct term *address = state->regs[state->arch->stack_pointer].term;
 	struct value value = load(state, instruction, address, WORD);
 
 	move_stack_pointer(state, WORD);
@@ -377,7 +501,7 @@ static void other(struct state *state, const struct instruction *instruction)
 		sources |= FROM_MEMORY;
 		put(state, instruction, value);
 		/* "rep stos" moves its own pointer, and writes any number of bytes. */
-		if (to->reg != NO_REG && instruction->writes & 1U << to->reg) {
+		if (to->reg != NO_REG && instruction->writes & REG_BIT(to->reg)) {
 			state_share(state, state->regs[to->reg].term);
 			state_clobber_shared(state, instruction->address);
 		}
@@ -393,6 +517,16 @@ void execute(struct state *state, const struct instruction *instruction)
 	case OP_ADD ... OP_SHIFT_SIGNED:
 		arithmetic(state, instruction);
 		return;
+	case OP_COMPARE_IF: {
+		struct instruction compare = *instruction;
+
+		compare.operation = OP_SUBTRACT;
+		arithmetic(state, &compare);
+		return;
+	}
+	case OP_INSERT_BITS:
+		insert_bits(state, instruction);
+		break;
 	case OP_TEST_BIT:
 		test_bit(state, instruction);
 		return;
@@ -418,7 +552,7 @@ void execute(struct state *state, const struct instruction *instruction)
 		push(state, instruction);
 		break;
 	case OP_LEAVE:
-		state->regs[code_arch()->stack_pointer] = state->regs[instruction->left.reg];
+		state->regs[state->arch->stack_pointer] = state->regs[instruction->left.reg];
 		pop(state, instruction);
 		break;
 	case OP_POP:
@@ -431,18 +565,28 @@ void execute(struct state *state, const struct instruction *instruction)
 		state->flags = (struct flags){ .address = instruction->address };
 }
 
-void execute_call(struct state *state, const struct instruction *call, uint32_t clobbers,
+void execute_otherwise(struct state *state, const struct instruction *conditional)
+{
+	const struct term *flags = constant(state, conditional->mask);
+
+	if (conditional->operation == OP_MOVE_IF)
+		put(state, conditional, operand_value(state, conditional, &conditional->right));
+	else
+		state->flags = (struct flags){ FLAGS_FIXED, WORD, conditional->address, { .term = flags }, flags };
+}
+
+void execute_call(struct state *state, const struct instruction *call, uint64_t clobbers,
 		  struct value result)
 {
-	const struct arch *arch = code_arch();
+	const struct arch *arch = state->arch;
 
 	state->flags = (struct flags){};
 	if (!clobbers)
 		return;
-	for (unsigned int i = 0; i < MAX_ARGUMENT_REGS; i++)
+	for (unsigned int i = 0; i < arch->nr_arguments; i++)
 		state_share(state, state->regs[arch->arguments[i]].term);
 	state_clobber_shared(state, call->address);
-	spoil(state, call, clobbers & ~(1U << arch->result), FROM_UNSEEN);
+	spoil(state, call, clobbers & ~(REG_BIT(arch->result)), FROM_UNSEEN);
 	set_register(state, call, arch->result, result);
 	/* After other work, the same constant may just as well be a new error. */
 	if (state->matched)
@@ -452,10 +596,10 @@ void execute_call(struct state *state, const struct instruction *call, uint32_t 
 void execute_enter(struct state *state, const struct instruction *instruction,
 		   const struct invocation *call)
 {
-	int32_t entry = (int32_t)move_stack_pointer(state, -WORD)->number;
+	int32_t entry = (int32_t)move_stack_pointer(state, -state->arch->call_pushes)->number;
 
 	state->frames[++state->depth] = (struct stack_frame){
-		call, next_address(instruction), entry, INT32_MAX,
+		.call = call, .return_address = next_address(instruction), .entry = entry, .shared_from = INT32_MAX,
 	};
 }
 
@@ -465,9 +609,9 @@ uint64_t execute_return(struct state *state)
 	size_t kept = 0;
 
 	for (size_t i = 0; i < state->nr_slots; i++)
-		if (state->slots[i].offset > frame->entry)
+		if (state->slots[i].offset >= frame->entry + state->arch->call_pushes)
 			state->slots[kept++] = state->slots[i];
 	state->nr_slots = kept;
-	move_stack_pointer(state, WORD);
+	move_stack_pointer(state, state->arch->call_pushes);
 	return frame->return_address;
 }

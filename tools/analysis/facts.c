@@ -4,12 +4,16 @@
 #include "facts.h"
 #include "lib/util.h"
 
-const struct term *condition_of(const struct state *state, enum relation relation)
+const struct term *condition_of(const struct state *state, const struct flags *flags, enum relation relation)
 {
-	const struct flags *flags = &state->flags;
 	const struct term *left = flags->left.term, *right = flags->right, *zero, *positive;
 	enum relation even = relation & ~1;
 
+	if (flags->kind == FLAGS_FIXED)
+		return right->kind == TERM_CONSTANT ?
+		       term_constant(state->terms, state->arch->holds(relation, right->bits)) : NULL;
+	if (flags->kind == FLAGS_SUM && even == REL_BELOW && state->arch->carry_is_no_borrow)
+		relation = negation(relation);
 	if (flags->kind == FLAGS_UNKNOWN || even == REL_OVERFLOW || even == REL_PARITY)
 		return NULL;
 	zero = term_constant(state->terms, 0);
@@ -156,9 +160,8 @@ static void remove_fact(struct state *state, size_t index)
 		(--state->nr_facts - index) * sizeof(const struct term *));
 }
 
-void facts_assume(struct state *state, const struct term *condition)
+void facts_assume(struct state *state, const struct flags *flags, const struct term *condition)
 {
-	const struct flags *flags = &state->flags;
 	struct value right = { .term = flags->right };
 
 	/* After "if (err == -EIO)" the compiler may write -EIO for err. */
@@ -173,7 +176,7 @@ void facts_assume(struct state *state, const struct term *condition)
 
 	if (condition->right->kind != TERM_CONSTANT)
 		return;
-	for (unsigned int reg = 0; reg < NR_REGS; reg++)
+	for (unsigned int reg = 0; reg < state->arch->nr_regs; reg++)
 		refine(state, &state->regs[reg], condition);
 	for (size_t i = 0; i < state->nr_slots; i++)
 		refine(state, &state->slots[i].value, condition);

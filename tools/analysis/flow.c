@@ -267,7 +267,7 @@ bool flow_echoes(struct analysis *analysis, const struct node *call)
 {
 	struct flow flow;
 
-	if (node_handed(call, call) == NO_ARGUMENT)
+	if (node_handed(code_arch(&analysis->code), call, call) == NO_ARGUMENT)
 		return false;
 	if (flow_of(analysis, call, &flow))
 		return flow.handed && !flow.passed;

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <string.h>
 
-#include "arch.h"
 #include "node.h"
 
 bool node_runs_in_task(const struct node *node)
@@ -42,12 +41,12 @@ bool node_returns_as(const struct node *node, const struct node *other)
 	       ks_is_errno((int32_t)value.bits) && (uint32_t)value.bits == (uint32_t)wanted.bits;
 }
 
-int node_handed(const struct node *node, const struct node *failed)
+int node_handed(const struct arch *arch, const struct node *node, const struct node *failed)
 {
 	const uint64_t *args = node->bytes;
 	int32_t error = (int32_t)failed->raw;
 
-	for (unsigned int i = 0; error && i < node->probe->nr_args && i < MAX_ARGUMENT_REGS; i++)
+	for (unsigned int i = 0; error && i < node->probe->nr_args && i < arch->nr_arguments; i++)
 		if (!node->probe->syscall &&
 		    ks_value_of_argument(node->probe->args[i], args[i]).outcome == -error)
 			return (int)i;

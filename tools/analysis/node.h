@@ -3,6 +3,7 @@
 #ifndef KRETSTACK_ANALYSIS_NODE_H
 #define KRETSTACK_ANALYSIS_NODE_H
 
+#include "arch.h"
 #include "stream/tree.h"
 
 #define NO_ARGUMENT (-1)
@@ -25,8 +26,8 @@ bool node_is_callee(const struct node *node);
 bool node_returns_as(const struct node *node, const struct node *other);
 /* That of the function, or 0 if it is not known. */
 uint64_t node_address(const struct node *node);
-/* The index of the argument in which @node was given the errno of @failed, or NO_ARGUMENT. */
-int node_handed(const struct node *node, const struct node *failed);
+/* The index of the argument's register in which @node was given the errno of @failed, or NO_ARGUMENT. */
+int node_handed(const struct arch *arch, const struct node *node, const struct node *failed);
 /* How many low bytes of the result's register mean something; 0 if that is not known. */
 unsigned int node_result_size(const struct node *node);
 

@@ -37,7 +37,7 @@ struct search {
 static bool is_after_the_fact(struct search *search, const struct block *block)
 {
 	struct candidates *candidates = search->candidates;
-	uint32_t holders, always;
+	uint64_t holders, always;
 	struct state state;
 
 	/* Any register may hold a 0 for other reasons. */

@@ -67,11 +67,7 @@ static struct operand readable(struct operand operand)
 {
 	if (operand.kind == OPERAND_NUMBER || (operand.kind == OPERAND_REGISTER && operand.reg == NO_REG))
 		operand.kind = OPERAND_NONE;
-	if (operand.kind == OPERAND_REGISTER) {
-		operand.size = WORD;
-		operand.shift = 0;
-	}
-	return operand;
+	return operand.kind == OPERAND_REGISTER ? register_operand(operand.reg, WORD) : operand;
 }
 
 static void plan_instruction(const struct plan *plan, const struct node *call,
@@ -79,12 +75,11 @@ static void plan_instruction(const struct plan *plan, const struct node *call,
 {
 	struct site site = { .call = call, .address = instruction->address };
 
-	if (has_operands && instruction->operation >= OP_ADD) {
-		site.operands[0] = readable(instruction->left);
-		site.operands[1] = readable(instruction->right);
-	} else if (!is_conditional(instruction)) {
+	if (instruction->stands_for || !(is_conditional(instruction) || (has_operands && compared_operand(instruction, 0))))
 		return;
-	}
+	for (size_t i = 0; has_operands && i < ARRAY_SIZE(site.operands); i++)
+		if (compared_operand(instruction, i))
+			site.operands[i] = readable(*compared_operand(instruction, i));
 	plan->add(plan->owner, &site);
 }
 

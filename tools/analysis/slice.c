@@ -111,7 +111,7 @@ static void slice_given(struct slicer *slicer, struct branch end, const struct t
 	if (core->kind > TERM_LOAD)
 		kind = TEST_NO_JUMP;
 
-	if (first.block && first.block->last->operation == OP_JUMP_IF)
+	if (first.block && is_conditional_jump(first.block->last))
 		candidates_add_plain(&slicer->candidates, TEST_JUMP, first.block,
 				     first.block->last->address, condition);
 	else if (address && core->kind != TERM_UNKNOWN)

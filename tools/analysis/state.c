@@ -10,14 +10,15 @@
 #define IN_FLAGS	NR_REGS
 #define IN_SLOT		0x100000U	/* less the offset */
 
-void state_init(struct state *state, struct terms *terms, uint32_t goal, unsigned int goal_size,
-		bool at_entry)
+void state_init(struct state *state, const struct arch *arch, struct terms *terms, uint32_t goal,
+		unsigned int goal_size, bool at_entry)
 {
-	*state = (struct state){ .terms = terms, .identity = ++terms->nr_identities, .goal = goal, .goal_size = goal_size };
+	*state = (struct state){ .arch = arch, .terms = terms, .identity = ++terms->nr_identities, .goal = goal,
+				 .goal_size = goal_size };
 	state->frames[0].shared_from = INT32_MAX;
-	for (unsigned int reg = 0; reg < NR_REGS; reg++)
+	for (unsigned int reg = 0; reg < state->arch->nr_regs; reg++)
 		state->regs[reg].term = state_unknown(state, 0, reg);
-	state->regs[code_arch()->stack_pointer].term = term_intern(terms, &(struct term){
+	state->regs[state->arch->stack_pointer].term = term_intern(terms, &(struct term){
 		.kind = TERM_STACK, .size = WORD, .number = at_entry ? 0 : (uint64_t)UNKNOWN_DEPTH,
 	});
 }
@@ -44,7 +45,7 @@ struct value state_value(const struct state *state, const struct term *term, uin
 
 bool state_has_frame(const struct state *state)
 {
-	const struct term *pointer = state->regs[code_arch()->stack_pointer].term;
+	const struct term *pointer = state->regs[state->arch->stack_pointer].term;
 
 	return pointer->kind != TERM_STACK ||
 	       (int32_t)pointer->number != state->frames[state->depth].entry;
@@ -249,7 +250,7 @@ bool state_join(struct state *state, const struct state *other, uint64_t identit
 
 	memcpy(frames, state->frames, sizeof(frames));
 	changed = join_flags(state, &other->flags, base | IN_FLAGS);
-	for (unsigned int reg = 0; reg < NR_REGS; reg++)
+	for (unsigned int reg = 0; reg < state->arch->nr_regs; reg++)
 		changed |= join_values(state, &state->regs[reg], other->regs[reg], base | reg);
 	changed |= join_slots(state, other, base);
 	changed |= facts_join(state, other);

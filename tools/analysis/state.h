@@ -46,6 +46,7 @@ struct stack_frame {
 	const struct invocation *call;	/* NULL for the function itself */
 	uint64_t return_address;
 	int32_t entry;		/* the stack pointer when it began */
+	uint64_t saved;		/* the registers that it has moved to the stack for its caller */
 	int32_t shared_from;	/* other code has the address of its slots from here up */
 };
 
@@ -55,6 +56,7 @@ enum flags_kind {
 	FLAGS_SUM,		/* left is the sum, and right its first operand */
 	FLAGS_RESULT,		/* only the sign of left and whether it is 0 are known */
 	FLAGS_CARRY,		/* the carry is left != 0 */
+	FLAGS_FIXED,		/* right is the register that has them */
 };
 
 struct flags {
@@ -66,6 +68,7 @@ struct flags {
 };
 
 struct state {
+	const struct arch *arch;
 	struct terms *terms;
 	uint64_t identity;	/* tells apart the unknowns that one instruction makes on different visits */
 	uint32_t goal;		/* its low bytes */
@@ -88,8 +91,8 @@ struct state {
 };
 
 /* With @at_entry false, the frame is so deep that no return or tail call seems to leave it. */
-void state_init(struct state *state, struct terms *terms, uint32_t goal, unsigned int goal_size,
-		bool at_entry);
+void state_init(struct state *state, const struct arch *arch, struct terms *terms, uint32_t goal,
+		unsigned int goal_size, bool at_entry);
 
 /* A new unknown. @which tells apart those of one @address. */
 const struct term *state_unknown(const struct state *state, uint64_t address, unsigned int which);
@@ -110,7 +113,7 @@ static inline bool state_has_goal(const struct state *state, struct value value)
 
 static inline struct value *state_result(struct state *state)
 {
-	return &state->regs[code_arch()->result];
+	return &state->regs[state->arch->result];
 }
 
 /* The stack. */

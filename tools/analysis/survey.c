@@ -32,12 +32,14 @@ static enum visit note_instruction(struct walk *walk, const struct instruction *
 	enum operation operation = instruction->operation;
 
 	add(&surveyor->survey.reachable, instruction);
-	if (state->flags.address && (is_conditional(instruction) || operation == OP_SET_IF ||
+	if (instruction->tested.kind != OPERAND_NONE)
+		add(&surveyor->survey.comparisons, instruction);
+	else if (state->flags.address && (is_conditional(instruction) || operation == OP_SET_IF ||
 				     operation == OP_SUBTRACT_BORROW || operation == OP_ADD_CARRY))
 		add(&surveyor->survey.comparisons, code_at(&walk->analysis->code, state->flags.address));
 	if (operation == OP_JUMP || operation == OP_JUMP_IF)
 		add_successor(surveyor, instruction, jump_target(instruction));
-	if (operation != OP_JUMP && operation != OP_RETURN && operation != OP_TRAP &&
+	if (operation != OP_JUMP && operation != OP_RETURN && operation != OP_TRAP && operation != OP_SWITCH &&
 	    operation != OP_WARN)
 		add_successor(surveyor, instruction, next_address(instruction));
 	return VISIT_RUN;

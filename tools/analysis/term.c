@@ -255,6 +255,9 @@ static const struct term *with_constant(struct terms *terms, enum term_kind kind
 	if (left->kind == TERM_STACK && kind == TERM_ADD)
 		return term_intern(terms, &(struct term){ .kind = TERM_STACK, .size = WORD,
 							  .number = left->number + bits });
+	if (left->kind == TERM_PER_CPU && left->left->kind == TERM_CONSTANT && kind == TERM_ADD && size == WORD)
+		return term_intern(terms, &(struct term){ .kind = TERM_PER_CPU, .size = WORD,
+							  .left = term_constant(terms, left->left->bits + bits) });
 	if (left->kind == kind && kind == TERM_ADD && left->size == size &&
 	    left->right->kind == TERM_CONSTANT)
 		return term_binary(terms, kind, left->left,

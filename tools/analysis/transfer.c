@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <string.h>
 
+#include "cases.h"
 #include "execute.h"
 #include "facts.h"
 #include "lib/util.h"
@@ -77,7 +78,7 @@ static bool would_be_seen(const struct walk *walk, const struct callee *callee)
 		return true;
 	/* A module's code is copied while it loads, before any of it has probes. */
 	return callee->site == ENTRY_IDLE &&
-	       code_arch()->callee(code, node_address(walk->evidence->call)).site == ENTRY_IDLE;
+	       code_callee(code, node_address(walk->evidence->call)).site == ENTRY_IDLE;
 }
 
 /* Whether @step was called from the innermost frame of @state, or from below it. */
@@ -99,7 +100,7 @@ static bool returns_to(const struct step *step, const struct state *state, uint6
 
 static const struct term *argument_of(const struct state *state, unsigned int index)
 {
-	return state->regs[code_arch()->arguments[index]].term;
+	return state->regs[state->arch->arguments[index]].term;
 }
 
 /* @node may be NULL. Another function has the arguments if a tail call came in between. */
@@ -111,9 +112,8 @@ static const struct term *result_of(const struct state *state, uint64_t address,
 			       .address = address, .call = &call };
 
 	for (unsigned int i = 0; i < MAX_ARGUMENT_REGS; i++)
-		call.arguments[i] = argument_of(state, i);
-	for (unsigned int i = 0; function && function != call.function && i < MAX_ARGUMENT_REGS; i++)
-		call.arguments[i] = state_unknown(state, address, 2 * NR_REGS + i);
+		call.arguments[i] = i < state->arch->nr_arguments && (!function || function == call.function) ?
+				    argument_of(state, i) : state_unknown(state, address, 2 * NR_REGS + i);
 	if (node && node_value(node).form != KS_FORM_NONE) {
 		result.bits = node->raw;
 		result.known = WORD;
@@ -129,7 +129,7 @@ static bool match_arguments(struct walk *walk, const struct step *step, const st
 
 	memset(block->saved, 0, sizeof(block->saved));
 	block->step = step;
-	for (unsigned int i = 0; i < min_u64(step->node->probe->nr_args, MAX_ARGUMENT_REGS); i++) {
+	for (unsigned int i = 0; i < min_u64(step->node->probe->nr_args, state->arch->nr_arguments); i++) {
 		block->saved[i] = argument_of(state, i);
 		if (!can_be(block->saved[i], saved[i], WORD))
 			return false;
@@ -141,7 +141,7 @@ static bool match_arguments(struct walk *walk, const struct step *step, const st
 static struct value traced_result(struct walk *walk, const struct step *step, uint64_t address,
 				  uint64_t function, struct state *state)
 {
-	const uint8_t *regs = code_arch()->arguments;
+	const uint8_t *regs = state->arch->arguments;
 	struct value result;
 
 	if (!walk->ignores_arguments && !step->node->probe->syscall &&
@@ -152,7 +152,7 @@ static struct value traced_result(struct walk *walk, const struct step *step, ui
 
 	if (step->handed != NO_ARGUMENT)
 		state->kept |= state->regs[regs[step->handed]].sources;
-	for (unsigned int i = 0; step->may_echo && i < MAX_ARGUMENT_REGS; i++)
+	for (unsigned int i = 0; step->may_echo && i < state->arch->nr_arguments; i++)
 		state->kept |= state->regs[regs[i]].sources;
 	if (step->echoes && state->regs[regs[step->handed]].sources)
 		return state->regs[regs[step->handed]];
@@ -173,11 +173,11 @@ static struct value untraced_result(struct walk *walk, uint64_t address, uint64_
 
 		if (step->echoes && (step->address == callee->function ||
 				     returns_to(step, state, return_address)))
-			return state->regs[code_arch()->arguments[step->handed]];
+			return state->regs[state->arch->arguments[step->handed]];
 	}
 	if (walk->route == ROUTE_ANY)
 		return (struct value){ .term = state_unknown(state, address, 0), .sources = source };
-	if (callee->site != ENTRY_PROBED && !node_faulted_below(evidence->call, return_address))
+	if (callee->site != ENTRY_PROBED && !node_faulted_below(evidence->call, return_address, callee->function))
 		source = untraced_source(&walk->untraced, callee->function);
 	return (struct value){ .term = result_of(state, address, callee->function, NULL),
 			       .sources = source };
@@ -208,7 +208,7 @@ static bool is_entered(const struct walk *walk, const struct callee *callee, con
 
 static void call(struct walk *walk, const struct instruction *instruction, struct state *state)
 {
-	struct callee callee = code_arch()->callee(&walk->analysis->code, jump_target(instruction));
+	struct callee callee = code_callee(&walk->analysis->code, jump_target(instruction));
 	uint64_t next = next_address(instruction), nested = 0;
 	size_t first = walk->current->done, done;
 	struct value result;
@@ -284,10 +284,10 @@ bool transfer_tail_call(struct walk *walk, struct state *state)
 	const struct node *own = walk->evidence ? walk->evidence->call : NULL;
 	struct callee callee;
 
-	if (state_has_frame(state) ||
+	if (state_has_frame(state) || code_real_address(&walk->analysis->code, block->address) != block->address ||
 	    (own && block->address - node_address(own) - 1 < own->stack->frames[0].size - 1))
 		return false;
-	callee = code_arch()->callee(&walk->analysis->code, block->address);
+	callee = code_callee(&walk->analysis->code, block->address);
 	if (callee.site != ENTRY_PROBED &&
 	    !(is_tail_step(step, state) && step->address == callee.function))
 		return false;
@@ -303,10 +303,20 @@ static void jump(struct walk *walk, const struct instruction *instruction, struc
 		/* A jump table. */
 		walk->unsure = true;
 	} else {
-		struct callee callee = code_arch()->callee(&walk->analysis->code, 0);
+		struct callee callee = code_callee(&walk->analysis->code, 0);
 
 		tail_call(walk, instruction->address, &callee, state);
 	}
+}
+
+static void dispatch(struct walk *walk, const struct instruction *instruction, const struct state *state)
+{
+	uint64_t cases = cases_of(&walk->analysis->code, state, instruction);
+
+	if (cases)
+		walk_reach(walk, ARM_FAILS, cases, walk->current->done, state);
+	else
+		walk->unsure = true;
 }
 
 /* Branches. */
@@ -318,18 +328,29 @@ static enum relation relation_on(const struct instruction *conditional, enum arm
 
 uint64_t take_arm(struct state *state, const struct instruction *conditional, enum arm arm)
 {
-	const struct term *condition = condition_of(state, relation_on(conditional, arm));
-	struct instruction move = *conditional;
+	struct flags flags = flags_tested(state, conditional);
+	const struct term *condition = condition_of(state, &flags, relation_on(conditional, arm));
 
 	if (condition)
-		facts_assume(state, condition);
+		facts_assume(state, &flags, condition);
 	if (conditional->operation == OP_JUMP_IF)
 		return arm == ARM_HOLDS ? jump_target(conditional) : next_address(conditional);
-	/* One that moves nothing still clears the upper half of its register. */
-	if (arm == ARM_FAILS)
-		move.left = move.to;
-	execute(state, &move);
+	if (arm == ARM_HOLDS)
+		execute(state, conditional);
+	else
+		execute_otherwise(state, conditional);
 	return next_address(conditional);
+}
+
+static bool site_allows(const struct walk *walk, const struct instruction *conditional, const struct step *site,
+			enum arm arm)
+{
+	const struct ks_rec_branch *hit = step_site(site);
+
+	if (conditional->tested.kind == OPERAND_NONE)
+		return code_arch(&walk->analysis->code)->holds(conditional->condition, hit->flags) == arm;
+	return conditional->operation != OP_JUMP_IF ||
+	       hit->to == (arm == ARM_HOLDS ? jump_target(conditional) : next_address(conditional));
 }
 
 /* @site is this instruction's step, or NULL. */
@@ -341,7 +362,7 @@ static bool evidence_allows(const struct walk *walk, const struct instruction *c
 
 		return !pin || pin == arm + 1 || !walk->current->edges[arm].open;
 	}
-	if (site && code_arch()->holds(conditional->condition, step_site(site)->flags) != arm)
+	if (site && !site_allows(walk, conditional, site, arm))
 		return false;
 	return !condition || !condition->known || condition->bits;
 }
@@ -351,11 +372,10 @@ static bool evidence_allows(const struct walk *walk, const struct instruction *c
  * or after "if (n > 100)" is one in its own right, though its arm follows from the path.
  */
 static void note_bound(struct edge *edge, const struct instruction *conditional, enum arm arm,
-		       const struct state *state)
+		       const struct state *state, const struct flags *flags)
 {
 	enum relation relation = relation_on(conditional, arm);
 	enum relation even = relation & ~1;
-	const struct flags *flags = &state->flags;
 
 	if (!edge->condition || flags->kind != FLAGS_DIFFERENCE || !flags->right->fixed ||
 	    extend_sign(flags->right->bits, flags->size) <= 1 || facts_have(state, edge->condition) ||
@@ -370,14 +390,38 @@ static void note_bound(struct edge *edge, const struct instruction *conditional,
 		});
 }
 
+/* A second run's probe on a comparison has the values of its operands. */
+static void note_operands(struct walk *walk, const struct instruction *instruction, const struct step *site,
+			  const struct state *state)
+{
+	struct block *block = walk->current;
+
+	memset(block->saved, 0, sizeof(block->saved));
+	block->step = site;
+	for (size_t i = 0; i < ARRAY_SIZE(step_site(site)->operands); i++) {
+		const struct operand *operand = compared_operand(instruction, i);
+
+		if (!operand || !(step_site(site)->read & 1 << i))
+			continue;
+		/* See readable() in sites.c. */
+		if (operand->kind == OPERAND_REGISTER && operand->reg != NO_REG)
+			block->saved[i] = state->regs[operand->reg].term;
+		else
+			block->saved[i] = operand_value(state, instruction, operand).term;
+	}
+}
+
 static void branch(struct walk *walk, const struct instruction *conditional, const struct step *site,
 		   const struct state *state)
 {
 	struct block *block = walk->current;
+	struct flags flags = flags_tested(state, conditional);
 	bool allowed[NR_ARMS];
 
+	if (site)
+		note_operands(walk, conditional, site, state);
 	for (enum arm arm = 0; arm < NR_ARMS; arm++) {
-		block->edges[arm].condition = condition_of(state, relation_on(conditional, arm));
+		block->edges[arm].condition = condition_of(state, &flags, relation_on(conditional, arm));
 		allowed[arm] = !block->edges[arm].condition ||
 			       facts_allow(state, block->edges[arm].condition);
 	}
@@ -390,32 +434,18 @@ static void branch(struct walk *walk, const struct instruction *conditional, con
 		if (!allowed[arm] || !evidence_allows(walk, conditional, site, edge->condition, arm))
 			continue;
 		if (!edge->open)
-			note_bound(edge, conditional, arm, state);
+			note_bound(edge, conditional, arm, state, &flags);
 		after = *state;
 		walk_reach(walk, arm, take_arm(&after, conditional, arm), block->done + !!site, &after);
 	}
 }
 
-/* A second run's probe on a comparison has the values of its operands. */
 static void compare(struct walk *walk, const struct instruction *instruction, const struct step *site,
 		    struct state *state)
 {
-	const struct operand *operands[] = { &instruction->left, &instruction->right };
-	struct block *block = walk->current;
-
-	memset(block->saved, 0, sizeof(block->saved));
-	block->step = site;
-	for (size_t i = 0; i < ARRAY_SIZE(operands); i++) {
-		if (!(step_site(site)->read & 1 << i))
-			continue;
-		/* See readable() in sites.c. */
-		if (operands[i]->kind == OPERAND_REGISTER && operands[i]->reg != NO_REG)
-			block->saved[i] = state->regs[operands[i]->reg].term;
-		else
-			block->saved[i] = operand_value(state, instruction, operands[i]).term;
-	}
+	note_operands(walk, instruction, site, state);
 	execute(state, instruction);
-	walk_reach(walk, ARM_FAILS, next_address(instruction), block->done + 1, state);
+	walk_reach(walk, ARM_FAILS, next_address(instruction), walk->current->done + 1, state);
 }
 
 /*
@@ -458,6 +488,8 @@ bool transfer(struct walk *walk, const struct instruction *instruction, struct s
 		call(walk, instruction, state);
 	else if (instruction->operation == OP_JUMP)
 		jump(walk, instruction, state);
+	else if (instruction->operation == OP_SWITCH)
+		dispatch(walk, instruction, state);
 	else if (instruction->operation == OP_RETURN)
 		leave(walk, walk->current->done, state);
 	else if (instruction->operation == OP_WARN)

@@ -70,7 +70,7 @@ static bool is_followed_operand(const struct state *state, const struct operand 
 
 static bool is_live(const struct state *state)
 {
-	for (unsigned int reg = 0; reg < NR_REGS; reg++)
+	for (unsigned int reg = 0; reg < state->arch->nr_regs; reg++)
 		if (holds_followed(state, reg))
 			return true;
 	for (size_t i = 0; i < state->nr_slots; i++)
@@ -80,10 +80,10 @@ static bool is_live(const struct state *state)
 	       (state->flags.kind != FLAGS_UNKNOWN && is_followed(state, state->flags.left));
 }
 
-static unsigned int usage_of_test(const struct state *state, enum relation condition)
+static unsigned int usage_of_test(const struct state *state, const struct instruction *test)
 {
-	const struct flags *flags = &state->flags;
-	bool for_equality = condition == REL_EQUAL || condition == REL_NOT_EQUAL;
+	const struct flags tested = flags_tested(state, test), *flags = &tested;
+	bool for_equality = test->condition == REL_EQUAL || test->condition == REL_NOT_EQUAL;
 	int64_t right;
 
 	if (flags->kind != FLAGS_DIFFERENCE || !flags->right->fixed || !is_followed(state, flags->left))
@@ -101,14 +101,14 @@ static unsigned int usage_of_test(const struct state *state, enum relation condi
 /* Registers that a call may change no longer hold the value afterwards. */
 static unsigned int usage_of_call(struct state *state, const struct instruction *call)
 {
-	const struct arch *arch = code_arch();
+	const struct arch *arch = state->arch;
 	unsigned int usage = 0;
 
-	for (unsigned int i = 0; i < MAX_ARGUMENT_REGS; i++)
+	for (unsigned int i = 0; i < arch->nr_arguments; i++)
 		if (holds_followed(state, arch->arguments[i]))
 			usage = USE_HANDED;
-	for (unsigned int reg = 0; reg < NR_REGS; reg++)
-		if (arch->caller_saved & 1U << reg && holds_followed(state, reg))
+	for (unsigned int reg = 0; reg < state->arch->nr_regs; reg++)
+		if (arch->caller_saved & REG_BIT(reg) && holds_followed(state, reg))
 			state->regs[reg] = (struct value){
 				.term = state_unknown(state, call->address, reg),
 			};
@@ -122,13 +122,15 @@ static unsigned int usage_of(const struct instruction *instruction, struct state
 
 	switch (instruction->operation) {
 	case OP_JUMP_IF:
+	case OP_COMPARE_IF:
 	case OP_MOVE_IF:
 	case OP_SET_IF:
-		return usage_of_test(state, instruction->condition);
+		return usage_of_test(state, instruction);
 	case OP_CALL:
 		return usage_of_call(state, instruction);
 	case OP_MOVE:
-		if (to->kind != OPERAND_MEMORY || !is_followed_operand(state, left))
+		if (to->kind != OPERAND_MEMORY ||
+		    !(is_followed_operand(state, left) || is_followed_operand(state, &instruction->second)))
 			return 0;
 		if (to->reg != NO_REG && state->regs[to->reg].term->kind == TERM_STACK)
 			return 0;
@@ -156,7 +158,7 @@ static enum visit note_usage(struct walk *walk, const struct instruction *instru
 	if (!is_live(state))
 		return VISIT_STOP;
 	if (instruction->operation == OP_RETURN) {
-		*all |= holds_followed(state, code_arch()->result) ? USE_RETURNED : 0;
+		*all |= holds_followed(state, state->arch->result) ? USE_RETURNED : 0;
 		return VISIT_STOP;
 	}
 	usage = usage_of(instruction, state);
@@ -179,7 +181,7 @@ unsigned int usage_at(struct analysis *analysis, uint64_t site, int32_t result)
 		return USE_UNKNOWN;
 	if (recall(analysis, key, &found.usage))
 		return found.usage;
-	state_init(&state, &terms, result, sizeof(result), false);
+	state_init(&state, code_arch(&analysis->code), &terms, result, sizeof(result), false);
 	*state_result(&state) = state_value(&state, term_constant(&terms, (int64_t)result), FROM_FOLLOWED);
 	walk_from(&found.walk, analysis, site, &state);
 	found.usage |= found.walk.lacks_code ? USE_UNKNOWN : 0;
@@ -222,11 +224,11 @@ static enum visit note_result(struct walk *walk, const struct instruction *instr
 		return VISIT_STOP;
 	}
 	if (operation == OP_CALL) {
-		struct callee callee = code_arch()->callee(&walk->analysis->code,
+		struct callee callee = code_callee(&walk->analysis->code,
 							   jump_target(instruction));
 
 		execute_call(state, instruction, callee.clobbers, (struct value){
-			.term = state_unknown(state, instruction->address, code_arch()->result),
+			.term = state_unknown(state, instruction->address, state->arch->result),
 			.sources = untraced_source(&found->callees, callee.function),
 		});
 		return VISIT_SKIP;
@@ -255,10 +257,10 @@ static unsigned int find_results(struct analysis *analysis, uint64_t address, un
 
 	if (recall(analysis, key, &results))
 		return results;
-	state_init(&state, &terms, -EINVAL, sizeof(int), false);
-	for (unsigned int i = 0; i < MAX_ARGUMENT_REGS; i++)
-		state.regs[code_arch()->arguments[i]].sources = FROM_ARGUMENT;
-	walk_from(&found.walk, analysis, code_arch()->callee(&analysis->code, address).body, &state);
+	state_init(&state, code_arch(&analysis->code), &terms, -EINVAL, sizeof(int), false);
+	for (unsigned int i = 0; i < state.arch->nr_arguments; i++)
+		state.regs[state.arch->arguments[i]].sources = FROM_ARGUMENT;
+	walk_from(&found.walk, analysis, code_callee(&analysis->code, address).body, &state);
 
 	results = (found.sources & FROM_FOLLOWED ? RETURNS_ERRNO : 0) |
 		  (found.sources & FROM_ARGUMENT ? RETURNS_ARGUMENT : 0) |

@@ -12,9 +12,11 @@
 /* The first argument that has no register is above the return address. */
 static void add_stack_arguments(struct state *state, const struct invocation *call)
 {
-	for (unsigned int i = MAX_ARGUMENT_REGS; i < KS_MAX_ARGS; i++)
+	const struct arch *arch = state->arch;
+
+	for (unsigned int i = arch->nr_arguments; i < KS_MAX_ARGS; i++)
 		state_store(state, (struct slot){
-			(int32_t)(WORD * (1 + i - MAX_ARGUMENT_REGS)), WORD, true,
+			(int32_t)(arch->call_pushes + WORD * (i - arch->nr_arguments)), WORD, true,
 			state_value(state, term_argument(state->terms, call, i), FROM_ARGUMENT),
 		});
 }
@@ -22,7 +24,7 @@ static void add_stack_arguments(struct state *state, const struct invocation *ca
 static void add_arguments(struct state *state, const struct invocation *call, uint64_t body,
 			  const struct probe *probe)
 {
-	const uint8_t *regs = code_arch()->arguments;
+	const uint8_t *regs = state->arch->arguments;
 
 	/* A system call's wrapper is given the pt_regs, here with its ABI's word: see syscall_argument(). */
 	if (probe->syscall) {
@@ -32,7 +34,7 @@ static void add_arguments(struct state *state, const struct invocation *call, ui
 		});
 		return;
 	}
-	for (unsigned int i = 0; i < MAX_ARGUMENT_REGS; i++) {
+	for (unsigned int i = 0; i < state->arch->nr_arguments; i++) {
 		state->regs[regs[i]] = state_value(state, term_argument(state->terms, call, i),
 						   FROM_ARGUMENT);
 		term_note_register(state->regs[regs[i]].term, regs[i], body);
@@ -47,18 +49,19 @@ uint64_t walk_entry(const struct walk *walk, struct terms *terms, struct state *
 	const struct step *first = evidence->steps;
 	struct invocation invocation = { .function = node_address(call),
 					 .node = walk->ignores_arguments ? NULL : call };
-	struct callee callee = code_arch()->callee(&walk->analysis->code, invocation.function);
+	struct callee callee = code_callee(&walk->analysis->code, invocation.function);
 	unsigned int size = node_result_size(evidence->goal);
 	bool at_entry = evidence->from_start || walk->route == ROUTE_ANY;
 
-	state_init(state, terms, evidence->goal->raw, size && size < 4 ? size : 4, at_entry);
+	state_init(state, code_arch(&walk->analysis->code), terms, evidence->goal->raw,
+		   size && size < 4 ? size : 4, at_entry);
 	state->goal = low_bytes(state->goal, state->goal_size);
 	state->blind = walk->route == ROUTE_ANY;
 	if (at_entry) {
 		add_arguments(state, &invocation, callee.body, call->probe);
 		return callee.site == ENTRY_NONE ? 0 : callee.body;
 	}
-	for (unsigned int reg = 0; reg < NR_REGS; reg++)
+	for (unsigned int reg = 0; reg < state->arch->nr_regs; reg++)
 		state->regs[reg].sources = FROM_MEMORY;
 	return first->kind == STEP_CALL ? step_return(first, 0) : first->address;
 }
@@ -73,15 +76,15 @@ static uint64_t add_holder(uint64_t key, const struct state *state, struct value
 
 static uint64_t key_of(uint64_t address, size_t done, const struct state *state)
 {
-	const struct arch *arch = code_arch();
+	const struct arch *arch = state->arch;
 	uint64_t key = map_mix(map_mix(0, address), done), in_slots = 0;
 
 	for (unsigned int depth = 1; depth <= state->depth; depth++)
 		key = map_mix(key, state->frames[depth].return_address);
 	for (size_t i = 0; i < state->nr_slots && state->goal; i++)
 		in_slots |= add_holder(0, state, state->slots[i].value);
-	for (unsigned int reg = 0; reg < NR_REGS; reg++)
-		if (state->goal || reg == arch->result || !(arch->caller_saved & 1U << reg))
+	for (unsigned int reg = 0; reg < state->arch->nr_regs; reg++)
+		if (state->goal || reg == arch->result || !(arch->caller_saved & REG_BIT(reg)))
 			key = add_holder(key, state, state->regs[reg]);
 	return map_mix(key, in_slots);
 }
@@ -117,10 +120,20 @@ static bool enter(struct block *block, const struct edge *edge, const struct sta
 	return state_join(&block->state, state, identity);
 }
 
+/* The arms of an OP_COMPARE_IF stay apart up to the jump that tells them apart. */
+static uint64_t unused_flags(const struct walk *walk, const struct state *state)
+{
+	const struct instruction *last = walk->current ? walk->current->last : NULL;
+
+	if (state->flags.kind != FLAGS_FIXED || (last && last->operation != OP_COMPARE_IF && last->operation != OP_MOVE_IF))
+		return 0;
+	return state->flags.right->bits + 1;
+}
+
 void walk_reach(struct walk *walk, enum arm arm, uint64_t address, size_t done, const struct state *state)
 {
 	struct edge *edge = walk->current ? &walk->current->edges[arm] : NULL;
-	uint64_t key = key_of(address, done, state);
+	uint64_t key = map_mix(key_of(address, done, state), unused_flags(walk, state));
 	struct block *block = map_get(&walk->by_key, key);
 	bool changed = true;
 

@@ -122,10 +122,4 @@ static inline bool block_has(const struct block *block, uint64_t address)
 	return block->last && address - block->address <= block->last->address - block->address;
 }
 
-static inline bool is_conditional(const struct instruction *instruction)
-{
-	return instruction &&
-	       (instruction->operation == OP_JUMP_IF || instruction->operation == OP_MOVE_IF);
-}
-
 #endif

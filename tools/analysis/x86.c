@@ -1,20 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0
 /* x86-64: decoding, the kernel's thunks and the calling convention. */
 #include <capstone.h>
+#include <elf.h>
 #include <string.h>
 
 #include "arch.h"
 #include "code.h"
+#include "lib/kcore.h"
 #include "lib/util.h"
 
-enum { RAX, RDX, RCX, RBX, RSI, RDI, RBP, RSP, R8, R9, R10, R11, R12, R13, R14, R15 };
+enum { RAX, RDX, RCX, RBX, RSI, RDI, RBP, RSP, R8, R9, R10, R11, R12, R13, R14, R15, NR_GENERAL };
 
-#define BIT(n)		(1U << (n))
-#define CALLER_SAVED	(BIT(RAX) | BIT(RDX) | BIT(RCX) | BIT(RSI) | BIT(RDI) | BIT(R8) | BIT(R9) | \
-			 BIT(R10) | BIT(R11))
+#define CALLER_SAVED	(REG_BIT(RAX) | REG_BIT(RDX) | REG_BIT(RCX) | REG_BIT(RSI) | REG_BIT(RDI) | REG_BIT(R8) | REG_BIT(R9) | \
+			 REG_BIT(R10) | REG_BIT(R11))
 
 #define LONGEST_INSTRUCTION	15
 #define TWO_BYTE_OPCODE		0x0f
+#define INT3			0xcc
+#define CALL_REL32		0xe8
+#define JUMP_REL32		0xe9
+/* The lowest address that the area of modules and generated code can have. */
+#define MODULES_START		0xffffffffa0000000
 #define ENDBR_LENGTH		4
 #define FENTRY_LENGTH		5
 /* No thunk has more instructions before the one that matters. */
@@ -27,7 +33,7 @@ enum { RAX, RDX, RCX, RBX, RSI, RDI, RBP, RSP, R8, R9, R10, R11, R12, R13, R14, 
 #define NUMBERED(n)	{ X86_REG_R##n, X86_REG_R##n##D, X86_REG_R##n##W, X86_REG_R##n##B }
 #define HIGH_BYTE	4
 
-static const x86_reg register_names[NR_REGS][HIGH_BYTE + 1] = {
+static const x86_reg register_names[NR_GENERAL][HIGH_BYTE + 1] = {
 	[RAX] = LETTERED(A), [RBX] = LETTERED(B), [RCX] = LETTERED(C), [RDX] = LETTERED(D),
 	[RDI] = NAMED(DI), [RSI] = NAMED(SI), [RBP] = NAMED(BP), [RSP] = NAMED(SP),
 	[R8] = NUMBERED(8), [R9] = NUMBERED(9), [R10] = NUMBERED(10), [R11] = NUMBERED(11),
@@ -118,35 +124,22 @@ static void open_capstone(void)
 
 static uint8_t register_of(unsigned int name)
 {
-	for (unsigned int reg = 0; name != X86_REG_INVALID && reg < NR_REGS; reg++)
+	for (unsigned int reg = 0; name != X86_REG_INVALID && reg < NR_GENERAL; reg++)
 		for (size_t i = 0; i <= HIGH_BYTE; i++)
 			if (register_names[reg][i] == name)
 				return reg;
 	return NO_REG;
 }
 
-static const struct operand no_operand = { .reg = NO_REG, .index = NO_REG };
-
-static struct operand number(int64_t value, uint8_t size)
-{
-	return (struct operand){ .kind = OPERAND_NUMBER, .size = size, .reg = NO_REG, .index = NO_REG,
-				 .number = value };
-}
-
-static struct operand in_register(uint8_t reg, uint8_t size)
-{
-	return (struct operand){ .kind = OPERAND_REGISTER, .size = size, .reg = reg, .index = NO_REG };
-}
-
 static struct operand operand_of(unsigned int index)
 {
 	const cs_x86_op *from = &decoded->detail->x86.operands[index];
-	struct operand operand = in_register(NO_REG, from->size);
+	struct operand operand = register_operand(NO_REG, from->size);
 
 	if (index >= decoded->detail->x86.op_count)
-		return no_operand;
+		return NO_OPERAND;
 	if (from->type == X86_OP_IMM)
-		return number(from->imm, from->size);
+		return number_operand(from->imm, from->size);
 	if (from->type == X86_OP_REG) {
 		operand.reg = register_of(from->reg);
 		if (operand.reg != NO_REG && register_names[operand.reg][HIGH_BYTE] == from->reg)
@@ -168,11 +161,11 @@ static void set_operands(struct instruction *instruction, enum shape shape)
 {
 	struct operand first = operand_of(0), second = operand_of(1);
 
-	instruction->to = shape == SHAPE_READ ? no_operand : first;
+	instruction->to = shape == SHAPE_READ ? NO_OPERAND : first;
 	instruction->left = shape == SHAPE_MOVE ? second : first;
-	instruction->right = shape == SHAPE_MOVE ? no_operand : second;
+	instruction->right = shape == SHAPE_MOVE ? NO_OPERAND : second;
 	if (shape == SHAPE_UPDATE && second.kind == OPERAND_NONE)
-		instruction->right = number(1, first.size);
+		instruction->right = number_operand(1, first.size);
 }
 
 /* Each of these has sixteen opcodes in a row, in the order of enum relation. */
@@ -193,6 +186,9 @@ static void find_condition(struct instruction *instruction)
 	instruction->condition = opcode & 0xf;
 	instruction->writes_flags = false;
 	set_operands(instruction, instruction->operation == OP_JUMP_IF ? SHAPE_READ : SHAPE_MOVE);
+	/* One that moves nothing still clears the upper half of its register. */
+	if (instruction->operation == OP_MOVE_IF)
+		instruction->right = instruction->to;
 }
 
 static void find_writes(struct instruction *instruction)
@@ -202,15 +198,15 @@ static void find_writes(struct instruction *instruction)
 
 	cs_regs_access(handle, decoded, read, &nr_read, written, &nr_written);
 	for (size_t i = 0; i < nr_written; i++)
-		instruction->writes |= BIT(register_of(written[i]));
+		instruction->writes |= REG_BIT(register_of(written[i]));
 	if (instruction->to.kind == OPERAND_REGISTER)
-		instruction->writes |= BIT(instruction->to.reg);
+		instruction->writes |= REG_BIT(instruction->to.reg);
 	/* Capstone leaves these out. */
 	if (decoded->id == X86_INS_CMPXCHG || decoded->id == X86_INS_CMPXCHG16B)
-		instruction->writes |= BIT(RAX) | BIT(RDX) * (decoded->id == X86_INS_CMPXCHG16B);
+		instruction->writes |= REG_BIT(RAX) | REG_BIT(RDX) * (decoded->id == X86_INS_CMPXCHG16B);
 	if (decoded->id == X86_INS_XADD)
-		instruction->writes |= BIT(instruction->left.reg);
-	instruction->writes &= ~BIT(NO_REG);
+		instruction->writes |= REG_BIT(instruction->left.reg);
+	instruction->writes &= ~REG_BIT(NO_REG);
 }
 
 /* Operands that the opcode implies, and idioms. */
@@ -222,19 +218,19 @@ static void reduce(struct instruction *instruction)
 	case X86_INS_CDQE:
 	case X86_INS_CWDE:
 		size = decoded->id == X86_INS_CDQE ? 8 : 4;
-		instruction->to = in_register(RAX, size);
-		instruction->left = in_register(RAX, size / 2);
+		instruction->to = register_operand(RAX, size);
+		instruction->left = register_operand(RAX, size / 2);
 		break;
 	case X86_INS_LEAVE:
-		instruction->to = in_register(RBP, WORD);
+		instruction->to = register_operand(RBP, WORD);
 		instruction->left = instruction->to;
 		break;
 	case X86_INS_NEG:
 		instruction->right = instruction->left;
-		instruction->left = number(0, size);
+		instruction->left = number_operand(0, size);
 		break;
 	case X86_INS_NOT:
-		instruction->right = number(-1, size);
+		instruction->right = number_operand(-1, size);
 		break;
 	case X86_INS_IMUL:
 		if (decoded->detail->x86.op_count == 1)
@@ -249,7 +245,7 @@ static void reduce(struct instruction *instruction)
 		if (instruction->right.kind == OPERAND_NUMBER && size >= 4 &&
 		    (int32_t)instruction->right.number == -1) {
 			instruction->operation = OP_MOVE;
-			instruction->left = number(-1, size);
+			instruction->left = number_operand(-1, size);
 		}
 		break;
 	default:
@@ -354,21 +350,21 @@ static struct callee plain_callee(struct code *code, uint64_t function)
 {
 	/* get_user()'s helpers return two values. A compiler uses no other register that is changed. */
 	struct callee callee = { .function = function, .body = function, .site = ENTRY_NONE,
-				 .clobbers = BIT(RAX) | BIT(RDX) | BIT(RCX) };
+				 .clobbers = REG_BIT(RAX) | REG_BIT(RDX) | REG_BIT(RCX) };
 	const struct instruction *instruction = code_at(code, function);
-	uint32_t pushed = 0;
+	uint64_t pushed = 0;
 
 	for (size_t i = 0; instruction && i < LONGEST_THUNK; i++) {
 		if (instruction->operation == OP_JUMP && !jump_target(instruction) && !pushed)
 			return (struct callee){ .clobbers = CALLER_SAVED };
 		if (instruction->operation == OP_PUSH)
-			pushed |= BIT(instruction->left.reg);
+			pushed |= REG_BIT(instruction->left.reg);
 		else if (instruction->operation != OP_NOTHING && instruction->to.reg != RBP)
 			break;
 		instruction = code_at(code, next_address(instruction));
 	}
 	/* What an unlock calls in order to be preempted keeps every register. */
-	if (pushed & BIT(RDI) && pushed & BIT(RAX))
+	if (pushed & REG_BIT(RDI) && pushed & REG_BIT(RAX))
 		callee.clobbers = 0;
 	return callee;
 }
@@ -416,28 +412,59 @@ static struct callee callee_at(struct code *code, uint64_t target)
 
 static bool holds(enum relation condition, uint64_t flags)
 {
-	bool carry = flags & BIT(0), parity = flags & BIT(2), zero = flags & BIT(6);
-	bool sign = flags & BIT(7), overflow = flags & BIT(11);
-	const bool positive[] = {
-		[REL_OVERFLOW] = overflow,	[REL_BELOW] = carry,
-		[REL_EQUAL] = zero,		[REL_BELOW_OR_EQUAL] = carry || zero,
-		[REL_NEGATIVE] = sign,		[REL_PARITY] = parity,
-		[REL_LESS] = sign != overflow,	[REL_LESS_OR_EQUAL] = sign != overflow || zero,
-	};
+	return relation_of_flags(condition, (struct condition_flags){
+		.borrow = flags & 0x1, .parity = flags & 0x4, .zero = flags & 0x40, .sign = flags & 0x80,
+		.overflow = flags & 0x800,
+	});
+}
 
-	return positive[condition & ~1] ^ (condition & 1);
+/* Such a jump stays for a while after its probe has left the kernel's list. */
+static bool leads_to_kprobes(const struct kcore *kcore, uint64_t address, const uint8_t *jump)
+{
+	/* Where it leads, a struct pt_regs is made: "push $__KERNEL_DS; push %rsp; pushf". */
+	static const uint8_t detour[] = { 0x6a, 0x18, 0x54, 0x9c };
+	uint8_t found[sizeof(detour)];
+	int32_t displacement;
+	uint64_t target;
+
+	memcpy(&displacement, jump + 1, sizeof(displacement));
+	target = address + KPROBE_SIZE_MAX + displacement;
+	return target >= MODULES_START && kcore && kcore_read(kcore, target, found, sizeof(found)) == sizeof(found) &&
+	       !memcmp(found, detour, sizeof(detour));
+}
+
+static enum kprobe_shape kprobe_at(const struct kcore *kcore, uint64_t address, const uint8_t *bytes, bool listed)
+{
+	if (*bytes == INT3 && listed)
+		return KPROBE_BREAKPOINT;
+	return *bytes == JUMP_REL32 && (listed || leads_to_kprobes(kcore, address, bytes)) ? KPROBE_JUMP : KPROBE_NONE;
+}
+
+static uint64_t after_relocated_call(uint32_t type, const uint8_t *section, uint64_t offset, bool *is_jump)
+{
+	if (type != R_X86_64_PLT32 || !offset)
+		return 0;
+	*is_jump = section[offset - 1] != CALL_REL32;
+	return offset + sizeof(int32_t);
 }
 
 const struct arch arch_x86 = {
 	.machine = "x86_64",
+	.nr_regs = NR_GENERAL,
+	.nr_arguments = 6,
 	.arguments = { RDI, RSI, RDX, RCX, R8, R9 },
 	.result = RAX,
 	.stack_pointer = RSP,
+	.call_pushes = WORD,
 	.caller_saved = CALLER_SAVED,
 	/* di, si, dx, r10, r8 and r9, as ptrace() has them */
 	.syscall_offsets = { 112, 104, 96, 56, 72, 64 },
 	.syscall32_offsets = { 40, 88, 96, 104, 112, 32 },
+	.breakpoint = { INT3 },
+	.breakpoint_size = 1,
 	.decode = decode,
 	.callee = callee_at,
 	.holds = holds,
+	.kprobe_at = kprobe_at,
+	.after_relocated_call = after_relocated_call,
 };

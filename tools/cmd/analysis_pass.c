@@ -68,8 +68,7 @@ static int begin(struct consumer *consumer)
 	struct analysis_pass *pass = container_of(consumer, struct analysis_pass, consumer);
 	struct consumer *next = pass->next;
 
-	/* Only x86-64's instructions are understood. */
-	if (pass->options && !strcmp(consumer->source->host.machine, "x86_64")) {
+	if (pass->options) {
 		pass->analysis.code.save = save_code;
 		pass->analysis.code.restore = restore_code;
 		pass->analysis.code.owner = pass;
@@ -100,6 +99,7 @@ static struct analysis *analysis_of(struct analysis_pass *pass, const struct hos
 	analysis = map_get(&pass->analyses, key);
 	if (!analysis) {
 		analysis = pass->analyses.count ? xcalloc(1, sizeof(*analysis)) : &pass->analysis;
+		analysis->code.arch = arch_named(host->machine);
 		map_put(&pass->analyses, key, analysis);
 	}
 	return analysis;
@@ -121,7 +121,7 @@ static void take_fact(struct analysis_pass *pass, const struct event *event)
 	if (!strcmp(event->fact.key, "module")) {
 		announce_module(pass);
 		analysis_forget(analysis);
-	} else if (!strcmp(event->fact.key, "code")) {
+	} else if (!strcmp(event->fact.key, "code") && arch_named(event->host->machine)) {
 		code_add_text(&analysis->code, event->fact.text);
 	} else if (!strcmp(event->fact.key, "inside")) {
 		analysis->some_probed = true;

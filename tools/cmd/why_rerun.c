@@ -27,10 +27,6 @@ int rerun_check_options(const struct options *options)
 
 	if (options->source && (stat(options->source, &status) || !S_ISDIR(status.st_mode)))
 		return usage_error(options, "--source takes a directory, not '%s'", options->source);
-#ifndef __x86_64__
-	if (options->rerun)
-		return fail("--rerun works only on x86-64, since it reads the kernel's machine code");
-#endif
 	return 0;
 }
 

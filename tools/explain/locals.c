@@ -7,9 +7,6 @@
 #include "locals.h"
 #include "place.h"
 
-/* The call pushed its return address. */
-#define FRAME_TO_ENTRY WORD
-
 /* NULL without debug information. */
 static const struct place *debug_place(struct scope *scope, uint64_t address)
 {
@@ -193,7 +190,7 @@ static bool find_start(struct scope *scope, uint64_t address, const struct varia
 
 	*start = variable->offset;
 	if (variable->storage == AT_FRAME) {
-		*start += FRAME_TO_ENTRY;
+		*start += scope->decision->arch->call_pushes;
 		return is_in_own_frame(scope, address);
 	}
 	if (variable->storage != AT_REGISTER || variable->reg >= NR_REGS || address != test->condition->address)

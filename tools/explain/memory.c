@@ -123,7 +123,7 @@ static struct location untyped_global(struct scope *scope, const struct term *lo
 	return location;
 }
 
-/* It is a variable of its own, but from 6.2 to 6.14 the first member of pcpu_hot. */
+/* On x86-64 it is a variable of its own, but from 6.2 to 6.14 the first member of pcpu_hot. */
 static bool is_current(const struct term *load, const struct located *variable)
 {
 	return variable->name && !variable->offset && load->size == WORD &&
@@ -149,6 +149,9 @@ struct location locate_load(struct scope *scope, const struct term *load, uint64
 
 	if (!scope->dictionary || !split_address(scope, load->left, &sum))
 		return location;
+	if (load->left->kind == TERM_PER_CPU && term_is_constant(load->left->left) &&
+	    load->left->left->bits == (uint64_t)PER_CPU_CURRENT)
+		return locate_current(scope);
 	object = find_object(scope, &sum, load, &variable);
 	if (is_current(load, &variable) && !sum.terms[INDEX])
 		return locate_current(scope);

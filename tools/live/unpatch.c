@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A kprobe is an int3 over an instruction's first byte or, once it is optimized, a jump over
- * five. The module knows where its own are, in all channels. The others are in the kernel's
- * list, and a jump also shows by where it leads. Only the module can tell what they replaced.
+ * A kprobe is a breakpoint over an instruction or, once it is optimized, a jump. The module knows
+ * where its own are, in all channels. The others are in the kernel's list, or show by their bytes.
+ * Only the module can tell what they replaced.
  */
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/arch.h"
 #include "format/print.h"
 #include "lib/kcore.h"
 #include "stream/channel.h"
@@ -18,13 +19,8 @@
 /* The list is slow with thousands of probes, so reading it again takes only this part of the time. */
 #define LIST_TIME_PART	20
 
-#define INT3		0xcc
-#define JUMP		0xe9
-#define JUMP_SIZE	5
-/* A jump can begin this far before the bytes, or end this far after them. */
-#define MARGIN		(JUMP_SIZE - 1)
-/* The lowest address that the area of modules and generated code can have. */
-#define MODULES_START	0xffffffffa0000000
+/* A kprobe can begin this far before the bytes, or end this far after them. */
+#define MARGIN		(KPROBE_SIZE_MAX - 1)
 
 struct unpatch_state {
 	struct kcore *kcore;
@@ -34,14 +30,12 @@ struct unpatch_state {
 	uint64_t list_expires_ns;
 };
 
-enum patch { PATCH_NONE, PATCH_BREAKPOINT, PATCH_JUMP };
-
 /* Some code, with its margins. */
 struct window {
 	uint64_t address;
 	size_t size;
 	uint8_t *bytes;
-	uint8_t *patches;		/* the enum patch that begins at each byte, until it is undone */
+	uint8_t *patches;		/* the enum kprobe_shape that begins at each byte, until it is undone */
 };
 
 static struct unpatch_state *state_open(void)
@@ -79,36 +73,16 @@ static void read_list(struct unpatch_state *state)
 	state->list_expires_ns = now_ns + LIST_TIME_PART * (now_ns - start_ns);
 }
 
-/* Such a jump stays for a while after its probe has left the list. */
-static bool leads_to_kprobes(const struct unpatch_state *state, uint64_t address, const uint8_t *jump)
-{
-	/* Where it leads, a struct pt_regs is made: "push $__KERNEL_DS; push %rsp; pushf". */
-	static const uint8_t detour[] = { 0x6a, 0x18, 0x54, 0x9c };
-	uint8_t found[sizeof(detour)];
-	int32_t displacement;
-	uint64_t target;
-
-	memcpy(&displacement, jump + 1, sizeof(displacement));
-	target = address + JUMP_SIZE + displacement;
-	return target >= MODULES_START && state->kcore &&
-	       kcore_read(state->kcore, target, found, sizeof(found)) == sizeof(found) &&
-	       !memcmp(found, detour, sizeof(detour));
-}
-
 /* Marks the kprobes, and turns their jumps into breakpoints, which cannot be taken for code. */
 static void find_kprobes(const struct unpatch_state *state, struct window *window)
 {
-	for (size_t i = 0; i + JUMP_SIZE <= window->size; i++) {
+	for (size_t i = 0; i + KPROBE_SIZE_MAX <= window->size; i++) {
 		uint64_t address = window->address + i;
-		uint8_t *at = window->bytes + i;
 
-		if (*at == INT3 && map_get(&state->listed, address)) {
-			window->patches[i] = PATCH_BREAKPOINT;
-		} else if (*at == JUMP && (map_get(&state->listed, address) ||
-					   leads_to_kprobes(state, address, at))) {
-			window->patches[i] = PATCH_JUMP;
-			memset(at, INT3, JUMP_SIZE);
-		}
+		window->patches[i] = ARCH_NATIVE->kprobe_at(state->kcore, address, window->bytes + i,
+							    map_get(&state->listed, address));
+		if (window->patches[i] == KPROBE_JUMP)
+			memset(window->bytes + i, *ARCH_NATIVE->breakpoint, KPROBE_SIZE_MAX);
 	}
 }
 
@@ -118,13 +92,12 @@ static void put_back(struct window *window, const struct ks_rec_original *origin
 	size_t length = min_u64(original->length, sizeof(original->bytes));
 
 	if (first >= window->size || !length ||
-	    (window->patches[first] == PATCH_JUMP && length < JUMP_SIZE))
+	    (window->patches[first] == KPROBE_JUMP && length < KPROBE_SIZE_MAX))
 		return;
-	window->patches[first] = PATCH_NONE;
-	window->bytes[first] = original->bytes[0];
-	/* The answer has later probes as they stand. */
-	for (size_t i = 1; i < length && first + i < window->size && !window->patches[first + i]; i++)
-		if (original->bytes[i] != INT3)
+	window->patches[first] = KPROBE_NONE;
+	/* Past its own breakpoint, the answer has later probes as they stand. */
+	for (size_t i = 0; i < length && first + i < window->size && !window->patches[first + i]; i++)
+		if (i < ARCH_NATIVE->breakpoint_size || original->bytes[i] != *ARCH_NATIVE->breakpoint)
 			window->bytes[first + i] = original->bytes[i];
 }
 
@@ -180,7 +153,8 @@ void unpatch(struct unpatcher *unpatcher, uint64_t address, uint8_t *bytes, size
 
 	read_list(state);
 	find_kprobes(state, &window);
-	if (state->has_channel && memchr(window.bytes + MARGIN, INT3, size))
+	if (state->has_channel &&
+	    memmem(window.bytes, window.size, ARCH_NATIVE->breakpoint, ARCH_NATIVE->breakpoint_size))
 		ask_module(&state->channel, &window);
 
 	memcpy(bytes, window.bytes + MARGIN, size);

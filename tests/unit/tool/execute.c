@@ -142,7 +142,7 @@ static bool agrees(const uint8_t *start, const uint8_t *end, const uint64_t *arg
 	bool known;
 
 	code_add(&code, (uintptr_t)start, start, end - start);
-	state_init(&state, &terms, -22, 4, true);
+	state_init(&state, &arch_x86, &terms, -22, 4, true);
 	for (size_t i = 0; i < 4; i++)
 		state.regs[arch_x86.arguments[i]].term = fixed ? term_constant(&terms, args[i]) :
 			term_intern(&terms, &(struct term){ TERM_ARGUMENT, .size = WORD, .number = i,

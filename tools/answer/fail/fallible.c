@@ -42,8 +42,8 @@ const struct fallible fallibles[] = {
 	{ "kmem_cache_free", GIVES_NOTHING, 0, FREES_SECOND, NULL },
 
 	/* User space */
-	{ "_copy_from_user", GIVES_UNREAD, 0, NEEDS_SIZE, NULL },
-	{ "_copy_to_user", GIVES_UNWRITTEN, 0, NEEDS_SIZE, NULL },
+	{ "_copy_from_user __arch_copy_from_user", GIVES_UNREAD, 0, NEEDS_SIZE, NULL },
+	{ "_copy_to_user __arch_copy_to_user", GIVES_UNWRITTEN, 0, NEEDS_SIZE, NULL },
 	{ "memdup_user memdup_user_nul vmemdup_user strndup_user", GIVES_ERR_PTR, ENOMEM, 0, NULL },
 
 	/* Objects */

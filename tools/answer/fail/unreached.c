@@ -3,10 +3,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "analysis/arch.h"
 #include "stream/identity.h"
 #include "unreached.h"
-
-#define CALL_REL32	0xe8
 
 struct object {
 	Elf *elf;
@@ -69,15 +68,17 @@ static void search_relocations(const struct object *object, Elf_Scn *section, si
 	GElf_Sym symbol;
 
 	for (int i = 0; relocations && code && code->d_buf && gelf_getrela(relocations, i, &relocation); i++) {
-		uint8_t opcode;
+		uint64_t after;
+		bool is_jump;
 
-		if (GELF_R_TYPE(relocation.r_info) != R_X86_64_PLT32 || relocation.r_offset - 1 >= code->d_size ||
+		if (relocation.r_offset >= code->d_size ||
 		    !gelf_getsym(object->symbols, (int)GELF_R_SYM(relocation.r_info), &symbol) ||
 		    symbol.st_shndx != SHN_UNDEF || !strings_contain(&object->rig->probes.fallible, name_of(object, &symbol)))
 			continue;
-		opcode = ((const uint8_t *)code->d_buf)[relocation.r_offset - 1];
-		add_call(object, name_of(object, &symbol), target, relocation.r_offset + sizeof(int32_t),
-			 opcode != CALL_REL32);
+		after = ARCH_NATIVE->after_relocated_call(GELF_R_TYPE(relocation.r_info), code->d_buf, relocation.r_offset,
+							  &is_jump);
+		if (after)
+			add_call(object, name_of(object, &symbol), target, after, is_jump);
 	}
 }
 

@@ -79,27 +79,13 @@ static bool add_frame(struct draft *draft, union ks_rule rule, unsigned long ip)
 	return add_check(draft, draft->sp - sizeof(long), ip);
 }
 
-static bool is_in_table(const struct ks_paths *paths, const void *address)
+static bool add_hooked_end(struct draft *draft, union ks_rule rule, const struct ks_walk *walk)
 {
-	return (size_t)(address - paths->arena) < paths->size;
-}
-
-/* An outer call's stack can stand for itself by its address only if it never changes. */
-static bool add_hooked_end(struct draft *draft, const struct ks_paths *paths, union ks_rule rule,
-			   const struct ks_walk *walk)
-{
-	if (walk->outer && (walk->last_slot || !is_in_table(paths, walk->outer)))
-		return false;
-	if ((!walk->outer && walk->nr_walked != walk->stack->nr) ||
-	    !add_frame(draft, rule, walk->trampoline))
+	if (!add_frame(draft, rule, walk->trampoline))
 		return false;
 
 	add_op(draft, KS_OP_HOOKED, 0, 0);
-	draft->steps[draft->nr + 1] = draft->steps[draft->nr - 1];
-	draft->steps[draft->nr + 1].op = KS_OP_DONE;
-	draft->steps[draft->nr].bits = walk->outer ? (unsigned long)walk->outer :
-						     KS_HOOKED_BY_PARENT;
-	draft->nr += 2;
+	draft->steps[draft->nr++].bits = ks_hooker_of(walk);
 	return true;
 }
 
@@ -122,8 +108,7 @@ static bool add_end(struct draft *draft, union ks_rule rule, const struct ks_wal
 	return true;
 }
 
-static bool write_draft(struct draft *draft, const struct ks_paths *paths,
-			const struct ks_walk *walk)
+static bool write_draft(struct draft *draft, const struct ks_walk *walk)
 {
 	unsigned int nr = walk->trampoline ? walk->nr_walked : walk->stack->nr;
 	union ks_rule rule = KS_RULE_AT_ENTRY;
@@ -138,15 +123,15 @@ static bool write_draft(struct draft *draft, const struct ks_paths *paths,
 	}
 
 	if (walk->trampoline)
-		return add_hooked_end(draft, paths, rule, walk);
+		return add_hooked_end(draft, rule, walk);
 	return add_end(draft, rule, walk);
 }
 
 /* Where a new path is to branch off, and the steps that it needs from there. */
 struct fork {
-	unsigned long from;
-	unsigned long word;
+	struct ks_fork at;
 	const union ks_step *rest;
+	bool at_hooker;		/* then it needs none */
 };
 
 static bool is_same_step(union ks_step old, union ks_step new)
@@ -165,9 +150,11 @@ static bool find_fork(const struct ks_paths *paths, struct fork *fork)
 {
 	const struct ks_path *path;
 
-	while ((path = ks_paths_branch(paths, fork->from, fork->word))) {
-		const union ks_step *old = path->steps, *new = fork->rest;
+	while ((path = ks_paths_branch(paths, fork->at.from, fork->at.word))) {
+		const union ks_step *old = ks_steps_of(path), *new = fork->rest;
 
+		if (fork->at_hooker)
+			return !ks_known_stack_recheck((struct ks_known_stack *)old);
 		while (is_same_step(*old, *new) && old->op != KS_OP_DONE && old->op != KS_OP_HOOKED) {
 			old++;
 			new++;
@@ -176,11 +163,11 @@ static bool find_fork(const struct ks_paths *paths, struct fork *fork)
 			break;
 
 		if (old->op == KS_OP_CHECK) {
-			*fork = (struct fork){ (unsigned long)old, (long)new->word, new + 1 };
+			*fork = (struct fork){ { (unsigned long)old, (long)new->word }, new + 1 };
 		} else if (old->op == KS_OP_HOOKED && old[1].bits != new[1].bits) {
-			*fork = (struct fork){ (unsigned long)(old + 1), new[1].bits, new + 2 };
+			*fork = (struct fork){ { (unsigned long)(old + 1), new[1].bits }, new + 2, true };
 		} else {
-			old += old->op == KS_OP_HOOKED ? 3 : 1;
+			old += old->op == KS_OP_HOOKED ? 2 : 1;
 			return !ks_known_stack_recheck((struct ks_known_stack *)old);
 		}
 	}
@@ -197,7 +184,7 @@ static u16 reach_from(const union ks_step *step)
 
 static void set_reaches(struct ks_path *path)
 {
-	union ks_step *step = path->steps;
+	union ks_step *step = ks_steps_of(path);
 
 	path->reach = reach_from(step);
 	for (; step->op != KS_OP_DONE && step->op != KS_OP_HOOKED; step++)
@@ -205,57 +192,28 @@ static void set_reaches(struct ks_path *path)
 			step->reach = reach_from(step + 1);
 }
 
-static struct ks_known_stack *add_path(struct ks_paths *paths, const struct fork *fork,
-				       size_t nr_steps, const struct ks_stack *stack)
-{
-	struct ks_path **bucket = ks_paths_bucket(paths, fork->from, fork->word), *path;
-	size_t size = struct_size(path, steps, nr_steps) + offsetof(struct ks_known_stack, stack) +
-		      ks_stack_size(stack->nr);
-	size_t end = atomic_long_add_return(size, &paths->used);
-	struct ks_known_stack *known;
-
-	if (end > paths->size)
-		return NULL;
-
-	path = paths->arena + end - size;
-	path->from = fork->from;
-	path->word = fork->word;
-	memcpy(path->steps, fork->rest, nr_steps * sizeof(*path->steps));
-	set_reaches(path);
-
-	known = (struct ks_known_stack *)(path->steps + nr_steps);
-	*known = (struct ks_known_stack){ .checked = stack->generation, .stack = *stack };
-	memcpy(known->stack.frames, stack->frames, stack->nr * sizeof(long));
-
-	do {
-		path->next = READ_ONCE(*bucket);
-	} while (cmpxchg(bucket, path->next, path) != path->next);
-	return known;
-}
-
-/**
- * ks_paths_learn() - remember a walk, if rules were enough for it and there is room
- * @paths: the table
- * @key: as for ks_paths_find(), which has just failed
- * @walk: has just ended
- *
- * Context: An entry handler. It uses per-CPU scratch space, so calls must not nest on a CPU.
- * Return: the table's copy of the walk's stack, or NULL.
- */
 struct ks_known_stack *ks_paths_learn(struct ks_paths *paths, unsigned long key,
 				      const struct ks_walk *walk)
 {
 	struct draft *draft = this_cpu_ptr(drafts);
+	struct ks_path *path;
 	struct fork fork;
+	size_t nr;
 
-	if (walk->kernel_steps || !walk->stack->nr || atomic_long_read(&paths->used) >= paths->size)
-		return NULL;
-	if (!write_draft(draft, paths, walk))
+	if (!ks_paths_can_keep(paths, walk) || !write_draft(draft, walk))
 		return NULL;
 
 	/* The first check is of the word at sp, which finds the path. */
-	fork = (struct fork){ key, (long)draft->steps[0].word, draft->steps + 1 };
+	fork = (struct fork){ { key, (long)draft->steps[0].word }, draft->steps + 1 };
 	if (!find_fork(paths, &fork))
 		return NULL;
-	return add_path(paths, &fork, draft->steps + draft->nr - fork.rest, walk->stack);
+
+	nr = draft->steps + draft->nr - fork.rest;
+	path = ks_paths_make(paths, &fork.at, nr, walk->stack);
+	if (!path)
+		return NULL;
+	memcpy(path->words, fork.rest, nr * sizeof(*fork.rest));
+	if (nr)
+		set_reaches(path);
+	return ks_paths_publish(paths, path, nr, walk->stack);
 }

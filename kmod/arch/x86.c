@@ -6,17 +6,48 @@
 #include <asm/insn.h>
 #include <asm/text-patching.h>
 
-#include "lib/compat.h"
-#include "trap.h"
+#include "arch.h"
 
 static_assert(KS_PATCH_SIZE == JMP32_INSN_SIZE);
 
-/**
- * ks_trap_context() - give the context of the code that has hit a breakpoint
- *
- * Context: a kprobe's handler. That counts as an NMI, which is also a hard interrupt.
- * Return: the context without that.
- */
+#define ENDBR_SIZE	4
+
+/* A site is a call or a no-op of five bytes, or a breakpoint while it is being patched. */
+static bool looks_like_site(unsigned long addr)
+{
+	static const u8 nop[] = { 0x0f, 0x1f, 0x44, 0x00, 0x00 };
+	u8 code[sizeof(nop)];
+
+	if (copy_from_kernel_nofault(code, (const void *)addr, sizeof(code)))
+		return false;
+	/* Some kernels jump from there to a BPF trampoline. */
+	if (IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_JMP) && code[0] == JMP32_INSN_OPCODE)
+		return true;
+	return code[0] == CALL_INSN_OPCODE || code[0] == INT3_INSN_OPCODE ||
+	       !memcmp(code, nop, sizeof(nop));
+}
+
+unsigned long ks_ftrace_site(unsigned long function)
+{
+	if (IS_ENABLED(CONFIG_X86_KERNEL_IBT) && !looks_like_site(function))
+		return function + ENDBR_SIZE;
+	return function;
+}
+
+/* Given a function's start, ftrace would also accept a site further down in it. */
+unsigned long ks_ftrace_question(unsigned long function, bool *may_be_padding)
+{
+	unsigned long site = ks_ftrace_site(function);
+	u8 first;
+
+	if (!looks_like_site(site) || get_kernel_nofault(first, (const u8 *)site))
+		return 0;
+	/* A linker's symbol can name the last byte of the padding before a function. */
+	*may_be_padding = first == INT3_INSN_OPCODE;
+	return site + 1;
+}
+
+/* A breakpoint counts as an NMI, which is also a hard interrupt. */
 enum ks_context ks_trap_context(void)
 {
 	if (nmi_count() > NMI_OFFSET)
@@ -26,14 +57,6 @@ enum ks_context ks_trap_context(void)
 	return in_serving_softirq() ? KS_CONTEXT_SOFTIRQ : KS_CONTEXT_TASK;
 }
 
-/**
- * ks_trap_changes() - tell whether a handler sees other memory than the probed instruction does
- * @addr: where the memory starts
- * @size: its length
- *
- * Context: a kprobe's handler.
- * Return: true for the preemption count, which the breakpoint has raised.
- */
 bool ks_trap_changes(unsigned long addr, size_t size)
 {
 	unsigned long count = (unsigned long)raw_cpu_ptr(&KS_PREEMPT_COUNT);
@@ -41,18 +64,12 @@ bool ks_trap_changes(unsigned long addr, size_t size)
 	return addr < count + sizeof(KS_PREEMPT_COUNT) && count < addr + size;
 }
 
-/**
- * ks_trap_prepare_function() - make it safe to register a kprobe inside a function
- * @end: where its symbol ends
- *
+/*
  * register_kprobe() decodes up to the end of the symbol, to see whether it could
  * optimize the probe. A module's last symbol ends with its page. In 6.12 the rest of that
  * page is zeroes, which decode in pairs, so an odd one at the end makes the kernel read the
  * unmapped page that follows, and oops. An int3 as the last byte ends the decoding either
  * way. It is put there if that byte is sure to be padding.
- *
- * Context: process context, while the function cannot be freed.
- * Return: 0, -EFAULT or -ENOMEM.
  */
 int ks_trap_prepare_function(unsigned long end)
 {
@@ -136,19 +153,10 @@ static bool is_plain(const u8 *code)
 	}
 }
 
-/**
- * ks_trap_vet() - tell whether a kprobe may be armed for a branch
- * @kp: registered, and so with its own copy of the instruction; not at an ftrace site
- *
- * kprobes accepts more than is safe. The kernel rewrites calls, jumps and returns, and does not
- * expect a breakpoint there. And an instruction that may fault can lose its fixup: after a #GP none
- * is found, and that of load_unaligned_zeropad() decodes the breakpoint. No exported function
- * tells which have one, but they are all moves, exchanges or system instructions. So only
- * conditional jumps and integer arithmetic pass.
- *
- * Context: process context.
- * Return: 0; -EOPNOTSUPP for another instruction; or -EBUSY if another tracer's kprobe has had
- * the copy made to jump back by itself, so that no post_handler would be called.
+/*
+ * An instruction that may fault can also lose its fixup: after a #GP none is found, and that of
+ * load_unaligned_zeropad() decodes the breakpoint. No exported function tells which have one, but
+ * they are all moves, exchanges or system instructions. A copy that is boostable jumps back by itself.
  */
 int ks_trap_vet(const struct kprobe *kp)
 {
@@ -164,13 +172,6 @@ int ks_trap_vet(const struct kprobe *kp)
 	return kp->ainsn.boostable ? -EBUSY : 0;
 }
 
-/**
- * ks_trap_is_set() - tell whether some kprobe's breakpoint is at a probe's address
- * @kp: registered, with a post_handler, so that no jump can stand for it
- *
- * Context: process context.
- * Return: true if it is.
- */
 bool ks_trap_is_set(const struct kprobe *kp)
 {
 	kprobe_opcode_t now;

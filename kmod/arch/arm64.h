@@ -1,0 +1,122 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* arm64's part of arch.h, which says what each thing is for. */
+#ifndef _KS_ARCH_ARM64_H
+#define _KS_ARCH_ARM64_H
+
+#include <linux/percpu.h>
+#include <asm/sysreg.h>
+
+#define KS_NR_REGS		32
+#define KS_PATCH_SIZE		4
+
+#define KS_NR_ARGUMENT_REGS	8
+#define KS_FP			29
+#define KS_LR			30
+
+static inline void ks_registers_save(__u64 *to, const struct pt_regs *regs)
+{
+	memcpy(to, regs->regs, sizeof(regs->regs));
+	to[KS_NR_REGS - 1] = regs->sp;
+}
+
+/* No function has signed it yet. */
+static __always_inline unsigned long ks_return_address(const struct pt_regs *regs)
+{
+	return regs->regs[KS_LR];
+}
+
+/* It is the caller's frame record, to which the function's own will point. */
+static __always_inline unsigned long ks_return_slot(const struct pt_regs *regs)
+{
+	return regs->regs[KS_FP];
+}
+
+static inline u64 ks_trap_flags(const struct pt_regs *regs)
+{
+	return regs->pstate;
+}
+
+/* Inside the guard. */
+static inline bool ks_is_constant(unsigned long addr)
+{
+	u64 saved, result;
+
+	if (addr < MODULES_VADDR)
+		return false;
+	/* The register may hold a result that a KVM guest, or interrupted code, has yet to read. */
+	saved = read_sysreg_par();
+	asm volatile("at s1e1w, %0" : : "r" (addr));
+	isb();
+	result = read_sysreg_par();
+	write_sysreg(saved, par_el1);
+	return result & SYS_PAR_EL1_F;
+}
+
+static inline bool ks_user_is_64_bit(struct pt_regs *regs)
+{
+	return !compat_user_mode(regs);
+}
+
+static inline unsigned long ks_user_thread_pointer(void)
+{
+	return current->thread.uw.tp_value;
+}
+
+/*
+ * this_cpu_inc() is an atomic addition here too, but with preemption off. A task that moves
+ * meanwhile only adds to its last CPU's copy.
+ */
+#define ks_count_anywhere(counter)	__percpu_add_case_64(raw_cpu_ptr(&(counter)), 1)
+
+#if defined(CONFIG_DYNAMIC_FTRACE_WITH_ARGS)
+#define KS_CAN_SHARE
+#define KS_FEED_FLAGS	0
+
+DECLARE_PER_CPU(struct pt_regs, ks_fed_regs);
+
+/* Inside the guard. It fills in only what the handlers and kprobes read. */
+static __always_inline struct pt_regs *ks_feed_regs(struct ftrace_regs *fregs)
+{
+	struct pt_regs *regs = raw_cpu_ptr(&ks_fed_regs);
+
+	__builtin_memcpy(regs->regs, ks_compat_ftrace_regs(fregs)->regs,
+			 KS_NR_ARGUMENT_REGS * sizeof(*regs->regs));
+	regs->regs[KS_FP] = ks_compat_ftrace_regs(fregs)->fp;
+	regs->regs[KS_LR] = ks_compat_ftrace_regs(fregs)->lr;
+	regs->sp = ks_compat_ftrace_regs(fregs)->sp;
+	regs->pc = ks_compat_ftrace_regs(fregs)->pc;
+	return regs;
+}
+
+static __always_inline void ks_feed_commit(struct ftrace_regs *fregs, const struct pt_regs *regs)
+{
+	ks_compat_ftrace_regs(fregs)->lr = regs->regs[KS_LR];
+	ks_compat_ftrace_regs(fregs)->pc = regs->pc;
+}
+#elif defined(CONFIG_DYNAMIC_FTRACE_WITH_REGS)
+#define KS_CAN_SHARE
+#define KS_FEED_FLAGS	FTRACE_OPS_FL_SAVE_REGS
+
+static __always_inline struct pt_regs *ks_feed_regs(struct ftrace_regs *fregs)
+{
+	return arch_ftrace_get_regs(fregs);
+}
+
+static __always_inline void ks_feed_commit(struct ftrace_regs *fregs, const struct pt_regs *regs)
+{
+}
+#endif
+
+#define KS_SKIP_FLAGS	(KS_FEED_FLAGS | FTRACE_OPS_FL_IPMODIFY)
+#define KS_RETURNS_TRAP	true
+
+/*
+ * A hooked return takes a breakpoint. Its handler changes the task's list of instances and their
+ * pool, and calls functions on the way, all with debug exceptions masked.
+ */
+static __always_inline bool ks_feed_is_in_trap(void)
+{
+	return read_sysreg(daif) & PSR_D_BIT;
+}
+
+#endif /* _KS_ARCH_ARM64_H */
