@@ -24,6 +24,8 @@ ks-y += $(addprefix lib/,buf memory tracepoint)
 kretstack-y := $(ks-y:%=kmod/%.o)
 
 ccflags-y := -I$(src)/include -I$(src)/kmod
+# A handler that only jumps on needs no frame. Kernels with frame pointers turn this off.
+ccflags-y += -foptimize-sibling-calls
 # Nothing that a handler runs may be traced itself.
 ccflags-remove-y := $(CC_FLAGS_FTRACE)
 CFLAGS_kmod/attach/decoy.o := $(CC_FLAGS_FTRACE)

@@ -4,6 +4,7 @@
  * Besides what is declared here, the header has:
  *
  * KS_NR_REGS, ks_registers_save()	the general registers, by their DWARF numbers
+ * KS_FUNCTION_STEP			what most functions begin at a multiple of
  * ks_return_address()			at a function's entry. A tracer may have hooked it.
  * ks_return_slot()			the number by which a kretprobe's instance knows that return.
  *					Two open calls have the same only if one jumped to the other.

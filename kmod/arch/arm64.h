@@ -3,11 +3,13 @@
 #ifndef _KS_ARCH_ARM64_H
 #define _KS_ARCH_ARM64_H
 
+#include <linux/atomic.h>
 #include <linux/percpu.h>
 #include <asm/sysreg.h>
 
 #define KS_NR_REGS		32
 #define KS_PATCH_SIZE		4
+#define KS_FUNCTION_STEP	8
 
 #define KS_NR_ARGUMENT_REGS	8
 #define KS_FP			29
@@ -66,7 +68,7 @@ static inline unsigned long ks_user_thread_pointer(void)
  * this_cpu_inc() is an atomic addition here too, but with preemption off. A task that moves
  * meanwhile only adds to its last CPU's copy.
  */
-#define ks_count_anywhere(counter)	__percpu_add_case_64(raw_cpu_ptr(&(counter)), 1)
+#define ks_count_anywhere(counter)	arch_atomic64_add(1, (atomic64_t *)raw_cpu_ptr(&(counter)))
 
 #if defined(CONFIG_DYNAMIC_FTRACE_WITH_ARGS)
 #define KS_CAN_SHARE

@@ -6,6 +6,7 @@
 #include <linux/pgtable.h>
 
 #define KS_NR_REGS	16
+#define KS_FUNCTION_STEP 16
 /* The jump of an optimized probe. */
 #define KS_PATCH_SIZE	5
 

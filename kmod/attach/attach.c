@@ -21,8 +21,7 @@ void ks_attach_init(struct ks_attachment *attachment, const struct ks_policy *po
  * ks_attach_collect_misses() - move the misses that kprobes has counted to the functions
  * @attachment: any
  *
- * Those since the last time are forgotten if the channel is stopped, so call this
- * before it starts or stops.
+ * Those since the last time are forgotten if the channel is stopped.
  *
  * Context: under ks_config_lock.
  */
@@ -32,4 +31,18 @@ void ks_attach_collect_misses(struct ks_attachment *attachment)
 
 	list_for_each_entry(pool, &attachment->pools, node)
 		ks_pool_collect_misses(pool);
+}
+
+/**
+ * ks_attach_run() - prepare for the channel to start or to stop
+ * @attachment: any
+ * @running: what the sink's flag is about to become
+ *
+ * Context: under ks_config_lock.
+ */
+void ks_attach_run(struct ks_attachment *attachment, bool running)
+{
+	ks_attach_collect_misses(attachment);
+	if (attachment->ops && attachment->ops->run)
+		attachment->ops->run(attachment, running);
 }

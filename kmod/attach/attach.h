@@ -23,6 +23,8 @@ struct ks_attach_ops {
 		   struct ks_error *err);
 	/* Stops probing the functions in @text. The reaper takes the probes out of the kernel. */
 	void (*drop)(struct ks_attachment *attachment, const struct ks_range *text);
+	/* Hears that the channel is about to start or to stop. It may be NULL. */
+	void (*run)(struct ks_attachment *attachment, bool running);
 };
 
 struct ks_attachment {
@@ -41,6 +43,7 @@ extern unsigned int ks_shared_nr_failing;
 
 void ks_attach_init(struct ks_attachment *attachment, const struct ks_policy *policy);
 void ks_attach_collect_misses(struct ks_attachment *attachment);
+void ks_attach_run(struct ks_attachment *attachment, bool running);
 
 const char *ks_shared_obstacle(void);
 int ks_kretprobe_try(const char *name, unsigned long *addr, struct ks_error *err);

@@ -4,7 +4,6 @@
  * finds the function, applies the filters, and only then takes an instance.
  */
 
-#include <linux/hash.h>
 #include <linux/slab.h>
 
 #include "attach.h"
@@ -23,8 +22,6 @@ unsigned int ks_shared_nr_failing;
 
 #ifdef KS_CAN_SHARE
 
-/* Leaves the top 18 bits of a hash above the 4 of a slot's size. */
-#define HASH_SHIFT		10
 #define HASH_BITS_MAX		18
 
 #define GONE			1
@@ -42,25 +39,27 @@ struct hook {
 	struct ftrace_ops ops;
 	const bool *running;		/* the sink's, while the hook is armed */
 	struct ks_sieve sieve;
-	u32 mask;			/* of a slot's offset in bytes */
+	unsigned long mask;		/* of a slot's offset in bytes; 0 while the sink is stopped */
 	struct ks_pool *pool;
 	struct ks_pool *nmi_pool;	/* a pool breaks if an NMI uses it during a return */
 
 	struct list_head node;
 	struct ks_retiree retiree;
 	bool fails_in_module;
+	unsigned long whole_mask;
 	size_t nr_functions;
 	size_t nr_slots;
-	struct slot slots[];		/* open addressing, with no wrap at the end */
+	struct slot slots[];		/* open addressing, with no wrap at the end; the first is GONE */
 };
 
 /* How the entry handler, which kprobes calls, learns what the callback has found. */
 static DEFINE_PER_CPU(struct ks_arrival, arriving);
 static DEFINE_PER_CPU(bool, got_instance);
 
-static __always_inline struct slot *first_slot(struct hook *hook, unsigned long ip)
+/* Functions lie at irregular distances, so the low bits of their addresses need no mixing. */
+static __always_inline struct slot *first_slot(struct hook *hook, unsigned long ip, unsigned long mask)
 {
-	return (void *)hook->slots + (__hash_32(ip) >> HASH_SHIFT & hook->mask);
+	return (void *)hook->slots + (ip * (sizeof(struct slot) / KS_FUNCTION_STEP) & mask);
 }
 
 static int on_entry(struct kretprobe_instance *ri, struct pt_regs *regs)
@@ -150,23 +149,33 @@ static noinline void on_likely_call(struct ks_function *function, struct ftrace_
 		enter_if_open(function, fregs, hook);
 }
 
-/* It can be preempted. Unregistering waits for that too. */
+static __always_inline void on_call_of(struct ks_function *function, struct ftrace_regs *fregs,
+				       struct hook *hook, enum ks_sieve_kind kind)
+{
+	if (kind == KS_SIEVE_TREE || unlikely(ks_sieve_passes_current(&hook->sieve, kind)))
+		on_likely_call(function, fregs, hook);
+	else
+		ks_count_anywhere(function->counters->rejected);
+}
+
+/*
+ * It can be preempted. Unregistering waits for that too. Either value of a mask or of a slot that
+ * is being changed will do.
+ */
 static __always_inline void on_call(unsigned long ip, struct ftrace_ops *ops,
 				    struct ftrace_regs *fregs, enum ks_sieve_kind kind)
 {
 	struct hook *hook = container_of(ops, struct hook, ops);
 	const struct slot *slot;
 
-	/* Either value of a slot that is being marked GONE will do. */
-	for (slot = first_slot(hook, ip); unlikely(data_race(slot->ip) != ip); slot++)
-		if (!READ_ONCE(slot->ip))
-			return;
+	/* A task with no hooked return is in no tree. Counting its calls would cost it half as much again. */
+	if (kind == KS_SIEVE_TREE && likely(!ks_compat_first_instance(current) && !ks_taker_is_woken()))
+		return;
 
-	if (ks_sieve_passes_current(&hook->sieve, kind) ||
-	    (kind == KS_SIEVE_TREE && unlikely(ks_taker_may_begin(slot->function))))
-		on_likely_call(slot->function, fregs, hook);
-	else if (likely(data_race(*READ_ONCE(hook->running)))) /* either value will do at a stop */
-		ks_count_anywhere(slot->function->counters->rejected);
+	for (slot = first_slot(hook, ip, data_race(hook->mask)); unlikely(data_race(slot->ip) != ip); slot++)
+		if (!READ_ONCE(slot->ip) || !READ_ONCE(hook->mask))
+			return;
+	on_call_of(slot->function, fregs, hook, kind);
 }
 
 #define DEFINE_CALLBACK(name, kind)							\
@@ -223,7 +232,7 @@ static struct hook *hook_alloc(size_t nr, struct ks_error *err)
 {
 	unsigned int bits = min(order_base_2(nr) + 1, HASH_BITS_MAX);
 	/* The search ends at a free slot even if all functions have the last hash. */
-	size_t nr_slots = BIT(bits) + nr + 1;
+	size_t nr_slots = BIT(bits) + nr + 2;
 	struct hook *hook;
 	int ret;
 
@@ -238,7 +247,8 @@ static struct hook *hook_alloc(size_t nr, struct ks_error *err)
 	}
 
 	hook->running = &ks_never_running;
-	hook->mask = (BIT(bits) - 1) * sizeof(struct slot);
+	hook->whole_mask = (BIT(bits) - 1) * sizeof(struct slot);
+	hook->slots[0].ip = GONE;
 	hook->nr_slots = nr_slots;
 	hook->nr_functions = nr;
 	hook->retiree = (struct ks_retiree){ .detach = hook_detach, .release = hook_release };
@@ -257,7 +267,7 @@ static int hook_register(struct hook *hook, struct ks_function **functions, stru
 		struct slot *slot;
 
 		ips[i] = ks_ftrace_site(functions[i]->addr);
-		for (slot = first_slot(hook, ips[i]); slot->ip; slot++)
+		for (slot = first_slot(hook, ips[i], hook->whole_mask); slot->ip; slot++)
 			;
 		*slot = (struct slot){ ips[i], functions[i] };
 	}
@@ -307,7 +317,7 @@ static void hook_abandon(struct hook *hook)
 	ks_feed_outlive_ftrace();
 }
 
-static struct ks_sieve sieve_for(const struct ks_policy *policy)
+static struct ks_sieve sieve_for(const struct ks_policy *policy, const struct ks_function *first)
 {
 	struct ks_sieve sieve = ks_filter_sieve(policy->filter);
 
@@ -318,10 +328,15 @@ static struct ks_sieve sieve_for(const struct ks_policy *policy)
 	case KS_SCOPE_ROOT:
 		return sieve;
 	case KS_SCOPE_CALLEE:
-		return (struct ks_sieve){ KS_SIEVE_TREE };
+		return first->links_outside ? ks_filter_sieve(NULL) : (struct ks_sieve){ KS_SIEVE_TREE };
 	default:
 		return ks_filter_sieve(NULL);
 	}
+}
+
+static void hook_run(struct hook *hook, bool running)
+{
+	WRITE_ONCE(hook->mask, running ? hook->whole_mask : 0);
 }
 
 static int add_hook(struct ks_attachment *attachment, struct ks_function **functions, size_t nr,
@@ -334,7 +349,7 @@ static int add_hook(struct ks_attachment *attachment, struct ks_function **funct
 	if (IS_ERR(hook))
 		return PTR_ERR(hook);
 
-	hook->sieve = sieve_for(policy);
+	hook->sieve = sieve_for(policy, functions[0]);
 	hook->ops.func = callbacks[hook->sieve.kind];
 	hook->ops.flags = policy->settings.fail ? KS_SKIP_FLAGS : KS_FEED_FLAGS;
 	hook->fails_in_module = policy->settings.fail && *functions[0]->site->module;
@@ -353,6 +368,7 @@ static int add_hook(struct ks_attachment *attachment, struct ks_function **funct
 
 	/* Only now: patching the text makes millions of calls, which nobody asked to see. */
 	WRITE_ONCE(hook->running, &policy->sink->running);
+	hook_run(hook, policy->sink->running);
 	list_add_tail(&hook->node, &attachment->hooks);
 	return 0;
 }
@@ -370,17 +386,25 @@ static void retire_unused_pools(struct ks_attachment *attachment)
 static void hook_retire(struct hook *hook)
 {
 	WRITE_ONCE(hook->running, &ks_never_running);
+	hook_run(hook, false);
 	list_del(&hook->node);
 	ks_reaper_add(&hook->retiree);
 }
 
-/* How many of @functions, from the first, can have one hook. */
+/* How many of @functions, from the first, can have one hook. It may put them in another order. */
 static size_t hook_size(const struct ks_policy *policy, struct ks_function **functions, size_t nr)
 {
 	size_t size = 0;
 
-	if (!policy->settings.fail)
-		return nr;
+	if (!policy->settings.fail) {
+		for (size_t i = 0; i < nr; i++) {
+			if (functions[i]->links_outside == functions[0]->links_outside) {
+				swap(functions[i], functions[size]);
+				size++;
+			}
+		}
+		return size;
+	}
 	while (size < nr && !*functions[size]->site->module)
 		size++;
 	return size ?: 1;
@@ -423,7 +447,15 @@ static void drop(struct ks_attachment *attachment, const struct ks_range *text)
 	retire_unused_pools(attachment);
 }
 
-const struct ks_attach_ops ks_attach_shared = { .add = add, .drop = drop };
+static void run(struct ks_attachment *attachment, bool running)
+{
+	struct hook *hook;
+
+	list_for_each_entry(hook, &attachment->hooks, node)
+		hook_run(hook, running);
+}
+
+const struct ks_attach_ops ks_attach_shared = { .add = add, .drop = drop, .run = run };
 
 #else
 

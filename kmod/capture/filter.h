@@ -23,14 +23,14 @@ enum ks_sieve_kind {
 	KS_SIEVE_PID,
 	KS_SIEVE_COMM,
 	KS_SIEVE_CGROUP,
-	KS_SIEVE_TREE,			/* for callees: a task with no hooked return is in no tree */
+	KS_SIEVE_TREE,			/* for callees, whose callback has a test of its own */
 };
 
 /* A test of a few instructions that most of the tasks which a filter rejects fail. */
 struct ks_sieve {
 	enum ks_sieve_kind kind;
 	bool exact;			/* every task that passes is kept */
-	unsigned int pid_mask;
+	unsigned long pid_mask;
 	const unsigned long *pids;	/* a bit for each process id under the mask */
 	u64 comm;			/* what the first bytes of the name must be, under the mask */
 	u64 comm_mask;
@@ -47,10 +47,8 @@ static __always_inline bool ks_sieve_passes_current(const struct ks_sieve *sieve
 
 	if (kind == KS_SIEVE_NONE)
 		return true;
-	if (kind == KS_SIEVE_TREE)
-		return ks_compat_first_instance(current);
 	if (kind == KS_SIEVE_PID)
-		return test_bit(current->tgid & sieve->pid_mask, sieve->pids);
+		return test_bit((u32)current->tgid & sieve->pid_mask, sieve->pids);
 	if (kind == KS_SIEVE_COMM)
 		return (*(const u64 *)current->comm & sieve->comm_mask) == sieve->comm;
 

@@ -8,10 +8,15 @@
 /* The last thread that a tree had woken when this CPU switched to it; only compared. */
 DECLARE_PER_CPU(const struct task_struct *, ks_woken_thread);
 
-/* A test of a few instructions, for a callee that is in no tree. Any context. */
+/* Tests of a few instructions, for a callee that is in no tree. Any context. */
+static __always_inline bool ks_taker_is_woken(void)
+{
+	return this_cpu_read(ks_woken_thread) == current;
+}
+
 static __always_inline bool ks_taker_may_begin(const struct ks_function *function)
 {
-	return function->links_outside || this_cpu_read(ks_woken_thread) == current;
+	return function->links_outside || ks_taker_is_woken();
 }
 
 /* Inside the guard. */

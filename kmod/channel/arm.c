@@ -114,7 +114,8 @@ static bool wants_to_share(const struct ks_spec *spec)
 		return spec->policy.settings.attach == KS_ATTACH_SHARED;
 	if (is_in_trees(spec))
 		return spec->roster->tree_ops != &ks_attach_kretprobes;
-	return spec->name.glob || spec->policy.settings.fail;
+	/* Where a kprobe cannot use ftrace, it takes two exceptions for each call. */
+	return spec->name.glob || spec->policy.settings.fail || !IS_ENABLED(CONFIG_KPROBES_ON_FTRACE);
 }
 
 /* Gives in @obstacle what has forced kretprobes on a spec that would have shared one. */

@@ -63,6 +63,9 @@ static int prepare_address(const struct ks_code_address *at, struct ks_error *er
 		return ks_fail(err, -ENOENT, "%lx is in %s, not in %s", addr,
 			       name.module ?: KS_VMLINUX, at->module);
 
+	if (!IS_ALIGNED(addr, sizeof(kprobe_opcode_t)))
+		return ks_fail(err, -EILSEQ, "no instruction that kprobes can run begins at %pS", (void *)addr);
+
 	/* NAME.cold is as unsafe as NAME. */
 	*strchrnul(name.storage, '.') = '\0';
 	unsafe = ks_deny_instruction(name.function, addr);

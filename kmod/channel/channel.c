@@ -427,7 +427,7 @@ void ks_channel_run(struct ks_channel *channel, bool running)
 
 	ks_channel_was_blind(channel);
 	list_for_each_entry(spec, &channel->specs, node)
-		ks_attach_collect_misses(&spec->attachment);
+		ks_attach_run(&spec->attachment, running);
 
 	/* While it was stopped, nothing took a reused address's ticket away. */
 	if (running && channel->sink.store)

@@ -4,6 +4,7 @@
 # seen_KIND then prints how many calls it dealt with, from its output wherever it has any.
 
 EVENTS=$TRACEFS/events/bench
+is_x86 && RESULT_REGISTER=%ax || RESULT_REGISTER=%x0
 # perf without what kretstack does not do either: user stacks, and the maps and files of processes.
 LEAN_PERF=(--kernel-callchains --synth no --no-buildid --no-bpf-event)
 
@@ -92,7 +93,7 @@ add_events() {
 	local function
 
 	for function in "${FUNCTIONS[@]}"; do
-		echo "r:bench/$function $function ret=%ax"
+		echo "r:bench/$function $function ret=$RESULT_REGISTER"
 	done >>"$TRACEFS/kprobe_events"
 }
 

@@ -14,7 +14,7 @@ cost_in_tree() {
 	local ALONE=1 bare nodes
 
 	choose shallow
-	CALLS=50 FUNCTIONS=(__x64_sys_openat)
+	CALLS=50 FUNCTIONS=("${SYS}_openat")
 	work "$ROUNDS"
 	bare=$LEAST
 	heading 'Added to each call inside a failing open' 'calls inside' 'each'

@@ -6,6 +6,11 @@
 
 KS=/sys/kernel/debug/kretstack
 TRACEFS=/sys/kernel/tracing
+
+is_x86() { [[ $HOSTTYPE == x86_64 ]]; }
+
+# What the wrapper of each system call begins with.
+is_x86 && SYS=__x64_sys || SYS=__arm64_sys
 # The debug kernel's checkers call these in every allocation, with more stacks than a table holds.
 UNWINDER=('unwind_*' '*orc_find*' stack_access_ok get_reg '*_text_address' 'stack_trace_*')
 
@@ -22,7 +27,7 @@ offer_module() {
 }
 
 # In the newest kernel, kernel.ftrace_enabled can no longer be set to 0.
-has_ftrace_switch() { [[ $KERNEL != newest ]]; }
+has_ftrace_switch() { [[ $KERNEL != *newest ]]; }
 
 # control LINE...: write each command to the default channel.
 control() { printf '%s\n' "$@" >"$KS/control"; }

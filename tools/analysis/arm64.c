@@ -604,7 +604,7 @@ static bool is_past_end(struct code *code, uint64_t address)
 		uint32_t word = word_at(code, address);
 
 		if (word == PACIASP || site_of(code, address) ||
-		    (address % WORD == 0 && word_at(code, address + LENGTH) >> 16 == UINT16_MAX))
+		    (address % WORD == 0 && word_at(code, address + LENGTH) >> 24 == UINT8_MAX))
 			return true;
 		if (word != NOP)
 			break;

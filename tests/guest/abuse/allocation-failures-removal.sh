@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: probes that cannot be disarmed for lack of memory go, and other tracers keep working
 # needs: slow own-boot CONFIG_FAULT_INJECTION_STACKTRACE_FILTER
-# arch: x86_64
 
 # shellcheck source=tests/guest/abuse/lib-fail.sh
 . "$ROOT/tests/guest/abuse/lib-fail.sh"

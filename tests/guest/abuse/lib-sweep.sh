@@ -10,7 +10,7 @@
 
 BATCH=500
 CONTEXTS=(softirq hardirq worker)
-[[ $KERNEL == arm64 ]] || CONTEXTS+=(nmi)
+! is_x86 || CONTEXTS+=(nmi)
 
 exercise() {
 	local context

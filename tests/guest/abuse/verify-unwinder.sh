@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: the fast walk agrees with the kernel's
-# arch: x86_64
 
 load_fixture ksfix
 printf '%s\n' vfs_{read,write} do_{filp_open,wp_page} udp_rcv tcp_{v4_rcv,sendmsg,ack} \

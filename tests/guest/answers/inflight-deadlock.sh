@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: inflight names the owner of a mutex with no module, and shows a cycle as a deadlock
 # needs: fast CONFIG_DEBUG_INFO_BTF CONFIG_PROC_KCORE
-# arch: x86_64
 
 load_fixture kshand
 hands one_two &

@@ -32,7 +32,7 @@ assert_grep '^as_file debugfs_create_file 1 null$' found
 assert_jq '.[] | select(.type == "leak_total") | .max_false == 0 and .unwatched + .unpaired == []' out
 
 # With share=0 there is no pool for NMIs. The second tracer hooks the helper's return first.
-if [[ $HOSTTYPE == x86_64 ]]; then
+if is_x86; then
 	unload
 	load share=0
 fi

@@ -1,9 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2034
 
-SYS=__x64_sys
-[[ $HOSTTYPE != aarch64 ]] || SYS=__arm64_sys
-
 # A shell command that runs the scenarios of kswhy that are its arguments.
 # shellcheck disable=SC2016
 SCENARIOS=(sh -c 'for name; do echo "$name" >/sys/module/kswhy/parameters/run; done' sh)

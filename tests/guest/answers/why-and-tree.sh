@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: tree's failing path ends where why says that the error began, live and from recordings
 # needs: CONFIG_PROC_KCORE
-# arch: x86_64
 
 load
 load_fixture kswhy

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: one run follows errors into workers, timers, threads, a helper and the network, and finds the owner of a lock
 # needs: slow smp
-# arch: x86_64
 # timeout: 600
 
 load

@@ -11,7 +11,7 @@ mapfile -t twenty < <(printf 'crowded\n%.0s' {1..20})
 kretstack why kswhy_entry -i 'kswhy_*' --all -f json -- "${SCENARIOS[@]}" "${twenty[@]}" >out
 assert_jq "$(count_of kswhy_look) == 2000 and all(.uncertain | not)" out
 # Without the code, nothing shows that a lone -1 is an errno.
-[[ $HOSTTYPE == x86_64 && -e /proc/kcore ]] && lone=true || lone=false
+[[ -e /proc/kcore ]] && lone=true || lone=false
 ! $lone || assert_jq "$(count_of kswhy_permit) == 20" out
 
 # The tree has room for 400 calls, and 3,000 come before the failure and after it.

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: one run has a refused call, a failed fault, a short write, output and signals
 # needs: slow
-# arch: x86_64
 # timeout: 900
 
 load

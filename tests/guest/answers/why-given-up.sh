@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: on Ctrl-C and at the end of -d, why gives the call that the command was stuck in
 # needs: slow fast
-# arch: x86_64
 # programs: script
 # timeout: 600
 

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: why reads a function through the kprobes of another tracer
 # needs: CONFIG_PROC_KCORE CONFIG_KPROBE_EVENTS
-# arch: x86_64
 
 . "$ROOT/tests/guest/answers/lib-ksline.sh"
 load

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: why names lockdown as what refused a call
 # needs: slow fast own-boot
-# arch: x86_64
 # timeout: 300
 
 load

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: why and tree name an errno only where code treats it as one, live and from recordings
 # needs: CONFIG_PROC_KCORE
-# arch: x86_64
 
 load
 load_fixture kswhy

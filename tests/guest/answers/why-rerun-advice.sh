@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: why suggests --rerun only where a second run can fail again and can add something
 # needs: CONFIG_PROC_KCORE
-# arch: x86_64
 
 . "$ROOT/tests/guest/answers/lib-ksline.sh"
 load

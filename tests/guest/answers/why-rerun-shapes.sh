@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: why --rerun tells tests apart, and says what it could not see
 # needs: slow
-# arch: x86_64
 # programs: addr2line nm
 # timeout: 600
 

@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: why --rerun finds the test in a function whose comparisons another run is probing
-# arch: x86_64
 
 . "$ROOT/tests/guest/answers/lib-ksline.sh"
 load

@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: why --rerun gives the line of the test that failed, in __init code too
-# arch: x86_64
 
 . "$ROOT/tests/guest/answers/lib-ksline.sh"
 load

@@ -22,7 +22,7 @@ assert_eq "$(paths out | sed 's/kswhy_//g')" "\
 1 step=EIO plain=EIO swallowed=ok entry=ok"
 
 code=''
-[[ $HOSTTYPE != x86_64 || ! -e /proc/kcore ]] || code=readable
+[[ ! -e /proc/kcore ]] || code=readable
 # shellcheck disable=SC2016
 assert_jq '
 	map(select(.type == "why")) |

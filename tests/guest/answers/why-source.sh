@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: why --rerun gives no text from a file that was edited, or is another release's
 # needs: slow
-# arch: x86_64
 # timeout: 600
 
 . "$ROOT/tests/guest/answers/lib-ksline.sh"

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: why names the callee that gave its errno through a pointer
 # needs: CONFIG_PROC_KCORE
-# arch: x86_64
 
 load
 load_fixture kswhy

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: one run gives the deciding test with its values, goes into callees, and keeps tests apart
 # needs: CONFIG_PROC_KCORE
-# arch: x86_64
 
 . "$ROOT/tests/guest/answers/lib-ksline.sh"
 load

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: why finds a test that is inside WARN_ON(), WARN_ON_ONCE() or WARN()
 # needs: CONFIG_PROC_KCORE own-boot
-# arch: x86_64
 
 . "$ROOT/tests/guest/answers/lib-ksline.sh"
 load

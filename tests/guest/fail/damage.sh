@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: fail finds a notifier that outlives its module and a double free, and refuses under lockdown
 # needs: slow own-boot fast
-# arch: x86_64
 # timeout: 200
 
 load

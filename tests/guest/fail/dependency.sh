@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: fail can skip a function of a module that each run loads afresh, with no warning from ftrace
 # needs: slow debian-modules own-boot
-# arch: x86_64
 # timeout: 300
 
 load

@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: fail FUNCTION skips the chosen calls of the command, and refuses what cannot fail so
-# arch: x86_64
 # timeout: 300
 
 load

@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: fail finds nothing in a driver that handles every error, in its workers and threads too, and lists what was not reached
-# arch: x86_64
 # timeout: 300
 
 load

@@ -1,8 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: a journal's unfinished trial is a crash if the machine has booted since, and the rest go on
 # needs: fast
-# kernels: 6.12
-# arch: x86_64
+# kernels: 6.12 arm64
 # programs: python3
 # timeout: 300
 

@@ -1,8 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: fail never fails another task's call, and nothing stays armed after kill -9
 # needs: smp
-# kernels: 6.12 debug
-# arch: x86_64
+# kernels: 6.12 debug arm64
 # timeout: 400
 
 load

@@ -2,7 +2,6 @@
 # description: fail finds exactly the planted bug of each kind, once each, and stops after the crash
 # needs: own-boot
 # kernel-args: printk.console_no_auto_verbose=1
-# arch: x86_64
 # timeout: 400
 
 load

@@ -3,8 +3,6 @@
 # needs: CONFIG_IO_URING CONFIG_BPF_SYSCALL
 # shellcheck disable=SC2016
 
-SYS=__x64_sys
-[[ $HOSTTYPE != aarch64 ]] || SYS=__arm64_sys
 banner=$(grep -m1 -w linux_banner /proc/kallsyms)
 banner=${banner%% *}
 

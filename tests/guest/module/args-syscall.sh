@@ -1,8 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: on a system call's wrapper, args= are the system call's own
 
-wrapper=__x64_sys_openat
-[[ $HOSTTYPE == x86_64 ]] || wrapper=__arm64_sys_openat
+wrapper=${SYS}_openat
 
 load comm=opens
 control "add $wrapper args=int,ustr,u32" 'add do_sys_openat2 args=int,ustr'

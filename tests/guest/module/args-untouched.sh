@@ -1,8 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: a user string that is not present at entry is copied at return, unless after an exec
 
-prefix=__x64_sys
-[[ $HOSTTYPE == x86_64 ]] || prefix=__arm64_sys
+prefix=$SYS
 printf -v slashes '/%.0s' {1..255}
 
 load comm=pointers

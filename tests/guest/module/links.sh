@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: a work item that a tree has queued begins a tree of its own, and the same item does not for another task
-# arch: x86_64
 
 load
 load_fixture kshand

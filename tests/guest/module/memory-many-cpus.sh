@@ -3,7 +3,6 @@
 # needs: debian-modules
 # cpus: 64
 # kernel-args: maxcpus=1
-# arch: x86_64
 # shellcheck source=tests/guest/module/lib-memory.sh
 . "$ROOT/tests/guest/module/lib-memory.sh"
 

@@ -5,5 +5,5 @@ start probes=ksfix_leaf
 fix last
 read_records
 assert_whole "${stacks[0]}" 'ksfix_leaf ksfix_noreturn ksfix_last kthread'
-[[ $HOSTTYPE != x86_64 ]] ||
+! is_x86 ||
 	assert_grep '^ => ksfix_last\+(0x[0-9a-f]+)/\1 \[ksfix\]$' "$KS/trace"

@@ -9,7 +9,7 @@ refused EPERM 'add do_idle' idle
 refused EPERM 'add in_lock_functions' spinlock
 refused EOPNOTSUPP 'add jiffies_64' 'not a function'
 refused ENOENT 'add vfs_read@ffffffff00000000' 'address|ffffffff00000000'
-if [[ $HOSTTYPE == x86_64 ]]; then
+if is_x86; then
 	refused EPERM 'add _raw_spin_lock' lock
 	refused EOPNOTSUPP 'add strlen' ftrace
 	refused EOPNOTSUPP 'add vfs_read.cold' fragment

@@ -10,7 +10,7 @@ control 'del ksfix:ksfix_*er' clear 'add ksfix:*'
 
 assert_kprobes "$(stat_of 'ksfix:*' functions)"
 assert_no_grep '__pfx|\.cold' /sys/kernel/debug/kprobes/list
-if [[ $HOSTTYPE == x86_64 ]]; then
+if is_x86; then
 	assert_no_grep whole_register /sys/kernel/debug/kprobes/list
 	assert_ge "$(stat_of 'ksfix:*' skipped)" 1
 fi

@@ -2,7 +2,7 @@
 # description: calls from workers and interrupts have their context and a whole stack
 
 declare -A numbers=([task]=0 [worker]=0 [softirq]=1 [hardirq]=2)
-[[ $HOSTTYPE != x86_64 ]] || numbers[nmi]=3
+! is_x86 || numbers[nmi]=3
 
 start probes=ksfix_leaf
 for context in "${!numbers[@]}"; do

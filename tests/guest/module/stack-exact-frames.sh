@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: only the function and an interrupted instruction are exact frames
-# arch: x86_64
 
 start
 ksclient 'add ksfix_leaf' start "!echo leaf >$FIX/run" >task

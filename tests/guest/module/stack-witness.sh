@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: stacks equal those of a tracefs kprobe, offsets included
-# arch: x86_64
 
 callers() { awk -v name="$1" '$2 ~ "^" name "([+]|$)" { on = 1; next } on && $1 == "=>" { print $2 }
 	on && $1 != "=>" { exit }' "$2"; }

@@ -3,7 +3,7 @@
 
 switches=(/sys/kernel/debug/kprobes/enabled)
 # Only there do kprobes go through ftrace.
-if [[ $HOSTTYPE == x86_64 ]] && has_ftrace_switch; then
+if is_x86 && has_ftrace_switch; then
 	switches+=(/proc/sys/kernel/ftrace_enabled)
 fi
 

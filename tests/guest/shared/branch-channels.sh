@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: channels that probe one instruction each get one node, with their own operands
-# arch: x86_64
 
 # shellcheck source=tests/guest/shared/lib-branch.sh
 . "$ROOT/tests/guest/shared/lib-branch.sh"

@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: a branch reads kernel memory and per-CPU data, and nothing that is unsafe or that it has changed
-# arch: x86_64
 # needs: smp
 
 # shellcheck source=tests/guest/shared/lib-branch.sh
@@ -23,4 +22,5 @@ assert_eq "$(reads "cpu[0x${at[counter]}]/8" -)" 'read=1 left=123456789abd right
 assert_eq "$(reads '[0x400000]/1' '[0x8000000000000000]/8')" 'read=0 left=0 right=0'
 # A device's register, and the end of all addresses.
 assert_eq "$(reads "[0x${at[device]}]/4" '[-4]/8')" 'read=0 left=0 right=0'
-assert_eq "$(reads "cpu[0x${at[preempt_count]}]/4" r2/1)" 'read=2 left=0 right=2'
+# On arm64 each task has such a count, at an address of its own.
+! is_x86 || assert_eq "$(reads "cpu[0x${at[preempt_count]}]/4" r2/1)" 'read=2 left=0 right=2'

@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: branches are given while a module's load waits, reach its __init code, and go with its text
-# arch: x86_64
 # programs: objdump
 
 # shellcheck source=tests/guest/shared/lib-branch.sh

@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: a branch has the flags and operands from before its instruction, and where that led
-# arch: x86_64
 
 # shellcheck source=tests/guest/shared/lib-branch.sh
 . "$ROOT/tests/guest/shared/lib-branch.sh"
@@ -19,6 +18,11 @@ assert_match "${hits[3]}" "from=${at[jump]} to=${at[fallen]} "
 assert_match "${hits[4]}" "from=${at[fallen]} to=${at[taken]} .* read=1 left=0 right=0$"
 
 # The zero flag and the carry.
-assert_eq $((16#$(field flags "${hits[1]}") & 0x41)) 1
-assert_eq $((16#$(field flags "${hits[3]}") & 0x41)) 64
+if is_x86; then
+	both=0x41 below=0x1 equal=0x40
+else
+	both=0x60000000 below=0 equal=0x60000000
+fi
+assert_eq $((16#$(field flags "${hits[1]}") & both)) $((below))
+assert_eq $((16#$(field flags "${hits[3]}") & both)) $((equal))
 assert_no_grep ksbranch "$KPROBES"

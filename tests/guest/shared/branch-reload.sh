@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: why follows modules that load where others were, and --rerun one whose code and data have moved
-# arch: x86_64
 
 # shellcheck source=tests/guest/shared/lib-branch.sh
 . "$ROOT/tests/guest/shared/lib-branch.sh"
@@ -14,10 +13,18 @@ assert_not kretstack why ksbranch:ksbranch_init -i 'ksbranch:*' --rerun -f json 
 assert_jq 'map(select(.type == "why"))[0] | .rerun == "jump" and
 	([.tests[-1] | .left.value, .right.value] | sort) == [286331153, 536870912]' out
 
-# This copy has "ja" for "jb", short or near, and EDOM for ERANGE. Both load at the same addresses.
-LC_ALL=C sed -e 's/\(\x39.\x00\x00\x00\x00\)\x72/\1\x77/' \
-	-e 's/\(\x39.\x00\x00\x00\x00\x0f\)\x82/\1\x87/' \
-	-e 's/\xb8\xde\xff\xff\xff/\xb8\xdf\xff\xff\xff/' "$FIXTURES/ksbranch.ko" >reversed.ko
+# This copy jumps if above, not if below, and has EDOM for ERANGE. Both load at the same addresses.
+if is_x86; then
+	changes=(-e 's/\(\x39.\x00\x00\x00\x00\)\x72/\1\x77/' -e 's/\(\x39.\x00\x00\x00\x00\x0f\)\x82/\1\x87/'
+		-e 's/\xb8\xde\xff\xff\xff/\xb8\xdf\xff\xff\xff/')
+else
+	changes=(-e 's/\x20\x04\x80\x12/\x00\x04\x80\x12/')
+	# The condition shares a byte with the distance.
+	for high in 0 2 4 6 8 a c e; do
+		changes+=(-e "s/\\x6b\\x${high}3\\(.\\x00\\x54\\)/\\x6b\\x${high}8\\1/")
+	done
+fi
+LC_ALL=C sed "${changes[@]}" "$FIXTURES/ksbranch.ko" >reversed.ko
 assert_eq "$(cmp -l reversed.ko "$FIXTURES/ksbranch.ko" | wc -l)" 2
 assert_not kretstack why ksbranch:ksbranch_init -i 'ksbranch:*' --all -f json -- \
 	sh -c "insmod reversed.ko; $fails" >out

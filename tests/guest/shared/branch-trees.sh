@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: with tree=failures the calls that have hits keep their nodes, and do not count as failed
-# arch: x86_64
 
 # shellcheck source=tests/guest/shared/lib-branch.sh
 . "$ROOT/tests/guest/shared/lib-branch.sh"

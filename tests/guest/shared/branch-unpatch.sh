@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: why reads code through the breakpoints and jumps of other tracers, and of other channels
-# arch: x86_64
 
 # shellcheck source=tests/guest/shared/lib-branch.sh
 . "$ROOT/tests/guest/shared/lib-branch.sh"

@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: check of a glob lists what it would arm and what not, and a dump counts each function
-# arch: x86_64
 
 start
 ksclient 'check do_idle*' 'check ksfix_?32' 'check do_i*' 'add ksfix_?32' start \

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: bpftrace counts right while every function is probed, and a killed client leaves nothing
 # needs: smp slow own-boot icount kmemleak
-# arch: x86_64
 # programs: bpftrace
 # timeout: 1800
 

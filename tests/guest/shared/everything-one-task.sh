@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: every function is probed for one task, under all kinds of work
 # needs: smp slow own-boot icount kmemleak
-# arch: x86_64
 # programs: perf
 # timeout: 1800
 

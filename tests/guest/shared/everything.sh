@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: with every function probed for one task, the counts are the workload's own
 # needs: fast
-# arch: x86_64
 
 # shellcheck source=tests/guest/shared/lib-everything.sh
 . "$ROOT/tests/guest/shared/lib-everything.sh"

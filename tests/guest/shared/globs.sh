@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: a glob on the kernel arms what ftrace lists, with one pool, and del * removes all
-# arch: x86_64
 
 start 'probes=tcp_v4_*,vmlinux:vfs_read'
 grep -E '^tcp_v4_' "$TRACEFS/available_filter_functions" | sort >expected

@@ -31,7 +31,8 @@ add_event() {
 }
 
 # is_jump: kprobes has written a jump at the label optimizable. Its list says so sooner than that.
-is_jump() { [[ $(</sys/module/ksbranch/parameters/addresses) == *first_byte=e9* ]]; }
+# arm64 has no such jumps, and keeps the breakpoint.
+is_jump() { ! is_x86 || [[ $(</sys/module/ksbranch/parameters/addresses) == *first_byte=e9* ]]; }
 
 # kernel_symbol NAME: print its address.
 kernel_symbol() { grep -m1 -w -- "$1" /proc/kallsyms | cut -d' ' -f1; }

@@ -184,7 +184,7 @@ verify_everything() {
 	assert_grep '^ *[01]\) .*\(\)' "$TRACEFS/trace"
 	assert_stats '*:*' unwind_mismatch=0 missed_pool=0
 	assert_ge "$(stat_of channel steps_fast)" "$calls" "the number of fast steps"
-	[[ $KERNEL == fp ]] || assert_ge "$(stat_of channel paths)" $((calls / 100))
+	assert_ge "$(stat_of channel paths)" $((calls / 100))
 	figure "$(stat_of channel compared) calls compared, of $(grep -c ' recorded=[1-9]' "$KS/functions")" \
 		"functions, $alone before function_graph, $(stat_of channel paths) by a remembered path"
 }

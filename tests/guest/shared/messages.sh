@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: a tree has what the kernel logged, and put in an extended ACK or a mount's log
-# arch: x86_64
 # programs: ip
 
 load
@@ -17,7 +16,7 @@ assert_eq "$(said ksline_tests 'echo 3 >/sys/module/ksline/parameters/tests')" \
 	$'source=0 flags=0 text=ksline: three\nsource=0 flags=2 text= is bad'
 assert_eq "$(said rtnetlink_rcv_msg 'ip route add 10.9.0.0/16 via 192.0.2.1')" \
 	'source=1 flags=0 text=Nexthop has invalid gateway'
-assert_eq "$(said __x64_sys_fsconfig 'fails fsconfig-unknown')" \
+assert_eq "$(said "${SYS}_fsconfig" 'fails fsconfig-unknown')" \
 	"source=2 flags=0 text=tmpfs: Unknown parameter 'bogus'"
 
 # What is said outside a root is in no tree.

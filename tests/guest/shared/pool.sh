@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: only calls that pass the task filter take an instance, and a full pool is counted
-# arch: x86_64
 
 start attach=shared maxactive=2 probes=ksfix_block comm=wanted
 for _ in 1 2 3; do

@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: both attachments give the same values, arguments and stacks, in every context
-# arch: x86_64
 
 start args=s32,u8,str,bool,u32,ptr,s64,u16
 for attach in kretprobe shared; do

@@ -1,9 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: a root whose task dies, or that returns while stopped or disabled, gives its tree's memory back
 
-SYS=__x64_sys
-[[ $HOSTTYPE != aarch64 ]] || SYS=__arm64_sys
-
 # after_root ATTACH ROOT CALLEE STEP...: there is memory for one tree. ROOT takes it during the
 # steps, and then another root needs it, which has its own pool and so reuses no instance.
 after_root() {

@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: both attachments give the same calls, arguments, stacks and stats
-# arch: x86_64
 
 load
 load_fixture ksfix

@@ -5,7 +5,7 @@ offer_module
 tool 0 doctor
 assert_no_grep '^(FAIL|note)' <(grep -v ' sharing ' out)
 assert_grep '^ok +probe' out
-[[ $HOSTTYPE != x86_64 ]] || assert_grep '^ok +sharing' out
+assert_grep '^ok +sharing' out
 
 # diagnosed TEXT: both say it, and the command that they suggest mends it.
 diagnosed() {

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: the examples in the documents and in --help name functions that this kernel has
 # needs: debian-modules
-# arch: x86_64
 
 name='[a-z_][a-z0-9_]*'
 
@@ -18,9 +17,9 @@ operands() {
 operands 'trace|count|inflight|leaks|record(?!.* --tree)' >found
 matches "\bprobes=\K$name(?![\w*:])" >>found
 # These also take a system call by its plain name.
-grep -o '__x64_sys_.*' /proc/kallsyms >wrappers
+grep -o "${SYS}_.*" /proc/kallsyms >wrappers
 for operand in $(operands 'why|tree|record(?=.* --tree)'); do
-	grep -xm 1 "__x64_sys_$operand" wrappers || echo "$operand"
+	grep -xm 1 "${SYS}_$operand" wrappers || echo "$operand"
 done >>found
 
 # The fixtures' functions begin with ks, and one example is of a slip in typing.

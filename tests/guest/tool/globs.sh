@@ -13,7 +13,7 @@ said 'skipped 1 function that cannot be probed'
 said 'tracing 4 functions'
 # The newest pahole also leaves out the function that has a clone.
 untyped=1
-[[ $KERNEL != newest ]] || untyped=2
+[[ $KERNEL != *newest ]] || untyped=2
 said "no prototype for $untyped matched function"
 
 tool 1 trace ksfix_leaf -x 'ksfix:*'

@@ -3,8 +3,6 @@
 # Helpers for the tests of the tool, whose output goes to the files "out" and "err".
 
 FIX=/sys/kernel/debug/ksfix
-SYS=__x64_sys
-[[ $HOSTTYPE == x86_64 ]] || SYS=__arm64_sys
 
 # scenario REQUEST...: have the fixture make its calls.
 scenario() { echo "$*" >"$FIX/run"; }

@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: each loss in a tree is put down to its own cause, and the remedy works
-# arch: x86_64
 
 load
 load_fixture ksfix

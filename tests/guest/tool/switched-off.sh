@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: the summary warns of probes that were switched off in mid-run
-# arch: x86_64
 
 load
 load_fixture ksfix

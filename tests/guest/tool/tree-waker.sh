@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: a long sleep in a tree says who woke it, and from where
-# arch: x86_64
 
 load
 load_fixture kshand

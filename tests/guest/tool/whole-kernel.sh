@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: '*' counts a command's calls, with stats only for what ran, and warns without a filter
 # needs: icount
-# arch: x86_64
 # timeout: 240
 
 spared=()
@@ -15,7 +14,7 @@ assert_le "$(wc -l <err)" 6
 # shellcheck disable=SC2016
 assert_jq 'map(select(.type == "stats")) as $stats |
 	($stats | length > 100 and length < 5000 and all(.calls > 0)) and
-	($stats | map(select(.function == "__x64_sys_openat").recorded) == [7]) and
+	($stats | map(select(.function // "" | test("^__(x64|arm64)_sys_openat$")).recorded) == [7]) and
 	(map(select(.type == "count" and .function == "do_filp_open" and .outcome == "ENOENT").count) |
 	 add == 7)' out
 

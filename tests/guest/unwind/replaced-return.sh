@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: an outer call's saved stack is used only while its return is still hooked
-# arch: x86_64
 
 load probes=ksslot:ksslot_outer,ksslot:ksslot_inner
 load_fixture ksslot

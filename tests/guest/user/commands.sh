@@ -22,7 +22,7 @@ while data:
     size, = struct.unpack_from("<I", data)
     sys.stdout.buffer.write(zlib.decompress(data[8:8 + size]))
     data = data[8 + size:]'
-if [[ $KERNEL != arm64 ]]; then
+if is_x86; then
 	python3 -Ic "$inflate" >records
 	assert grep -q with_secret records
 	assert_not grep -q sesame records

@@ -22,7 +22,7 @@ tool 0 count "${SYS}_clock_gettime" handle_mm_fault kernel_clone --user-stack -f
 	app clock touch thread
 # arm64's vDSO has no unwinding table.
 callers='_start;.*;main;read_clock'
-[[ $HOSTTYPE == x86_64 ]] || callers='<incomplete>'
+is_x86 || callers='<incomplete>'
 assert_grep "^$callers;[_a-z]*clock_gettime;.*sys_clock_gettime;ok 1\$" out
 assert_grep '^_start;.*;main;touch_page;.*;handle_mm_fault;ok 1$' out
 assert_grep '^_start;.*;main;in_thread;.*;kernel_clone;ok 1$' out

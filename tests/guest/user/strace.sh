@@ -2,7 +2,6 @@
 # description: the frames of Debian's own programs are those that strace finds
 # programs: strace
 # needs: fast
-# arch: x86_64
 
 # In these position-independent files, the offsets that strace prints are also the addresses.
 command=(sed -n p /no/such/file)

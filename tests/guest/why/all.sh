@@ -1,8 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: why meets its targets on the failures in cases/, and says nothing false
 # needs: slow own-boot
-# kernels: 6.1 6.12 newest
-# arch: x86_64
+# kernels: 6.1 6.12 newest arm64
 # programs: mkfs.ext4 keyctl nft dmsetup python3 addr2line
 # timeout: 10800
 

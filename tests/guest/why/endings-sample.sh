@@ -1,8 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: why explains a seccomp kill, a fault and a directory's mode
 # needs: debian-modules fast
-# kernels: 6.1 6.12
-# arch: x86_64
+# kernels: 6.1 6.12 arm64
 # programs: python3
 # timeout: 600
 

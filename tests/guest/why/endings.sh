@@ -1,8 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: why meets its targets on the commands in endings/, and is never confidently wrong
 # needs: slow own-boot
-# kernels: 6.1 6.12
-# arch: x86_64
+# kernels: 6.1 6.12 arm64
 # programs: python3 runc bwrap bindfs apparmor_parser inotifywait curl getcap nft mkfs.ext4 git perl dmsetup
 # timeout: 7200
 

@@ -1,8 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: why follows an error into a worker, and its JSON and timeline have the link
 # needs: smp fast
-# kernels: 6.12
-# arch: x86_64
+# kernels: 6.12 arm64
 # programs: python3
 # timeout: 600
 

@@ -1,8 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: why finds the origin or the holder in the commands of handovers/, and never names a wrong one
 # needs: slow own-boot smp
-# kernels: 6.1 6.12
-# arch: x86_64
+# kernels: 6.1 6.12 arm64
 # programs: python3 bindfs curl nft mkfs.ext4 mkfs.xfs dmsetup mdadm ping socat
 # timeout: 7200
 

@@ -1,8 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: each failure in cases/ has the system call, errno, origin and message that it states
 # needs: slow own-boot
-# kernels: 6.1 6.12 newest
-# arch: x86_64
+# kernels: 6.1 6.12 newest arm64
 # programs: strace mkfs.ext4 keyctl nft dmsetup
 # timeout: 1200
 

@@ -36,7 +36,7 @@ far_rule() {
 export -f far_host far_rule
 
 read_case_file() {
-	local text name='' key version release field="^($CASE_KEYS)( [0-9.]+)?: *(.*)"
+	local text name='' key version release field="^($CASE_KEYS)( [0-9.]+| arm64)?: *(.*)"
 
 	read -r release </proc/sys/kernel/osrelease
 	while IFS= read -r text; do
@@ -48,8 +48,8 @@ read_case_file() {
 			key=$name.${BASH_REMATCH[1]} version=${BASH_REMATCH[2]# }
 			if [[ $key == *.setup && ! $version && -v LABEL[$key] ]]; then
 				LABEL[$key]+=$'\n'${BASH_REMATCH[3]}
-			elif [[ ! $version || $release == "$version".* ]]; then
-				LABEL[$key]=${BASH_REMATCH[3]}
+			elif [[ ! $version || $release == @("$version".*|*-"$version") ]]; then
+				LABEL[$key]=${BASH_REMATCH[3]//__x64_sys/$SYS}
 			fi
 		elif [[ $text && $text != '#'* ]]; then
 			fail "$1: cannot understand '$text'"

@@ -1,8 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: why finds the origin of three real failures, and the test and values of one
 # needs: debian-modules fast
-# kernels: 6.1 6.12
-# arch: x86_64
+# kernels: 6.1 6.12 arm64
 # programs: python3 addr2line
 # timeout: 600
 

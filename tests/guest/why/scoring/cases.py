@@ -5,7 +5,7 @@ import fnmatch
 import re
 from pathlib import Path
 
-FIELD = re.compile(r'([a-z]+)(?: ([0-9.]+))?: *(.*)')
+FIELD = re.compile(r'([a-z]+)(?: ([0-9.]+|arm64))?: *(.*)')
 
 
 class LabelError(Exception):
@@ -17,10 +17,12 @@ class Case:
         self.name = name
         self.plain = {}
         self.versioned = {}
+        self.on_arm64 = {}
 
     def all(self, key):
         """The values of a key that may be repeated. An empty one takes the plain ones back."""
-        return [value for value in self.versioned.get(key, self.plain.get(key, [])) if value]
+        values = {**self.plain, **self.versioned, **self.on_arm64}
+        return [value for value in values.get(key, []) if value]
 
     def one(self, key):
         return ' '.join(self.all(key))
@@ -49,6 +51,9 @@ def read_file(path, release):
             cases.append(Case(value))
         elif not version:
             cases[-1].plain.setdefault(key, []).append(value)
+        elif version == 'arm64':
+            if release.endswith('arm64'):
+                cases[-1].on_arm64.setdefault(key, []).append(value)
         elif release.startswith(version + '.'):
             cases[-1].versioned.setdefault(key, []).append(value)
     return cases

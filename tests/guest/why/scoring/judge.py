@@ -7,8 +7,8 @@ from operands import Comparison, has_values, is_untrue, same_number, sides_of, v
 
 
 def plain_name(name):
-    """Without the module, and without the compiler's suffixes."""
-    return re.sub(r'^.*:|[.].*', '', name)
+    """Without the module, the compiler's suffixes and a wrapper's architecture."""
+    return re.sub(r'^.*:|[.].*', '', name).replace('__arm64_sys_', '__x64_sys_')
 
 
 def function_of(call):

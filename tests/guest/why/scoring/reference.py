@@ -13,11 +13,18 @@ from cases import LabelError
 Line = namedtuple('Line', 'file number')
 Span = namedtuple('Span', 'file first last')
 
+EM_AARCH64 = 183
 GIVES_ERRNO = re.compile(r'\s*(return|\w+ =) (ERR_PTR\()?-E[A-Z0-9]+\)?;')
 
 
 def output_of(*command):
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def binutils(program, binary):
+    """The one for the file's architecture, which the ELF header has at this place."""
+    with open(binary, 'rb') as file:
+        return f'aarch64-linux-gnu-{program}' if file.read(19)[18] == EM_AARCH64 else program
 
 
 @functools.cache
@@ -30,7 +37,7 @@ def read_functions(binary):
     """The sections and addresses for each name, which several static functions may have."""
     functions = {}
     for address, section, name in re.findall(r'^(\w+) .{6}F (\S+)\t.* (\S+)$',
-                                             output_of('objdump', '-t', binary), re.M):
+                                             output_of(binutils('objdump', binary), '-t', binary), re.M):
         functions.setdefault(name, []).append((section, int(address, 16)))
     return functions
 
@@ -114,7 +121,8 @@ class Reference:
         for section, address in read_functions(binary).get(function, []):
             # Each section of a module begins at 0.
             where = ['-j', section] if module else []
-            output = output_of('addr2line', '-i', '-e', binary, *where, hex(address + offset))
+            output = output_of(binutils('addr2line', binary), '-i', '-e', binary, *where,
+                               hex(address + offset))
             lines += [Line(os.path.normpath(file), int(number))
                       for file, number in re.findall(r'^(.*):(\d+)', output, re.M)]
         return lines
