@@ -4,8 +4,11 @@
 
 #include "canary.h"
 #include "decoy.h"
+#include "feed.h"
 
 #define INTERVAL_MS	20
+/* A kprobe that is a breakpoint goes on when ftrace is switched off, so ftrace gets a canary of its own. */
+#define NEEDS_TRACER	(!IS_ENABLED(CONFIG_KPROBES_ON_FTRACE))
 
 /* Taken inside ks_config_lock, and by the reaper without it. */
 static DEFINE_MUTEX(canary_lock);
@@ -13,6 +16,7 @@ static unsigned int users;
 static bool armed;
 static struct kprobe canary;
 static atomic64_t silences;
+static atomic_t traced_calls;
 static bool disarming_has_failed;
 
 static int on_call(struct kprobe *kp, struct pt_regs *regs)
@@ -21,12 +25,21 @@ static int on_call(struct kprobe *kp, struct pt_regs *regs)
 	return 0;
 }
 
+static void on_traced_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			   struct ftrace_regs *fregs)
+{
+	atomic_inc(&traced_calls);
+}
+
+static struct ftrace_ops tracer = { .func = on_traced_call };
+
 static void test(void)
 {
+	int before = atomic_read(&traced_calls);
 	bool seen = false;
 
 	ks_decoy_canary(&seen);
-	if (!seen)
+	if (!seen || (NEEDS_TRACER && atomic_read(&traced_calls) == before))
 		atomic64_inc(&silences);
 }
 
@@ -73,6 +86,32 @@ void ks_canary_disable(struct kprobe *kp)
 	}
 }
 
+static int start_tracer(struct ks_error *err)
+{
+	int ret = ftrace_set_filter_ip(&tracer, ks_ftrace_site((unsigned long)ks_decoy_canary), 0, 1);
+
+	if (!ret)
+		ret = register_ftrace_function(&tracer);
+	if (!ret)
+		return 0;
+
+	if (tracer.flags & FTRACE_OPS_FL_ENABLED)
+		ks_feed_outlive_ftrace();
+	else
+		ftrace_free_filter(&tracer);
+	if (ret == -ENOMEM)
+		return ks_fail_nomem(err);
+	return ks_fail(err, -ENODEV, "ftrace refuses to trace kretstack's own code: %pe", ERR_PTR(ret));
+}
+
+static void stop_tracer(void)
+{
+	if (unregister_ftrace_function(&tracer))
+		ks_feed_outlive_ftrace();
+	else
+		ftrace_free_filter(&tracer);
+}
+
 static int start(struct ks_error *err)
 {
 	int ret;
@@ -90,6 +129,8 @@ static int start(struct ks_error *err)
 			       ERR_PTR(ret));
 
 	ret = ks_canary_enable(&canary, "a probe", err);
+	if (!ret && NEEDS_TRACER)
+		ret = start_tracer(err);
 	if (ret) {
 		unregister_kprobe(&canary);
 		return ret;
@@ -125,6 +166,8 @@ void ks_canary_stop_if_unused(void)
 	mutex_lock(&canary_lock);
 	if (armed && !users) {
 		cancel_delayed_work_sync(&heartbeat);
+		if (NEEDS_TRACER)
+			stop_tracer();
 		ks_canary_disable(&canary);
 		unregister_kprobe(&canary);
 		armed = false;

@@ -73,7 +73,8 @@ static void take_frames(struct ks_walk *walk, const unsigned long *entries, unsi
 		if (hooked && (ks_is_trampoline(entries[i]) || ks_walk_ends_in_parent(walk, &chain)) &&
 		    ks_walk_splice(walk, ks_chain_slot(&chain), chain.ip))
 			return;
-		if (!ks_walk_add(walk, entries[i], i && is_vector(entries[i - 1]) && !hooked) ||
+		if (!ks_walk_add(walk, ks_chain_is_text(entries[i]) ? entries[i] : 0,
+				 i && is_vector(entries[i - 1]) && !hooked) ||
 		    (follows && ks_walk_ends_in_parent(walk, &chain)))
 			return;
 		if (follows && !ks_chain_step_across(&chain, &exact))

@@ -9,6 +9,10 @@ TRACEFS=/sys/kernel/tracing
 
 is_x86() { [[ $HOSTTYPE == x86_64 ]]; }
 
+# Where the fixture can make its calls. QEMU's arm64 machine has no NMIs.
+FIX_CONTEXTS=(task worker softirq hardirq)
+! is_x86 || FIX_CONTEXTS+=(nmi)
+
 # What the wrapper of each system call begins with.
 is_x86 && SYS=__x64_sys || SYS=__arm64_sys
 # The debug kernel's checkers call these in every allocation, with more stacks than a table holds.

@@ -44,3 +44,14 @@ $(O)/calls32: tests/workload/ia32/calls32.c
 $(O)/no-mkdir: tests/workload/lsm/no-mkdir.c
 	@mkdir -p $(O)
 	$(USER_CC) -o $@ $< -lbpf
+
+# It is linked with the tool's own code.
+ifneq ($(filter aarch64-%,$(shell $(CC) -dumpmachine)),)
+all: $(O)/meanings
+endif
+
+TOOL_SAYS = $(shell $(MAKE) -s --no-print-directory -C tools PKG_CONFIG="$(PKG_CONFIG)" print-$(1))
+
+$(O)/meanings: tests/workload/arm64/meanings.c $(O)/../libkretstack.a
+	@mkdir -p $(O)
+	$(CC) -O2 -g -Werror $(call TOOL_SAYS,cflags) -o $@ $^ $(call TOOL_SAYS,libs)

@@ -149,8 +149,10 @@ assert_kprobes() {
 	local line lines=() n=0
 
 	mapfile -t lines </sys/kernel/debug/kprobes/list
+	# There a function that is named gets ftrace's callback by default, in place of a kprobe.
+	is_x86 || mapfile -t -O ${#lines[@]} lines < <(grep '^[^[:space:]]' "$TRACEFS/enabled_functions")
 	for line in "${lines[@]}"; do
-		[[ $line == *' ks_decoy_'* ]] || n=$((n + 1))
+		[[ $line == *ks_decoy_* ]] || n=$((n + 1))
 	done
 	assert_eq "$n" "$1" "the number of kprobes"
 }

@@ -7,9 +7,13 @@ grep -oE '^tcp_v4_[^ ]*' "$TRACEFS/enabled_functions" | sort >armed
 assert diff expected armed
 assert_stats 'tcp_v4_*' state=armed attach=shared "functions=$(wc -l <expected)"
 
-# An exact name still has a kretprobe of its own.
-assert_kprobes 1
-assert_grep ' [kr] +vfs_read\+' /sys/kernel/debug/kprobes/list
+# An exact name has a kretprobe of its own, where that costs no more.
+if is_x86; then
+	assert_kprobes 1
+	assert_grep ' [kr] +vfs_read\+' /sys/kernel/debug/kprobes/list
+else
+	assert_stats vmlinux:vfs_read attach=shared
+fi
 assert_grep '^vmlinux:vfs_read state=armed .* recorded=[1-9]' "$KS/stats"
 refused ENOENT 'add vmlinux:ksfix_leaf' 'no function'
 refused ENOENT 'add no_such_*' 'no function matches'

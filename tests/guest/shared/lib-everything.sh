@@ -57,6 +57,7 @@ cycle_cpu() {
 raise_nmis() {
 	local before
 
+	is_x86 || return 0
 	before=$(counter ksfix:ksfix_middle calls)
 	traced fix chain count=30 in=nmi
 	assert_eq "$(counter ksfix:ksfix_middle calls)" $((before + 30)) "the calls from NMIs"
@@ -76,7 +77,7 @@ end_perf() {
 	kill -INT "$PERF"
 	wait_until test ! -e "/proc/$PERF"
 	perf script -i perf.data -F ip >perf.txt
-	assert_grep 'ffffffff[0-9a-f]{8}' perf.txt
+	assert_grep 'ffff[0-9a-f]{12}' perf.txt
 }
 
 # beside_other_tracers: all of them hook the same functions.
@@ -147,7 +148,7 @@ verified_worker() {
 
 	while read -r; do
 		churn
-		for context in task softirq hardirq nmi; do
+		for context in "${FIX_CONTEXTS[@]}"; do
 			fix paths frames=4 count=32 "in=$context"
 		done
 		echo 'done'

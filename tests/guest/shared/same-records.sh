@@ -4,12 +4,12 @@
 start args=s32,u8,str,bool,u32,ptr,s64,u16
 for attach in kretprobe shared; do
 	control "set attach=$attach" 'add ksfix_args' 'add ksfix_leaf args=' 'add ksfix_tail args='
-	for context in task worker softirq hardirq nmi; do
+	for context in "${FIX_CONTEXTS[@]}"; do
 		fix args value=-22 "in=$context"
 		fix tail value=1 "in=$context"
 	done
 	read_records
-	assert_eq "${#results[@]}" 15 "the number of records"
+	assert_eq "${#results[@]}" $((3 * ${#FIX_CONTEXTS[@]})) "the number of records"
 	# What an interrupt came on top of is a matter of chance.
 	for i in "${!results[@]}"; do
 		assert_whole "${stacks[i]}" 'ksfix_[a-z]+'

@@ -26,7 +26,8 @@ static const struct set_kind {
 } kinds[NR_SETS] = {
 	[SET_FALLIBLE] = { "%fallible", WATCHED_FALLIBLE, "scope=leaf fail=1 attach=shared depth=127 maxactive=1024" },
 	/* These have no ftrace site. */
-	[SET_LIBRARY] = { "%copies", WATCHED_FALLIBLE, "scope=leaf fail=1 attach=kretprobe depth=127 maxactive=64" },
+	[SET_LIBRARY] = { "%copies", WATCHED_FALLIBLE,
+			  "scope=leaf fail=1 attach=kretprobe depth=127 maxactive=64 ret=u64 where=$arg3!=0" },
 	[SET_FREES] = { "%frees", WATCHED_FREE, "scope=leaf depth=16 maxactive=1024 ret=void args=ptr,ptr" },
 	[SET_REGISTRATIONS] = { "%registrations", WATCHED_REGISTRATION, "depth=16 maxactive=256" },
 	[SET_UNDOINGS] = { "%undoings", WATCHED_UNDOING, "depth=0 maxactive=256 ret=void args=ptr,ptr" },
@@ -121,6 +122,8 @@ static void add_function(struct fail_probes *probes, struct strings *members, co
 {
 	char *spec = xasprintf("%s:%s", module ?: VMLINUX, name), *settings = NULL;
 	const struct fallible *row = fallible_named(name);
+	/* They may be written in assembly, and have no prototype. */
+	bool is_copy = row && (row->gives == GIVES_UNREAD || row->gives == GIVES_UNWRITTEN);
 	struct prototype *prototype = NULL;
 	int set = -1;
 
@@ -129,7 +132,7 @@ static void add_function(struct fail_probes *probes, struct strings *members, co
 		return;
 	}
 	strings_take(&probes->seen, spec);
-	if (row && (row->gives || row->undone_by))
+	if (row && !is_copy && (row->gives || row->undone_by))
 		prototype = types_lookup(probes->types, NULL, module, name, NULL);
 
 	if (!strcmp(name, DRIVER_PROBE)) {
@@ -138,8 +141,8 @@ static void add_function(struct fail_probes *probes, struct strings *members, co
 		set = strcmp(name, "kobject_put") ? SET_UNDOINGS : SET_PUTS;
 	} else if (row && row->flags & (FREES_FIRST | FREES_SECOND)) {
 		set = SET_FREES;
-	} else if (prototype && can_give(row, prototype->ret.type)) {
-		set = row->gives == GIVES_UNREAD || row->gives == GIVES_UNWRITTEN ? SET_LIBRARY : SET_FALLIBLE;
+	} else if (is_copy || (prototype && can_give(row, prototype->ret.type))) {
+		set = is_copy ? SET_LIBRARY : SET_FALLIBLE;
 		strings_add(&probes->fallible, name);
 	} else if (prototype && row->undone_by) {
 		set = row->flags & IS_KOBJECT ? SET_KOBJECTS : SET_REGISTRATIONS;
