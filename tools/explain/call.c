@@ -28,7 +28,8 @@ const char *callee_name(struct scope *scope, const struct invocation *call)
 	if (!dictionary_locate(scope->dictionary, scope_probe(scope), call->function, &function) ||
 	    function.offset || function.class != SYMBOL_CODE)
 		return NULL;
-	return function.name;
+	/* arm64 gives its string functions a second name, for code that runs at any address. */
+	return function.name + (strncmp(function.name, "__pi_", 5) ? 0 : 5);
 }
 
 static struct signature signature_of_probe(struct scope *scope, const struct probe *probe)
