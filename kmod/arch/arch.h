@@ -16,6 +16,7 @@
  * KS_FEED_FLAGS, KS_SKIP_FLAGS		for such an ftrace_ops, and for one that also skips functions
  * ks_feed_regs(), ks_feed_commit()	from ftrace's registers to those that kprobes takes, and back
  * ks_feed_is_in_trap()			whether the callback runs where no return can be hooked
+ * ks_feed_always_misses()		whether a function of that name is only entered in such a place
  * KS_RETURNS_TRAP			whether a return handler is such a place
  *
  * KS_PATCH_SIZE			the most bytes that a kprobe writes over
@@ -75,13 +76,14 @@ enum ks_context ks_trap_context(void);
 bool ks_trap_changes(unsigned long addr, size_t size);
 
 /**
- * ks_trap_prepare_function() - make it safe to register a kprobe inside a function
- * @end: where its symbol ends
+ * ks_trap_prepare() - make it safe to register a kprobe inside a function
+ * @addr: of the probe
+ * @end: where the function's symbol ends
  *
  * Context: process context, while the function cannot be freed.
- * Return: 0, -EFAULT or -ENOMEM.
+ * Return: 0; -EILSEQ if data is at @addr; -EFAULT or -ENOMEM.
  */
-int ks_trap_prepare_function(unsigned long end);
+int ks_trap_prepare(unsigned long addr, unsigned long end);
 
 /**
  * ks_trap_vet() - tell whether a kprobe may be armed for a branch

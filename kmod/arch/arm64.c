@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 
+#include <linux/glob.h>
 #include <linux/uaccess.h>
 #include <asm/debug-monitors.h>
 #include <asm/insn.h>
@@ -43,6 +44,19 @@ unsigned long ks_ftrace_question(unsigned long function, bool *may_be_padding)
 	return comes_before_site(site - AARCH64_INSN_SIZE) ? site : 0;
 }
 
+/* The kernel's way in from user space on 6.1, and its handling of a WARN(). */
+static const char *const entered_in_traps[] = {
+	"do_el0_svc*", "el0_svc_common*", "do_notify_resume", "bug_handler", "*report_bug", "__warn",
+};
+
+bool ks_feed_always_misses(const char *function)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(entered_in_traps); i++)
+		if (glob_match(entered_in_traps[i], function))
+			return true;
+	return false;
+}
+
 /* A breakpoint only turns preemption off. */
 enum ks_context ks_trap_context(void)
 {
@@ -56,8 +70,12 @@ bool ks_trap_changes(unsigned long addr, size_t size)
 	return addr < count + sizeof(current_thread_info()->preempt_count) && count < addr + size;
 }
 
-int ks_trap_prepare_function(unsigned long end)
+int ks_trap_prepare(unsigned long addr, unsigned long end)
 {
+	/* ftrace keeps a pointer just before a function, which may look like instructions. */
+	if (IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_CALL_OPS) && end - addr <= sizeof(void *) &&
+	    ks_ftrace_question(end, NULL))
+		return -EILSEQ;
 	return 0;
 }
 

@@ -121,4 +121,6 @@ static __always_inline bool ks_feed_is_in_trap(void)
 	return read_sysreg(daif) & PSR_D_BIT;
 }
 
+bool ks_feed_always_misses(const char *function);
+
 #endif /* _KS_ARCH_ARM64_H */

@@ -71,7 +71,7 @@ bool ks_trap_changes(unsigned long addr, size_t size)
  * unmapped page that follows, and oops. An int3 as the last byte ends the decoding either
  * way. It is put there if that byte is sure to be padding.
  */
-int ks_trap_prepare_function(unsigned long end)
+int ks_trap_prepare(unsigned long addr, unsigned long end)
 {
 	u8 bytes[MAX_INSN_SIZE], *alias;
 	struct page *page;

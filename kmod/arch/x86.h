@@ -78,4 +78,9 @@ static __always_inline bool ks_feed_is_in_trap(void)
 }
 #endif
 
+static inline bool ks_feed_always_misses(const char *function)
+{
+	return false;
+}
+
 #endif /* _KS_ARCH_X86_H */

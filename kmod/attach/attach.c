@@ -34,15 +34,14 @@ void ks_attach_collect_misses(struct ks_attachment *attachment)
 }
 
 /**
- * ks_attach_run() - prepare for the channel to start or to stop
+ * ks_attach_run() - make calls cheap while the channel is stopped, or undo that
  * @attachment: any
- * @running: what the sink's flag is about to become
+ * @running: true before the sink's flag is set, and false after it is cleared
  *
  * Context: under ks_config_lock.
  */
 void ks_attach_run(struct ks_attachment *attachment, bool running)
 {
-	ks_attach_collect_misses(attachment);
 	if (attachment->ops && attachment->ops->run)
 		attachment->ops->run(attachment, running);
 }

@@ -31,7 +31,7 @@ static void on_traced_call(unsigned long ip, unsigned long parent_ip, struct ftr
 	atomic_inc(&traced_calls);
 }
 
-static struct ftrace_ops tracer = { .func = on_traced_call };
+static struct ftrace_ops tracer;
 
 static void test(void)
 {
@@ -88,8 +88,15 @@ void ks_canary_disable(struct kprobe *kp)
 
 static int start_tracer(struct ks_error *err)
 {
-	int ret = ftrace_set_filter_ip(&tracer, ks_ftrace_site((unsigned long)ks_decoy_canary), 0, 1);
+	int ret;
 
+	/* ftrace has shut itself down, and still holds it. */
+	if (tracer.flags & FTRACE_OPS_FL_ENABLED)
+		return ks_fail(err, -ENODEV, "ftrace has shut itself down: see the kernel log");
+
+	/* ftrace_free_filter() has left a pointer to what it freed. */
+	tracer = (struct ftrace_ops){ .func = on_traced_call };
+	ret = ftrace_set_filter_ip(&tracer, ks_ftrace_site((unsigned long)ks_decoy_canary), 0, 1);
 	if (!ret)
 		ret = register_ftrace_function(&tracer);
 	if (!ret)

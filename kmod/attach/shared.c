@@ -91,13 +91,14 @@ static noinline void enter_any(struct ks_function *function, struct ftrace_regs 
 	struct pt_regs *regs = ks_feed_regs(fregs);
 	struct ks_arrival arrival;
 
+	if (unlikely(ks_feed_is_in_trap())) {
+		ks_capture_in_trap(function, regs);
+		return;
+	}
 	if (!ks_capture_admit(&arrival, function, regs))
 		return;
 
-	/* Like an interrupt, a trap's handler is no part of the call that it runs in. */
-	if (unlikely(ks_feed_is_in_trap()) && arrival.parent)
-		this_cpu_inc(function->counters->rejected);
-	else if (unlikely(ks_pool_returns_are_unsure() || ks_pool_nmis_are_nested() || ks_feed_is_in_trap()))
+	if (unlikely(ks_pool_returns_are_unsure() || ks_pool_nmis_are_nested()))
 		atomic64_inc(&function->missed_nested);
 	else
 		feed(in_nmi() ? hook->nmi_pool : hook->pool, arrival, regs, fregs);

@@ -120,6 +120,26 @@ bool ks_capture_admit(struct ks_arrival *arrival, struct ks_function *function,
 }
 
 /**
+ * ks_capture_in_trap() - count a call whose return cannot be hooked, by ks_feed_is_in_trap()
+ * @function: what is being called; its sink is running
+ * @regs: at its entry
+ *
+ * No condition is tested, since a fault of its reads could be fatal here.
+ *
+ * Context: inside the guard.
+ */
+void ks_capture_in_trap(struct ks_function *function, struct pt_regs *regs)
+{
+	struct ks_arrival arrival = { function };
+
+	/* Like an interrupt, a trap's handler is no part of the call that it runs in. */
+	if (is_wanted(&arrival, regs) && !arrival.parent)
+		atomic64_inc(&function->missed_nested);
+	else
+		this_cpu_inc(function->counters->rejected);
+}
+
+/**
  * ks_capture_no_instance() - count an admitted call for which the pool was empty
  * @arrival: the call
  * @regs: at its entry

@@ -12,6 +12,7 @@
 #include "tree.h"
 
 void ks_capture_turn_away(struct ks_function *function);
+void ks_capture_in_trap(struct ks_function *function, struct pt_regs *regs);
 bool ks_capture_admit(struct ks_arrival *arrival, struct ks_function *function,
 		      struct pt_regs *regs);
 void ks_capture_no_instance(struct ks_arrival arrival, struct pt_regs *regs);

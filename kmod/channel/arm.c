@@ -114,8 +114,10 @@ static bool wants_to_share(const struct ks_spec *spec)
 		return spec->policy.settings.attach == KS_ATTACH_SHARED;
 	if (is_in_trees(spec))
 		return spec->roster->tree_ops != &ks_attach_kretprobes;
+	if (spec->name.glob || spec->policy.settings.fail)
+		return true;
 	/* Where a kprobe cannot use ftrace, it takes two exceptions for each call. */
-	return spec->name.glob || spec->policy.settings.fail || !IS_ENABLED(CONFIG_KPROBES_ON_FTRACE);
+	return !IS_ENABLED(CONFIG_KPROBES_ON_FTRACE) && !ks_feed_always_misses(spec->name.function);
 }
 
 /* Gives in @obstacle what has forced kretprobes on a spec that would have shared one. */

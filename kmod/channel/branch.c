@@ -75,9 +75,11 @@ static int prepare_address(const struct ks_code_address *at, struct ks_error *er
 	ret = refuse_entry(addr, &name, err);
 	if (ret)
 		return ret;
-	ret = ks_trap_prepare_function(addr - name.offset + name.size);
+	ret = ks_trap_prepare(addr, addr - name.offset + name.size);
 	if (ret == -ENOMEM)
 		return ks_fail_nomem(err);
+	if (ret == -EILSEQ)
+		return ks_fail(err, ret, "no instruction that kprobes can run begins at %pS", (void *)addr);
 	if (ret)
 		return ks_fail(err, ret, "kprobes could read past the end of %s", name.function);
 	return 0;

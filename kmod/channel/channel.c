@@ -426,8 +426,11 @@ void ks_channel_run(struct ks_channel *channel, bool running)
 		rcu_barrier();
 
 	ks_channel_was_blind(channel);
-	list_for_each_entry(spec, &channel->specs, node)
-		ks_attach_run(&spec->attachment, running);
+	list_for_each_entry(spec, &channel->specs, node) {
+		ks_attach_collect_misses(&spec->attachment);
+		if (running)
+			ks_attach_run(&spec->attachment, true);
+	}
 
 	/* While it was stopped, nothing took a reused address's ticket away. */
 	if (running && channel->sink.store)
@@ -435,10 +438,15 @@ void ks_channel_run(struct ks_channel *channel, bool running)
 
 	/* Pairs with the handlers, which then see the effects of a clear. */
 	smp_store_release(&channel->sink.running, running);
-	if (running)
+	if (running) {
 		ks_channel_was_blind(channel);
-	else
-		synchronize_rcu();
+		return;
+	}
+
+	/* Only now, or a call could be recorded without its callees. */
+	synchronize_rcu();
+	list_for_each_entry(spec, &channel->specs, node)
+		ks_attach_run(&spec->attachment, false);
 }
 
 /**

@@ -49,6 +49,11 @@ static const struct denial denials[] = {
 	DENY("it handles the breakpoint that a hooked return takes",
 	     "do_debug_exception", "debug_exception_*", "do_el1_brk64", "brk_handler",
 	     "call_break_hook", "call_el1_break_hook", "cortex_a76_erratum_1463225_debug_handler"),
+	DENY("it runs while KVM's exception vectors are in place, where a breakpoint is fatal",
+	     "__kvm_vcpu_run*", "__kvm_adjust_pc", "kvm_hyp_*", "__get_fault_info*", "__debug_s*",
+	     "__debug_restore_*", "__vgic_v?_*", "kvm_condition_valid32", "kvm_skip_instr32",
+	     "__kvm_tlbi_*", "sysreg_*_vhe", "__sysreg_*", "__activate_*traps*", "__deactivate_*traps*",
+	     "enter_exception??", "__hyp_sve_*"),
 	DENY("it switches tasks, so it returns as another task",
 	     "__switch_to*", "cpu_switch_to"),
 	/*

@@ -8,7 +8,8 @@ load_fixture ksline
 
 ask -f json --record why.ks -- range:1000 range:5 range:1000 together:1000 null:8 changes:12 \
 	always:0 memory:300
-assert_eq "$(tests out | grep -v always)" "\
+# A compiler may test it either way.
+assert_eq "$(tests out | grep -v always | sed 's/8 >= 8/8 > 7/')" "\
 1 changes: 0 changes -34 == -34; 1 parse 12 > 9
 1 null: 0 null 0x0 == 0x0; 1 find 8 > 7
 1 open: 
@@ -32,7 +33,7 @@ kretstack report why.ks --view why --all >text
 assert_grep '^  because value \(1000\) > 127$' text
 assert_grep '^  because value \(1000\) > ksline_limit, and ksline_allowed\(.*\) = false$' text
 assert_grep '^    in ksline_allowed, because value \(1000\) != 77$' text
-assert_grep '^    in ksline_find, because index \(8\) > 7$' text
+assert_grep '^    in ksline_find, because index \(8\) (> 7|>= 8)$' text
 assert_grep '^  because of one of these:$' text
 assert_grep '^    device->errors > 10, at ksline_open\+0x[0-9a-f]+ \[ksline\]$' text
 assert_grep '^  it made no test, and can only give this errno, at ksline_always' text

@@ -23,7 +23,7 @@ assert_eq "$(grep -cP '^try.*\t1\t\S+ < ksfault_' journal)" 12 "the module's own
 # An id holds for another load, and for another run of the tool.
 id=$(jq -r 'select(.findings[0]?.kind? == "lock").id' out)
 try 3 lock --only "${id:0:5}"
-assert_grep "^lock: .*, when _copy_from_user failed in ksfault_write \(ksfault.c:$(line_of copy)\)$" out
+assert_grep "^lock: .*, when _(_arch_)?copy_from_user failed in ksfault_write \(ksfault.c:$(line_of copy)\)$" out
 assert_grep '^1 place can fail' out
 
 try 3 crash

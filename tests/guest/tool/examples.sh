@@ -23,7 +23,8 @@ for operand in $(operands 'why|tree|record(?=.* --tree)'); do
 done >>found
 
 # The fixtures' functions begin with ks, and one example is of a slip in typing.
-mapfile -t names < <(sort -u found | grep -vx -e '' -e 'ks.*' -e vfs_raed)
+mapfile -t names < <(sed "s/^__x64_sys_mkdir\$/&at/; s/^__x64_sys_/${SYS}_/" found | sort -u |
+	grep -vx -e '' -e 'ks.*' -e vfs_raed)
 assert_ge "${#names[@]}" 10 'the number of names'
 load
 kretstack list "${names[@]}" >listed
