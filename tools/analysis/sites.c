@@ -85,6 +85,9 @@ static void plan_instruction(const struct plan *plan, const struct node *call,
 
 static bool is_unseen(const struct term *term)
 {
+	/* No register has held it, so it is an operand that its instruction shifts. */
+	if (!term->held_at && term->kind >= TERM_SHIFT_LEFT && term->kind <= TERM_SHIFT_SIGNED)
+		term = term->left;
 	return !term->known && term_core(term)->kind <= TERM_LOAD;
 }
 

@@ -11,5 +11,5 @@ assert_jq 'map(select(.type == "why")) | length == 1 and (.[0] |
 
 # It returned 0, so the module has dropped its callees, and the place in it is not known.
 kretstack report why.ks --view why >text
-assert_grep '^kswhy_entry failed with ENOSPC, which began in kswhy_reserve ' text
+assert_grep '^kswhy_entry failed with ENOSPC, which began in (or below )?kswhy_reserve ' text
 assert_no_grep 'after the call' text

@@ -27,7 +27,7 @@ assert_grep "^lock: .*, when _(_arch_)?copy_from_user failed in ksfault_write \(
 assert_grep '^1 place can fail' out
 
 try 3 crash
-assert_grep '^crash: BUG: kernel NULL pointer|^crash: .*(general protection|KASAN: null-ptr)' out
+assert_grep '^crash: (BUG:|Unable to handle) kernel NULL pointer|^crash: .*(general protection|KASAN: null-ptr)' out
 assert_grep '^note: after trial [0-9a-f]+ the kernel no longer behaves as before' out
 assert_eq "$(grep -cE '^(leak|left|lock|warning|hang|crash):' out)" 1 'the findings'
 dmesg -C

@@ -41,8 +41,10 @@ static const struct form forms[] = {
 	{ 0x12800000, 0xe07fffe0, RD, true },		/* movn, movz, movk */
 	{ 0x13000000, 0x601f7c00, RD | RN, true },	/* bit fields */
 	{ 0x93400000, 0x603ffc00, RD | RN, true },
-	{ 0x0a000000, 0xe1e0fc00, RD | RN | RM, true },	/* with a shifted register */
-	{ 0x0a000000, 0xe1200000, RD | RN | RM, true },
+	{ 0x0a000000, 0xe1c0fc00, RD | RN | RM, true },	/* with a shifted register */
+	{ 0x0a000000, 0xe1000000, RD | RN | RM, true },
+	{ 0x0a200000, 0xe0c0fc00, RD | RN | RM, true },	/* bic, orn, eon */
+	{ 0x0a200000, 0xe0000000, RD | RN | RM, true },
 	{ 0x0a807c00, 0x00200000, RD | RN | RM, true },
 	{ 0x0b200000, 0xe000ec00, RD | RN | RM, false },	/* with an extended one */
 	{ 0x3a400000, 0xc000f80f, RN | RM, true },	/* ccmp, ccmn */

@@ -11,10 +11,17 @@ static bool matches(const char *line, const char *glob)
 	return !fnmatch(glob, line, FNM_EXTMATCH);
 }
 
+/* These say more than the line of die() that may follow. */
+static bool is_prelude_to_death(const char *line)
+{
+	return matches(line, "@(BUG: |kernel BUG at |Unable to handle kernel )*");
+}
+
 /* How WARN(), BUG(), the page fault handler, the sanitizers, lockdep and the watchdogs begin. */
 static bool is_title(const char *line)
 {
-	return matches(line, "?(watchdog: |rcu: )@(WARNING: |BUG: |BUG |UBSAN: |kernel BUG at |INFO: @(task|rcu|trying|possible))*");
+	return is_prelude_to_death(line) ||
+	       matches(line, "?(watchdog: |rcu: )@(WARNING: |BUG: |BUG |UBSAN: |INFO: @(task|rcu|trying|possible))*");
 }
 
 /* die() counts its calls, as in "Oops: 0002 [#1] SMP". */
@@ -77,7 +84,7 @@ void complaints_take_line(struct complaints *complaints, const char *line)
 	complaints->follows_cut = is_cut;
 	if (is_cut || strstr(line, "---[ end trace")) {
 		end_report(complaints);
-	} else if (is_title(line) || (is_death(line) && !matches(complaints->title ?: "", "@(BUG: |kernel BUG)*"))) {
+	} else if (is_title(line) || (is_death(line) && !is_prelude_to_death(complaints->title ?: ""))) {
 		end_report(complaints);
 		complaints->title = xstrdup(line);
 		complaints->message = message;

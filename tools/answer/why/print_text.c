@@ -286,8 +286,8 @@ static void print_second_run(FILE *file, const struct failure *failure)
 	else if (second->result == RERUN_UNPROBED)
 		fprintf(file, "  its comparisons could not be probed%s\n", end);
 	else if (second->result == RERUN_LOST)
-		fputs("  what the second run saw does not lead to one test, as happens after a fault or in a full tree\n",
-		      file);
+		fputs("  what the second run saw does not lead to one test, as happens after a fault, in a full tree,\n"
+		      "  or where kprobes refuses an instruction\n", file);
 	if (second->other_arguments)
 		fputs("  the values are from the second run, whose call had other arguments\n", file);
 	if (second->settled)
