@@ -66,6 +66,19 @@ static bool is_choice(struct branch branch)
 	return true;
 }
 
+static void pin(struct search *search, struct branch branch)
+{
+	const struct term *condition = branch_edge(branch)->condition;
+	uint64_t test = term_memory_test(condition);
+
+	if (!search->pinned.count)
+		search->first_pinned = branch;
+	map_put(&search->pinned, branch.block->last->address, (void *)(uintptr_t)(branch.arm + 1));
+	/* A compiler copies the end of a function, and its tests with it. */
+	if (test)
+		map_put(&search->pinned, test, (void *)(uintptr_t)(condition->relation + 1));
+}
+
 /* Returns true if the search ends at @branch, on this path. */
 static bool examine(struct search *search, struct branch branch)
 {
@@ -85,10 +98,7 @@ static bool examine(struct search *search, struct branch branch)
 		return false;
 
 	if (is_after_the_fact(search, branch.block)) {
-		if (!search->pinned.count)
-			search->first_pinned = branch;
-		map_put(&search->pinned, branch.block->last->address,
-			(void *)(uintptr_t)(branch.arm + 1));
+		pin(search, branch);
 		return false;
 	}
 	search->passed_pin |= search->pinned.count && !escape.meets_pin;

@@ -387,6 +387,24 @@ uint64_t term_shape(const struct term *term)
 	return shape_of(term, SHAPE_DEPTH);
 }
 
+uint64_t term_memory_test(const struct term *condition)
+{
+	uint64_t mask = UINT64_MAX, hash;
+	const struct term *tested;
+
+	if (!condition || condition->kind != TERM_COMPARE || condition->right->kind != TERM_CONSTANT)
+		return 0;
+	tested = term_core(condition->left);
+	if (tested->kind == TERM_AND && tested->right->kind == TERM_CONSTANT) {
+		mask = tested->right->bits;
+		tested = term_core(tested->left);
+	}
+	if (tested->kind != TERM_LOAD)
+		return 0;
+	hash = map_mix(map_mix((uintptr_t)tested->left, tested->size), mask);
+	return map_mix(map_mix(hash, condition->relation & ~1), condition->right->bits);
+}
+
 void terms_update(struct terms *terms)
 {
 	for (size_t i = 0; i < terms->count; i++) {

@@ -116,6 +116,11 @@ const struct term *term_core(const struct term *term);
 
 /* A hash that is equal for copies of one piece of code, and for a comparison and its opposite. */
 uint64_t term_shape(const struct term *term);
+/*
+ * A hash that is equal for the tests of one place in memory against one constant, whenever they
+ * load it and whichever way they go. It is 0 for any other @condition, and for NULL.
+ */
+uint64_t term_memory_test(const struct term *condition);
 
 bool relation_holds(enum relation relation, uint64_t left, uint64_t right, unsigned int size);
 /* The value of an operation, if its operands were @left and @right. */

@@ -353,15 +353,25 @@ static bool site_allows(const struct walk *walk, const struct instruction *condi
 	       hit->to == (arm == ARM_HOLDS ? jump_target(conditional) : next_address(conditional));
 }
 
+static bool pins_allow(const struct map *pinned, const struct instruction *conditional,
+		       const struct term *condition, enum arm arm)
+{
+	uintptr_t pin = (uintptr_t)map_get(pinned, conditional->address);
+	uint64_t test = term_memory_test(condition);
+
+	if (pin)
+		return pin == arm + 1;
+	pin = test ? (uintptr_t)map_get(pinned, test) : 0;
+	return !pin || pin == condition->relation + 1;
+}
+
 /* @site is this instruction's step, or NULL. */
 static bool evidence_allows(const struct walk *walk, const struct instruction *conditional,
 			    const struct step *site, const struct term *condition, enum arm arm)
 {
-	if (walk->route == ROUTE_ANY) {
-		uintptr_t pin = walk->pinned ? (uintptr_t)map_get(walk->pinned, conditional->address) : 0;
-
-		return !pin || pin == arm + 1 || !walk->current->edges[arm].open;
-	}
+	if (walk->route == ROUTE_ANY)
+		return !walk->pinned || !walk->current->edges[arm].open ||
+		       pins_allow(walk->pinned, conditional, condition, arm);
 	if (site && !site_allows(walk, conditional, site, arm))
 		return false;
 	return !condition || !condition->known || condition->bits;

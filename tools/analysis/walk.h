@@ -77,7 +77,8 @@ struct walk {
 	struct untraced untraced;		/* the walk adds to it */
 	bool ignores_arguments;			/* those that the steps have */
 	bool passes_warnings;			/* with ROUTE_ANY */
-	const struct map *pinned;		/* the only arm + 1 that a branch may take, by its address */
+	/* The only arm + 1 that a branch may take, by its address; or its relation + 1, by term_memory_test(). */
+	const struct map *pinned;
 	/* It sees each instruction before that runs, and may run it in the walk's place. */
 	enum visit (*visit)(struct walk *walk, const struct instruction *instruction,
 			    struct state *state);
