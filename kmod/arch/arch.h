@@ -5,6 +5,9 @@
  *
  * KS_NR_REGS, ks_registers_save()	the general registers, by their DWARF numbers
  * KS_FUNCTION_STEP			what most functions begin at a multiple of
+ * ks_cpu_member()			__this_cpu_read() of a struct's member
+ * ks_cycles(), ks_cycles_khz()		a counter that is cheaper than the kernel's clock, and its rate; 0 if it is unfit
+ * ks_return_value()			regs_return_value(), for a function of the kernel
  * ks_return_address()			at a function's entry. A tracer may have hooked it.
  * ks_return_slot()			the number by which a kretprobe's instance knows that return.
  *					Two open calls have the same only if one jumped to the other.

@@ -5,6 +5,7 @@
 
 #include <linux/atomic.h>
 #include <linux/percpu.h>
+#include <asm/arch_timer.h>
 #include <asm/sysreg.h>
 
 #define KS_NR_REGS		32
@@ -14,6 +15,26 @@
 #define KS_NR_ARGUMENT_REGS	8
 #define KS_FP			29
 #define KS_LR			30
+
+/* __this_cpu_read() would find this CPU's offset again for each member. */
+#define ks_cpu_member(variable, member)	(raw_cpu_ptr(&(variable))->member)
+
+static __always_inline u64 ks_cycles(void)
+{
+	isb();
+	return read_sysreg(cntvct_el0);
+}
+
+/* From Armv8.6 on it counts nanoseconds. Older counters are too coarse, and some have errata. */
+static inline u32 ks_cycles_khz(void)
+{
+	return arch_timer_get_cntfrq() >= NSEC_PER_SEC ? arch_timer_get_cntfrq() / MSEC_PER_SEC : 0;
+}
+
+static __always_inline unsigned long ks_return_value(const struct pt_regs *regs)
+{
+	return regs->regs[0];
+}
 
 static inline void ks_registers_save(__u64 *to, const struct pt_regs *regs)
 {
@@ -77,12 +98,13 @@ static inline unsigned long ks_user_thread_pointer(void)
 DECLARE_PER_CPU(struct pt_regs, ks_fed_regs);
 
 /* Inside the guard. It fills in only what the handlers and kprobes read. */
-static __always_inline struct pt_regs *ks_feed_regs(struct ftrace_regs *fregs)
+static __always_inline struct pt_regs *ks_feed_regs(struct ftrace_regs *fregs, bool with_arguments)
 {
 	struct pt_regs *regs = raw_cpu_ptr(&ks_fed_regs);
 
-	__builtin_memcpy(regs->regs, ks_compat_ftrace_regs(fregs)->regs,
-			 KS_NR_ARGUMENT_REGS * sizeof(*regs->regs));
+	if (with_arguments)
+		__builtin_memcpy(regs->regs, ks_compat_ftrace_regs(fregs)->regs,
+				 KS_NR_ARGUMENT_REGS * sizeof(*regs->regs));
 	regs->regs[KS_FP] = ks_compat_ftrace_regs(fregs)->fp;
 	regs->regs[KS_LR] = ks_compat_ftrace_regs(fregs)->lr;
 	regs->sp = ks_compat_ftrace_regs(fregs)->sp;
@@ -99,7 +121,7 @@ static __always_inline void ks_feed_commit(struct ftrace_regs *fregs, const stru
 #define KS_CAN_SHARE
 #define KS_FEED_FLAGS	FTRACE_OPS_FL_SAVE_REGS
 
-static __always_inline struct pt_regs *ks_feed_regs(struct ftrace_regs *fregs)
+static __always_inline struct pt_regs *ks_feed_regs(struct ftrace_regs *fregs, bool with_arguments)
 {
 	return arch_ftrace_get_regs(fregs);
 }

@@ -4,11 +4,30 @@
 #define _KS_ARCH_X86_H
 
 #include <linux/pgtable.h>
+#include <asm/tsc.h>
 
 #define KS_NR_REGS	16
 #define KS_FUNCTION_STEP 16
 /* The jump of an optimized probe. */
 #define KS_PATCH_SIZE	5
+
+#define ks_cpu_member(variable, member)	__this_cpu_read((variable).member)
+
+static __always_inline u64 ks_cycles(void)
+{
+	return rdtsc();
+}
+
+/* The kernel finds out at boot whether the counter changes its rate, or stops when idle. */
+static inline u32 ks_cycles_khz(void)
+{
+	return check_tsc_unstable() ? 0 : tsc_khz;
+}
+
+static __always_inline unsigned long ks_return_value(const struct pt_regs *regs)
+{
+	return regs->ax;
+}
 
 static inline void ks_registers_save(__u64 *to, const struct pt_regs *regs)
 {
@@ -62,7 +81,7 @@ static inline unsigned long ks_user_thread_pointer(void)
 #define KS_SKIP_FLAGS	(FTRACE_OPS_FL_SAVE_REGS | FTRACE_OPS_FL_IPMODIFY)
 
 /* They have the arguments, ip, sp and bp, which is all that a handler reads. */
-static __always_inline struct pt_regs *ks_feed_regs(struct ftrace_regs *fregs)
+static __always_inline struct pt_regs *ks_feed_regs(struct ftrace_regs *fregs, bool with_arguments)
 {
 	return (struct pt_regs *)fregs;
 }

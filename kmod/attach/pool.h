@@ -66,14 +66,19 @@ static __always_inline struct ks_pool *ks_pool_of(struct kretprobe_instance *ri)
 	return rp ? container_of(rp, struct ks_pool, rp) : NULL;
 }
 
+/* New data is not cleared on every kernel, so a slot counts only if it points back. */
+static __always_inline bool ks_pool_knows(const struct ks_pool *pool, const struct ks_stash *stash)
+{
+	return stash->slot < pool->rp.maxactive && pool->stashes[stash->slot] == stash;
+}
+
 /* The stash of @ri, listed if it is new. Inside the guard. */
 static __always_inline struct ks_stash *ks_pool_stash(struct ks_pool *pool,
 						      struct kretprobe_instance *ri)
 {
 	struct ks_stash *stash = ks_stash_of(ri);
 
-	/* New data is not cleared on every kernel, so a slot counts only if it points back. */
-	if (likely(stash->slot < pool->rp.maxactive && pool->stashes[stash->slot] == stash))
+	if (likely(ks_pool_knows(pool, stash)))
 		return stash;
 
 	memset(stash, 0, sizeof(*stash));

@@ -43,7 +43,7 @@ static void on_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops
 	trial->caller = parent_ip;
 	preempt_disable_notrace();
 	if (ip == ks_ftrace_site((unsigned long)ks_decoy_sum) && ks_guard_enter(&flags)) {
-		regs = ks_feed_regs(fregs);
+		regs = ks_feed_regs(fregs, true);
 		/* Hooking may write at sp, so that must be shown to be near here first. */
 		if (kernel_stack_pointer(regs) - (unsigned long)fregs <= PAGE_SIZE) {
 			ks_feed(&trial->rp, regs);

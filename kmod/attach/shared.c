@@ -53,42 +53,64 @@ struct hook {
 };
 
 /* How the entry handler, which kprobes calls, learns what the callback has found. */
-static DEFINE_PER_CPU(struct ks_arrival, arriving);
-static DEFINE_PER_CPU(bool, got_instance);
+struct feeding {
+	struct ks_arrival arrival;
+	bool got_instance;
+};
+
+static DEFINE_PER_CPU(struct feeding, feeding);
 
 /* Functions lie at irregular distances, so the low bits of their addresses need no mixing. */
-static __always_inline struct slot *first_slot(struct hook *hook, unsigned long ip, unsigned long mask)
+static __always_inline unsigned long first_offset(unsigned long ip, unsigned long mask)
 {
-	return (void *)hook->slots + (ip * (sizeof(struct slot) / KS_FUNCTION_STEP) & mask);
+	return ip * (sizeof(struct slot) / KS_FUNCTION_STEP) & mask;
+}
+
+static struct slot *first_slot(struct hook *hook, unsigned long ip, unsigned long mask)
+{
+	return (void *)hook->slots + first_offset(ip, mask);
+}
+
+static __always_inline int capture(struct ks_stash *stash, struct pt_regs *regs)
+{
+	struct feeding *now = raw_cpu_ptr(&feeding);
+
+	now->got_instance = true;
+	return ks_capture_entry(stash, regs, (struct ks_arrival){ now->arrival.function, now->arrival.parent });
+}
+
+/* Out of line, so that on_entry() needs no frame. */
+static noinline int on_first_entry(struct ks_pool *pool, struct pt_regs *regs, struct kretprobe_instance *ri)
+{
+	return capture(ks_pool_stash(pool, ri), regs);
 }
 
 static int on_entry(struct kretprobe_instance *ri, struct pt_regs *regs)
 {
 	struct ks_pool *pool = container_of(get_kretprobe(ri), struct ks_pool, rp);
-	struct ks_stash *stash = ks_pool_stash(pool, ri);
 
-	__this_cpu_write(got_instance, true);
-	return ks_capture_entry(stash, regs, (struct ks_arrival){
-		__this_cpu_read(arriving.function), __this_cpu_read(arriving.parent)
-	});
+	if (unlikely(!ks_pool_knows(pool, ks_stash_of(ri))))
+		return on_first_entry(pool, regs, ri);
+	return capture(ks_stash_of(ri), regs);
 }
 
 static __always_inline void feed(struct ks_pool *pool, struct ks_arrival arrival,
 				 struct pt_regs *regs, struct ftrace_regs *fregs)
 {
-	__this_cpu_write(arriving.function, arrival.function);
-	__this_cpu_write(arriving.parent, arrival.parent);
-	__this_cpu_write(got_instance, false);
+	struct feeding *now = raw_cpu_ptr(&feeding);
+
+	now->arrival = arrival;
+	now->got_instance = false;
 	ks_feed(&pool->rp, regs);
 	ks_feed_commit(fregs, regs);
-	if (unlikely(!__this_cpu_read(got_instance)))
-		ks_capture_no_instance(*this_cpu_ptr(&arriving), regs);
+	if (unlikely(!now->got_instance))
+		ks_capture_no_instance(now->arrival, regs);
 }
 
 static noinline void enter_any(struct ks_function *function, struct ftrace_regs *fregs,
 			       struct hook *hook)
 {
-	struct pt_regs *regs = ks_feed_regs(fregs);
+	struct pt_regs *regs = ks_feed_regs(fregs, true);
 	struct ks_arrival arrival;
 
 	if (unlikely(ks_feed_is_in_trap())) {
@@ -110,7 +132,7 @@ static __always_inline void enter(struct ks_function *function, struct ftrace_re
 {
 	enum ks_admission admission = KS_UNDECIDED;
 	unsigned long flags = ks_guard_take();
-	struct pt_regs *regs = ks_feed_regs(fregs);
+	struct pt_regs *regs = ks_feed_regs(fregs, !function->plain);
 	struct ks_arrival arrival;
 
 	/* From here on a stop waits for us. Pairs with ks_channel_run(). */
@@ -167,16 +189,22 @@ static __always_inline void on_call(unsigned long ip, struct ftrace_ops *ops,
 				    struct ftrace_regs *fregs, enum ks_sieve_kind kind)
 {
 	struct hook *hook = container_of(ops, struct hook, ops);
-	const struct slot *slot;
+	const struct hook *moved;
 
 	/* A task with no hooked return is in no tree. Counting its calls would cost it half as much again. */
 	if (kind == KS_SIEVE_TREE && likely(!ks_compat_first_instance(current) && !ks_taker_is_woken()))
 		return;
 
-	for (slot = first_slot(hook, ip, data_race(hook->mask)); unlikely(data_race(slot->ip) != ip); slot++)
-		if (!READ_ONCE(slot->ip) || !READ_ONCE(hook->mask))
+	/* Its first slot is the one in question. The loads add that offset for nothing. */
+	moved = (void *)hook + first_offset(ip, data_race(hook->mask));
+	for (;; moved = (void *)moved + sizeof(struct slot)) {
+		OPTIMIZER_HIDE_VAR(moved);
+		if (likely(data_race(moved->slots->ip) == ip))
+			break;
+		if (!READ_ONCE(moved->slots->ip) || !READ_ONCE(hook->mask))
 			return;
-	on_call_of(slot->function, fregs, hook, kind);
+	}
+	on_call_of(moved->slots->function, fregs, hook, kind);
 }
 
 #define DEFINE_CALLBACK(name, kind)							\
@@ -188,6 +216,7 @@ static __always_inline void on_call(unsigned long ip, struct ftrace_ops *ops,
 
 DEFINE_CALLBACK(on_call_of_any, KS_SIEVE_NONE)
 DEFINE_CALLBACK(on_call_by_pid, KS_SIEVE_PID)
+DEFINE_CALLBACK(on_call_by_family, KS_SIEVE_FAMILY)
 DEFINE_CALLBACK(on_call_by_comm, KS_SIEVE_COMM)
 DEFINE_CALLBACK(on_call_by_cgroup, KS_SIEVE_CGROUP)
 DEFINE_CALLBACK(on_call_in_tree, KS_SIEVE_TREE)
@@ -195,6 +224,7 @@ DEFINE_CALLBACK(on_call_in_tree, KS_SIEVE_TREE)
 static const ftrace_func_t callbacks[] = {
 	[KS_SIEVE_NONE] = on_call_of_any,
 	[KS_SIEVE_PID] = on_call_by_pid,
+	[KS_SIEVE_FAMILY] = on_call_by_family,
 	[KS_SIEVE_COMM] = on_call_by_comm,
 	[KS_SIEVE_CGROUP] = on_call_by_cgroup,
 	[KS_SIEVE_TREE] = on_call_in_tree,

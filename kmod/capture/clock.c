@@ -11,11 +11,12 @@
 DEFINE_PER_CPU(struct ks_clock, ks_clock);
 u64 ks_clock_scale __read_mostly;
 
-/* The kernel finds out at boot whether the counter changes its rate, or stops when idle. */
 void ks_clock_init(void)
 {
-	if (tsc_khz && !check_tsc_unstable())
-		ks_clock_scale = div_u64((u64)NSEC_PER_MSEC << KS_CLOCK_SHIFT, tsc_khz);
+	u32 khz = ks_cycles_khz();
+
+	if (khz)
+		ks_clock_scale = div_u64((u64)NSEC_PER_MSEC << KS_CLOCK_SHIFT, khz);
 }
 
 /* To a thousandth. It does not while the clock is slewed fast, which can be by a tenth. */
@@ -35,9 +36,9 @@ u64 ks_clock_set(void)
 	if (!ks_clock_scale)
 		return ktime_get_mono_fast_ns();
 
-	before = rdtsc();
+	before = ks_cycles();
 	ns = ktime_get_mono_fast_ns();
-	reading = rdtsc() - before;
+	reading = ks_cycles() - before;
 	cycles = before + reading / 2 - clock->cycles;
 	if (reading <= READING_CYCLES && cycles >= WINDOW_CYCLES) {
 		clock->window = has_kept_pace(cycles, ns - clock->ns) ? WINDOW_CYCLES : 0;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * The handlers' time: CLOCK_MONOTONIC. Reading the kernel's clock twice would be an eighth of
- * a call's cost. So on x86-64 each CPU reads it about once in 50 us, and adds the cycles since,
+ * a call's cost. So each CPU reads it about once in 50 us, and adds the cycles since,
  * for as long as the readings show that its counter keeps pace.
  */
 #ifndef _KS_CLOCK_H
@@ -10,9 +10,7 @@
 #include <linux/ktime.h>
 #include <linux/percpu.h>
 
-#ifdef CONFIG_X86_64
-
-#include <asm/tsc.h>
+#include "arch/arch.h"
 
 #define KS_CLOCK_SHIFT	24
 
@@ -31,22 +29,11 @@ u64 ks_clock_set(void);
 /* Inside the guard. Like the kernel's clock for NMIs, it can step back a little. */
 static __always_inline u64 ks_clock_ns(void)
 {
-	u64 cycles = rdtsc() - __this_cpu_read(ks_clock.cycles);
+	u64 cycles = ks_cycles() - ks_cpu_member(ks_clock, cycles);
 
-	if (unlikely(cycles >= __this_cpu_read(ks_clock.window)))
+	if (unlikely(cycles >= ks_cpu_member(ks_clock, window)))
 		return ks_clock_set();
-	return __this_cpu_read(ks_clock.ns) + (cycles * ks_clock_scale >> KS_CLOCK_SHIFT);
+	return ks_cpu_member(ks_clock, ns) + (cycles * ks_clock_scale >> KS_CLOCK_SHIFT);
 }
-
-#else
-
-static inline void ks_clock_init(void) {}
-
-static __always_inline u64 ks_clock_ns(void)
-{
-	return ktime_get_mono_fast_ns();
-}
-
-#endif
 
 #endif /* _KS_CLOCK_H */

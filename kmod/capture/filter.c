@@ -11,7 +11,6 @@
 #include "lib/tracepoint.h"
 
 #define CHILDREN_BYTES	(PID_MAX_LIMIT / BITS_PER_BYTE)
-#define SIEVE_BITS	1024
 
 /* Shared by the filters that inherit it, so that all know the same children. */
 struct process_set {
@@ -23,7 +22,7 @@ struct process_set {
 	 */
 	unsigned long *children;
 	struct tracepoint *fork;
-	DECLARE_BITMAP(sieve, SIEVE_BITS);	/* without follow=1 */
+	DECLARE_BITMAP(sieve, KS_SIEVE_BITS);	/* without follow=1 */
 	struct pid *pids[];
 };
 
@@ -126,7 +125,7 @@ static int set_create(struct ks_filter *filter, const struct ks_settings *settin
 		set->pids[set->nr] = same ? get_pid(same->pids[set->nr]) : get_process(nr);
 		if (!set->pids[set->nr])
 			return ks_fail(err, -ESRCH, "there is no process %u", nr);
-		__set_bit(pid_nr(set->pids[set->nr]) % SIEVE_BITS, set->sieve);
+		__set_bit(pid_nr(set->pids[set->nr]) % KS_SIEVE_BITS, set->sieve);
 	}
 	return settings->follow ? set_follow(set, err) : 0;
 }
@@ -253,9 +252,9 @@ struct ks_sieve ks_filter_sieve(const struct ks_filter *filter)
 	set = filter->processes;
 	alone = !!set + !!filter->cgroup + !!filter->comm[0] == 1;
 	if (set && set->children)
-		return (struct ks_sieve){ KS_SIEVE_PID, alone, UINT_MAX, set->children };
+		return (struct ks_sieve){ KS_SIEVE_FAMILY, alone, set->children };
 	if (set)
-		return (struct ks_sieve){ KS_SIEVE_PID, false, SIEVE_BITS - 1, set->sieve };
+		return (struct ks_sieve){ KS_SIEVE_PID, false, set->sieve };
 	if (filter->cgroup)
 		return (struct ks_sieve){ KS_SIEVE_CGROUP, alone, .cgroup = filter->cgroup };
 	return comm_sieve(filter->comm);

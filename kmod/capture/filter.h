@@ -18,9 +18,12 @@ void ks_filter_free(struct ks_filter *filter);
 
 bool ks_filter_keeps(const struct ks_filter *filter, struct task_struct *task);
 
+#define KS_SIEVE_BITS	1024
+
 enum ks_sieve_kind {
 	KS_SIEVE_NONE,
-	KS_SIEVE_PID,
+	KS_SIEVE_PID,			/* @pids has a bit for each process id modulo KS_SIEVE_BITS */
+	KS_SIEVE_FAMILY,		/* it has one for each process id */
 	KS_SIEVE_COMM,
 	KS_SIEVE_CGROUP,
 	KS_SIEVE_TREE,			/* for callees, whose callback has a test of its own */
@@ -30,8 +33,7 @@ enum ks_sieve_kind {
 struct ks_sieve {
 	enum ks_sieve_kind kind;
 	bool exact;			/* every task that passes is kept */
-	unsigned long pid_mask;
-	const unsigned long *pids;	/* a bit for each process id under the mask */
+	const unsigned long *pids;
 	u64 comm;			/* what the first bytes of the name must be, under the mask */
 	u64 comm_mask;
 	struct cgroup *cgroup;
@@ -48,7 +50,9 @@ static __always_inline bool ks_sieve_passes_current(const struct ks_sieve *sieve
 	if (kind == KS_SIEVE_NONE)
 		return true;
 	if (kind == KS_SIEVE_PID)
-		return test_bit((u32)current->tgid & sieve->pid_mask, sieve->pids);
+		return test_bit((u32)current->tgid % KS_SIEVE_BITS, sieve->pids);
+	if (kind == KS_SIEVE_FAMILY)
+		return test_bit((u32)current->tgid, sieve->pids);
 	if (kind == KS_SIEVE_COMM)
 		return (*(const u64 *)current->comm & sieve->comm_mask) == sieve->comm;
 

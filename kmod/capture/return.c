@@ -151,7 +151,7 @@ static __always_inline void handle_return(struct kretprobe_instance *ri, u64 raw
  */
 int ks_capture_return(struct kretprobe_instance *ri, struct pt_regs *regs)
 {
-	handle_return(ri, regs_return_value(regs));
+	handle_return(ri, ks_return_value(regs));
 	return 0;
 }
 
@@ -159,6 +159,6 @@ int ks_capture_return(struct kretprobe_instance *ri, struct pt_regs *regs)
 /* The same, for a pool whose returns do not pass through kprobes: see feed.h. */
 void ks_capture_rethook(KS_RETHOOK_PARAMETERS)
 {
-	handle_return(container_of(node, struct kretprobe_instance, node), regs_return_value(regs));
+	handle_return(container_of(node, struct kretprobe_instance, node), ks_return_value(regs));
 }
 #endif

@@ -206,7 +206,7 @@ static inline unsigned long ks_compat_instance_frame(const struct kretprobe_inst
 /* The kernel may have taken it off the task's list already. */
 static inline bool ks_compat_is_outermost(const struct kretprobe_instance *ri)
 {
-	return false;
+	return ks_compat_first_instance(current) == &ri->llist && !ri->llist.next;
 }
 
 static inline unsigned long ks_compat_instance_caller(const struct kretprobe_instance *ri)

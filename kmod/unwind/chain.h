@@ -71,23 +71,63 @@ static __always_inline bool ks_chain_start(struct ks_chain *chain, const struct 
 	return end;
 }
 
-/* Moves to the next record, if that is further up this stack, or leads from another to the task's. */
+static __always_inline void ks_chain_move(struct ks_chain *chain)
+{
+	chain->at = chain->next;
+	chain->ip = ks_chain_address(ks_stack_word((unsigned long)&chain->at->ip));
+	chain->next = (const struct ks_record *)ks_stack_word((unsigned long)&chain->at->next);
+}
+
+/* Moves to the next record, if that leads from another stack to the task's. */
+static __always_inline bool ks_chain_enter_task(struct ks_chain *chain)
+{
+	if (chain->last == ks_last_task_record() || !ks_is_task_record(chain->next))
+		return false;
+	chain->last = ks_last_task_record();
+	ks_chain_move(chain);
+	return true;
+}
+
+/* Likewise, or if it is further up this stack. */
 static __always_inline bool ks_chain_step(struct ks_chain *chain)
 {
-	const struct ks_record *next = chain->next;
-
 	/* On x86 an odd one points to the registers that an interrupt has saved. */
-	if (unlikely(!IS_ALIGNED((unsigned long)next, sizeof(long))))
+	if (unlikely(!IS_ALIGNED((unsigned long)chain->next, sizeof(long))))
 		return false;
-	if (unlikely(next <= chain->at || next > chain->last)) {
-		if (chain->last == ks_last_task_record() || !ks_is_task_record(next))
-			return false;
-		chain->last = ks_last_task_record();
-	}
-	chain->at = next;
-	chain->next = (const struct ks_record *)ks_stack_word((unsigned long)&next->next);
-	chain->ip = ks_chain_address(ks_stack_word((unsigned long)&next->ip));
+	if (unlikely(chain->next <= chain->at || chain->next > chain->last))
+		return ks_chain_enter_task(chain);
+	ks_chain_move(chain);
 	return true;
+}
+
+/*
+ * Moves on while the records lie on this stack, from @first up, and have the addresses at @step.
+ * A path has an end and rules out a stray pointer, so only a safe read matters here.
+ * Gives true if it stopped at another address, which is @ip.
+ */
+static __always_inline bool ks_chain_match(struct ks_chain *chain, const struct ks_record *first,
+					   const unsigned long **step)
+{
+	unsigned long room = (unsigned long)chain->last - (unsigned long)first;
+
+	for (; likely((unsigned long)chain->next - (unsigned long)first <= room); ++*step) {
+		ks_chain_move(chain);
+		if (unlikely(chain->ip != **step))
+			return true;
+	}
+	return false;
+}
+
+/* Gives what follows @mark, at @step or in a branch from @key; or NULL. @step is NULL before the first. */
+static __always_inline const void *ks_paths_end(const struct ks_paths *paths, unsigned long key,
+						const unsigned long *step, unsigned long mark)
+{
+	const struct ks_path *path;
+
+	if (likely(step && *step == mark))
+		return step + 1;
+	path = ks_paths_branch(paths, key, mark);
+	return path ? path->words : NULL;
 }
 
 /* See follow.h. */
@@ -96,42 +136,33 @@ ks_paths_find(const struct ks_paths *paths, unsigned long key, const struct pt_r
 	      unsigned long last_slot, ks_saved_stack_fn saved_stack)
 {
 	const unsigned long *step = NULL;
+	const struct ks_record *first;
+	const struct ks_path *path;
 	struct ks_chain chain;
-	struct ks_path *path;
-	unsigned long word;
+	const void *end;
 
 	if (unlikely(!ks_chain_start(&chain, regs)))
 		return NULL;
 
-	for (word = chain.ip;; key = (unsigned long)step) {
-		if (ks_is_trampoline(word))
-			word = KS_CHAIN_HOOKED;
-		if (step && *step == word) {
-			step++;
-		} else {
-			path = ks_paths_branch(paths, key, word);
-			if (unlikely(!path))
-				return NULL;
-			step = path->words;
-		}
-		if (word == KS_CHAIN_ENDS)
-			return ks_stack_at(step);
-		if (word == KS_CHAIN_HOOKED)
-			return ks_stack_of_hooked(paths, (const void *)step, ks_chain_slot(&chain), last_slot,
-						  saved_stack);
+	for (first = chain.at; !ks_is_trampoline(chain.ip); key = (unsigned long)step) {
+		path = ks_paths_branch(paths, key, chain.ip);
+		if (unlikely(!path))
+			return NULL;
 
-		for (;; step++) {
-			if (!ks_chain_step(&chain)) {
-				if (unlikely(!ks_chain_is_over(&chain)))
-					return NULL;
-				word = KS_CHAIN_ENDS;
-				break;
+		for (step = path->words; !ks_chain_match(&chain, first, &step); step++) {
+			if (likely(ks_chain_is_over(&chain))) {
+				end = ks_paths_end(paths, (unsigned long)step, step, KS_CHAIN_ENDS);
+				return end ? ks_stack_at(end) : NULL;
 			}
-			word = chain.ip;
-			if (word != *step)
+			if (!ks_chain_enter_task(&chain))
+				return NULL;
+			first = chain.at;
+			if (chain.ip != *step)
 				break;
 		}
 	}
+	end = ks_paths_end(paths, key, step, KS_CHAIN_HOOKED);
+	return end ? ks_stack_of_hooked(paths, end, ks_chain_slot(&chain), last_slot, saved_stack) : NULL;
 }
 
 #endif /* _KS_CHAIN_H */
