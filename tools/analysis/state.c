@@ -137,7 +137,26 @@ void state_clobber_shared(struct state *state, uint64_t address)
 	}
 }
 
-/* An unknown that has the low bytes on which both agree. */
+static bool are_one_result(const struct term *a, const struct term *b)
+{
+	return a->kind == TERM_RESULT && b->kind == TERM_RESULT && a->call->node &&
+	       a->call->node == b->call->node && a->address == b->address;
+}
+
+/* Two blocks that overlap have both run a traced call. It keeps the arguments on which they agree. */
+static const struct term *join_results(const struct state *state, const struct term *a, const struct term *b)
+{
+	struct invocation call = *a->call;
+
+	for (unsigned int i = 0; i < MAX_ARGUMENT_REGS; i++)
+		if (call.arguments[i] != b->call->arguments[i])
+			call.arguments[i] = state_unknown(state, a->address, 2 * NR_REGS + i);
+	return term_intern(state->terms, &(struct term){ TERM_RESULT, .size = WORD, .number = state->identity,
+							 .address = a->address, .call = &call,
+							 .bits = a->bits, .known = a->known });
+}
+
+/* As a rule an unknown, which has the low bytes on which both agree. */
 static const struct term *join_terms(const struct state *state, const struct term *a,
 				     const struct term *b, uint64_t number)
 {
@@ -146,6 +165,8 @@ static const struct term *join_terms(const struct state *state, const struct ter
 
 	if (a == b)
 		return a;
+	if (are_one_result(a, b))
+		return join_results(state, a, b);
 	joined.known = min_u64(a->known, b->known);
 	while (joined.known && low_bytes(a->bits ^ b->bits, joined.known))
 		joined.known /= 2;
