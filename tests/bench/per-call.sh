@@ -96,7 +96,7 @@ describe_workloads() {
 	row '(distinct stacks)' "${stacks[@]}"
 }
 
-# against NAME SHALLOW DEEP PEER...: the ratios to the fastest peer, two of which have targets.
+# against NAME SHALLOW DEEP PEER...: the ratios to the fastest peer, two of which have targets on x86.
 against() {
 	local workload peer ours cells=()
 
@@ -106,6 +106,7 @@ against() {
 		cells+=("$(quotient "$peer" "$ours")")
 	done
 	row "fastest peer / $1" "${cells[@]}"
+	is_x86 || return 0
 	target shallow "$(least shallow "${@:4}")" "$(least shallow "$1")" '>=' "$2"
 	target deep "$(least deep "${@:4}")" "$(least deep "$1")" '>=' "$3"
 }
@@ -135,6 +136,10 @@ section_calls() {
 	against 'kretstack count' 450 1000 "${counters[@]}"
 	against 'kretstack trace' 350 700 "${streams[@]}"
 	against 'kretstack record' 350 700 "${streams[@]}"
+	if ! is_x86 && [[ $CLOCK != wall ]]; then
+		target 'count, shallow, instructions' "$(least shallow 'kretstack count')" 1 '<=' 100000
+		target 'count, deep, instructions' "$(least deep 'kretstack count')" 1 '<=' 130000
+	fi
 
 	heading "The same with the reader's work, but not its start and end" "${WORKLOAD_NAMES[@]}"
 	for name in "${MEASURED[@]}"; do

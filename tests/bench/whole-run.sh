@@ -197,10 +197,12 @@ section_wide() {
 	for name in "$list" "$why"; do
 		! wanted "$name" || row "$name" "$(ms "$name/time")" "$(mb "$name/process")"
 	done
+	target 'G instructions of why' "$(least time "$why")" 1000000 '<=' 500
+	# arm64 has a fifth more functions.
+	is_x86 || return 0
 	target 'G instructions of count' "$(least time "$count")" 1000000 '<=' 400
 	target 'MB in the kernel' "$(least kernel "$count")" $MB '<=' 6400
 	target 'G instructions of list' "$(least time "$list")" 1000000 '<=' 200
-	target 'G instructions of why' "$(least time "$why")" 1000000 '<=' 500
 }
 
 grow_calls() { choose shallow; CALLS=$1; }

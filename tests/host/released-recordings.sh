@@ -4,6 +4,7 @@
 # shellcheck disable=SC2094
 
 . "$ROOT/tests/host/lib-recordings.sh"
+. "$ROOT/tests/recordings/answers.sh"
 
 # JSON may gain keys, but each old one keeps its value.
 # shellcheck disable=SC2016
@@ -26,10 +27,4 @@ for expected in "$RECORDINGS"/*.txt; do
 	assert_jq "$keeps" json --slurpfile released "$name.json"
 done
 
-# The words of an answer may improve, but the recording must keep giving the same facts.
-kretstack report "$RECORDINGS/v2-why.ks" --view why -f json >json 2>err
-assert_jq 'map(select(.type == "why"))[0] | .outcome == "ENOTEMPTY" and
-	.args[0].value == "/run/full" and
-	.origin.function == "shmem_rmdir" and .reason.function == "simple_empty" and .proved and
-	.check.function == "shmem_rmdir" and (.tests[0].text | contains("simple_empty"))' json
-assert_no_grep warning err
+assert_recorded_answers

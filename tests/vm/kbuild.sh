@@ -17,7 +17,8 @@ mirror() {
 
 # kbuild KERNEL DIR [ARG...]: a kernel may bring its own compiler.
 kbuild() {
-	local kernel=$CACHE/kernels/$1
+	local kernel=$CACHE/kernels/$1 cross=()
 
-	PATH=$kernel/usr/bin:$PATH make -C "$kernel/build" -j"$(nproc)" M="$2" "${@:3}" modules
+	! is_arm64 "$1" || cross=(CROSS_COMPILE=aarch64-linux-gnu-)
+	PATH=$kernel/usr/bin:$PATH make -C "$kernel/build" -j"$(nproc)" M="$2" "${cross[@]}" "${@:3}" modules
 }

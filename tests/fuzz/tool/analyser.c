@@ -10,7 +10,9 @@
 #include "../../unit/tool/sketch.h"
 
 #define BASE		0xffffffff81000000ULL
-/* The first byte chooses the tree. Each function begins so far after the one before. */
+/* The first byte chooses the tree, and with this bit the architecture. */
+#define IS_ARM64	0x40
+/* Each function begins so far after the one before. */
 #define SPACING		96
 
 static const char *const trees[] = {
@@ -82,18 +84,25 @@ static void check_site(void *owner UNUSED, const struct site *site)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	/* call .+0x4000: ftrace's, to a place with no code */
-	static const uint8_t entry[] = { 0xe8, 0x00, 0x40, 0x00, 0x00 };
+	static const uint8_t x86_entry[] = { 0xe8, 0x00, 0x40, 0x00, 0x00 };
+	/* mov x9, x30; bl .+0x4000 */
+	static const uint32_t arm64_entry[] = { 0xaa1e03e9, 0x94001000 };
 	struct sketch sketch = { .address_of = address_of, .hits_of = hits_of };
 	struct explanation explanation = {};
 	struct decision *decision;
 	struct tree *tree;
+	size_t entry_size;
 	struct cause cause;
+	const void *entry;
 
 	if (!size)
 		return 0;
-	code_add(&analysis.code, BASE + sizeof(entry), data + 1, size - 1);
+	analysis.code.arch = data[0] & IS_ARM64 ? &arch_arm64 : &arch_x86;
+	entry = data[0] & IS_ARM64 ? (const void *)arm64_entry : x86_entry;
+	entry_size = data[0] & IS_ARM64 ? sizeof(arm64_entry) : sizeof(x86_entry);
+	code_add(&analysis.code, BASE + entry_size, data + 1, size - 1);
 	for (const char *name = "abc"; *name; name++)
-		code_add(&analysis.code, function_at(name), entry, sizeof(entry));
+		code_add(&analysis.code, function_at(name), entry, entry_size);
 	analysis.some_probed = data[0] & 0x80;
 	tree = sketch_tree(&sketch, trees[data[0] % ARRAY_SIZE(trees)]);
 
