@@ -6,6 +6,7 @@
 #include <linux/atomic.h>
 #include <linux/percpu.h>
 #include <asm/arch_timer.h>
+#include <asm/brk-imm.h>
 #include <asm/sysreg.h>
 
 #define KS_NR_REGS		32
@@ -132,11 +133,15 @@ static __always_inline void ks_feed_commit(struct ftrace_regs *fregs, const stru
 #endif
 
 #define KS_SKIP_FLAGS	(KS_FEED_FLAGS | FTRACE_OPS_FL_IPMODIFY)
+#ifdef KRETPROBES_BRK_IMM
 #define KS_RETURNS_TRAP	true
+#else
+#define KS_RETURNS_TRAP	false
+#endif
 
 /*
- * A hooked return takes a breakpoint. Its handler changes the task's list of instances and their
- * pool, and calls functions on the way, all with debug exceptions masked.
+ * A kprobe is a breakpoint, and from 6.9 on so is a hooked return. Their handlers run with debug
+ * exceptions masked, and a return that was hooked inside one would end its kprobe for it.
  */
 static __always_inline bool ks_feed_is_in_trap(void)
 {

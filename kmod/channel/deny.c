@@ -45,7 +45,7 @@ static const struct denial denials[] = {
 	     "__rethook_*", "arch_rethook_*", "objpool_*", "__objpool_*", "ftrace_ops_*_func*",
 	     "pre_handler_kretprobe", "kretprobe_*", "__kretprobe_*", "aggr_*_handler",
 	     "get_kprobe", "kprobes_inc_nmissed_count", "arch_prepare_kretprobe",
-	     "arch_kretprobe_fixup_return", "recycle_rp_inst"),
+	     "arch_kretprobe_fixup_return", "recycle_rp_inst", "trampoline_probe_handler"),
 	DENY("it handles the breakpoint that a hooked return takes",
 	     "do_debug_exception", "debug_exception_*", "do_el1_brk64", "brk_handler",
 	     "call_break_hook", "call_el1_break_hook", "cortex_a76_erratum_1463225_debug_handler"),
