@@ -34,12 +34,14 @@ $(O)/lib%.so: tests/workload/user/plugin.c
 	$(USER_CC) -fPIC -shared -Wl,--build-id -DNAME=in_$* -o $@ $<
 
 ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)
-all: $(O)/calls32 $(O)/no-mkdir
+all: $(O)/calls32
 endif
 
 $(O)/calls32: tests/workload/ia32/calls32.c
 	@mkdir -p $(O)
 	$(CC) -O2 -Wall -Wextra -Werror -m32 -static -nostdlib -fno-pic -Wl,--entry=run -o $@ $<
+
+all: $(O)/no-mkdir
 
 $(O)/no-mkdir: tests/workload/lsm/no-mkdir.c
 	@mkdir -p $(O)

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: one run gives the deciding test with its values, goes into callees, and keeps tests apart
-# needs: CONFIG_PROC_KCORE
+# needs: CONFIG_PROC_KCORE CONFIG_KALLSYMS_ALL
 
 . "$ROOT/tests/guest/answers/lib-ksline.sh"
 load

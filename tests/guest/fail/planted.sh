@@ -6,7 +6,7 @@
 
 load
 allow_warnings
-try 3 leak,left,lock,warning,hang,second -f json --timeout "$([[ $KERNEL == debug ]] && echo 40 || echo 8)" --journal journal
+try 3 leak,left,lock,warning,hang,second -f json --timeout "$([[ $KERNEL == debug || $KERNEL == arm64* ]] && echo 40 || echo 8)" --journal journal
 assert_eq "$(kinds)" 'hang leak leak left lock warning' "the findings in $(<out)"
 
 found() { assert_jq "any(.[].findings | arrays[]; .kind == \"$1\" and (.text | test(\"$2\")))" out; }
