@@ -29,7 +29,7 @@ static inline void ks_feed_take_returns(struct kretprobe *rp, rethook_handler_t 
 	rcu_assign_pointer(rp->rh->handler, handler);
 }
 #else
-#define ks_feed_take_returns(rp, handler)	do { } while (0)
+#define ks_feed_take_returns(...)	do { } while (0)
 #endif
 
 /*

@@ -199,7 +199,7 @@ static __always_inline void on_call(unsigned long ip, struct ftrace_ops *ops,
 	moved = (void *)hook + first_offset(ip, data_race(hook->mask));
 	for (;; moved = (void *)moved + sizeof(struct slot)) {
 		OPTIMIZER_HIDE_VAR(moved);
-		if (likely(data_race(moved->slots->ip) == ip))
+		if (likely(data_race(moved->slots->ip) == ip)) /* it may be turning into GONE */
 			break;
 		if (!READ_ONCE(moved->slots->ip) || !READ_ONCE(hook->mask))
 			return;

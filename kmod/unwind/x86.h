@@ -53,8 +53,12 @@ static __always_inline bool ks_chain_is_over(const struct ks_chain *chain)
 }
 
 /* A hook is always on the stack, and the frames of interrupts are left to the kernel. */
-#define ks_walk_ends_in_parent(walk, chain)	false
-#define ks_chain_step_across(chain, exact)	ks_chain_step(chain)
+static inline bool ks_walk_ends_in_parent(const struct ks_walk *walk, const struct ks_chain *chain)
+{
+	return false;
+}
+
+#define ks_chain_step_across(chain, exact)	((void)(exact), ks_chain_step(chain))
 
 #endif /* _KS_CHAIN_H */
 

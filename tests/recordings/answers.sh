@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2094
 
 # The recordings of why are of one command, on x86-64 and on arm64. The words of an answer may
 # improve, but each must keep giving the same facts on either architecture.

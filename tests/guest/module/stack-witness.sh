@@ -21,7 +21,7 @@ compare() {
 	control "del $1"
 	callers "$1" "$KS/trace" >actual
 	# By frame pointers, the kernel skips the caller of a function that has no frame yet.
-	[[ $KERNEL != fp ]] && is_x86 || sed -i 1d actual
+	if [[ $KERNEL == fp ]] || ! is_x86; then sed -i 1d actual; fi
 	assert_eq "$(<actual)" "$(<expected)" "the callers of $1"
 	read_records
 	assert_eq "${stacks[-1]}" "${stacks[0]}" "the stack of a second call"

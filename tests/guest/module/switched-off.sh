@@ -14,7 +14,7 @@ for switch in "${switches[@]}"; do
 	fix sleep us=200000
 	echo 1 >"$switch"
 	# On arm64 the function does not have a kprobe, and is still seen.
-	[[ $switch == *kprobes* ]] && ! is_x86 || assert_stats ksfix_leaf calls=1
+	if is_x86 || [[ $switch != *kprobes* ]]; then assert_stats ksfix_leaf calls=1; fi
 	assert_stats channel blind=1
 	control clear
 done

@@ -19,10 +19,10 @@ assert_match "${hits[4]}" "from=${at[fallen]} to=${at[taken]} .* read=1 left=0 r
 
 # The zero flag and the carry.
 if is_x86; then
-	both=0x41 below=0x1 equal=0x40
+	both=0x41 below=0x1 same=0x40
 else
-	both=0x60000000 below=0 equal=0x60000000
+	both=0x60000000 below=0 same=0x60000000
 fi
 assert_eq $((16#$(field flags "${hits[1]}") & both)) $((below))
-assert_eq $((16#$(field flags "${hits[3]}") & both)) $((equal))
+assert_eq $((16#$(field flags "${hits[3]}") & both)) $((same))
 assert_no_grep ksbranch "$KPROBES"
