@@ -328,13 +328,17 @@ static bool is_followed_by_text(unsigned long addr)
 	       !copy_from_kernel_nofault(&next, (void *)addr + name.size, sizeof(next));
 }
 
-/* Leaves to kprobes the functions that are named exactly, and lack only an ftrace site. */
+/*
+ * Leaves to kprobes the functions that are named exactly, and lack only an ftrace site. One that
+ * the handlers call, such as memset(), would count each of those calls as missed.
+ */
 static void allow_library(struct ks_buf *targets)
 {
 	struct ks_target *target;
 
 	ks_buf_for_each(target, targets) {
 		if (target->error == -EOPNOTSUPP && target->match != KS_MATCH_GLOB &&
+		    !ks_deny_instruction(target->function, target->addr) &&
 		    !ks_is_fragment(target->function) && is_followed_by_text(target->addr)) {
 			target->error = 0;
 			target->unfit = NULL;
