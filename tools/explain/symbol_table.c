@@ -53,6 +53,7 @@ static bool is_filler(const char *name)
 {
 	static const char *const prefixes[] = {
 		"__pfx_", "__cfi_", "__ksymtab_", "__kstrtab", "__crc_", ".L",
+		"$",	/* arm64's marks of where code and data begin */
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(prefixes); i++)

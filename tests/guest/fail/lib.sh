@@ -22,4 +22,6 @@ allow_warnings() {
 	echo 0 >/proc/sys/kernel/panic_on_warn
 	echo 0 >/proc/sys/kernel/panic_on_oops
 	dmesg -n 1
+	# arm64 announces an oops as an emergency.
+	is_x86 || echo 0 >/proc/sys/kernel/printk
 }
