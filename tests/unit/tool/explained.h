@@ -117,7 +117,8 @@ static inline void in(const char *function)
 	world.stack = xcalloc(1, sizeof(struct stack) + sizeof(struct frame));
 	world.stack->frames[world.stack->nr_frames++] =
 		(struct frame){ .address = TEXT_START, .function = function, .size = 0x100 };
-	world.decision = (struct decision){ .call = add_call(function, -22), .nr_candidates = 1 };
+	world.decision = (struct decision){ .call = add_call(function, -22), .arch = &arch_x86,
+					    .nr_candidates = 1 };
 	world.decision.candidates[0].count = 1;
 	TEST->address = TEXT_START + 0x20;
 }
