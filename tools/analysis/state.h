@@ -45,8 +45,8 @@ struct slot {
 struct stack_frame {
 	const struct invocation *call;	/* NULL for the function itself */
 	uint64_t return_address;
-	int32_t entry;		/* the stack pointer when it began */
 	uint64_t saved;		/* the registers that it has moved to the stack for its caller */
+	int32_t entry;		/* the stack pointer when it began */
 	int32_t shared_from;	/* other code has the address of its slots from here up */
 };
 

@@ -361,7 +361,9 @@ static bool pins_allow(const struct map *pinned, const struct instruction *condi
 
 	if (pin)
 		return pin == arm + 1;
-	pin = test ? (uintptr_t)map_get(pinned, test) : 0;
+	if (!condition || !test)
+		return true;
+	pin = (uintptr_t)map_get(pinned, test);
 	return !pin || pin == condition->relation + 1;
 }
 
