@@ -31,7 +31,7 @@ assert_eq "$(grep '"type":"why"' again)" "$(grep '"type":"why"' out)"
 
 kretstack report why.ks --view why --all >text
 assert_grep '^  because value \(1000\) > 127$' text
-assert_grep '^  because value \(1000\) > ksline_limit, and ksline_allowed\(.*\) = false$' text
+assert_grep '^  because value \(1000\) > (ksline_limit|\*\(ksline_limit\+0\)), and ksline_allowed\(.*\) = false$' text
 assert_grep '^    in ksline_allowed, because value \(1000\) != 77$' text
 assert_grep '^    in ksline_find, because index \(8\) (> 7|>= 8)$' text
 assert_grep '^  because of one of these:$' text
