@@ -21,7 +21,8 @@ void ks_attach_init(struct ks_attachment *attachment, const struct ks_policy *po
  * ks_attach_collect_misses() - move the misses that kprobes has counted to the functions
  * @attachment: any
  *
- * Those since the last time are forgotten if the channel is stopped.
+ * Those since the last time are forgotten if the channel is stopped, so call this
+ * before it starts or stops.
  *
  * Context: under ks_config_lock.
  */

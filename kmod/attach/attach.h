@@ -23,7 +23,7 @@ struct ks_attach_ops {
 		   struct ks_error *err);
 	/* Stops probing the functions in @text. The reaper takes the probes out of the kernel. */
 	void (*drop)(struct ks_attachment *attachment, const struct ks_range *text);
-	/* Hears that the channel is about to start or to stop. It may be NULL. */
+	/* Hears that the channel is about to start, or has stopped. It may be NULL. */
 	void (*run)(struct ks_attachment *attachment, bool running);
 };
 

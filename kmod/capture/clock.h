@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * The handlers' time: CLOCK_MONOTONIC. Reading the kernel's clock twice would be an eighth of
- * a call's cost. So each CPU reads it about once in 50 us, and adds the cycles since,
+ * a call's cost. So each CPU reads it once in 2^17 cycles, and adds the cycles since,
  * for as long as the readings show that its counter keeps pace.
  */
 #ifndef _KS_CLOCK_H
