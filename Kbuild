@@ -5,14 +5,14 @@ obj-m := kretstack.o
 # Each folder uses only those below it.
 ks-y := main
 ks-y += $(addprefix fs/,debugfs device params control verbs error_log stats report stream name_cache records print)
-ks-y += $(addprefix channel/,channel spec arm function set branch target deny notifier inflight)
+ks-y += $(addprefix channel/,channel spec arm function set branch target deny notifier inflight upkeep)
 ks-y += $(addprefix attach/,attach kretprobe shared selftest pool reaper canary traceable decoy listener frees)
-ks-y += $(addprefix attach/,breakpoints processes)
+ks-y += $(addprefix attach/,breakpoints processes spread)
 ks-y += $(addprefix capture/,capture return plain stack verify emit wake tree message sleep death user filter nesting)
 ks-y += $(addprefix capture/,watch handover branch events args fields where read peek user_params)
 ks-y += $(addprefix capture/,process signal ending caller output)
-ks-y += $(addprefix capture/,link taker packet locks waker fault clock)
-ks-y += $(addprefix store/,store ring snapshot counts chunks stack_table site addresses plan seen links)
+ks-y += $(addprefix capture/,link taker packet locks waker fault clock counters meter depot)
+ks-y += $(addprefix store/,store arena ring snapshot counts chunks stack_table site addresses plan seen links)
 ks-y += $(addprefix unwind/,unwind stack paths $(SRCARCH))
 ks-y += $(addprefix unwind/,$(if $(CONFIG_UNWINDER_ORC),orc rules steps,chain))
 ks-y += $(addprefix symbols/,resolve names history symtab vmlinux)
@@ -81,6 +81,7 @@ ccflags-y += $(call ks-have,PCPU_HOT,../../arch/x86/include/asm/current.h,pcpu_h
 ccflags-y += $(call ks-have,EXIT_GROUP_DEAD,../trace/events/sched.h,bool group_dead)
 ccflags-y += $(call ks-have,SECCOMP_PERMIT,seccomp.h,seccomp_permit_syscall)
 ccflags-y += $(call ks-have,OBJPOOL,kprobes.h,objpool)
+ccflags-y += $(call ks-have,TIMER_DELETE,timer.h,int timer_delete_sync)
 ccflags-y += $(call ks-have,RETHOOK_RET_ADDR,rethook.h,^typedef.*rethook_handler_t.*unsigned long)
 
 endif

@@ -11,6 +11,7 @@
 #include "capture/where.h"
 #include "channel/channel.h"
 #include "channel/notifier.h"
+#include "channel/upkeep.h"
 #include "fs/debugfs.h"
 #include "fs/device.h"
 #include "fs/params.h"
@@ -84,6 +85,7 @@ static int __init ks_init(void)
 err_device:
 	default_channel_exit();
 err_channel:
+	ks_upkeep_exit();
 	ks_reaper_exit();
 err_reaper:
 	ks_wake_exit();
@@ -107,6 +109,7 @@ static void __exit ks_exit(void)
 	ks_debugfs_exit();
 	ks_device_exit();
 	default_channel_exit();
+	ks_upkeep_exit();
 	ks_reaper_exit();
 	ks_wake_exit();
 	ks_ring_hotplug_exit();

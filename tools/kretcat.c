@@ -290,6 +290,7 @@ static void take_record(const struct ks_rec *rec)
 	const struct ks_rec_hello *hello;
 	const struct ks_rec_probe *probe;
 	const struct ks_rec_stack *stack;
+	const struct ks_rec_throttle *throttle;
 	const struct ks_rec_loss *loss;
 
 	switch (rec->type) {
@@ -313,6 +314,10 @@ static void take_record(const struct ks_rec *rec)
 	case KS_REC_LOSS:
 		loss = part(rec, 0, sizeof(*loss));
 		printf("[LOST %llu RECORDS]\n", loss->dropped + loss->overwritten);
+		break;
+	case KS_REC_THROTTLE:
+		throttle = part(rec, 0, sizeof(*throttle));
+		printf(KS_THROTTLE_TEXT, throttle->max_cpu);
 		break;
 	default:
 		/* The stream grows by new types, which a reader skips. */

@@ -53,6 +53,7 @@ enum ks_record_type {
 	KS_REC_TEXT	= 22,
 	KS_REC_ORIGINAL	= 23,
 	KS_REC_PROCESS	= 24,
+	KS_REC_THROTTLE	= 25,
 	/* The module never sends these or higher: they belong to recordings. */
 	KS_REC_FILE_BASE = 0x100,
 };
@@ -546,6 +547,16 @@ struct ks_rec_loss {
 	__u64 overwritten;
 };
 
+#define KS_THROTTLE_SECONDS	5
+#define KS_THROTTLE_TEXT	"[STOPPED: THE HANDLERS TOOK OVER max_cpu=%u PERCENT OF A CPU]\n"
+
+/* The channel has stopped itself: its handlers took over @max_cpu percent of a CPU for that long. */
+struct ks_rec_throttle {
+	struct ks_rec rec;
+	__u32 max_cpu;
+	__u32 reserved;
+};
+
 struct ks_rec_refusal {
 	struct ks_rec rec;
 	__u32 error;		/* a positive errno */
@@ -595,6 +606,8 @@ struct ks_rec_function {
 #define KS_CHANNEL_COUNTING	(1 << 1)
 /* Probes were switched off for some of the time, so calls went unseen and uncounted. */
 #define KS_CHANNEL_BLIND	(1 << 2)
+/* It has stopped itself, as in struct ks_rec_throttle, and has not been started since. */
+#define KS_CHANNEL_THROTTLED	(1 << 3)
 
 /* What belongs to no one spec. It follows the stats records of a dump. */
 struct ks_rec_channel {

@@ -6,6 +6,7 @@
 #include "attach.h"
 #include "canary.h"
 #include "capture/capture.h"
+#include "capture/meter.h"
 #include "feed.h"
 #include "lib/lock.h"
 #include "pool.h"
@@ -19,29 +20,41 @@ static __always_inline bool is_running(const struct ks_pool *pool)
 	return smp_load_acquire(READ_ONCE(pool->running));
 }
 
-/* @ri is from @pool, which is that of @function or the NMI pool. */
-static __always_inline enum ks_hooking enter(struct ks_function *function, struct ks_pool *pool,
-					     struct kretprobe_instance *ri, struct pt_regs *regs)
+/* @ri is from @pool, which is that of @function or the NMI pool. The guard is open. */
+static __always_inline enum ks_hooking enter_open(struct ks_function *function, struct ks_pool *pool,
+						  struct kretprobe_instance *ri, struct pt_regs *regs)
 {
 	enum ks_hooking hooking = KS_SKIP_RETURN;
+	unsigned long flags = ks_guard_take();
 	enum ks_admission admission;
 	struct ks_arrival arrival;
-	unsigned long flags;
-
-	if (unlikely(!ks_guard_enter(&flags))) {
-		ks_capture_turn_away(function);
-		return KS_SKIP_RETURN;
-	}
 
 	admission = ks_capture_admit_quickly(&arrival, function, regs, !function->policy->filter);
 	if (admission == KS_ADMITTED ||
 	    (admission == KS_UNDECIDED && ks_capture_admit(&arrival, function, regs))) {
 		if (unlikely(ks_pool_returns_are_unsure()))
-			atomic64_inc(&function->missed_nested);
+			ks_count(function, KS_CALLS_MISSED_NESTED);
 		else
 			hooking = ks_capture_entry(ks_pool_stash(pool, ri), regs, arrival);
 	}
 	ks_guard_exit(flags);
+	return hooking;
+}
+
+static noinline enum ks_hooking enter(struct ks_function *function, struct ks_pool *pool,
+				      struct kretprobe_instance *ri, struct pt_regs *regs)
+{
+	enum ks_hooking hooking;
+	struct ks_lap lap;
+
+	if (!ks_guard_is_open()) {
+		ks_capture_turn_away(function);
+		return KS_SKIP_RETURN;
+	}
+
+	ks_lap_begin(&lap);
+	hooking = enter_open(function, pool, ri, regs);
+	ks_lap_end(&lap, function->sink);
 	return hooking;
 }
 
@@ -51,6 +64,8 @@ static int on_entry(struct kretprobe_instance *ri, struct pt_regs *regs)
 
 	if (unlikely(!pool || !is_running(pool)))
 		return KS_SKIP_RETURN;
+	if (likely(ks_guard_is_plainly_open()))
+		return enter_open(pool->function, pool, ri, regs);
 	return enter(pool->function, pool, ri, regs);
 }
 
@@ -78,14 +93,14 @@ static noinline void on_nmi_hit(struct ks_pool *pool, struct pt_regs *regs)
 	if (!is_running(pool))
 		return;
 	if (!pool->nmi_pool || ks_pool_nmis_are_nested()) {
-		atomic64_inc(&pool->function->missed_nested);
+		ks_count(pool->function, KS_CALLS_MISSED_NESTED);
 		return;
 	}
 
 	__this_cpu_write(nmi_hit, pool);
 	ks_feed(&pool->nmi_pool->rp, regs);
 	if (__this_cpu_read(nmi_hit))
-		atomic64_inc(&pool->function->missed_pool);
+		ks_count(pool->function, KS_CALLS_MISSED_POOL);
 }
 
 /*

@@ -13,12 +13,14 @@
 
 /* An NMI handler runs few calls deep, and does not sleep. */
 #define NMI_INSTANCES_PER_CPU	32
+#define NMI_INSTANCES_MOST	1024U
 
 const bool ks_never_running;
 
 static void pool_free(struct ks_pool *pool)
 {
 	ks_memory_refund(pool->bytes);
+	free_percpu(pool->cpu_pools);
 	kvfree(pool->stashes);
 	kfree(pool);
 }
@@ -51,6 +53,7 @@ static void pool_detach(struct ks_retiree *retiree)
 
 	/* After this no call begins in the pool. */
 	cond_synchronize_rcu(pool->retired_at);
+	ks_depot_empty(&pool->depot);
 	if (pool->function && pool->function->policy->settings.fail)
 		synchronize_rcu_tasks();	/* see give_result() */
 	if (!abandon_trees(pool))
@@ -112,6 +115,7 @@ struct ks_pool *ks_pool_alloc(size_t stash_size, u32 instances, kretprobe_handle
 		.detach = pool_detach, .rp = &pool->rp, .release = pool_release,
 	};
 	INIT_LIST_HEAD(&pool->node);
+	INIT_LIST_HEAD(&pool->depot_node);
 	return pool;
 }
 
@@ -150,7 +154,7 @@ struct ks_pool *ks_pool_create_shared(size_t stash_size, u32 instances,
 /* The size of the pool that NMIs use in place of one of @instances. */
 u32 ks_pool_nmi_instances(u32 instances)
 {
-	return min(instances, NMI_INSTANCES_PER_CPU * num_online_cpus());
+	return min3(instances, NMI_INSTANCES_PER_CPU * num_online_cpus(), NMI_INSTANCES_MOST);
 }
 
 /* For a registered pool that is about to be used: keeps the canary alive for as long. */
@@ -180,8 +184,8 @@ void ks_pool_collect_misses(struct ks_pool *pool)
 	u32 nested = take_misses(&pool->seen_nested, READ_ONCE(pool->rp.kp.nmissed));
 
 	if (pool->function && *pool->running) {
-		atomic64_add(empty, &pool->function->missed_pool);
-		atomic64_add(nested, &pool->function->missed_nested);
+		atomic64_add(empty, &pool->function->shared[KS_CALLS_MISSED_POOL]);
+		atomic64_add(nested, &pool->function->shared[KS_CALLS_MISSED_NESTED]);
 	}
 }
 
@@ -190,6 +194,8 @@ void ks_pool_retire(struct ks_pool *pool)
 {
 	ks_pool_collect_misses(pool);
 	WRITE_ONCE(pool->running, &ks_never_running);
+	WRITE_ONCE(pool->depot.closed, true);
+	list_del(&pool->depot_node);
 	pool->retired_at = get_state_synchronize_rcu();
 	list_del(&pool->node);
 	ks_reaper_add(&pool->retiree);

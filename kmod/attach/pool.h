@@ -3,7 +3,7 @@
 #ifndef _KS_POOL_H
 #define _KS_POOL_H
 
-#include "capture/call.h"
+#include "capture/depot.h"
 #include "reaper.h"
 
 struct ks_pool {
@@ -11,10 +11,13 @@ struct ks_pool {
 	const bool *running;		/* the sink's, until the pool is retired */
 	struct ks_function *function;	/* NULL if it is shared */
 
-	/* If a function's hits are diverted: see kretprobe.c. */
+	/* If its hits are diverted: see kretprobe.c and spread.c. */
 	kprobe_pre_handler_t take_instance;
 	struct ks_pool *nmi_pool;
 	struct kprobe pin;		/* with fail=1 it keeps the probe from being optimised */
+	struct ks_pool * __percpu *cpu_pools;
+	struct list_head depot_node;
+	struct ks_depot depot;
 
 	/* The instances that have been used, since kprobes has no way to list them. */
 	struct ks_stash **stashes;
@@ -72,7 +75,7 @@ static __always_inline bool ks_pool_knows(const struct ks_pool *pool, const stru
 	return stash->slot < pool->rp.maxactive && pool->stashes[stash->slot] == stash;
 }
 
-/* The stash of @ri, listed if it is new. Inside the guard. */
+/* The stash of @ri, listed if it is new. Inside the guard, or before the pool is fed. */
 static __always_inline struct ks_stash *ks_pool_stash(struct ks_pool *pool,
 						      struct kretprobe_instance *ri)
 {

@@ -9,9 +9,11 @@
 #include "attach.h"
 #include "capture/capture.h"
 #include "capture/filter.h"
+#include "capture/meter.h"
 #include "feed.h"
 #include "lib/memory.h"
 #include "pool.h"
+#include "spread.h"
 
 /*
  * ftrace warns if a module loads at an address in the filter of a hook that changes the ip. So such a
@@ -121,7 +123,7 @@ static noinline void enter_any(struct ks_function *function, struct ftrace_regs 
 		return;
 
 	if (unlikely(ks_pool_returns_are_unsure() || ks_pool_nmis_are_nested()))
-		atomic64_inc(&function->missed_nested);
+		ks_count(function, KS_CALLS_MISSED_NESTED);
 	else
 		feed(in_nmi() ? hook->nmi_pool : hook->pool, arrival, regs, fregs);
 }
@@ -132,7 +134,7 @@ static __always_inline void enter(struct ks_function *function, struct ftrace_re
 {
 	enum ks_admission admission = KS_UNDECIDED;
 	unsigned long flags = ks_guard_take();
-	struct pt_regs *regs = ks_feed_regs(fregs, !function->plain);
+	struct pt_regs *regs = ks_feed_regs(fregs, !data_race(function->plain));
 	struct ks_arrival arrival;
 
 	/* From here on a stop waits for us. Pairs with ks_channel_run(). */
@@ -151,11 +153,16 @@ static __always_inline void enter(struct ks_function *function, struct ftrace_re
 static noinline void enter_if_open(struct ks_function *function, struct ftrace_regs *fregs,
 				   struct hook *hook)
 {
+	struct ks_lap lap;
+
 	preempt_disable_notrace();
-	if (ks_guard_is_open())
+	if (ks_guard_is_open()) {
+		ks_lap_begin(&lap);
 		enter(function, fregs, hook);
-	else if (smp_load_acquire(READ_ONCE(hook->running))) /* as in enter() */
+		ks_lap_end(&lap, function->sink);
+	} else if (smp_load_acquire(READ_ONCE(hook->running))) { /* as in enter() */
 		ks_capture_turn_away(function);
+	}
 	preempt_enable_notrace();
 }
 
@@ -178,7 +185,7 @@ static __always_inline void on_call_of(struct ks_function *function, struct ftra
 	if (kind == KS_SIEVE_TREE || unlikely(ks_sieve_passes_current(&hook->sieve, kind)))
 		on_likely_call(function, fregs, hook);
 	else
-		ks_count_anywhere(function->counters->rejected);
+		ks_count(function, KS_CALLS_REJECTED);
 }
 
 /*
@@ -324,18 +331,29 @@ static int add_pool(struct ks_attachment *attachment, u32 instances, struct ks_e
 	if (IS_ERR(pool))
 		return PTR_ERR(pool);
 
-	ks_feed_take_returns(&pool->rp, ks_capture_rethook);
 	list_add_tail(&pool->node, &attachment->pools);
-	return ks_pool_watch(pool, err);
+	return 0;
 }
 
+/* The first is the one that is fed, and the last is for NMIs. */
 static int add_pools(struct ks_attachment *attachment, struct ks_error *err)
 {
-	int ret = add_pool(attachment, attachment->instances, err);
+	struct ks_pool *pool;
+	int ret;
 
+	if (ks_spread_is_needed())
+		ret = ks_spread_add_pools(&attachment->pools, attachment->policy->stash_size,
+					  attachment->instances, on_entry, err);
+	else
+		ret = add_pool(attachment, attachment->instances, err);
+	if (!ret)
+		ret = add_pool(attachment, ks_pool_nmi_instances(attachment->instances), err);
 	if (ret)
 		return ret;
-	return add_pool(attachment, ks_pool_nmi_instances(attachment->instances), err);
+
+	list_for_each_entry(pool, &attachment->pools, node)
+		ks_feed_take_returns(&pool->rp, ks_capture_rethook);
+	return ks_pool_watch(list_first_entry(&attachment->pools, struct ks_pool, node), err);
 }
 
 /* Leaves a hook that leads to nothing, for ftrace to call for ever. */
@@ -399,7 +417,7 @@ static int add_hook(struct ks_attachment *attachment, struct ks_function **funct
 
 	/* Only now: patching the text makes millions of calls, which nobody asked to see. */
 	WRITE_ONCE(hook->running, &policy->sink->running);
-	hook_run(hook, policy->sink->running);
+	hook_run(hook, READ_ONCE(policy->sink->running));
 	list_add_tail(&hook->node, &attachment->hooks);
 	return 0;
 }

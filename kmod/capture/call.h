@@ -24,12 +24,17 @@ struct ks_sink {
 	struct pid_namespace *pid_ns;	/* NULL for the initial one */
 	struct ks_seen *seen;		/* of its last spec with processes=1, or NULL */
 	struct ks_faults __rcu *faults;	/* NULL before the first command "fault" */
+	u64 __percpu *dropped;		/* records */
+	struct ks_meter __percpu *meter;
+	u32 max_cpu;			/* the percentage of a CPU that its handlers may take */
 
 	/* These are written while it runs. The above are read for every call. */
 	bool reader_waits ____cacheline_aligned;
 	struct irq_work wake;
 	struct list_head wake_node;
-	atomic64_t dropped ____cacheline_aligned;
+	bool overrun;			/* meter.c has cleared @running; until the next start */
+	bool has_busy_function;		/* that may deserve counters for each CPU */
+	u32 nr_with_counters;		/* its functions that have them. Under ks_config_lock. */
 };
 
 /* A spec's part: which calls to keep, and what to save of them. It never changes. */
@@ -46,12 +51,21 @@ struct ks_policy {
 	struct ks_settings settings;
 };
 
-/* Each CPU has its own. */
+enum ks_counter {
+	KS_CALLS_REJECTED,		/* by a filter at entry */
+	KS_CALLS_ENTERED,		/* each ends as recorded, filtered or dropped */
+	KS_CALLS_RECORDED,
+	KS_CALLS_FILTERED,		/* at return */
+	KS_CALLS_DROPPED,
+	KS_CALLS_MISSED_POOL,
+	KS_CALLS_MISSED_DEPTH,
+	KS_CALLS_MISSED_NESTED,
+	KS_NR_COUNTERS
+};
+
+/* A function's, on one CPU. */
 struct ks_counters {
-	u64 rejected;			/* by a filter at entry */
-	u64 entered;			/* each ends as recorded, filtered or dropped */
-	u64 recorded;
-	u64 filtered;			/* at return */
+	u64 of[KS_NR_COUNTERS];
 	struct ks_count_row *last_row;	/* cleared whenever the totals are */
 };
 
@@ -70,13 +84,13 @@ enum ks_role {
  * or by a clear: so check a stash's epoch before following its pointer to this.
  */
 struct ks_function {
-	struct ks_counters __percpu *counters;
+	struct ks_counters __percpu *counters;	/* it can be NULL at first: see counters.h */
 	const struct ks_policy *policy;
 	struct ks_sink *sink;		/* the policy's */
 	struct ks_site *site;
 	unsigned long addr;		/* of its start, which its ftrace site may follow */
 	unsigned long serial;		/* even, and no other has ever had it */
-	bool plain;			/* its calls can take the short way of plain.c */
+	bool plain;			/* its calls can take the short way of plain.c; never cleared */
 	bool links_outside;		/* its link has work to do outside of trees too */
 	u8 role;			/* enum ks_role */
 	enum ks_type ret;
@@ -86,11 +100,7 @@ struct ks_function {
 	const struct ks_plan *link;	/* its site's */
 	const struct module *module;	/* while it is armed; NULL in the kernel proper */
 
-	/* Too rare to be worth a copy for each CPU. */
-	atomic64_t dropped;
-	atomic64_t missed_pool;
-	atomic64_t missed_depth;
-	atomic64_t missed_nested;
+	atomic64_t shared[KS_NR_COUNTERS];	/* what is not in @counters */
 
 	struct list_head node;		/* in its spec */
 	struct hlist_node armed;	/* in its channel's table, while it is */
@@ -174,6 +184,8 @@ struct ks_stash {
 	struct ks_function *function;
 	const struct task_struct *task;	/* only compared: the task may have died */
 	struct ks_stack_entry *interned;
+	struct ks_depot *depot;		/* its pool's, or NULL */
+	u32 next_free;			/* in that */
 	u32 slot;			/* in its pool's list of stashes */
 	u32 epoch;
 	u32 args_size;

@@ -19,7 +19,7 @@
 #include "watch.h"
 #include "where.h"
 
-DEFINE_PER_CPU(unsigned int, ks_guard_holder);
+DEFINE_PER_CPU(union ks_guard, ks_guard);
 DEFINE_PER_CPU(u64, ks_last_call_id);
 
 /**
@@ -33,9 +33,9 @@ DEFINE_PER_CPU(u64, ks_last_call_id);
 void ks_capture_turn_away(struct ks_function *function)
 {
 	if (ks_guard_is_own_call())
-		this_cpu_inc(function->counters->rejected);
+		ks_count(function, KS_CALLS_REJECTED);
 	else
-		atomic64_inc(&function->missed_nested);
+		ks_count(function, KS_CALLS_MISSED_NESTED);
 }
 
 static __always_inline bool task_is_wanted(const struct ks_policy *policy)
@@ -115,7 +115,7 @@ bool ks_capture_admit(struct ks_arrival *arrival, struct ks_function *function,
 	if (is_wanted(arrival, regs) && may_meet_condition(*arrival, regs))
 		return true;
 
-	this_cpu_inc(function->counters->rejected);
+	ks_count(function, KS_CALLS_REJECTED);
 	return false;
 }
 
@@ -134,9 +134,9 @@ void ks_capture_in_trap(struct ks_function *function, struct pt_regs *regs)
 
 	/* Like an interrupt, a trap's handler is no part of the call that it runs in. */
 	if (is_wanted(&arrival, regs) && !arrival.parent)
-		atomic64_inc(&function->missed_nested);
+		ks_count(function, KS_CALLS_MISSED_NESTED);
 	else
-		this_cpu_inc(function->counters->rejected);
+		ks_count(function, KS_CALLS_REJECTED);
 }
 
 /**
@@ -148,7 +148,7 @@ void ks_capture_in_trap(struct ks_function *function, struct pt_regs *regs)
  */
 void ks_capture_no_instance(struct ks_arrival arrival, struct pt_regs *regs)
 {
-	atomic64_inc(&arrival.function->missed_pool);
+	ks_count(arrival.function, KS_CALLS_MISSED_POOL);
 	if (ks_arrival_joins_tree(arrival)) {
 		arrival.parent->branch.lost++;
 		ks_link_skip(arrival.function, regs);
@@ -174,11 +174,11 @@ static __always_inline bool enter_call(struct ks_stash *stash, struct ks_stash *
 	ks_stash_save_stack(stash, regs, NULL);
 	if (unlikely(ks_stash_stack(stash)->flags & KS_STACK_TRUNCATED) &&
 	    settings->depth == KS_DEPTH_FULL) {
-		atomic64_inc(&function->missed_depth);
+		ks_count(function, KS_CALLS_MISSED_DEPTH);
 		return false;
 	}
 
-	__this_cpu_inc(function->counters->entered);
+	ks_count(function, KS_CALLS_ENTERED);
 	id = ks_stash_start_call(stash);
 	if (stash->sink->pid_ns)
 		ks_process_describe(&stash->who, stash->sink, stash->who.context);

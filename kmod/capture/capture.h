@@ -5,6 +5,7 @@
 
 #include <linux/sched/signal.h>
 
+#include "counters.h"
 #include "guard.h"
 #include "nesting.h"
 #include "plain.h"
@@ -36,7 +37,7 @@ ks_capture_admit_quickly(struct ks_arrival *arrival, struct ks_function *functio
 			 struct pt_regs *regs, bool task_is_kept)
 {
 	*arrival = (struct ks_arrival){ function };
-	if (likely(function->plain)) {
+	if (likely(data_race(function->plain))) {
 		if (likely(task_is_kept && task_tgid(current) != READ_ONCE(function->sink->reader)))
 			return KS_ADMITTED;
 		return KS_UNDECIDED;
@@ -50,7 +51,7 @@ ks_capture_admit_quickly(struct ks_arrival *arrival, struct ks_function *functio
 		return KS_ADMITTED;
 	if (unlikely(ks_taker_may_begin(function)))
 		return KS_UNDECIDED;
-	this_cpu_inc(function->counters->rejected);
+	ks_count(function, KS_CALLS_REJECTED);
 	return KS_REJECTED;
 }
 
@@ -66,7 +67,7 @@ ks_capture_admit_quickly(struct ks_arrival *arrival, struct ks_function *functio
 static __always_inline enum ks_hooking ks_capture_entry(struct ks_stash *stash, struct pt_regs *regs,
 							struct ks_arrival arrival)
 {
-	if (likely(arrival.function->plain))
+	if (likely(data_race(arrival.function->plain)))
 		return ks_plain_entry(stash, regs, arrival.function);
 	if (ks_arrival_joins_tree(arrival))
 		return ks_tree_enter(stash, regs, arrival);

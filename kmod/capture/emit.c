@@ -95,12 +95,12 @@ static __always_inline bool count_call(struct ks_stash *stash, u64 raw, s32 outc
 		key.fields = ks_stash_args(stash) + start;
 		key.fields_size = ks_fields_size(function->plan.fetch, key.fields);
 	}
-	row = ks_counts_row(&stash->sink->store->counts, &key);
-	if (!row)
+	if (!ks_counts_add(&stash->sink->store->counts, &key, duration_ns,
+			   duration_ns - min(stash->counted_ns, duration_ns), &row))
 		return false;
 
-	__this_cpu_write(function->counters->last_row, row);
-	ks_count_row_add(row, duration_ns, duration_ns - min(stash->counted_ns, duration_ns));
+	if (data_race(function->plain))
+		__this_cpu_write(function->counters->last_row, row);
 	stash->counted_ns = duration_ns;
 	return true;
 }
@@ -137,7 +137,7 @@ void ks_emit(struct ks_stash *stash, u64 raw, u64 return_ns)
 		kept = record_call(stash, raw, return_ns);
 
 	if (likely(kept))
-		__this_cpu_inc(function->counters->recorded);
+		ks_count(function, KS_CALLS_RECORDED);
 	else
 		ks_emit_count_drop(stash);
 }
@@ -149,7 +149,7 @@ void ks_emit_linked(struct ks_stash *root, u64 raw, void *args, bool returned)
 
 	root->interned = ks_stash_intern(root);
 	if (write_call(root, root->tree.link->value, raw, ks_stash_return_time(root), args, flags, NULL))
-		__this_cpu_inc(root->function->counters->recorded);
+		ks_count(root->function, KS_CALLS_RECORDED);
 	else
 		ks_emit_count_drop(root);
 }
@@ -162,7 +162,7 @@ void ks_emit_address(struct ks_sink *sink, struct ks_rec_address *record)
 	record->rec.type = KS_REC_ADDRESS;
 	record->rec.size = sizeof(*record);
 	if (ring_buffer_write(sink->store->ring.buffer, sizeof(*record), record))
-		atomic64_inc(&sink->dropped);
+		ks_count_lost_record(sink);
 	else
 		ks_wake_reader(sink);
 }

@@ -2,6 +2,7 @@
 #ifndef _KS_EMIT_H
 #define _KS_EMIT_H
 
+#include "counters.h"
 #include "wake.h"
 
 void ks_emit(struct ks_stash *stash, u64 raw, u64 return_ns);
@@ -10,8 +11,8 @@ void ks_emit_address(struct ks_sink *sink, struct ks_rec_address *record);
 
 static inline void ks_emit_count_drop(const struct ks_stash *stash)
 {
-	atomic64_inc(&stash->function->dropped);
-	atomic64_inc(&stash->sink->dropped);
+	ks_count(stash->function, KS_CALLS_DROPPED);
+	ks_count_lost_record(stash->sink);
 }
 
 #endif /* _KS_EMIT_H */

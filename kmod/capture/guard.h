@@ -15,8 +15,15 @@
 #include <linux/rcupdate.h>
 #include <linux/sched.h>
 
-/* 0, or ks_guard_level() of the handler that is running. */
-DECLARE_PER_CPU(unsigned int, ks_guard_holder);
+union ks_guard {
+	struct {
+		u32 holder;	/* 0, or ks_guard_level() of the handler that is running */
+		u32 timed;	/* the handlers are to time themselves: see meter.h */
+	};
+	u64 either;		/* so that the second costs the usual call nothing */
+};
+
+DECLARE_PER_CPU(union ks_guard, ks_guard);
 
 static __always_inline unsigned int ks_guard_level(void)
 {
@@ -27,7 +34,7 @@ static __always_inline unsigned int ks_guard_level(void)
 static __always_inline bool ks_guard_is_plainly_open(void)
 {
 	/* The idle loop and CPU hotplug run as process 0. */
-	return !raw_cpu_read(ks_guard_holder) && current->pid && !context_tracking_enabled();
+	return !data_race(raw_cpu_read(ks_guard.either)) && current->pid && !context_tracking_enabled();
 }
 
 /* With preemption off. It is shut while a handler is running or RCU is not watching. */
@@ -35,8 +42,21 @@ static __always_inline bool ks_guard_is_open(void)
 {
 	if (likely(ks_guard_is_plainly_open()))
 		return true;
-	return !raw_cpu_read(ks_guard_holder) &&
+	return !raw_cpu_read(ks_guard.holder) &&
 	       (current->pid || cpu_online(raw_smp_processor_id())) && rcu_is_watching();
+}
+
+/* These two are for one that has interrupts off. */
+static __always_inline void ks_guard_hold(void)
+{
+	raw_cpu_write(ks_guard.holder, ks_guard_level());
+	barrier();
+}
+
+static __always_inline void ks_guard_release(void)
+{
+	barrier();
+	raw_cpu_write(ks_guard.holder, 0);
 }
 
 /* Enters a guard that is open. Gives the flags for ks_guard_exit(). */
@@ -46,8 +66,7 @@ static __always_inline unsigned long ks_guard_take(void)
 
 	/* Lockdep and the irqsoff tracer are told last, as they may call probed functions. */
 	raw_local_irq_save(flags);
-	raw_cpu_write(ks_guard_holder, ks_guard_level());
-	barrier();
+	ks_guard_hold();
 	if (!raw_irqs_disabled_flags(flags))
 		trace_hardirqs_off();
 	return flags;
@@ -72,15 +91,14 @@ static __always_inline void ks_guard_exit(unsigned long flags)
 {
 	if (!raw_irqs_disabled_flags(flags))
 		trace_hardirqs_on();
-	barrier();
-	raw_cpu_write(ks_guard_holder, 0);
+	ks_guard_release();
 	raw_local_irq_restore(flags);
 }
 
 /* If the guard is shut: was it a handler that made this call? */
 static __always_inline bool ks_guard_is_own_call(void)
 {
-	unsigned int holder = raw_cpu_read(ks_guard_holder);
+	unsigned int holder = raw_cpu_read(ks_guard.holder);
 
 	return holder && !((holder ^ ks_guard_level()) & NMI_MASK);
 }

@@ -8,6 +8,7 @@
 #include <linux/sizes.h>
 #include <linux/uio.h>
 
+#include "counters.h"
 #include "output.h"
 #include "peek.h"
 #include "process.h"
@@ -132,7 +133,7 @@ bool ks_output_report(struct ks_sink *sink, enum ks_role role, size_t written)
 
 	room = room_for_output(sink);
 	if (!room) {
-		atomic64_inc(&sink->dropped);
+		ks_count_lost_record(sink);
 	} else if (written <= room) {
 		report_range(sink, role, fd, 0, written);
 	} else {

@@ -21,7 +21,7 @@ enum ks_hooking ks_plain_entry(struct ks_stash *stash, struct pt_regs *regs,
 	if (unlikely(!known || known->stack.flags) || trace_kretstack_entry_enabled())
 		return ks_capture_any(stash, regs, (struct ks_arrival){ function });
 
-	__this_cpu_inc(function->counters->entered);
+	ks_count_plain(function, KS_CALLS_ENTERED);
 	ks_stash_claim(stash, function, ks_current_context());
 	stash->known = known;
 	ks_stash_open(stash, ks_stash_start_call(stash));
@@ -84,9 +84,9 @@ void ks_plain_return(struct ks_stash *stash, u64 raw, s32 outcome)
 	u64 return_ns = ks_stash_return_time(stash);
 
 	if (unlikely(return_ns - stash->entry_ns < stash->function->policy->min_ns))
-		__this_cpu_inc(stash->function->counters->filtered);
+		ks_count_plain(stash->function, KS_CALLS_FILTERED);
 	else if (likely(keep(stash, raw, outcome, return_ns)))
-		__this_cpu_inc(stash->function->counters->recorded);
+		ks_count_plain(stash->function, KS_CALLS_RECORDED);
 	else
 		ks_emit(stash, raw, return_ns);
 	ks_stash_finish(stash);

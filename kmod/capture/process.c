@@ -6,6 +6,7 @@
 
 #include "caller.h"
 #include "clock.h"
+#include "counters.h"
 #include "filter.h"
 #include "guard.h"
 #include "process.h"
@@ -56,7 +57,7 @@ bool ks_process_begin(struct ks_process_record *record, struct ks_sink *sink,
 
 	record->event = ring_buffer_lock_reserve(sink->store->ring.buffer, size);
 	if (!record->event) {
-		atomic64_inc(&sink->dropped);
+		ks_count_lost_record(sink);
 		return false;
 	}
 

@@ -4,11 +4,13 @@
  * entered by a jump, so that the commonest need not save registers for the others' work.
  */
 
+#include "depot.h"
 #include "emit.h"
 #include "ending.h"
 #include "guard.h"
 #include "handover.h"
 #include "link.h"
+#include "meter.h"
 #include "nesting.h"
 #include "plain.h"
 #include "return.h"
@@ -63,7 +65,7 @@ static noinline void return_any(struct ks_stash *stash, u64 raw)
 		ks_link_end_call(stash);
 	kept = return_call(stash, raw);
 	if (!kept)
-		__this_cpu_inc(stash->function->counters->filtered);
+		ks_count(stash->function, KS_CALLS_FILTERED);
 	if (unlikely(stash->function->policy->seen))
 		ks_ending_note_return(stash, raw, kept);
 	if (stash->tree.first)
@@ -93,7 +95,7 @@ static noinline void forget(struct ks_stash *stash)
 /* Waiting for a rare error on a hot function is the commonest use. It needs no guard. */
 static __always_inline void reject_plain(struct ks_stash *stash)
 {
-	this_cpu_inc(stash->function->counters->filtered);
+	this_cpu_inc(stash->function->counters->of[KS_CALLS_FILTERED]);
 	WRITE_ONCE(stash->id, 0);
 	barrier(); /* no interrupt's call adds to its counted time any more */
 	if (unlikely(stash->counted_ns))
@@ -107,7 +109,7 @@ static __always_inline void settle(struct ks_stash *stash, u64 raw)
 
 	if (unlikely(!ks_stash_is_current(stash))) {
 		forget(stash);
-	} else if (likely(function->plain)) {
+	} else if (likely(data_race(function->plain))) {
 		s32 outcome = ks_value_of(function->ret, raw).outcome;
 
 		if (ks_outcomes_have(&function->policy->settings.errors, outcome))
@@ -127,15 +129,27 @@ static __always_inline void settle(struct ks_stash *stash, u64 raw)
 
 static noinline void settle_if_open(struct ks_stash *stash, u64 raw)
 {
-	if (ks_guard_is_open())
-		settle(stash, raw);
-	else
+	struct ks_lap lap;
+
+	if (!ks_guard_is_open()) {
 		ks_stash_close(stash);
+		return;
+	}
+
+	ks_lap_begin(&lap);
+	if (stash->depot) {
+		unsigned long flags = ks_guard_take();
+
+		ks_depot_trim(stash->depot);
+		ks_guard_exit(flags);
+	}
+	settle(stash, raw);
+	ks_lap_end(&lap, stash->sink);
 }
 
 static __always_inline void handle_return(struct kretprobe_instance *ri, u64 raw)
 {
-	if (likely(ks_guard_is_plainly_open()))
+	if (likely(ks_guard_is_plainly_open() && !ks_stash_of(ri)->depot))
 		settle(ks_stash_of(ri), raw);
 	else
 		settle_if_open(ks_stash_of(ri), raw);

@@ -90,15 +90,15 @@ enum ks_hooking ks_taker_enter(struct ks_stash *root, struct pt_regs *regs)
 	root->branch.tree = NULL;
 	/* Another CPU may have taken the ticket away since. */
 	if (!find_ticket(function, regs, &ticket, &runs)) {
-		__this_cpu_inc(function->counters->rejected);
+		ks_count(function, KS_CALLS_REJECTED);
 		return KS_SKIP_RETURN;
 	}
 
-	__this_cpu_inc(function->counters->entered);
+	ks_count(function, KS_CALLS_ENTERED);
 	if (!begin_tree(root, regs, &ticket)) {
 		ks_stash_close(root);
 		smp_wmb(); /* pairs with ks_function_stats() */
-		atomic64_inc(&function->dropped);
+		ks_count(function, KS_CALLS_DROPPED);
 		return KS_SKIP_RETURN;
 	}
 	root->tree.runs = runs;
@@ -132,7 +132,7 @@ static void end_tree(struct ks_stash *root, u64 raw, bool returned, bool holds_f
 	if (is_worth_sending(root, outcome, holds_failure))
 		ks_emit_linked(root, raw, args_of(root), returned);
 	else
-		__this_cpu_inc(root->function->counters->filtered);
+		ks_count(root->function, KS_CALLS_FILTERED);
 	if (root->tree.first)
 		ks_tree_discard(root);
 	ks_stash_close(root);
@@ -173,7 +173,7 @@ void ks_taker_cut(struct ks_stash *innermost)
 			branch->node->lost = min_t(u32, branch->lost, U16_MAX);
 			/* Its spec may have been deleted, though the root's has not. */
 			if (ks_own_stash(ks_stash_instance(call)))
-				__this_cpu_inc(call->function->counters->recorded);
+				ks_count(call->function, KS_CALLS_RECORDED);
 			ks_stash_close(call);
 		} else {
 			end_tree(call, 0, false, holds_failure);

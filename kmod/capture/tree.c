@@ -8,6 +8,7 @@
 
 #include <linux/jhash.h>
 
+#include "counters.h"
 #include "guard.h"
 #include "link.h"
 #include "stack.h"
@@ -212,7 +213,7 @@ enum ks_hooking ks_tree_enter(struct ks_stash *callee, struct pt_regs *regs,
 		ks_tree_discard(callee);
 
 	ks_stash_claim(callee, arrival.function, arrival.parent->who.context);
-	__this_cpu_inc(arrival.function->counters->entered);
+	ks_count(arrival.function, KS_CALLS_ENTERED);
 	ks_stash_save_stack(callee, regs, parent);
 	if (likely(add_callee(callee, parent, regs))) {
 		if (unlikely(arrival.function->link))
@@ -222,7 +223,7 @@ enum ks_hooking ks_tree_enter(struct ks_stash *callee, struct pt_regs *regs,
 
 	ks_link_skip(arrival.function, regs);
 	smp_wmb(); /* pairs with ks_function_stats() */
-	atomic64_inc(&callee->function->dropped);
+	ks_count(callee->function, KS_CALLS_DROPPED);
 	return KS_SKIP_RETURN;
 }
 
@@ -396,7 +397,7 @@ void ks_tree_leave(struct ks_stash *callee, u64 raw)
 		keep_if_failed(callee, raw);
 	node->lost = min_t(u32, branch->lost, U16_MAX);
 
-	__this_cpu_inc(callee->function->counters->recorded);
+	ks_count(callee->function, KS_CALLS_RECORDED);
 	ks_stash_close(callee);
 	ks_guard_exit(flags);
 }

@@ -9,6 +9,7 @@
 #include <linux/uaccess.h>
 #include <linux/vmalloc.h>
 
+#include "counters.h"
 #include "emit.h"
 #include "guard.h"
 #include "handover.h"
@@ -187,7 +188,7 @@ static void on_free(const struct ks_policy *policy, unsigned long address)
 		record_release(sink, address);
 		ks_guard_exit(flags);
 	} else {
-		atomic64_inc(&sink->dropped);
+		ks_count_lost_record(sink);
 	}
 out:
 	preempt_enable_notrace();

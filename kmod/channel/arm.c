@@ -6,6 +6,7 @@
 #include <linux/security.h>
 #include <linux/slab.h>
 
+#include "attach/spread.h"
 #include "function.h"
 #include "lib/lock.h"
 #include "lib/memory.h"
@@ -117,7 +118,8 @@ static bool wants_to_share(const struct ks_spec *spec)
 	if (spec->name.glob || spec->policy.settings.fail)
 		return true;
 	/* Where a kprobe cannot use ftrace, it takes two exceptions for each call. */
-	return !IS_ENABLED(CONFIG_KPROBES_ON_FTRACE) && !ks_feed_always_misses(spec->name.function);
+	return (!IS_ENABLED(CONFIG_KPROBES_ON_FTRACE) || ks_spread_is_needed()) &&
+	       !ks_feed_always_misses(spec->name.function);
 }
 
 /* Gives in @obstacle what has forced kretprobes on a spec that would have shared one. */

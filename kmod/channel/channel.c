@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
 #include <linux/jhash.h>
 #include <linux/pid_namespace.h>
 #include <linux/slab.h>
@@ -11,9 +13,11 @@
 #include "attach/processes.h"
 #include "capture/fault.h"
 #include "capture/filter.h"
+#include "capture/meter.h"
 #include "capture/wake.h"
 #include "channel.h"
 #include "lib/memory.h"
+#include "upkeep.h"
 
 #define MAX_PRIVATE_CHANNELS	64
 #define MAX_SPECS		32768
@@ -24,6 +28,13 @@ static unsigned int nr_channels;
 static void wake_reader(struct irq_work *work)
 {
 	wake_up_interruptible(&container_of(work, struct ks_channel, sink.wake)->wait);
+}
+
+static void channel_free(struct ks_channel *channel)
+{
+	free_percpu(channel->sink.meter);
+	free_percpu(channel->sink.dropped);
+	vfree(channel);
 }
 
 /**
@@ -45,7 +56,15 @@ struct ks_channel *ks_channel_create(bool is_default)
 	if (!channel)
 		return ERR_PTR(-ENOMEM);
 
+	channel->sink.dropped = alloc_percpu_gfp(u64, KS_GFP);
+	channel->sink.meter = alloc_percpu_gfp(struct ks_meter, KS_GFP);
+	if (!channel->sink.dropped || !channel->sink.meter) {
+		channel_free(channel);
+		return ERR_PTR(-ENOMEM);
+	}
+
 	channel->is_default = is_default;
+	channel->running = is_default;
 	channel->sink.running = is_default;
 	channel->sink.fires_events = is_default;
 	if (!is_default && task_active_pid_ns(current) != &init_pid_ns)
@@ -55,6 +74,7 @@ struct ks_channel *ks_channel_create(bool is_default)
 	INIT_LIST_HEAD(&channel->roster.sets);
 	ks_sites_init(&channel->roster.sites);
 	ks_settings_init(&channel->defaults);
+	channel->sink.max_cpu = channel->defaults.max_cpu;
 	mutex_init(&channel->command_lock);
 	mutex_init(&channel->read_lock);
 	init_waitqueue_head(&channel->wait);
@@ -78,7 +98,7 @@ static void channel_release(struct ks_retiree *retiree)
 	if (channel->sink.pid_ns)
 		put_pid_ns(channel->sink.pid_ns);
 	mutex_destroy(&channel->read_lock);
-	vfree(channel);
+	channel_free(channel);
 }
 
 /**
@@ -89,6 +109,7 @@ static void channel_release(struct ks_retiree *retiree)
  */
 void ks_channel_destroy(struct ks_channel *channel)
 {
+	channel->running = false;
 	WRITE_ONCE(channel->sink.running, false);
 	ks_channel_del_all(channel);
 	list_del(&channel->node);
@@ -96,6 +117,23 @@ void ks_channel_destroy(struct ks_channel *channel)
 
 	channel->retiree.release = channel_release;
 	ks_reaper_add(&channel->retiree);
+}
+
+/**
+ * ks_channel_dropped() - count the records that there was no room for
+ * @channel: any
+ *
+ * Context: under its read_lock.
+ * Return: the count since the last clear.
+ */
+u64 ks_channel_dropped(const struct ks_channel *channel)
+{
+	u64 dropped = 0;
+	int cpu;
+
+	for_each_possible_cpu(cpu)
+		dropped += READ_ONCE(*per_cpu_ptr(channel->sink.dropped, cpu));
+	return dropped;
 }
 
 /**
@@ -128,7 +166,7 @@ static int replace_store(struct ks_channel *channel, const struct ks_settings *s
 			 struct ks_error *err)
 {
 	struct ks_store *old = channel->sink.store, *store;
-	bool was_running = channel->sink.running;
+	bool was_running = channel->running;
 
 	store = ks_store_create(settings, channel->is_default, old, err);
 	if (IS_ERR(store))
@@ -146,7 +184,7 @@ static int replace_store(struct ks_channel *channel, const struct ks_settings *s
 	channel->sink.store = store;
 	mutex_unlock(&channel->read_lock);
 
-	ks_channel_run(channel, was_running);
+	ks_channel_run(channel, was_running && !READ_ONCE(channel->sink.overrun));
 	ks_store_free(old);
 	return 0;
 }
@@ -164,7 +202,7 @@ static int replace_store(struct ks_channel *channel, const struct ks_settings *s
 int ks_channel_set(struct ks_channel *channel, const struct ks_settings *settings, u32 given,
 		   struct ks_error *err)
 {
-	u32 changed = ks_settings_diff(&channel->defaults, settings) & KS_KEYS_CHANNEL;
+	u32 changed = ks_settings_diff(&channel->defaults, settings) & KS_KEYS_STORE;
 	struct ks_filter *filter;
 	int ret;
 
@@ -184,6 +222,7 @@ int ks_channel_set(struct ks_channel *channel, const struct ks_settings *setting
 	if (!ret) {
 		swap(channel->default_filter, filter);
 		channel->defaults = *settings;
+		WRITE_ONCE(channel->sink.max_cpu, settings->max_cpu);
 	}
 	ks_filter_free(filter);
 	return ret;
@@ -342,6 +381,7 @@ struct ks_spec *ks_channel_add(struct ks_channel *channel, const struct ks_comma
 	list_add_tail(&spec->node, &channel->specs);
 	hash_add(channel->by_name, &spec->by_name, hash_name(&spec->name));
 	channel->nr_specs++;
+	ks_upkeep_get();
 	return spec;
 }
 
@@ -367,6 +407,7 @@ void ks_channel_del(struct ks_channel *channel, struct ks_spec *spec)
 	list_del(&spec->node);
 	hash_del(&spec->by_name);
 	channel->nr_specs--;
+	ks_upkeep_put();
 	ks_spec_retire(spec);
 }
 
@@ -401,10 +442,22 @@ bool ks_channel_was_blind(struct ks_channel *channel)
 {
 	u64 silences = ks_canary_silences();
 
-	if (silences != channel->silences && channel->sink.running && channel->nr_specs)
+	if (silences != channel->silences && channel->running && channel->nr_specs)
 		channel->blind = true;
 	channel->silences = silences;
 	return channel->blind;
+}
+
+static void report_overrun(struct ks_channel *channel)
+{
+	pr_warn("a channel has stopped: its handlers took over %u%% of a CPU for %d s (max_cpu)\n",
+		channel->sink.max_cpu, KS_THROTTLE_SECONDS);
+
+	mutex_lock(&channel->read_lock);
+	channel->throttle_news = channel->sink.max_cpu;
+	WRITE_ONCE(channel->sink.reader_waits, false);
+	mutex_unlock(&channel->read_lock);
+	wake_up_interruptible(&channel->wait);
 }
 
 /**
@@ -418,8 +471,10 @@ void ks_channel_run(struct ks_channel *channel, bool running)
 {
 	struct ks_spec *spec;
 
-	if (channel->sink.running == running)
+	if (channel->running == running)
 		return;
+	if (running)
+		ks_meter_reset(&channel->sink);
 
 	/* What waits for a grace period is as good as freed, however lazy RCU is. */
 	if (!running && channel->sink.store && channel->sink.store->watched)
@@ -436,6 +491,7 @@ void ks_channel_run(struct ks_channel *channel, bool running)
 	if (running && channel->sink.store)
 		ks_links_clear(channel->sink.store->links);
 
+	channel->running = running;
 	/* Pairs with the handlers, which then see the effects of a clear. */
 	smp_store_release(&channel->sink.running, running);
 	if (running) {
@@ -447,6 +503,20 @@ void ks_channel_run(struct ks_channel *channel, bool running)
 	synchronize_rcu();
 	list_for_each_entry(spec, &channel->specs, node)
 		ks_attach_run(&spec->attachment, false);
+	if (channel->sink.overrun)
+		report_overrun(channel);
+}
+
+/**
+ * ks_channel_heed_meter() - finish stopping a channel whose handlers have found it over its share
+ * @channel: any
+ *
+ * Context: under ks_config_lock.
+ */
+void ks_channel_heed_meter(struct ks_channel *channel)
+{
+	if (READ_ONCE(channel->sink.overrun))
+		ks_channel_run(channel, false);
 }
 
 /**
@@ -457,8 +527,9 @@ void ks_channel_run(struct ks_channel *channel, bool running)
  */
 void ks_channel_clear(struct ks_channel *channel)
 {
-	bool was_running = channel->sink.running;
+	bool was_running = channel->running;
 	struct ks_spec *spec;
+	int cpu;
 
 	ks_channel_run(channel, false);
 
@@ -469,11 +540,12 @@ void ks_channel_clear(struct ks_channel *channel)
 	if (channel->sink.store)
 		ks_store_clear(channel->sink.store);
 	ks_sites_prune(&channel->roster.sites);
-	atomic64_set(&channel->sink.dropped, 0);
+	for_each_possible_cpu(cpu)
+		*per_cpu_ptr(channel->sink.dropped, cpu) = 0;
 	channel->discarded = 0;
 	channel->reported = (struct ks_rec_loss){};
 	mutex_unlock(&channel->read_lock);
 
 	channel->blind = false;
-	ks_channel_run(channel, was_running);
+	ks_channel_run(channel, was_running && !READ_ONCE(channel->sink.overrun));
 }

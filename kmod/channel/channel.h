@@ -12,6 +12,7 @@
 struct ks_channel {
 	struct ks_sink sink;
 	bool is_default;
+	bool running;			/* as its sink is, but for a while after an overrun */
 	/* Held around each command, outside ks_config_lock, which arming drops for a while. */
 	struct mutex command_lock;
 
@@ -46,6 +47,7 @@ struct ks_channel {
 	struct ks_range coming_core;	/* likewise: its text */
 	struct ks_range coming_init;
 	bool coming_is_news;		/* to the consumer */
+	u32 throttle_news;		/* likewise: the max_cpu that it has passed, or 0 */
 };
 
 /* Under ks_config_lock. */
@@ -61,8 +63,10 @@ struct ks_spec *ks_channel_add(struct ks_channel *channel, const struct ks_comma
 void ks_channel_del(struct ks_channel *channel, struct ks_spec *spec);
 void ks_channel_del_all(struct ks_channel *channel);
 void ks_channel_run(struct ks_channel *channel, bool running);
+void ks_channel_heed_meter(struct ks_channel *channel);
 void ks_channel_clear(struct ks_channel *channel);
 bool ks_channel_was_blind(struct ks_channel *channel);
+u64 ks_channel_dropped(const struct ks_channel *channel);
 u64 ks_channel_overwritten(const struct ks_channel *channel);
 
 #endif /* _KS_CHANNEL_H */

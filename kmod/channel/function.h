@@ -8,6 +8,8 @@
 struct ks_function *ks_function_get(struct list_head *functions, const struct ks_policy *policy,
 				    struct ks_sites *sites, const struct ks_site *like,
 				    struct ks_error *err);
+bool ks_function_equip(struct ks_function *function);
+void ks_function_choose_way(struct ks_function *function);
 void ks_function_free(struct ks_function *function);
 void ks_function_clear(struct ks_function *function);
 void ks_function_stats(const struct ks_function *function, struct ks_rec_function *stats);

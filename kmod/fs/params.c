@@ -35,6 +35,7 @@ SETTING(mode, KS_KEY_MODE, "stream: a record for each call; count: totals");
 SETTING(buffer_kb, KS_KEY_BUFFER_KB, "buffer for each CPU (1024)");
 SETTING(stacks, KS_KEY_STACKS, "distinct stacks that get an id (16384)");
 SETTING(unwinder, KS_KEY_UNWINDER, "auto, kernel or verify");
+SETTING(max_cpu, KS_KEY_MAX_CPU, "stop if the handlers take over this percentage of a CPU for 5 s (50)");
 
 /* Unlike a charp it has no limit of 1024 bytes, and it grows if it is given again. */
 static int probes_set(const char *value, const struct kernel_param *param)

@@ -11,7 +11,8 @@ static struct ks_rec_channel channel_totals(struct ks_channel *channel)
 	const struct ks_store *store = channel->sink.store;
 
 	return (struct ks_rec_channel){
-		.rec.flags = (channel->sink.running ? KS_CHANNEL_RUNNING : 0) |
+		.rec.flags = (READ_ONCE(channel->sink.running) ? KS_CHANNEL_RUNNING : 0) |
+			     (READ_ONCE(channel->sink.overrun) ? KS_CHANNEL_THROTTLED : 0) |
 			     (channel->defaults.mode == KS_MODE_COUNT ? KS_CHANNEL_COUNTING : 0) |
 			     (ks_channel_was_blind(channel) ? KS_CHANNEL_BLIND : 0),
 		.overwritten = ks_channel_overwritten(channel),
@@ -72,7 +73,7 @@ int ks_stats_print(struct ks_channel *channel, struct ks_buf *out)
 	}
 
 	ks_buf_printf(out, "channel overwritten=%llu running=%d stacks=%llu", totals.overwritten,
-		      channel->sink.running, totals.stacks);
+		      !!(totals.rec.flags & KS_CHANNEL_RUNNING), totals.stacks);
 	ks_buf_printf(out, " memory_kb=%llu memory_limit_kb=%llu", totals.memory_kb,
 		      totals.memory_limit_kb);
 	if (channel->defaults.unwinder == KS_UNWINDER_VERIFY)
@@ -81,6 +82,8 @@ int ks_stats_print(struct ks_channel *channel, struct ks_buf *out)
 			      verify.uncompared);
 	if (totals.rec.flags & KS_CHANNEL_BLIND)
 		ks_buf_printf(out, " blind=1");
+	if (totals.rec.flags & KS_CHANNEL_THROTTLED)
+		ks_buf_printf(out, " throttled=1");
 	ks_buf_printf(out, "\n");
 	return ks_buf_settle(out, 0);
 }

@@ -243,7 +243,7 @@ static int send_losses(struct ks_stream *stream)
 {
 	struct ks_channel *channel = stream->channel;
 	struct ks_rec_loss loss = {
-		.dropped = atomic64_read(&channel->sink.dropped) - channel->reported.dropped,
+		.dropped = ks_channel_dropped(channel) - channel->reported.dropped,
 		.overwritten = ks_channel_overwritten(channel) - channel->reported.overwritten,
 	};
 	size_t start = stream->out.len;
@@ -263,6 +263,25 @@ static int send_losses(struct ks_stream *stream)
 	return 0;
 }
 
+static int send_throttle(struct ks_stream *stream)
+{
+	struct ks_rec_throttle throttle = { .max_cpu = stream->channel->throttle_news };
+	size_t start = stream->out.len;
+
+	if (!throttle.max_cpu)
+		return 0;
+
+	if (stream->text)
+		ks_buf_printf(&stream->out, KS_THROTTLE_TEXT, throttle.max_cpu);
+	else if (ks_record_add(&stream->out, KS_REC_THROTTLE, &throttle.rec, sizeof(throttle), NULL, 0))
+		return -ENOMEM;
+	if (ks_buf_settle(&stream->out, start))
+		return -ENOMEM;
+
+	stream->channel->throttle_news = 0;
+	return 0;
+}
+
 /* Moves calls from the ring to @out, but only about @wanted bytes: @out is lost at close. */
 static int fill(struct ks_stream *stream, size_t wanted)
 {
@@ -270,13 +289,18 @@ static int fill(struct ks_stream *stream, size_t wanted)
 	struct ks_ring_head *head;
 	int ret = send_module(stream);
 
-	if (ret || !ks_store_has_ring(store))
+	if (ret)
 		return ret;
+	if (!ks_store_has_ring(store))
+		return send_throttle(stream);
 
 	ks_ring_begin(&store->ring);
 	ret = send_losses(stream);
 	while (!ret && stream->out.len < wanted && (head = ks_ring_oldest(&store->ring)))
 		ret = send_next(stream, &store->ring, head);
+	/* It follows the last call. */
+	if (!ret && stream->out.len < wanted)
+		ret = send_throttle(stream);
 	return stream->out.len ? 0 : ret;
 }
 
@@ -286,7 +310,7 @@ static bool stream_ready(struct ks_stream *stream)
 	struct ks_channel *channel = stream->channel;
 	const struct ks_store *store = channel->sink.store;
 
-	if (READ_ONCE(stream->unread) || stream->out.len || channel->coming_is_news ||
+	if (READ_ONCE(stream->unread) || stream->out.len || channel->coming_is_news || channel->throttle_news ||
 	    (ks_store_has_ring(store) && !ring_buffer_empty(store->ring.buffer)))
 		return true;
 

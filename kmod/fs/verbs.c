@@ -217,6 +217,7 @@ int ks_verbs_run(struct ks_channel *channel, const struct ks_command *cmd,
 		return ks_channel_set(channel, &cmd->settings, cmd->given, err);
 	case KS_VERB_START:
 	case KS_VERB_STOP:
+		ks_channel_heed_meter(channel);
 		ks_channel_run(channel, cmd->verb == KS_VERB_START);
 		return 0;
 	case KS_VERB_CLEAR:

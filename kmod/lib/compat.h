@@ -103,6 +103,23 @@ static inline u64 ks_compat_pool_bytes(size_t data_size, u32 maxactive)
 #endif
 }
 
+/* Where a kretprobe's free instances are. */
+#if defined(KS_HAVE_OBJPOOL) && defined(CONFIG_KRETPROBE_ON_RETHOOK)
+#define ks_compat_objpool(rp)		(&(rp)->rh->pool)
+#elif defined(KS_HAVE_OBJPOOL)
+#define ks_compat_objpool(rp)		(&(rp)->rph->pool)
+#elif defined(CONFIG_KRETPROBE_ON_RETHOOK)
+#define ks_compat_has_instance(rp)	READ_ONCE((rp)->rh->pool.head)
+#else
+#define ks_compat_has_instance(rp)	READ_ONCE((rp)->freelist.head)
+#endif
+
+#ifdef KS_HAVE_TIMER_DELETE
+#define ks_compat_timer_delete_sync	timer_delete_sync
+#else
+#define ks_compat_timer_delete_sync	del_timer_sync
+#endif
+
 /* The members of a struct ftrace_regs, which later kernels keep in another type. */
 #ifdef arch_ftrace_regs
 #define ks_compat_ftrace_regs(fregs)	arch_ftrace_regs(fregs)

@@ -314,6 +314,7 @@ static const struct key_info keys[KS_NR_KEYS] = {
 	[KS_KEY_TREE_KB]   = KEY(tree_kb, as_number, "0", 0, 1 << 20),
 	[KS_KEY_HOLD_MS]   = KEY(hold_ms, as_number, "0", 0, 10000),
 	[KS_KEY_USER_BUFFER_KB] = KEY(user_buffer_kb, as_number, "0", 0, 1 << 20),
+	[KS_KEY_MAX_CPU]   = KEY(max_cpu, as_number, "50", 1, 100),
 };
 
 static int set_key(struct ks_settings *settings, const struct key_info *key, char *value,

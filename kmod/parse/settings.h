@@ -45,12 +45,15 @@ enum ks_key {
 	KS_KEY_TREE_KB,
 	KS_KEY_HOLD_MS,
 	KS_KEY_USER_BUFFER_KB,
+	KS_KEY_MAX_CPU,
 	KS_NR_KEYS
 };
 
 #define KS_KEYS_ALL	((1U << KS_NR_KEYS) - 1)
 #define KS_KEYS_SPEC	((1U << KS_KEY_MODE) - 1)
 #define KS_KEYS_CHANNEL	(KS_KEYS_ALL & ~KS_KEYS_SPEC)
+/* Those that cannot change while there are specs. */
+#define KS_KEYS_STORE	(KS_KEYS_CHANNEL & ~(1U << KS_KEY_MAX_CPU))
 #define KS_KEYS_MEMBER	(1U << KS_KEY_RET | 1U << KS_KEY_ARGS | 1U << KS_KEY_FETCH | \
 			 1U << KS_KEY_WHERE | 1U << KS_KEY_LINK)
 /* Those that do nothing in the default channel. */
@@ -112,6 +115,7 @@ struct ks_settings {
 	u32 hold_ms;
 	u32 user_kb;
 	u32 user_buffer_kb;
+	u32 max_cpu;
 	u32 processes;
 	u32 fail;
 	struct ks_arg_types args;

@@ -4,6 +4,7 @@
 #include <linux/slab.h>
 
 #include "chunks.h"
+#include "lib/free_list.h"
 #include "lib/memory.h"
 
 /* A signature's low bits choose a pair of slots. A slot has its other bits, above a count. */
@@ -11,17 +12,14 @@
 #define NR_PAIRS	(SIGNATURES_SIZE / (2 * sizeof(u32)))
 #define COUNT_MASK	((u32)U8_MAX)
 
-static struct ks_chunk *first_of(const struct ks_chunks *chunks, s64 head)
+static struct ks_chunk *chunk_at(const struct ks_chunks *chunks, u32 place)
 {
-	return (u32)head ? chunks->memory + ((u32)head - 1UL) * KS_CHUNK_SIZE : NULL;
+	return place ? chunks->memory + (place - 1UL) * KS_CHUNK_SIZE : NULL;
 }
 
-/* The count makes a swap fail if the same chunk was taken and given back meanwhile. */
-static s64 next_head(const struct ks_chunks *chunks, s64 head, const struct ks_chunk *first)
+static u32 place_of(const struct ks_chunks *chunks, const struct ks_chunk *chunk)
 {
-	u32 place = first ? ((const void *)first - chunks->memory) / KS_CHUNK_SIZE + 1 : 0;
-
-	return (((u64)head >> 32) + 1) << 32 | place;
+	return chunk ? ((const void *)chunk - chunks->memory) / KS_CHUNK_SIZE + 1 : 0;
 }
 
 size_t ks_chunks_bytes(u32 tree_kb)
@@ -59,7 +57,7 @@ void ks_chunks_clear(struct ks_chunks *chunks)
 	atomic64_set(&chunks->head, 0);
 	atomic_set(&chunks->nr_free, 0);
 	for (u32 place = chunks->nr; place; place--) {
-		ks_chunks_put(chunks, first_of(chunks, place), first_of(chunks, place), 1);
+		ks_chunks_put(chunks, chunk_at(chunks, place), chunk_at(chunks, place), 1);
 		cond_resched();
 	}
 }
@@ -77,11 +75,10 @@ struct ks_chunk *ks_chunks_get(struct ks_chunks *chunks)
 	struct ks_chunk *chunk;
 
 	do {
-		chunk = first_of(chunks, head);
+		chunk = chunk_at(chunks, ks_free_list_first(head));
 		if (!chunk)
 			return NULL;
-	} while (!atomic64_try_cmpxchg(&chunks->head, &head,
-				       next_head(chunks, head, READ_ONCE(chunk->next))));
+	} while (!ks_free_list_swap(&chunks->head, &head, place_of(chunks, READ_ONCE(chunk->next))));
 
 	atomic_dec(&chunks->nr_free);
 	WRITE_ONCE(chunk->next, NULL);
@@ -103,8 +100,8 @@ void ks_chunks_put(struct ks_chunks *chunks, struct ks_chunk *first, struct ks_c
 	s64 head = atomic64_read(&chunks->head);
 
 	do {
-		WRITE_ONCE(last->next, first_of(chunks, head));
-	} while (!atomic64_try_cmpxchg(&chunks->head, &head, next_head(chunks, head, first)));
+		WRITE_ONCE(last->next, chunk_at(chunks, ks_free_list_first(head)));
+	} while (!ks_free_list_swap(&chunks->head, &head, place_of(chunks, first)));
 	atomic_add(nr, &chunks->nr_free);
 }
 

@@ -19,8 +19,7 @@ struct ks_chunks {
 	void *memory;
 	u32 *signatures;	/* how often each has been seen: see ks_chunks_count_signature() */
 	u32 nr;
-	/* Low half: 1 + the index of the first free chunk. High half: a count of changes. */
-	atomic64_t head ____cacheline_aligned;
+	atomic64_t head ____cacheline_aligned;	/* see lib/free_list.h */
 	atomic_t nr_free;
 };
 

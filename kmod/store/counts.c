@@ -11,45 +11,52 @@
 #include "counts.h"
 #include "lib/memory.h"
 
-/* A stack needs a row on each CPU that sees it, but few are seen on all of many CPUs. */
-static u32 nr_rows(u32 stacks)
+/* In place of a CPU. */
+#define ALL_CPUS	BIT(30)
+/* A shared row is busy once it has so many calls of about one duration. */
+#define BUSY_CALLS	8U
+
+/* Some stacks have several outcomes or values of the fields, and a large host sees more of those. */
+static size_t shared_bytes(u32 stacks)
 {
-	/* And some stacks have several outcomes. */
-	return stacks * min(num_online_cpus(), 8U) + min(stacks, 4096U);
+	return (stacks * min(num_online_cpus(), 8U) + min(stacks, 4096U)) * sizeof(struct ks_count_row);
 }
 
-static size_t bucket_bytes(u32 rows)
+static size_t own_bytes(u32 stacks)
 {
-	return max_t(size_t, roundup_pow_of_two(rows) * sizeof(struct ks_count_row *), PAGE_SIZE);
+	return (min(stacks, 4096U) + min(stacks, 64U) * num_possible_cpus()) * sizeof(struct ks_count_row);
 }
 
-static size_t table_bytes(u32 rows)
+static size_t bucket_bytes(u32 stacks)
 {
-	return bucket_bytes(rows) + rows * sizeof(struct ks_count_row);
+	size_t usual_rows = stacks + own_bytes(stacks) / sizeof(struct ks_count_row);
+
+	return max_t(size_t, rounddown_pow_of_two(usual_rows) * sizeof(struct ks_count_row *), PAGE_SIZE);
 }
 
+/* What ks_counts_init() allocates. */
 size_t ks_counts_bytes(u32 stacks)
 {
-	return table_bytes(nr_rows(stacks));
+	return bucket_bytes(stacks) + ks_arena_first_bytes(shared_bytes(stacks)) +
+	       ks_arena_first_bytes(own_bytes(stacks));
 }
 
 int ks_counts_init(struct ks_counts *counts, u32 stacks)
 {
-	u32 rows = nr_rows(stacks);
-
-	counts->buckets = __vmalloc(table_bytes(rows), KS_GFP);
-	if (!counts->buckets)
+	counts->buckets = __vmalloc(bucket_bytes(stacks), KS_GFP);
+	if (!counts->buckets || ks_arena_init(&counts->shared_rows, shared_bytes(stacks)) ||
+	    ks_arena_init(&counts->own_rows, own_bytes(stacks)))
 		return -ENOMEM;
 
-	counts->capacity = rows * (sizeof(struct ks_count_row) / SMP_CACHE_BYTES);
-	counts->bits = ilog2(bucket_bytes(rows) / sizeof(*counts->buckets));
-	counts->rows = (void *)counts->buckets + bucket_bytes(rows);
+	counts->bits = ilog2(bucket_bytes(stacks) / sizeof(*counts->buckets));
 	ks_counts_clear(counts);
 	return 0;
 }
 
 void ks_counts_destroy(struct ks_counts *counts)
 {
+	ks_arena_destroy(&counts->own_rows);
+	ks_arena_destroy(&counts->shared_rows);
 	vfree(counts->buckets);
 }
 
@@ -57,42 +64,8 @@ void ks_counts_destroy(struct ks_counts *counts)
 void ks_counts_clear(struct ks_counts *counts)
 {
 	memset(counts->buckets, 0, sizeof(*counts->buckets) << counts->bits);
-	atomic_set(&counts->used, 0);
-}
-
-static struct ks_count_row *take_row(struct ks_counts *counts, size_t fields_size)
-{
-	u32 lines = DIV_ROUND_UP(offsetof(struct ks_count_row, fields) + fields_size,
-				 SMP_CACHE_BYTES);
-	int used = atomic_read(&counts->used);
-
-	do {
-		if (used + lines > counts->capacity)
-			return NULL;
-	} while (!atomic_try_cmpxchg(&counts->used, &used, used + lines));
-	return counts->rows + (size_t)used * SMP_CACHE_BYTES;
-}
-
-/* The key includes the CPU, so another CPU can race for the bucket but not for the key. */
-static noinline struct ks_count_row *add_row(struct ks_counts *counts, struct ks_count_row **bucket,
-					     u64 probe_stack, u64 outcome_cpu,
-					     const struct ks_count_key *key)
-{
-	struct ks_count_row *row = take_row(counts, key->fields_size);
-
-	if (!row)
-		return NULL;
-
-	memset(row, 0, sizeof(*row));
-	row->probe_stack = probe_stack;
-	row->outcome_cpu = outcome_cpu;
-	row->fields_size = key->fields_size;
-	if (key->fields_size)
-		memcpy(row->fields, key->fields, key->fields_size);
-	do {
-		row->next = READ_ONCE(*bucket);
-	} while (cmpxchg(bucket, row->next, row) != row->next);
-	return row;
+	ks_arena_clear(&counts->shared_rows);
+	ks_arena_clear(&counts->own_rows);
 }
 
 static __always_inline bool has_fields(const struct ks_count_row *row, const struct ks_count_key *key)
@@ -102,30 +75,115 @@ static __always_inline bool has_fields(const struct ks_count_row *row, const str
 					     !memcmp(row->fields, key->fields, key->fields_size));
 }
 
+/* Where the row of a key and a CPU is, or is to go. */
+struct place {
+	struct ks_count_row **bucket;
+	u64 probe_stack;
+	u64 outcome_cpu;
+};
+
+static __always_inline struct place place_of(const struct ks_counts *counts, const struct ks_count_key *key,
+					     u32 fields_hash, u32 cpu)
+{
+	u64 probe_stack = (u64)key->probe << 32 | key->stack, outcome_cpu = (u64)key->outcome << 32 | cpu;
+	u64 hash = probe_stack * GOLDEN_RATIO_64 + outcome_cpu + fields_hash;
+
+	return (struct place){ &counts->buckets[hash_64(hash, counts->bits)], probe_stack, outcome_cpu };
+}
+
+static __always_inline struct ks_count_row *find_row(const struct place *place, const struct ks_count_key *key)
+{
+	/* Pairs with the cmpxchg in add_row(). */
+	struct ks_count_row *row = smp_load_acquire(place->bucket);
+
+	while (row && (row->probe_stack != place->probe_stack ||
+		       READ_ONCE(row->outcome_cpu) != place->outcome_cpu || !has_fields(row, key)))
+		row = row->next;
+	return row;
+}
+
+/* CPUs that race for a shared row make one each, which does no harm. */
+static struct ks_count_row *add_row(struct ks_arena *rows, const struct place *place,
+				    const struct ks_count_key *key)
+{
+	struct ks_count_row *row;
+
+	row = ks_arena_take(rows, ALIGN(offsetof(struct ks_count_row, fields) + key->fields_size, SMP_CACHE_BYTES));
+	if (!row)
+		return NULL;
+
+	memset(row, 0, sizeof(*row));
+	row->probe_stack = place->probe_stack;
+	row->outcome_cpu = place->outcome_cpu;
+	row->fields_size = key->fields_size;
+	if (key->fields_size)
+		memcpy(row->fields, key->fields, key->fields_size);
+	do {
+		row->next = READ_ONCE(*place->bucket);
+	} while (cmpxchg(place->bucket, row->next, row) != row->next);
+	return row;
+}
+
+/* ks_count_row_add() for any CPU. Gives the calls that the row has of about this duration. */
+static u32 add_atomically(struct ks_count_row *row, u64 duration_ns, u64 self_ns)
+{
+	u32 calls = atomic_inc_return_relaxed((atomic_t *)ks_count_row_bin(row, duration_ns));
+	s64 max_ns = READ_ONCE(row->max_ns);
+
+	/* Long before it wraps, as other CPUs have found the row already. */
+	if (unlikely(calls == S32_MAX))
+		WRITE_ONCE(row->outcome_cpu, row->outcome_cpu | KS_ROW_FULL);
+	atomic64_add(duration_ns, (atomic64_t *)&row->total_ns);
+	atomic64_add(self_ns, (atomic64_t *)&row->self_ns);
+	while (duration_ns > max_ns && !atomic64_try_cmpxchg_relaxed((atomic64_t *)&row->max_ns, &max_ns, duration_ns))
+		;
+	return calls;
+}
+
+/* The bar rises as the rows go, so that some are left for a key that is busier. */
+static bool deserves_own_rows(const struct ks_arena *rows, u32 calls)
+{
+	return calls >= BUSY_CALLS && calls >= BUSY_CALLS << (ks_arena_used(rows) * 16 / rows->most);
+}
+
+static noinline bool add_to_shared_row(struct ks_counts *counts, const struct ks_count_key *key,
+				       u32 fields_hash, u64 duration_ns, u64 self_ns)
+{
+	struct place place = place_of(counts, key, fields_hash, ALL_CPUS);
+	struct ks_count_row *row = find_row(&place, key) ?: add_row(&counts->shared_rows, &place, key);
+
+	if (!row)
+		return false;
+	if (deserves_own_rows(&counts->own_rows, add_atomically(row, duration_ns, self_ns))) {
+		place = place_of(counts, key, fields_hash, smp_processor_id());
+		add_row(&counts->own_rows, &place, key);
+	}
+	return true;
+}
+
 /**
- * ks_counts_row() - find this CPU's row for a key, or add one
+ * ks_counts_add() - add a call to the totals
  * @counts: the table
  * @key: is copied
+ * @duration_ns: the call's
+ * @self_ns: the part of that which no other call in the totals has
+ * @own: gets this CPU's row for the key, which lasts until the table is cleared; or NULL
  *
- * Context: A return handler. Only this CPU writes the row, so calls must not nest on a CPU.
- * Return: the row, which lasts until the table is cleared; or NULL if the table is full.
+ * Context: A return handler. Calls must not nest on a CPU.
+ * Return: false if the table is full.
  */
-struct ks_count_row *ks_counts_row(struct ks_counts *counts, const struct ks_count_key *key)
+bool ks_counts_add(struct ks_counts *counts, const struct ks_count_key *key, u64 duration_ns, u64 self_ns,
+		   struct ks_count_row **own)
 {
-	u64 probe_stack = (u64)key->probe << 32 | key->stack;
-	u64 outcome_cpu = (u64)key->outcome << 32 | smp_processor_id();
-	u64 hash = probe_stack * GOLDEN_RATIO_64 + outcome_cpu;
-	struct ks_count_row **bucket, *row;
+	u32 fields_hash = unlikely(key->fields_size) ? jhash2(key->fields, key->fields_size / sizeof(u32), 0) : 0;
+	struct place place = place_of(counts, key, fields_hash, smp_processor_id());
+	struct ks_count_row *row = find_row(&place, key);
 
-	if (unlikely(key->fields_size))
-		hash += jhash2(key->fields, key->fields_size / sizeof(u32), 0);
-	bucket = &counts->buckets[hash_64(hash, counts->bits)];
-	/* Pairs with the cmpxchg in add_row(). */
-	row = smp_load_acquire(bucket);
-	while (row && (row->probe_stack != probe_stack || row->outcome_cpu != outcome_cpu ||
-		       !has_fields(row, key)))
-		row = row->next;
-	return row ? row : add_row(counts, bucket, probe_stack, outcome_cpu, key);
+	*own = row;
+	if (unlikely(!row))
+		return add_to_shared_row(counts, key, fields_hash, duration_ns, self_ns);
+	ks_count_row_add(row, duration_ns, self_ns);
+	return true;
 }
 
 static int compare_keys(const void *left, const void *right)

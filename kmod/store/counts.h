@@ -3,9 +3,9 @@
 #ifndef _KS_COUNTS_H
 #define _KS_COUNTS_H
 
-#include <linux/atomic.h>
 #include <uapi/kretstack.h>
 
+#include "arena.h"
 #include "lib/buf.h"
 
 /* A row has no count: it is the sum of the histogram, so a reader sees the two agree. */
@@ -24,13 +24,15 @@ struct ks_count_row {
 /* In place of a CPU, so that the next call makes a new row. A reader sums them. */
 #define KS_ROW_FULL	BIT(31)
 
-/* Each CPU has rows of its own, so only adding a row needs atomic operations. */
+/*
+ * A key begins with one row, to which all CPUs add with atomic operations. Once it is busy, each
+ * CPU that sees it gets a row of its own, while there are any. So more CPUs never mean fewer keys.
+ */
 struct ks_counts {
 	struct ks_count_row **buckets;
-	void *rows;
 	unsigned int bits;
-	u32 capacity;				/* in cache lines */
-	atomic_t used ____cacheline_aligned;	/* likewise */
+	struct ks_arena shared_rows;
+	struct ks_arena own_rows;
 };
 
 /* What tells calls apart. */
@@ -54,7 +56,8 @@ int ks_counts_init(struct ks_counts *counts, u32 stacks);
 void ks_counts_destroy(struct ks_counts *counts);
 void ks_counts_clear(struct ks_counts *counts);
 int ks_counts_snapshot(const struct ks_counts *counts, struct ks_buf *totals);
-struct ks_count_row *ks_counts_row(struct ks_counts *counts, const struct ks_count_key *key);
+bool ks_counts_add(struct ks_counts *counts, const struct ks_count_key *key, u64 duration_ns, u64 self_ns,
+		   struct ks_count_row **own);
 
 /* For a row of the right probe and CPU that has no fields, or NULL. */
 static __always_inline bool ks_count_row_is(const struct ks_count_row *row, u32 stack, s32 outcome)
@@ -62,10 +65,15 @@ static __always_inline bool ks_count_row_is(const struct ks_count_row *row, u32 
 	return row && (u32)row->probe_stack == stack && row->outcome_cpu >> 31 == outcome * 2U;
 }
 
+static __always_inline u32 *ks_count_row_bin(struct ks_count_row *row, u64 duration_ns)
+{
+	return &row->hist[min(fls64(duration_ns), KS_HIST_BUCKETS - 1)];
+}
+
 /* From a return handler on the row's CPU. */
 static __always_inline void ks_count_row_add(struct ks_count_row *row, u64 duration_ns, u64 self_ns)
 {
-	u32 *bin = &row->hist[min(fls64(duration_ns), KS_HIST_BUCKETS - 1)];
+	u32 *bin = ks_count_row_bin(row, duration_ns);
 
 	WRITE_ONCE(*bin, *bin + 1);
 	if (unlikely(*bin == U32_MAX))

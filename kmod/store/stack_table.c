@@ -32,28 +32,27 @@ static size_t pointer_bytes(u32 capacity)
 
 size_t ks_stack_table_bytes(u32 capacity, unsigned int average_frames)
 {
-	return pointer_bytes(capacity) + arena_size(capacity, average_frames);
+	return pointer_bytes(capacity) + ks_arena_first_bytes(arena_size(capacity, average_frames));
 }
 
 int ks_stack_table_init(struct ks_stack_table *stacks, u32 capacity, unsigned int average_frames,
 			u32 first_id)
 {
-	stacks->buckets = __vmalloc(ks_stack_table_bytes(capacity, average_frames), KS_GFP);
-	if (!stacks->buckets)
+	stacks->buckets = __vmalloc(pointer_bytes(capacity), KS_GFP);
+	if (!stacks->buckets || ks_arena_init(&stacks->arena, arena_size(capacity, average_frames)))
 		return -ENOMEM;
 
 	stacks->capacity = capacity;
 	stacks->first_id = first_id;
 	stacks->bits = bucket_bits(capacity);
 	stacks->by_index = stacks->buckets + BIT(stacks->bits);
-	stacks->arena = stacks->by_index + capacity;
-	stacks->arena_size = arena_size(capacity, average_frames);
 	ks_stack_table_clear(stacks);
 	return 0;
 }
 
 void ks_stack_table_destroy(struct ks_stack_table *stacks)
 {
+	ks_arena_destroy(&stacks->arena);
 	vfree(stacks->buckets);
 }
 
@@ -63,7 +62,7 @@ void ks_stack_table_clear(struct ks_stack_table *stacks)
 	memset(stacks->buckets, 0, pointer_bytes(stacks->capacity));
 	stacks->first_id += ks_stack_table_count(stacks);
 	atomic_set(&stacks->nr, 0);
-	atomic_long_set(&stacks->arena_used, 0);
+	ks_arena_clear(&stacks->arena);
 }
 
 /**
@@ -79,17 +78,6 @@ struct ks_stack_entry *ks_stack_table_find(const struct ks_stack_table *stacks, 
 	u32 index = id - stacks->first_id;
 
 	return index < stacks->capacity ? READ_ONCE(stacks->by_index[index]) : NULL;
-}
-
-static void *arena_take(struct ks_stack_table *stacks, size_t size, size_t limit)
-{
-	long used = atomic_long_read(&stacks->arena_used);
-
-	do {
-		if (used + size > limit)
-			return NULL;
-	} while (!atomic_long_try_cmpxchg(&stacks->arena_used, &used, used + size));
-	return stacks->arena + used;
 }
 
 /* The newest entry in a chain with these frames, unless their code has been replaced since. */
@@ -125,7 +113,7 @@ static noinline struct ks_stack_entry *find_or_add(struct ks_stack_table *stacks
 		return entry;
 	if (ks_stack_table_count(stacks) == stacks->capacity)
 		return NULL;
-	entry = arena_take(stacks, entry_size(stack->nr), stacks->arena_size);
+	entry = ks_arena_take(&stacks->arena, entry_size(stack->nr));
 	if (!entry)
 		return NULL;
 	index = atomic_fetch_add_unless(&stacks->nr, 1, stacks->capacity);
@@ -190,8 +178,11 @@ void ks_stack_table_keep_text(struct ks_stack_table *stacks, struct ks_stack_ent
 			      const char *text)
 {
 	size_t size = strlen(text) + 1;
-	char *copy = arena_take(stacks, ALIGN(size, sizeof(long)), stacks->arena_size / 4);
+	char *copy;
 
+	if (ks_arena_used(&stacks->arena) + size > stacks->arena.most / 4)
+		return;
+	copy = ks_arena_take(&stacks->arena, ALIGN(size, sizeof(long)));
 	if (!copy)
 		return;
 

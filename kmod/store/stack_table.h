@@ -3,8 +3,7 @@
 #ifndef _KS_STACK_TABLE_H
 #define _KS_STACK_TABLE_H
 
-#include <linux/atomic.h>
-
+#include "arena.h"
 #include "unwind/stack.h"
 
 struct ks_stack_entry {
@@ -19,13 +18,11 @@ struct ks_stack_entry {
 struct ks_stack_table {
 	struct ks_stack_entry **buckets;
 	struct ks_stack_entry **by_index;
-	void *arena;
-	size_t arena_size;
 	unsigned int bits;
 	u32 capacity;
 	u32 first_id;
 	atomic_t nr ____cacheline_aligned;
-	atomic_long_t arena_used;
+	struct ks_arena arena;
 };
 
 size_t ks_stack_table_bytes(u32 capacity, unsigned int average_frames);

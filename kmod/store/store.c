@@ -101,6 +101,18 @@ void ks_store_free(struct ks_store *store)
 }
 
 /**
+ * ks_store_grow() - add to the tables that are filling up, as far as their sizes and the memory allow
+ * @store: the store. Handlers may be using it.
+ *
+ * Context: Process context, under ks_config_lock.
+ */
+void ks_store_grow(struct ks_store *store)
+{
+	store->bytes += ks_arena_grow(&store->stacks.arena) + ks_arena_grow(&store->counts.shared_rows) +
+			ks_arena_grow(&store->counts.own_rows);
+}
+
+/**
  * ks_store_clear() - forget all calls, totals and stacks
  * @store: a store that no handler is using
  *

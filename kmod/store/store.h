@@ -28,6 +28,7 @@ struct ks_store {
 struct ks_store *ks_store_create(const struct ks_settings *settings, bool overwrite,
 				 const struct ks_store *old, struct ks_error *err);
 void ks_store_free(struct ks_store *store);
+void ks_store_grow(struct ks_store *store);
 void ks_store_clear(struct ks_store *store);
 
 /**

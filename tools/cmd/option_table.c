@@ -390,6 +390,8 @@ const struct option_row option_table[] = {
 	  set_u32, FIELD(session.channel.stacks), "a number from 1 to 1048576", 1, 1 << 20 },
 	{ "memory", 0, OPTS_PROBE | OPTS_VIEW | OPTS_TOTALS, "SIZE", "the most that the tool itself may grow by",
 	  set_size, FIELD(memory_kb), "a size from 1M to 1024G", 1 << 10, 1 << 30 },
+	{ "max-cpu", 0, OPTS_PROBE, "PERCENT", "stop if the probes take more of a CPU for 5 s",
+	  set_u32, FIELD(session.channel.max_cpu), "a number from 1 to 100", 1, 100 },
 	{ "attach", 0, OPTS_PROBE, "HOW", "auto, kretprobe or shared",
 	  set_word, FIELD(session.channel.attach), "auto, kretprobe or shared" },
 	{ "unwinder", 0, OPTS_PROBE, "NAME", "auto, kernel or verify",

@@ -425,11 +425,11 @@ static void write_stats(struct output *out, const struct stats *stats, const str
 	print_string(file, "}\n");
 }
 
-static void write_blind(struct output *out, const struct host *host)
+static void write_blind(struct output *out, const struct host *host, const char *reason)
 {
 	print_string(out->file, "{\"type\":\"blind\"");
 	print_host(out, host);
-	json_string_member(out->file, "reason", "probes were switched off, so calls went unseen");
+	json_string_member(out->file, "reason", reason);
 	print_string(out->file, "}\n");
 }
 

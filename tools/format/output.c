@@ -100,6 +100,14 @@ bool output_flush(struct output *out)
 	return output_check(out);
 }
 
+static void print_blindness(struct output *out, const struct event *event)
+{
+	if (event->channel->rec.flags & KS_CHANNEL_BLIND)
+		out->settings.format->blind(out, event->host, "probes were switched off, so calls went unseen");
+	if (event->channel->rec.flags & KS_CHANNEL_THROTTLED)
+		out->settings.format->blind(out, event->host, "tracing stopped early to spare the CPU");
+}
+
 bool output_event(struct output *out, const struct event *event)
 {
 	const struct format *format = out->settings.format;
@@ -114,9 +122,8 @@ bool output_event(struct output *out, const struct event *event)
 		totals_add_count(&out->totals, &event->count, event->host);
 	else if (event->type == EVENT_STATS && format->stats)
 		format->stats(out, &event->stats, event->host);
-	else if (event->type == EVENT_CHANNEL && format->blind &&
-		 (event->channel->rec.flags & KS_CHANNEL_BLIND))
-		format->blind(out, event->host);
+	else if (event->type == EVENT_CHANNEL && format->blind)
+		print_blindness(out, event);
 	else if (event->type == EVENT_FLAW)
 		flaws_add(&out->flaws, event->flaw);
 	else if (event->type == EVENT_IDLE)

@@ -54,7 +54,8 @@ struct format {
 	void (*call)(struct output *out, const struct call *call, const struct host *host);
 	void (*totals)(struct output *out, const struct totals *totals);
 	void (*stats)(struct output *out, const struct stats *stats, const struct host *host);
-	void (*blind)(struct output *out, const struct host *host);	/* KS_CHANNEL_BLIND */
+	/* Calls have gone unseen and uncounted. */
+	void (*blind)(struct output *out, const struct host *host, const char *reason);
 	void (*end)(struct output *out);
 };
 

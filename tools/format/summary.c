@@ -104,6 +104,7 @@ void summary_add(struct summary *summary, const struct event *event)
 		summary->steps_kernel += event->channel->steps_kernel;
 		summary->counting |= !!(event->channel->rec.flags & KS_CHANNEL_COUNTING);
 		summary->blind |= !!(event->channel->rec.flags & KS_CHANNEL_BLIND);
+		summary->throttled |= !!(event->channel->rec.flags & KS_CHANNEL_THROTTLED);
 	}
 }
 
@@ -208,7 +209,7 @@ void summary_print(const struct summary *summary)
 
 	if (!summary->has_stats)
 		return;
-	if (!summary->blind)
+	if (!summary->blind && !summary->throttled)
 		snprintf(lost, sizeof(lost), "%" PRIu64,
 			 total->dropped + total->nmissed + summary->overwritten);
 	note("%" PRIu64 " call%s: %" PRIu64 " recorded, %" PRIu64 " filtered, %" PRIu64
@@ -217,6 +218,8 @@ void summary_print(const struct summary *summary)
 	     total->filtered, total->unreturned, lost);
 	if (summary->blind)
 		warning("probes were switched off for a time, by kernel.ftrace_enabled=0 or kprobes/enabled=0, so calls went unseen");
+	if (summary->throttled)
+		warning("tracing stopped early to spare the CPU, so later calls went unseen");
 	print_misses(summary);
 	print_drops(summary);
 	if (summary->steps_fast || summary->steps_kernel)

@@ -36,6 +36,7 @@ struct summary {
 	char *waiting;			/* a spec whose module is not loaded */
 	bool counting;
 	bool trees;
+	bool throttled;			/* the channel stopped itself before the end */
 	bool blind;			/* probes were switched off for a time */
 	bool has_stats;
 	bool open_calls;		/* they were listed, so they need no remark */

@@ -267,6 +267,8 @@ static int prepare_channel(const struct arming *arming, const struct sizing *siz
 	if (settings->trees &&
 	    send_settings(channel, sizing, xasprintf(" tree_max_kb=%u", budget->tree_max_kb)))
 		return -1;
+	if (settings->max_cpu && send_settings(channel, sizing, xasprintf(" max_cpu=%u", settings->max_cpu)))
+		return -1;
 	if (settings->user_stacks)
 		snprintf(user, sizeof(user), " user_kb=%u user_buffer_kb=%u",
 			 settings->user_kb ?: DEFAULT_USER_KB, budget->user_buffer_kb);

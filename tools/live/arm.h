@@ -21,6 +21,7 @@ struct channel_settings {
 	uint32_t user_buffer_kb;
 	uint32_t buffer_kb;
 	uint32_t stacks;
+	uint32_t max_cpu;		/* in percent, or 0 for the module's default */
 	const char *unwinder;
 	const char *attach;
 };

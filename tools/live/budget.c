@@ -17,9 +17,10 @@
 #define MAXACTIVE_MOST		16384
 #define MAXACTIVE_LEAST		8
 
-/* What the module keeps for each function, besides its counters for each CPU. */
 #define FUNCTION_BYTES		512
-#define COUNTER_BYTES		40
+/* So many functions get counters for each CPU at once. The others can do without. */
+#define FIRST_FUNCTIONS		128
+#define COUNTER_BYTES		72
 
 #define TREES_KB_MOST		(64ULL * 1024)
 #define TREES_KB_LEAST		256
@@ -28,14 +29,19 @@
 
 /* With every function probed, starting one process makes about 20,000. */
 #define WIDE_STACKS		32768
+/* Each interrupt adds some, and a call whose stack has no room cannot be counted. */
+#define WIDE_COUNTED_STACKS	262144
+/* The memory for more than so many is taken only when they come. */
+#define FIRST_STACKS		49152
+#define STACK_INDEX_BYTES	32
 
 #define USER_KB_MOST		(64ULL * 1024)
 #define USER_KB_LEAST		512
 
 #define STACK_BYTES		384
 #define TREE_STACK_BYTES	192
-/* When counting, a stack also has a row of totals for each of up to 8 CPUs. */
-#define TOTALS_ROW_BYTES	280
+/* When counting, a stack also has rows of totals. */
+#define TOTALS_BYTES		512
 #define STACKS_LEAST		256
 
 enum { BUFFERS, SLOTS, STACKS, TREES, USER_STACKS, FUNCTIONS, NR_EXPENSES };
@@ -54,14 +60,22 @@ static uint64_t stack_bytes(const struct demand *demand)
 {
 	if (demand->trees)
 		return TREE_STACK_BYTES;
-	return STACK_BYTES + (demand->counting ? TOTALS_ROW_BYTES * clamp_u64(demand->cpus, 2, 8) : 0);
+	return STACK_BYTES + (demand->counting ? TOTALS_BYTES : 0);
+}
+
+static uint64_t first_stacks_kb(const struct demand *demand, uint64_t stacks)
+{
+	uint64_t first = demand->trees ? stacks : min_u64(stacks, FIRST_STACKS);
+
+	return (first * stack_bytes(demand) + (stacks - first) * STACK_INDEX_BYTES) / 1024;
 }
 
 /* Fills in @expenses, and returns their sum. */
 static uint64_t add_up(const struct demand *demand, const struct budget *budget,
 		       struct expense expenses[NR_EXPENSES])
 {
-	uint64_t function_bytes = FUNCTION_BYTES + COUNTER_BYTES * demand->cpus, sum_kb = 0;
+	uint64_t counters_bytes = min_u64(demand->functions, FIRST_FUNCTIONS) * COUNTER_BYTES * demand->cpus;
+	uint64_t sum_kb = 0;
 
 	expenses[BUFFERS] = (struct expense){
 		"the buffers of the CPUs", "lower --buffer",
@@ -72,14 +86,14 @@ static uint64_t add_up(const struct demand *demand, const struct budget *budget,
 		budget->maxactive * row_bytes(demand) / 1024,
 	};
 	expenses[STACKS] = (struct expense){
-		"the stacks", "lower --stacks", budget->stacks * stack_bytes(demand) / 1024,
+		"the stacks", "lower --stacks", first_stacks_kb(demand, budget->stacks),
 	};
 	expenses[TREES] = (struct expense){ "the trees", "lower --tree-size", budget->tree_kb };
 	expenses[USER_STACKS] = (struct expense){
 		"the copies of user stacks", "lower --user-buffer", budget->user_buffer_kb,
 	};
 	expenses[FUNCTIONS] = (struct expense){
-		"the probed functions", "probe fewer", demand->functions * function_bytes / 1024,
+		"the probed functions", "probe fewer", (demand->functions * FUNCTION_BYTES + counters_bytes) / 1024,
 	};
 	for (size_t i = 0; i < NR_EXPENSES; i++)
 		sum_kb += expenses[i].kb;
@@ -103,7 +117,7 @@ static struct budget defaults_for(const struct demand *demand, uint64_t left_kb)
 	uint64_t buffers_kb = min_u64(min_u64(tenth_kb / 3, left_kb / 11), ALL_BUFFERS_KB);
 	uint64_t stacks_kb = min_u64(tenth_kb / 15, left_kb / 55);
 	uint64_t slots_kb = min_u64(min_u64(tenth_kb / 5 * 3, left_kb / 3), ALL_SLOTS_KB);
-	uint64_t trees_kb = 0, user_kb = 0, stacks_most = DEFAULT_STACKS;
+	uint64_t trees_kb = 0, user_kb = 0, stacks_least = STACKS_LEAST, stacks_most = DEFAULT_STACKS;
 	/* All of a process's threads can be in one call, and it may start more. */
 	uint64_t maxactive_most = clamp_u64(2 * demand->threads, MAXACTIVE_USUAL, MAXACTIVE_MOST);
 
@@ -125,12 +139,16 @@ static struct budget defaults_for(const struct demand *demand, uint64_t left_kb)
 	if (demand->counting) {
 		stacks_kb += buffers_kb;
 		buffers_kb = 0;
+		if (demand->functions >= WIDE_FUNCTIONS && first_stacks_kb(demand, WIDE_COUNTED_STACKS) <= stacks_kb) {
+			stacks_least = WIDE_COUNTED_STACKS;
+			stacks_most = WIDE_COUNTED_STACKS;
+		}
 	}
 	return (struct budget){
 		.buffer_kb = clamp_u64(buffers_kb / demand->cpus, BUFFER_KB_LEAST, BUFFER_KB_MOST),
 		.maxactive = clamp_u64(slots_kb * 1024 / (row_bytes(demand) ?: 1), MAXACTIVE_LEAST,
 				       maxactive_most),
-		.stacks = clamp_u64(stacks_kb * 1024 / stack_bytes(demand), STACKS_LEAST, stacks_most),
+		.stacks = clamp_u64(stacks_kb * 1024 / stack_bytes(demand), stacks_least, stacks_most),
 		.tree_kb = trees_kb,
 		.tree_max_kb = trees_kb / 4,
 		.user_buffer_kb = user_kb,

@@ -215,11 +215,25 @@ static int step(struct live *live, struct event *event)
 	}
 }
 
+/* A COMMAND is left to finish, as its user has not asked for its end. */
+static void take_throttle(struct live *live, const struct ks_rec_throttle *throttle)
+{
+	warning("tracing has stopped itself: the probes took over %u%% of a CPU for %d s; probe fewer functions or tasks, or raise %s",
+		throttle->max_cpu, KS_THROTTLE_SECONDS, live->private ? "--max-cpu" : "max_cpu=");
+	live->throttled = true;
+	if (!live->child.pid)
+		live_stop(live);
+}
+
 static int finish_event(struct live *live, struct event *event)
 {
 	/* Whoever sent the command has dealt with it. */
 	if (event->type == EVENT_REFUSAL)
 		return 0;
+	if (event->type == EVENT_THROTTLE) {
+		take_throttle(live, event->throttle);
+		return 0;
+	}
 	if (event->type == EVENT_STACK && live->lines)
 		lines_annotate(live->lines, &live->builds, &live->source.host, event->stack);
 	return live->annotate(live->owner, event);

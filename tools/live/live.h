@@ -52,6 +52,7 @@ struct live {
 	enum live_phase phase;
 	enum live_ending ending;
 	bool failed;
+	bool throttled;			/* the channel has stopped itself */
 	bool idle;			/* EVENT_IDLE has been given since the last record */
 	bool busy;			/* records have come since the last wait */
 	bool past_stop;			/* a call that returned after the stop has been read */

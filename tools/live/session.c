@@ -84,6 +84,9 @@ struct session *session_open(const struct session_settings *settings)
 	session->selection.catalog.debug.settings = settings->live.lines;
 	session->selection.catalog.channel = &session->live.channel;
 	session->settings = *settings;
+	/* Only what the user has started is slowed, and an answer needs all of it. */
+	if (!settings->channel.max_cpu && (settings->is_repeated || (settings->command.argv && !settings->system_wide)))
+		session->settings.channel.max_cpu = 100;
 	session->tally.keeps_others = settings->is_repeated;
 	session->tally.selection = &session->selection;
 	session->arming.selection = &session->selection;
@@ -422,7 +425,7 @@ int session_close(struct session *session, bool failed)
 	live_close(live);
 
 	status = cut_short ? 0 : live->child.status;
-	if (failed && !session->cannot_run)
+	if ((failed || live->throttled) && !session->cannot_run)
 		status = -1;
 	tally_free(&session->tally);
 	selection_free(&session->selection);

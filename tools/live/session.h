@@ -106,7 +106,7 @@ void session_add_lines(struct session *session, struct stack *stack);
 /*
  * Removes the probes, and frees the session with its probes and stacks. A COMMAND
  * that is still running gets SIGTERM. Returns the exit status: that of a COMMAND
- * that could not be run, else -1 if the run @failed, else the COMMAND's or 0.
+ * that could not be run, else -1 if the run @failed or stopped itself, else the COMMAND's or 0.
  */
 int session_close(struct session *session, bool failed);
 

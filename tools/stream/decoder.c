@@ -522,6 +522,7 @@ static const struct kind {
 	[KS_REC_TREE] = { EVENT_TREE, sizeof(struct ks_rec_tree), decode_tree },
 	[KS_REC_ADDRESS] = { EVENT_ADDRESS, sizeof(struct ks_rec_address), decode_plain },
 	[KS_REC_PROCESS] = { EVENT_PROCESS, sizeof(struct ks_rec_process), decode_process },
+	[KS_REC_THROTTLE] = { EVENT_THROTTLE, sizeof(struct ks_rec_throttle), decode_plain },
 	[KS_REC_USER] = { EVENT_USER, sizeof(struct ks_rec_user), decode_plain },
 	[KS_REC_USER_MEMORY] = { EVENT_USER, sizeof(struct ks_rec_user_memory), decode_plain },
 };

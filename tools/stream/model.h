@@ -299,6 +299,7 @@ enum event_type {
 	EVENT_ADDRESS,
 	EVENT_PROCESS,
 	EVENT_END,		/* of a dump */
+	EVENT_THROTTLE,		/* a live source has dealt with it */
 
 	/* A session deals with these itself. */
 	EVENT_SKIPPED,
@@ -339,6 +340,7 @@ struct event {
 		const struct ks_rec_channel *channel;
 		struct count count;
 		const struct ks_rec_end *end;
+		const struct ks_rec_throttle *throttle;
 	};
 };
 

@@ -25,6 +25,11 @@ static const struct {
 		"calls went unseen while kernel.ftrace_enabled or kprobes/enabled was 0",
 		"leave both at 1 during the run",
 	},
+	[LOSS_THROTTLED] = {
+		"throttled", "tracing stopped early", NULL,
+		"calls went unseen once the probes had taken too much of a CPU",
+		"raise --max-cpu, or name the system call",
+	},
 	[LOSS_INSTANCES] = {
 		"instances", "calls were missed", "call",
 		"missed, as too many were open at once",
@@ -96,6 +101,7 @@ void losses_add(struct losses *losses, const struct event *event)
 			losses->missed_callees += event->stats.missed_pool + event->stats.missed_depth;
 	} else if (event->type == EVENT_CHANNEL) {
 		losses->counts[LOSS_PROBES_OFF] |= !!(event->channel->rec.flags & KS_CHANNEL_BLIND);
+		losses->counts[LOSS_THROTTLED] |= !!(event->channel->rec.flags & KS_CHANNEL_THROTTLED);
 	} else if (event->type == EVENT_FLAW && loses_calls(event->flaw)) {
 		losses->counts[LOSS_CUT_RECORDING] = 1;
 	}

@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <linux/smp.h>
+
+#include "depot.h"
+#include "guard.h"
+#include "lib/free_list.h"
+
+#ifdef KS_HAVE_OBJPOOL
+
+static u32 kept_by(const struct ks_depot *depot, unsigned int cpu)
+{
+	const struct objpool_slot *slot = depot->pool->cpu_slots[cpu];
+
+	return READ_ONCE(slot->last) - READ_ONCE(slot->head);
+}
+
+/* The stashes from @first to @last are linked. */
+static void put(struct ks_depot *depot, const struct ks_stash *first, struct ks_stash *last)
+{
+	s64 head = atomic64_read(&depot->head);
+
+	do {
+		WRITE_ONCE(last->next_free, ks_free_list_first(head));
+	} while (!ks_free_list_swap(&depot->head, &head, first->slot + 1));
+}
+
+static u32 after(const struct ks_depot *depot, u32 place)
+{
+	return READ_ONCE(depot->stashes[place - 1]->next_free);
+}
+
+/* Gives this CPU up to @most instances, and false if there is none. */
+static bool hand_out(struct ks_depot *depot, u32 most)
+{
+	s64 head = atomic64_read_acquire(&depot->head);
+	u32 place, nr;
+
+	/* Links that change meanwhile still lead to stashes, and then the swap fails. */
+	do {
+		place = ks_free_list_first(head);
+		if (!place)
+			return false;
+		for (nr = 0; nr < most && place; nr++)
+			place = after(depot, place);
+	} while (!ks_free_list_swap(&depot->head, &head, place));
+
+	for (place = ks_free_list_first(head); nr; nr--) {
+		struct ks_stash *stash = depot->stashes[place - 1];
+
+		place = after(depot, place);
+		objpool_push(ks_stash_instance(stash), depot->pool);
+	}
+	return true;
+}
+
+/* For a call that needs an instance. Gives whether the kernel will find one on this CPU. */
+bool ks_depot_supply(struct ks_depot *depot)
+{
+	return kept_by(depot, smp_processor_id()) || hand_out(depot, depot->keep / 2);
+}
+
+/* For a call that is about to give its instance back, which may be on another CPU than it took it. */
+void ks_depot_trim(struct ks_depot *depot)
+{
+	u32 kept = kept_by(depot, smp_processor_id());
+	struct ks_stash *first, *last;
+
+	if (likely(kept < depot->keep) || READ_ONCE(depot->closed))
+		return;
+
+	last = ks_stash_of(objpool_pop(depot->pool));
+	for (first = last; --kept > depot->keep / 2;) {
+		struct ks_stash *stash = ks_stash_of(objpool_pop(depot->pool));
+
+		WRITE_ONCE(stash->next_free, first->slot + 1);
+		first = stash;
+	}
+	put(depot, first, last);
+}
+
+/* Takes in a stash whose instance has been taken from the kernel. */
+void ks_depot_add(struct ks_depot *depot, struct ks_stash *stash)
+{
+	stash->depot = depot;
+	put(depot, stash, stash);
+}
+
+/* For one that has all the instances: does the kernel keep what a CPU gives back where we look? */
+bool ks_depot_works(struct ks_depot *depot)
+{
+	unsigned int cpu = get_cpu();
+	bool works = !kept_by(depot, cpu) && hand_out(depot, 1) && kept_by(depot, cpu) == 1;
+
+	put_cpu();
+	return works;
+}
+
+/* The kernel frees a pool only when it has all the instances back. No handler may be using it. */
+void ks_depot_empty(struct ks_depot *depot)
+{
+	while (hand_out(depot, 256))
+		cond_resched();
+}
+
+static void trim_here(void *depot)
+{
+	unsigned long flags;
+
+	if (ks_guard_enter(&flags)) {
+		ks_depot_trim(depot);
+		ks_guard_exit(flags);
+	}
+}
+
+/* Collects the instances of dead tasks, which the kernel gives back without a handler. */
+void ks_depot_sweep(struct ks_depot *depot)
+{
+	int cpu;
+
+	for_each_online_cpu(cpu)
+		if (kept_by(depot, cpu) > depot->keep)
+			smp_call_function_single(cpu, trim_here, depot, true);
+}
+
+#endif /* KS_HAVE_OBJPOOL */

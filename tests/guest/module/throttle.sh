@@ -1,0 +1,40 @@
+# SPDX-License-Identifier: GPL-2.0
+# description: a channel whose handlers hog a CPU stops itself and says so; max_cpu raises the share
+
+# The kernel's unwinder on a deep stack takes far longer than the calls themselves.
+hog() { while :; do fix depth frames=100 count=100; done; }
+is_throttled() { [[ $(<"$KS/stats") == *' throttled=1'* ]]; }
+
+start unwinder=kernel errors=EXDEV probes=ksfix_leaf max_cpu=100
+cat "$KS/trace_pipe" >pipe &
+hog &
+hogger=$!
+nap 6
+assert_stats channel running=1
+
+# The default share. It can change while there are specs.
+control 'set max_cpu='
+assert_grep ' max_cpu=50' "$KS/control"
+begin=$SECONDS
+wait_until is_throttled
+assert_ge $((SECONDS - begin)) 4 "the seconds until it stopped"
+wait_until test -s pipe
+assert_eq "$(<pipe)" '[STOPPED: THE HANDLERS TOOK OVER max_cpu=50 PERCENT OF A CPU]'
+assert_contains "$(dmesg)" 'a channel has stopped: its handlers took over 50% of a CPU for 5 s'
+assert_eq "$(head -1 "$KS/control")" stop
+
+# Only "start" starts it again.
+control clear
+nap 0.2
+assert_stats channel running=0 throttled=1
+assert_stats ksfix_leaf calls=0
+kill $hogger
+wait $hogger || true
+control start
+fix leaf value=-18
+assert_stats ksfix_leaf recorded=1
+assert_lacks "$(<"$KS/stats")" throttled
+
+refused EINVAL 'set max_cpu=0'
+refused EINVAL 'set max_cpu=101'
+refused EINVAL 'add ksfix_inner max_cpu=60'

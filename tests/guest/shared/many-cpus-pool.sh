@@ -1,0 +1,37 @@
+# SPDX-License-Identifier: GPL-2.0
+# description: with 64 possible CPUs, a pool holds maxactive calls wherever they begin and end
+# cpus: 64
+# kernel-args: maxcpus=2
+
+vmalloc_kb() { awk '$1 == "VmallocUsed:" { print $2 }' /proc/meminfo; }
+
+load probes=pipe_read comm=sleepers maxactive=100
+assert_stats pipe_read attach=shared
+
+# Each round takes its instances on one CPU, and gives them back on the other.
+for _ in {1..6}; do
+	# shellcheck disable=SC2016
+	taskset -c 0 sleepers 100 sh -c 'taskset -a -p -c 1 $PPID >/dev/null'
+done
+assert_stats pipe_read recorded=600 missed_pool=0
+
+# Past that, and the few that each CPU has on top, calls are counted as missed.
+control clear
+sleepers 400 cp "$KS"/{stats,inflight} .
+open=$(grep -c ': pipe_read ' inflight)
+assert_ge "$open" 100 "the calls that were open"
+assert_le "$open" $((100 + 4 * 64)) "the calls that were open"
+assert_stats pipe_read recorded="$open" missed_pool=$((400 - open)) unreturned=0
+
+control clear
+sleepers 100
+assert_stats pipe_read recorded=100 missed_pool=0
+
+# The kernel frees a pool only if it gets every instance back, also from calls that are open.
+before=$(vmalloc_kb)
+for _ in {1..5}; do
+	control 'add pipe_write maxactive=8192' 'del pipe_write'
+done
+sleepers 50 rmmod kretstack
+has_shrunk() { (($(vmalloc_kb) < before + 4096)); }
+wait_until has_shrunk

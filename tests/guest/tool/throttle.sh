@@ -1,0 +1,29 @@
+# SPDX-License-Identifier: GPL-2.0
+# description: only the run that hogs a CPU ends, with its totals and a remedy; a COMMAND may hog
+
+load_fixture ksfix
+load
+heavy=(--unwinder kernel ksfix_leaf)
+hog="while :; do echo depth frames=100 count=100 >$FIX/run; done"
+
+start count ksfix_repeat
+mv err light.err
+mv out light.out
+light=$reader
+start count "${heavy[@]}" -f json
+sh -c "$hog" &
+hogger=$!
+assert_status 1 wait "$reader"
+kill $hogger
+said 'tracing has stopped itself: the probes took over 50% of a CPU for 5 s'
+said 'raise --max-cpu'
+said 'an unknown number lost'
+assert_jq '(map(select(.type == "count").count) | add > 100) and
+	any(.type == "blind" and (.reason | test("stopped early")))' out
+
+kill -INT "$light"
+wait "$light"
+assert_lacks "$(<light.err)" stopped
+
+tool 124 count "${heavy[@]}" -- timeout 6.5 sh -c "$hog"
+never_said stopped
