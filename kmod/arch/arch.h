@@ -5,7 +5,7 @@
  *
  * KS_NR_REGS, ks_registers_save()	the general registers, by their DWARF numbers
  * KS_FUNCTION_STEP			what most functions begin at a multiple of
- * ks_cpu_member()			__this_cpu_read() of a struct's member
+ * ks_cpu_member(), ks_cpu_set_member()	__this_cpu_read() and __this_cpu_write() of a struct's member
  * ks_cycles(), ks_cycles_khz()		a counter that is cheaper than the kernel's clock, and its rate; 0 if it is unfit
  * ks_return_value()			regs_return_value(), for a function of the kernel
  * ks_return_address()			at a function's entry. A tracer may have hooked it.

@@ -19,6 +19,7 @@
 
 /* __this_cpu_read() would find this CPU's offset again for each member. */
 #define ks_cpu_member(variable, member)	(raw_cpu_ptr(&(variable))->member)
+#define ks_cpu_set_member(variable, member, value)	(ks_cpu_member(variable, member) = (value))
 
 static __always_inline u64 ks_cycles(void)
 {

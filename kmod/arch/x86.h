@@ -12,6 +12,7 @@
 #define KS_PATCH_SIZE	5
 
 #define ks_cpu_member(variable, member)	__this_cpu_read((variable).member)
+#define ks_cpu_set_member(variable, member, value)	__this_cpu_write((variable).member, value)
 
 static __always_inline u64 ks_cycles(void)
 {

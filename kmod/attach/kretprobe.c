@@ -21,8 +21,8 @@ static __always_inline bool is_running(const struct ks_pool *pool)
 }
 
 /* @ri is from @pool, which is that of @function or the NMI pool. The guard is open. */
-static __always_inline enum ks_hooking enter_open(struct ks_function *function, struct ks_pool *pool,
-						  struct kretprobe_instance *ri, struct pt_regs *regs)
+static enum ks_hooking enter_open(struct ks_function *function, struct ks_pool *pool,
+				  struct kretprobe_instance *ri, struct pt_regs *regs)
 {
 	enum ks_hooking hooking = KS_SKIP_RETURN;
 	unsigned long flags = ks_guard_take();
@@ -34,6 +34,8 @@ static __always_inline enum ks_hooking enter_open(struct ks_function *function, 
 	    (admission == KS_UNDECIDED && ks_capture_admit(&arrival, function, regs))) {
 		if (unlikely(ks_pool_returns_are_unsure()))
 			ks_count(function, KS_CALLS_MISSED_NESTED);
+		else if (likely(data_race(function->plain)))
+			hooking = ks_plain_entry(ks_pool_stash(pool, ri), regs, function);
 		else
 			hooking = ks_capture_entry(ks_pool_stash(pool, ri), regs, arrival);
 	}
@@ -51,10 +53,12 @@ static noinline enum ks_hooking enter(struct ks_function *function, struct ks_po
 		ks_capture_turn_away(function);
 		return KS_SKIP_RETURN;
 	}
+	if (!ks_meter_is_asked())
+		return enter_open(function, pool, ri, regs);
 
-	ks_lap_begin(&lap);
+	lap = ks_meter_start();
 	hooking = enter_open(function, pool, ri, regs);
-	ks_lap_end(&lap, function->sink);
+	ks_meter_stop(lap, function->sink);
 	return hooking;
 }
 

@@ -69,9 +69,11 @@ static __always_inline struct ks_pool *ks_pool_of(struct kretprobe_instance *ri)
 	return rp ? container_of(rp, struct ks_pool, rp) : NULL;
 }
 
-/* New data is not cleared on every kernel, so a slot counts only if it points back. */
+/* Only an objpool promises to clear new data. Elsewhere a slot counts only if it points back. */
 static __always_inline bool ks_pool_knows(const struct ks_pool *pool, const struct ks_stash *stash)
 {
+	if (KS_POOLS_ARE_CLEARED)
+		return stash->listed;
 	return stash->slot < pool->rp.maxactive && pool->stashes[stash->slot] == stash;
 }
 
@@ -85,6 +87,7 @@ static __always_inline struct ks_stash *ks_pool_stash(struct ks_pool *pool,
 		return stash;
 
 	memset(stash, 0, sizeof(*stash));
+	stash->listed = true;
 	stash->slot = atomic_fetch_inc(&pool->nr_stashes);
 	/* Pairs with ks_inflight_snapshot(), which must find the id cleared. */
 	smp_store_release(&pool->stashes[stash->slot], stash);

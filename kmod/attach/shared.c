@@ -54,10 +54,10 @@ struct hook {
 	struct slot slots[];		/* open addressing, with no wrap at the end; the first is GONE */
 };
 
-/* How the entry handler, which kprobes calls, learns what the callback has found. */
+/* What passes between the callback and the entry handler, which kprobes calls. */
 struct feeding {
-	struct ks_arrival arrival;
-	bool got_instance;
+	struct ks_arrival arrival;	/* it has no function if the callback only wants an instance */
+	struct kretprobe_instance *instance;
 };
 
 static DEFINE_PER_CPU(struct feeding, feeding);
@@ -75,44 +75,55 @@ static struct slot *first_slot(struct hook *hook, unsigned long ip, unsigned lon
 
 static __always_inline int capture(struct ks_stash *stash, struct pt_regs *regs)
 {
-	struct feeding *now = raw_cpu_ptr(&feeding);
+	const struct feeding *now = raw_cpu_ptr(&feeding);
 
-	now->got_instance = true;
 	return ks_capture_entry(stash, regs, (struct ks_arrival){ now->arrival.function, now->arrival.parent });
 }
 
-/* Out of line, so that on_entry() needs no frame. */
-static noinline int on_first_entry(struct ks_pool *pool, struct pt_regs *regs, struct kretprobe_instance *ri)
+static __always_inline struct ks_pool *pool_of(struct kretprobe_instance *ri)
 {
-	return capture(ks_pool_stash(pool, ri), regs);
+	return container_of(get_kretprobe(ri), struct ks_pool, rp);
+}
+
+/* Out of line, so that on_entry() needs no frame. */
+static noinline int on_first_entry(struct kretprobe_instance *ri, struct pt_regs *regs)
+{
+	return capture(ks_pool_stash(pool_of(ri), ri), regs);
 }
 
 static int on_entry(struct kretprobe_instance *ri, struct pt_regs *regs)
 {
-	struct ks_pool *pool = container_of(get_kretprobe(ri), struct ks_pool, rp);
-
-	if (unlikely(!ks_pool_knows(pool, ks_stash_of(ri))))
-		return on_first_entry(pool, regs, ri);
+	ks_cpu_set_member(feeding, instance, ri);
+	if (!ks_cpu_member(feeding, arrival.function))
+		return KS_HOOK_RETURN;
+	if (unlikely(!ks_pool_knows(pool_of(ri), ks_stash_of(ri))))
+		return on_first_entry(ri, regs);
 	return capture(ks_stash_of(ri), regs);
+}
+
+/* Gives the instance, or NULL if the pool is empty. With no @function, its stash is left to the caller. */
+static __always_inline struct kretprobe_instance *take(struct ks_pool *pool, struct ks_function *function,
+						       struct pt_regs *regs, struct ftrace_regs *fregs)
+{
+	ks_cpu_set_member(feeding, arrival.function, function);
+	ks_cpu_set_member(feeding, instance, NULL);
+	ks_feed(&pool->rp, regs);
+	ks_feed_commit(fregs, regs);
+	return ks_cpu_member(feeding, instance);
 }
 
 static __always_inline void feed(struct ks_pool *pool, struct ks_arrival arrival,
 				 struct pt_regs *regs, struct ftrace_regs *fregs)
 {
-	struct feeding *now = raw_cpu_ptr(&feeding);
-
-	now->arrival = arrival;
-	now->got_instance = false;
-	ks_feed(&pool->rp, regs);
-	ks_feed_commit(fregs, regs);
-	if (unlikely(!now->got_instance))
-		ks_capture_no_instance(now->arrival, regs);
+	ks_cpu_set_member(feeding, arrival.parent, arrival.parent);
+	if (unlikely(!take(pool, arrival.function, regs, fregs)))
+		ks_capture_no_instance(raw_cpu_ptr(&feeding)->arrival, regs);
 }
 
+/* The general way for a call, whatever its function and context. */
 static noinline void enter_any(struct ks_function *function, struct ftrace_regs *fregs,
-			       struct hook *hook)
+			       struct hook *hook, struct pt_regs *regs)
 {
-	struct pt_regs *regs = ks_feed_regs(fregs, true);
 	struct ks_arrival arrival;
 
 	if (unlikely(ks_feed_is_in_trap())) {
@@ -128,64 +139,112 @@ static noinline void enter_any(struct ks_function *function, struct ftrace_regs 
 		feed(in_nmi() ? hook->nmi_pool : hook->pool, arrival, regs, fregs);
 }
 
-/* The guard is open. */
-static __always_inline void enter(struct ks_function *function, struct ftrace_regs *fregs,
-				  struct hook *hook)
+/* With preemption off, so that from here on a stop waits for us. */
+static __always_inline bool is_running(const struct hook *hook)
+{
+	return smp_load_acquire(READ_ONCE(hook->running)); /* pairs with ks_channel_run() */
+}
+
+static __always_inline bool is_usual_context(void)
+{
+	return !ks_pool_returns_are_unsure() && !in_nmi() && !ks_feed_is_in_trap();
+}
+
+/*
+ * The guard is open for these two. They are out of line, so that the callback saves no registers
+ * for a task that it turns away.
+ */
+static noinline void enter_other(struct ks_function *function, struct ftrace_regs *fregs,
+				 struct hook *hook)
 {
 	enum ks_admission admission = KS_UNDECIDED;
 	unsigned long flags = ks_guard_take();
-	struct pt_regs *regs = ks_feed_regs(fregs, !data_race(function->plain));
+	struct pt_regs *regs = ks_feed_regs(fregs, true);
 	struct ks_arrival arrival;
 
-	/* From here on a stop waits for us. Pairs with ks_channel_run(). */
-	if (unlikely(!smp_load_acquire(READ_ONCE(hook->running))))
+	if (unlikely(!is_running(hook)))
 		admission = KS_REJECTED;
-	else if (likely(!ks_pool_returns_are_unsure() && !in_nmi() && !ks_feed_is_in_trap()))
-		admission = ks_capture_admit_quickly(&arrival, function, regs, hook->sieve.exact);
+	else if (likely(is_usual_context()))
+		admission = ks_capture_admit_quickly(&arrival, function, regs, false);
 
 	if (likely(admission == KS_ADMITTED))
 		feed(hook->pool, arrival, regs, fregs);
 	else if (admission == KS_UNDECIDED)
-		enter_any(function, fregs, hook);
+		enter_any(function, fregs, hook, regs);
 	ks_guard_exit(flags);
+}
+
+/* For the usual context, which stays so: no other task runs while the machine enters sleep. */
+static noinline void enter_plain(struct ks_function *function, struct ftrace_regs *fregs,
+				 struct hook *hook)
+{
+	unsigned long flags = ks_guard_take_at(KS_GUARD_NO_NMI);
+	struct pt_regs *regs = ks_feed_regs(fregs, false);
+	struct ks_known_stack *known = NULL;
+	struct kretprobe_instance *ri;
+
+	if (unlikely(!is_running(hook)))
+		goto out;
+	if (likely(ks_capture_is_plainly_wanted(function, hook->sieve.exact)) ||
+	    ks_capture_task_is_wanted(function->policy))
+		known = ks_plain_stack(function, regs);
+	if (unlikely(!known)) {
+		enter_any(function, fregs, hook, regs);
+		goto out;
+	}
+
+	ri = take(hook->pool, NULL, regs, fregs);
+	if (likely(ri))
+		ks_plain_open(ks_pool_stash(pool_of(ri), ri), function, known);
+	else
+		ks_count_plain(function, KS_CALLS_MISSED_POOL);
+out:
+	ks_guard_exit(flags);
+}
+
+static __always_inline void enter(struct ks_function *function, struct ftrace_regs *fregs,
+				  struct hook *hook, enum ks_sieve_kind kind)
+{
+	if (kind != KS_SIEVE_TREE && likely(data_race(function->plain) && is_usual_context()))
+		enter_plain(function, fregs, hook);
+	else
+		enter_other(function, fregs, hook);
+}
+
+static noinline void enter_timed(struct ks_function *function, struct ftrace_regs *fregs,
+				 struct hook *hook)
+{
+	struct ks_lap lap = ks_meter_start();
+
+	enter(function, fregs, hook, hook->sieve.kind);
+	ks_meter_stop(lap, function->sink);
 }
 
 static noinline void enter_if_open(struct ks_function *function, struct ftrace_regs *fregs,
 				   struct hook *hook)
 {
-	struct ks_lap lap;
-
 	preempt_disable_notrace();
-	if (ks_guard_is_open()) {
-		ks_lap_begin(&lap);
-		enter(function, fregs, hook);
-		ks_lap_end(&lap, function->sink);
-	} else if (smp_load_acquire(READ_ONCE(hook->running))) { /* as in enter() */
-		ks_capture_turn_away(function);
+	if (unlikely(!ks_guard_is_open())) {
+		if (is_running(hook))
+			ks_capture_turn_away(function);
+	} else if (ks_meter_is_asked()) {
+		enter_timed(function, fregs, hook);
+	} else {
+		enter(function, fregs, hook, hook->sieve.kind);
 	}
 	preempt_enable_notrace();
-}
-
-/*
- * Out of line, so that the callback saves no registers for a task that it turns away.
- * Code that can be preempted is in no handler, so it finds the guard open on any CPU.
- */
-static noinline void on_likely_call(struct ks_function *function, struct ftrace_regs *fregs,
-				    struct hook *hook)
-{
-	if (likely(ks_guard_is_plainly_open()))
-		enter(function, fregs, hook);
-	else
-		enter_if_open(function, fregs, hook);
 }
 
 static __always_inline void on_call_of(struct ks_function *function, struct ftrace_regs *fregs,
 				       struct hook *hook, enum ks_sieve_kind kind)
 {
-	if (kind == KS_SIEVE_TREE || unlikely(ks_sieve_passes_current(&hook->sieve, kind)))
-		on_likely_call(function, fregs, hook);
-	else
+	if (kind != KS_SIEVE_TREE && likely(!ks_sieve_passes_current(&hook->sieve, kind)))
 		ks_count(function, KS_CALLS_REJECTED);
+	/* Code that can be preempted is in no handler, so it finds the guard open on any CPU. */
+	else if (likely(ks_guard_is_plainly_open()))
+		enter(function, fregs, hook, kind);
+	else
+		enter_if_open(function, fregs, hook);
 }
 
 /*

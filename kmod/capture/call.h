@@ -66,7 +66,11 @@ enum ks_counter {
 /* A function's, on one CPU. */
 struct ks_counters {
 	u64 of[KS_NR_COUNTERS];
-	struct ks_count_row *last_row;	/* cleared whenever the totals are */
+
+	/* If it is plain: where its last call was counted. Cleared whenever the totals are. */
+	struct ks_count_row *last_row;
+	const struct ks_known_stack *last_stack;
+	s32 last_outcome;
 };
 
 /* With processes=1, the functions whose result alone does not say how they went. */
@@ -192,6 +196,7 @@ struct ks_stash {
 	u32 doubtful;			/* with arguments: see ks_args_withdraw() */
 	pid_t host_pid;
 	u16 flags;			/* KS_CALL_*, if its policy has_nesting */
+	bool listed;			/* it has a slot */
 	u64 fault;			/* with KS_CALL_FAULT: its result */
 	unsigned long user_sp;		/* with user_kb: the program's, at entry */
 	struct ks_rec_task who;

@@ -48,6 +48,12 @@ static __always_inline bool task_is_wanted(const struct ks_policy *policy)
 	return !policy->filter || ks_filter_keeps(policy->filter, current);
 }
 
+/* All that ks_capture_admit() asks of a plain function's call, but it counts nothing. */
+bool ks_capture_task_is_wanted(const struct ks_policy *policy)
+{
+	return task_is_wanted(policy);
+}
+
 static __always_inline enum ks_context context_of_call(const struct ks_policy *policy)
 {
 	if (unlikely(ks_settings_take_library(&policy->settings)))

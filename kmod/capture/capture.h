@@ -14,6 +14,7 @@
 
 void ks_capture_turn_away(struct ks_function *function);
 void ks_capture_in_trap(struct ks_function *function, struct pt_regs *regs);
+bool ks_capture_task_is_wanted(const struct ks_policy *policy);
 bool ks_capture_admit(struct ks_arrival *arrival, struct ks_function *function,
 		      struct pt_regs *regs);
 void ks_capture_no_instance(struct ks_arrival arrival, struct pt_regs *regs);
@@ -21,6 +22,12 @@ enum ks_hooking ks_capture_any(struct ks_stash *stash, struct pt_regs *regs,
 			       struct ks_arrival arrival);
 
 enum ks_admission { KS_ADMITTED, KS_REJECTED, KS_UNDECIDED };
+
+/* Is a plain function's call sure to be wanted? @task_is_kept: its filter is known to keep the task. */
+static __always_inline bool ks_capture_is_plainly_wanted(const struct ks_function *function, bool task_is_kept)
+{
+	return task_is_kept && task_tgid(current) != READ_ONCE(function->sink->reader);
+}
 
 /**
  * ks_capture_admit_quickly() - decide the commonest cases of ks_capture_admit(), with no call
@@ -37,13 +44,9 @@ ks_capture_admit_quickly(struct ks_arrival *arrival, struct ks_function *functio
 			 struct pt_regs *regs, bool task_is_kept)
 {
 	*arrival = (struct ks_arrival){ function };
-	if (likely(data_race(function->plain))) {
-		if (likely(task_is_kept && task_tgid(current) != READ_ONCE(function->sink->reader)))
-			return KS_ADMITTED;
-		return KS_UNDECIDED;
-	}
 	if (function->policy->settings.scope != KS_SCOPE_CALLEE)
-		return KS_UNDECIDED;
+		return data_race(function->plain) && ks_capture_is_plainly_wanted(function, task_is_kept) ?
+		       KS_ADMITTED : KS_UNDECIDED;
 
 	arrival->parent = ks_nesting_in_tree(function->sink, ks_current_context(),
 					     kernel_stack_pointer(regs));
@@ -67,8 +70,6 @@ ks_capture_admit_quickly(struct ks_arrival *arrival, struct ks_function *functio
 static __always_inline enum ks_hooking ks_capture_entry(struct ks_stash *stash, struct pt_regs *regs,
 							struct ks_arrival arrival)
 {
-	if (likely(data_race(arrival.function->plain)))
-		return ks_plain_entry(stash, regs, arrival.function);
 	if (ks_arrival_joins_tree(arrival))
 		return ks_tree_enter(stash, regs, arrival);
 	return ks_capture_any(stash, regs, arrival);

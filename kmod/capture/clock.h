@@ -26,14 +26,23 @@ extern u64 ks_clock_scale;	/* nanoseconds in 2^KS_CLOCK_SHIFT cycles; 0 if they 
 void ks_clock_init(void);
 u64 ks_clock_set(void);
 
-/* Inside the guard. Like the kernel's clock for NMIs, it can step back a little. */
-static __always_inline u64 ks_clock_ns(void)
+/* ks_clock_ns() if that needs no ks_clock_set(). */
+static __always_inline bool ks_clock_is_set(u64 *ns)
 {
 	u64 cycles = ks_cycles() - ks_cpu_member(ks_clock, cycles);
 
 	if (unlikely(cycles >= ks_cpu_member(ks_clock, window)))
-		return ks_clock_set();
-	return ks_cpu_member(ks_clock, ns) + (cycles * ks_clock_scale >> KS_CLOCK_SHIFT);
+		return false;
+	*ns = ks_cpu_member(ks_clock, ns) + (cycles * ks_clock_scale >> KS_CLOCK_SHIFT);
+	return true;
+}
+
+/* Inside the guard. Like the kernel's clock for NMIs, it can step back a little. */
+static __always_inline u64 ks_clock_ns(void)
+{
+	u64 ns;
+
+	return likely(ks_clock_is_set(&ns)) ? ns : ks_clock_set();
 }
 
 #endif /* _KS_CLOCK_H */

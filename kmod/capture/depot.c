@@ -60,23 +60,30 @@ bool ks_depot_supply(struct ks_depot *depot)
 	return kept_by(depot, smp_processor_id()) || hand_out(depot, depot->keep / 2);
 }
 
+static noinline void take_surplus(struct ks_depot *depot)
+{
+	unsigned long flags = ks_guard_take();
+	struct ks_stash *first = NULL, *last = NULL;
+
+	for (u32 kept = kept_by(depot, smp_processor_id()); kept > depot->keep / 2; kept--) {
+		struct ks_stash *stash = ks_stash_of(objpool_pop(depot->pool));
+
+		if (first)
+			WRITE_ONCE(stash->next_free, first->slot + 1);
+		else
+			last = stash;
+		first = stash;
+	}
+	if (first)
+		put(depot, first, last);
+	ks_guard_exit(flags);
+}
+
 /* For a call that is about to give its instance back, which may be on another CPU than it took it. */
 void ks_depot_trim(struct ks_depot *depot)
 {
-	u32 kept = kept_by(depot, smp_processor_id());
-	struct ks_stash *first, *last;
-
-	if (likely(kept < depot->keep) || READ_ONCE(depot->closed))
-		return;
-
-	last = ks_stash_of(objpool_pop(depot->pool));
-	for (first = last; --kept > depot->keep / 2;) {
-		struct ks_stash *stash = ks_stash_of(objpool_pop(depot->pool));
-
-		WRITE_ONCE(stash->next_free, first->slot + 1);
-		first = stash;
-	}
-	put(depot, first, last);
+	if (unlikely(kept_by(depot, smp_processor_id()) >= depot->keep) && !READ_ONCE(depot->closed))
+		take_surplus(depot);
 }
 
 /* Takes in a stash whose instance has been taken from the kernel. */
@@ -105,12 +112,8 @@ void ks_depot_empty(struct ks_depot *depot)
 
 static void trim_here(void *depot)
 {
-	unsigned long flags;
-
-	if (ks_guard_enter(&flags)) {
+	if (ks_guard_is_open())
 		ks_depot_trim(depot);
-		ks_guard_exit(flags);
-	}
 }
 
 /* Collects the instances of dead tasks, which the kernel gives back without a handler. */

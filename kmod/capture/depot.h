@@ -21,6 +21,7 @@ struct ks_depot {
 
 /* Inside the guard, and not in an NMI. */
 bool ks_depot_supply(struct ks_depot *depot);
+/* With preemption off and the guard open, which it enters itself. Not in an NMI. */
 void ks_depot_trim(struct ks_depot *depot);
 
 /* While the pool is not fed. */

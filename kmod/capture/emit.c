@@ -95,12 +95,17 @@ static __always_inline bool count_call(struct ks_stash *stash, u64 raw, s32 outc
 		key.fields = ks_stash_args(stash) + start;
 		key.fields_size = ks_fields_size(function->plan.fetch, key.fields);
 	}
-	if (!ks_counts_add(&stash->sink->store->counts, &key, duration_ns,
-			   duration_ns - min(stash->counted_ns, duration_ns), &row))
+	if (!ks_counts_add(&stash->sink->store->counts, &key, duration_ns, stash->counted_ns, &row))
 		return false;
 
-	if (data_race(function->plain))
-		__this_cpu_write(function->counters->last_row, row);
+	/* The short way tests no duration. */
+	if (data_race(function->plain) && stash->known && !function->policy->min_ns) {
+		struct ks_counters *counters = this_cpu_ptr(function->counters);
+
+		counters->last_row = row;
+		counters->last_stack = stash->known;
+		counters->last_outcome = outcome;
+	}
 	stash->counted_ns = duration_ns;
 	return true;
 }

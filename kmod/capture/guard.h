@@ -25,9 +25,11 @@ union ks_guard {
 
 DECLARE_PER_CPU(union ks_guard, ks_guard);
 
+#define KS_GUARD_NO_NMI	1
+
 static __always_inline unsigned int ks_guard_level(void)
 {
-	return preempt_count() | 1;
+	return preempt_count() | KS_GUARD_NO_NMI;
 }
 
 /* The usual case of ks_guard_is_open(). It calls nothing, so its caller saves no registers. */
@@ -47,9 +49,9 @@ static __always_inline bool ks_guard_is_open(void)
 }
 
 /* These two are for one that has interrupts off. */
-static __always_inline void ks_guard_hold(void)
+static __always_inline void ks_guard_hold(unsigned int level)
 {
-	raw_cpu_write(ks_guard.holder, ks_guard_level());
+	raw_cpu_write(ks_guard.holder, level);
 	barrier();
 }
 
@@ -59,17 +61,23 @@ static __always_inline void ks_guard_release(void)
 	raw_cpu_write(ks_guard.holder, 0);
 }
 
-/* Enters a guard that is open. Gives the flags for ks_guard_exit(). */
-static __always_inline unsigned long ks_guard_take(void)
+/* ks_guard_take() for one that knows its @level. */
+static __always_inline unsigned long ks_guard_take_at(unsigned int level)
 {
 	unsigned long flags;
 
 	/* Lockdep and the irqsoff tracer are told last, as they may call probed functions. */
 	raw_local_irq_save(flags);
-	ks_guard_hold();
+	ks_guard_hold(level);
 	if (!raw_irqs_disabled_flags(flags))
 		trace_hardirqs_off();
 	return flags;
+}
+
+/* Enters a guard that is open. Gives the flags for ks_guard_exit(). */
+static __always_inline unsigned long ks_guard_take(void)
+{
+	return ks_guard_take_at(ks_guard_level());
 }
 
 /**

@@ -47,11 +47,13 @@ void ks_meter_reset(struct ks_sink *sink)
 }
 
 /* It leaves interrupts off, or their time would pass for the handler's. */
-void ks_meter_start(struct ks_lap *lap)
+struct ks_lap ks_meter_start(void)
 {
-	lap->flags = ks_guard_take();
-	lap->start_ns = ks_clock_ns();
+	struct ks_lap lap = { .flags = ks_guard_take() };
+
+	lap.start_ns = ks_clock_ns();
 	ks_guard_release();
+	return lap;
 }
 
 /* Gives the time until which @sink is over its share of the look that began at @began_ns. */
@@ -70,17 +72,17 @@ static u64 charge(struct ks_sink *sink, u64 began_ns, u64 lap_ns)
 	return began_ns + meter->busy_ns * 100 / share;
 }
 
-void ks_meter_stop(const struct ks_lap *lap, struct ks_sink *sink)
+void ks_meter_stop(struct ks_lap lap, struct ks_sink *sink)
 {
 	struct look *now = this_cpu_ptr(&look);
 	u64 now_ns, over_until_ns;
 
-	ks_guard_hold();
+	ks_guard_hold(ks_guard_level());
 	if (!now->began_ns)
-		*now = (struct look){ lap->start_ns, lap->start_ns + LOOK_LEAST_NS };
+		*now = (struct look){ lap.start_ns, lap.start_ns + LOOK_LEAST_NS };
 	/* The clock can step back a little. */
-	now_ns = max3(ks_clock_ns(), lap->start_ns, now->began_ns);
-	over_until_ns = charge(sink, now->began_ns, now_ns - lap->start_ns);
+	now_ns = max3(ks_clock_ns(), lap.start_ns, now->began_ns);
+	over_until_ns = charge(sink, now->began_ns, now_ns - lap.start_ns);
 	now->until_ns = max(now->until_ns, over_until_ns);
 
 	if (now_ns > now->until_ns) {
@@ -91,5 +93,5 @@ void ks_meter_stop(const struct ks_lap *lap, struct ks_sink *sink)
 		WRITE_ONCE(sink->overrun, true);
 		WRITE_ONCE(sink->running, false);
 	}
-	ks_guard_exit(lap->flags);
+	ks_guard_exit(lap.flags);
 }

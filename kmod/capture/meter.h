@@ -18,28 +18,20 @@ struct ks_meter {
 
 /* The timing of one handler. */
 struct ks_lap {
-	bool is_timed;
 	unsigned long flags;
 	u64 start_ns;
 };
 
 void ks_meter_ask_all(void);
 void ks_meter_reset(struct ks_sink *sink);
-void ks_meter_start(struct ks_lap *lap);
-void ks_meter_stop(const struct ks_lap *lap, struct ks_sink *sink);
 
-/* These two go around a handler that has found the guard open, but not plainly so. */
-static __always_inline void ks_lap_begin(struct ks_lap *lap)
+/* If this says so, a handler that has found the guard open goes between the other two. */
+static __always_inline bool ks_meter_is_asked(void)
 {
-	lap->is_timed = data_race(raw_cpu_read(ks_guard.timed)); /* see ks_meter_ask_all() */
-	if (lap->is_timed)
-		ks_meter_start(lap);
+	return data_race(raw_cpu_read(ks_guard.timed)); /* see ks_meter_ask_all() */
 }
 
-static __always_inline void ks_lap_end(const struct ks_lap *lap, struct ks_sink *sink)
-{
-	if (lap->is_timed)
-		ks_meter_stop(lap, sink);
-}
+struct ks_lap ks_meter_start(void);
+void ks_meter_stop(struct ks_lap lap, struct ks_sink *sink);
 
 #endif /* _KS_METER_H */

@@ -1,44 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * The short way through the handlers, for the commonest call: one of a function with no
- * scope, arguments or other extras, by a path that is known. Any other goes the general way.
- */
 
 #include "capture.h"
 #include "emit.h"
-#include "events.h"
-#include "stack.h"
-#include "stash.h"
 
-/* ks_capture_entry() for a plain function. */
+/* ks_capture_entry() for a plain function that has its instance already. */
 enum ks_hooking ks_plain_entry(struct ks_stash *stash, struct pt_regs *regs,
 			       struct ks_function *function)
 {
-	struct ks_known_stack *known;
+	struct ks_known_stack *known = ks_plain_stack(function, regs);
 
-	known = ks_paths_find(&function->sink->store->paths, ks_path_key(function, false), regs, 0,
-			      ks_nesting_stack_at);
-	if (unlikely(!known || known->stack.flags) || trace_kretstack_entry_enabled())
+	if (unlikely(!known))
 		return ks_capture_any(stash, regs, (struct ks_arrival){ function });
-
-	ks_count_plain(function, KS_CALLS_ENTERED);
-	ks_stash_claim(stash, function, ks_current_context());
-	stash->known = known;
-	ks_stash_open(stash, ks_stash_start_call(stash));
+	ks_plain_open(stash, function, known);
 	return KS_HOOK_RETURN;
-}
-
-static __always_inline bool count_plain(struct ks_stash *stash, u32 stack, s32 outcome,
-					u64 duration_ns)
-{
-	struct ks_count_row *row = __this_cpu_read(stash->function->counters->last_row);
-
-	if (unlikely(!ks_count_row_is(row, stack, outcome)))
-		return false;
-
-	ks_count_row_add(row, duration_ns, duration_ns - min(stash->counted_ns, duration_ns));
-	stash->counted_ns = duration_ns;
-	return true;
 }
 
 static __always_inline bool record_plain(struct ks_stash *stash, u32 stack, u64 raw, u64 return_ns)
@@ -65,30 +39,71 @@ static __always_inline bool record_plain(struct ks_stash *stash, u32 stack, u64 
 	return true;
 }
 
-static __always_inline bool keep(struct ks_stash *stash, u64 raw, s32 outcome, u64 return_ns)
-{
-	const struct ks_stack_entry *stack;
+/*
+ * The functions below leave the guard that gave @flags. Each is entered by a jump, so that a call
+ * which is only added to a row saves no registers.
+ */
 
-	stack = likely(stash->known) ? READ_ONCE(stash->known->entry) : NULL;
-	if (unlikely(!stack) || trace_kretstack_return_enabled())
-		return false;
-	if (stash->sink->store->counting)
-		return count_plain(stash, stack->id, outcome, return_ns - stash->entry_ns);
-	return record_plain(stash, stack->id, raw, return_ns);
+static noinline void finish(struct ks_stash *stash, unsigned long flags)
+{
+	ks_stash_finish(stash);
+	ks_guard_exit(flags);
+}
+
+static noinline void keep(struct ks_stash *stash, u64 raw, u64 now_ns, unsigned long flags)
+{
+	const struct ks_stack_entry *stack = likely(stash->known) ? READ_ONCE(stash->known->entry) : NULL;
+	u64 return_ns = max(now_ns, stash->entry_ns);
+
+	if (unlikely(return_ns - stash->entry_ns < stash->function->policy->min_ns))
+		ks_count_plain(stash->function, KS_CALLS_FILTERED);
+	else if (likely(stack && !stash->sink->store->counting && !trace_kretstack_return_enabled() &&
+			record_plain(stash, stack->id, raw, return_ns)))
+		ks_count_plain(stash->function, KS_CALLS_RECORDED);
+	else
+		ks_emit(stash, raw, return_ns);
+	ks_stash_finish(stash);
+	ks_guard_exit(flags);
+}
+
+static __always_inline void return_at(struct ks_stash *stash, u64 raw, s32 outcome, u64 now_ns,
+				      unsigned long flags)
+{
+	struct ks_counters __percpu *counters = stash->function->counters;
+	struct ks_count_row *row = __this_cpu_read(counters->last_row);
+	u64 duration_ns = now_ns - stash->entry_ns;
+
+	if (unlikely(!row || __this_cpu_read(counters->last_stack) != stash->known ||
+		     __this_cpu_read(counters->last_outcome) != outcome || trace_kretstack_return_enabled() ||
+		     !ks_count_row_try_add(row, duration_ns, stash->counted_ns))) {
+		keep(stash, raw, now_ns, flags);
+		return;
+	}
+
+	__this_cpu_inc(counters->of[KS_CALLS_RECORDED]);
+	if (unlikely(!ks_compat_is_outermost(ks_stash_instance(stash)))) {
+		stash->counted_ns = duration_ns;
+		finish(stash, flags);
+		return;
+	}
+	ks_stash_close(stash);
+	ks_guard_exit(flags);
+}
+
+static noinline void return_after_setting_clock(struct ks_stash *stash, u64 raw, s32 outcome,
+						unsigned long flags)
+{
+	return_at(stash, raw, outcome, ks_clock_set(), flags);
 }
 
 /* For a current call whose @outcome is wanted. The guard is open, and it enters that itself. */
 void ks_plain_return(struct ks_stash *stash, u64 raw, s32 outcome)
 {
 	unsigned long flags = ks_guard_take();
-	u64 return_ns = ks_stash_return_time(stash);
+	u64 now_ns;
 
-	if (unlikely(return_ns - stash->entry_ns < stash->function->policy->min_ns))
-		ks_count_plain(stash->function, KS_CALLS_FILTERED);
-	else if (likely(keep(stash, raw, outcome, return_ns)))
-		ks_count_plain(stash->function, KS_CALLS_RECORDED);
+	if (likely(ks_clock_is_set(&now_ns)))
+		return_at(stash, raw, outcome, now_ns, flags);
 	else
-		ks_emit(stash, raw, return_ns);
-	ks_stash_finish(stash);
-	ks_guard_exit(flags);
+		return_after_setting_clock(stash, raw, outcome, flags);
 }

@@ -102,6 +102,22 @@ static __always_inline void reject_plain(struct ks_stash *stash)
 		finish_guarded(stash);
 }
 
+static __always_inline void return_plain(struct ks_stash *stash, u64 raw, enum ks_type type)
+{
+	s32 outcome = ks_value_of(type, raw).outcome;
+
+	if (ks_outcomes_have(&stash->function->policy->settings.errors, outcome))
+		ks_plain_return(stash, raw, outcome);
+	else
+		reject_plain(stash);
+}
+
+/* Out of line, so that the commonest types need no frame and no search of a switch. */
+static noinline void return_plain_of_any_type(struct ks_stash *stash, u64 raw)
+{
+	return_plain(stash, raw, stash->function->ret);
+}
+
 /* The guard is open. */
 static __always_inline void settle(struct ks_stash *stash, u64 raw)
 {
@@ -110,12 +126,12 @@ static __always_inline void settle(struct ks_stash *stash, u64 raw)
 	if (unlikely(!ks_stash_is_current(stash))) {
 		forget(stash);
 	} else if (likely(data_race(function->plain))) {
-		s32 outcome = ks_value_of(function->ret, raw).outcome;
-
-		if (ks_outcomes_have(&function->policy->settings.errors, outcome))
-			ks_plain_return(stash, raw, outcome);
+		if (function->ret == KS_TYPE_PTR)
+			return_plain(stash, raw, KS_TYPE_PTR);
+		else if (function->ret == KS_TYPE_S32)
+			return_plain(stash, raw, KS_TYPE_S32);
 		else
-			reject_plain(stash);
+			return_plain_of_any_type(stash, raw);
 	} else if (unlikely(stash->branch.tree && !ks_stash_is_in_tree(stash))) {
 		forget(stash);
 	} else if (ks_stash_is_callee(stash)) {
@@ -127,24 +143,27 @@ static __always_inline void settle(struct ks_stash *stash, u64 raw)
 	}
 }
 
+static noinline void settle_timed(struct ks_stash *stash, u64 raw)
+{
+	struct ks_lap lap = ks_meter_start();
+
+	settle(stash, raw);
+	ks_meter_stop(lap, stash->sink);
+}
+
 static noinline void settle_if_open(struct ks_stash *stash, u64 raw)
 {
-	struct ks_lap lap;
-
 	if (!ks_guard_is_open()) {
 		ks_stash_close(stash);
 		return;
 	}
 
-	ks_lap_begin(&lap);
-	if (stash->depot) {
-		unsigned long flags = ks_guard_take();
-
+	if (stash->depot)
 		ks_depot_trim(stash->depot);
-		ks_guard_exit(flags);
-	}
-	settle(stash, raw);
-	ks_lap_end(&lap, stash->sink);
+	if (unlikely(ks_meter_is_asked()))
+		settle_timed(stash, raw);
+	else
+		settle(stash, raw);
 }
 
 static __always_inline void handle_return(struct kretprobe_instance *ri, u64 raw)

@@ -31,11 +31,11 @@ static __always_inline u64 ks_stash_start_call(struct ks_stash *stash)
 	const struct task_struct *task = current;
 	unsigned int cpu = smp_processor_id();
 	pid_t pid = task->tgid, tid = task->pid;
-	u64 id;
 
 	stash->task = task;
 	stash->host_pid = pid;
 	stash->who.pid = pid;
+	barrier(); /* or the compiler takes three instructions to join the two stores */
 	stash->who.tid = tid;
 	stash->who.host_tid = tid;
 	stash->who.cpu = cpu;
@@ -44,9 +44,7 @@ static __always_inline u64 ks_stash_start_call(struct ks_stash *stash)
 	stash->interned = NULL;
 	stash->args_size = 0;
 	stash->counted_ns = 0;
-	id = __this_cpu_read(ks_last_call_id) + nr_cpu_ids;
-	__this_cpu_write(ks_last_call_id, id);
-	return id + cpu;
+	return __this_cpu_add_return(ks_last_call_id, nr_cpu_ids) + cpu;
 }
 
 /* Last, so that the duration has little of the entry handler in it. */

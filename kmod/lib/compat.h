@@ -103,6 +103,12 @@ static inline u64 ks_compat_pool_bytes(size_t data_size, u32 maxactive)
 #endif
 }
 
+#ifdef KS_HAVE_OBJPOOL
+#define KS_POOLS_ARE_CLEARED	true
+#else
+#define KS_POOLS_ARE_CLEARED	false
+#endif
+
 /* Where a kretprobe's free instances are. */
 #if defined(KS_HAVE_OBJPOOL) && defined(CONFIG_KRETPROBE_ON_RETHOOK)
 #define ks_compat_objpool(rp)		(&(rp)->rh->pool)

@@ -13,6 +13,8 @@
 
 /* In place of a CPU. */
 #define ALL_CPUS	BIT(30)
+/* Likewise, so that the next call makes a new row. A reader sums them. */
+#define ROW_FULL	BIT(31)
 /* A shared row is busy once it has so many calls of about one duration. */
 #define BUSY_CALLS	8U
 
@@ -124,17 +126,18 @@ static struct ks_count_row *add_row(struct ks_arena *rows, const struct place *p
 	return row;
 }
 
-/* ks_count_row_add() for any CPU. Gives the calls that the row has of about this duration. */
-static u32 add_atomically(struct ks_count_row *row, u64 duration_ns, u64 self_ns)
+/* Gives the calls that the row has of about this duration. */
+static u32 add_atomically(struct ks_count_row *row, u64 duration_ns, u64 inner_ns)
 {
-	u32 calls = atomic_inc_return_relaxed((atomic_t *)ks_count_row_bin(row, duration_ns));
+	u32 *bin = &row->hist[min(fls64(duration_ns), KS_HIST_BUCKETS - 1)];
+	u32 calls = atomic_inc_return_relaxed((atomic_t *)bin);
 	s64 max_ns = READ_ONCE(row->max_ns);
 
 	/* Long before it wraps, as other CPUs have found the row already. */
-	if (unlikely(calls == S32_MAX))
-		WRITE_ONCE(row->outcome_cpu, row->outcome_cpu | KS_ROW_FULL);
+	if (unlikely(calls >= S32_MAX))
+		WRITE_ONCE(row->outcome_cpu, row->outcome_cpu | ROW_FULL);
 	atomic64_add(duration_ns, (atomic64_t *)&row->total_ns);
-	atomic64_add(self_ns, (atomic64_t *)&row->self_ns);
+	atomic64_add(duration_ns - min(inner_ns, duration_ns), (atomic64_t *)&row->self_ns);
 	while (duration_ns > max_ns && !atomic64_try_cmpxchg_relaxed((atomic64_t *)&row->max_ns, &max_ns, duration_ns))
 		;
 	return calls;
@@ -147,14 +150,14 @@ static bool deserves_own_rows(const struct ks_arena *rows, u32 calls)
 }
 
 static noinline bool add_to_shared_row(struct ks_counts *counts, const struct ks_count_key *key,
-				       u32 fields_hash, u64 duration_ns, u64 self_ns)
+				       u32 fields_hash, u64 duration_ns, u64 inner_ns)
 {
 	struct place place = place_of(counts, key, fields_hash, ALL_CPUS);
 	struct ks_count_row *row = find_row(&place, key) ?: add_row(&counts->shared_rows, &place, key);
 
 	if (!row)
 		return false;
-	if (deserves_own_rows(&counts->own_rows, add_atomically(row, duration_ns, self_ns))) {
+	if (deserves_own_rows(&counts->own_rows, add_atomically(row, duration_ns, inner_ns))) {
 		place = place_of(counts, key, fields_hash, smp_processor_id());
 		add_row(&counts->own_rows, &place, key);
 	}
@@ -166,13 +169,13 @@ static noinline bool add_to_shared_row(struct ks_counts *counts, const struct ks
  * @counts: the table
  * @key: is copied
  * @duration_ns: the call's
- * @self_ns: the part of that which no other call in the totals has
+ * @inner_ns: the time that other calls have counted inside it
  * @own: gets this CPU's row for the key, which lasts until the table is cleared; or NULL
  *
  * Context: A return handler. Calls must not nest on a CPU.
  * Return: false if the table is full.
  */
-bool ks_counts_add(struct ks_counts *counts, const struct ks_count_key *key, u64 duration_ns, u64 self_ns,
+bool ks_counts_add(struct ks_counts *counts, const struct ks_count_key *key, u64 duration_ns, u64 inner_ns,
 		   struct ks_count_row **own)
 {
 	u32 fields_hash = unlikely(key->fields_size) ? jhash2(key->fields, key->fields_size / sizeof(u32), 0) : 0;
@@ -181,8 +184,9 @@ bool ks_counts_add(struct ks_counts *counts, const struct ks_count_key *key, u64
 
 	*own = row;
 	if (unlikely(!row))
-		return add_to_shared_row(counts, key, fields_hash, duration_ns, self_ns);
-	ks_count_row_add(row, duration_ns, self_ns);
+		return add_to_shared_row(counts, key, fields_hash, duration_ns, inner_ns);
+	if (unlikely(!ks_count_row_try_add(row, duration_ns, inner_ns)))
+		add_atomically(row, duration_ns, inner_ns);
 	return true;
 }
 

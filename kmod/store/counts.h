@@ -21,9 +21,6 @@ struct ks_count_row {
 	char fields[];		/* the rest of the key */
 } ____cacheline_aligned;
 
-/* In place of a CPU, so that the next call makes a new row. A reader sums them. */
-#define KS_ROW_FULL	BIT(31)
-
 /*
  * A key begins with one row, to which all CPUs add with atomic operations. Once it is busy, each
  * CPU that sees it gets a row of its own, while there are any. So more CPUs never mean fewer keys.
@@ -56,32 +53,30 @@ int ks_counts_init(struct ks_counts *counts, u32 stacks);
 void ks_counts_destroy(struct ks_counts *counts);
 void ks_counts_clear(struct ks_counts *counts);
 int ks_counts_snapshot(const struct ks_counts *counts, struct ks_buf *totals);
-bool ks_counts_add(struct ks_counts *counts, const struct ks_count_key *key, u64 duration_ns, u64 self_ns,
+bool ks_counts_add(struct ks_counts *counts, const struct ks_count_key *key, u64 duration_ns, u64 inner_ns,
 		   struct ks_count_row **own);
 
-/* For a row of the right probe and CPU that has no fields, or NULL. */
-static __always_inline bool ks_count_row_is(const struct ks_count_row *row, u32 stack, s32 outcome)
+/*
+ * Adds a call to a row, from a return handler on the row's CPU. @inner_ns is the time that other calls
+ * have counted inside it. Gives false, and does nothing, for the rare cases that need ks_counts_add().
+ */
+static __always_inline bool ks_count_row_try_add(struct ks_count_row *row, u64 duration_ns, u64 inner_ns)
 {
-	return row && (u32)row->probe_stack == stack && row->outcome_cpu >> 31 == outcome * 2U;
-}
+	u32 *bin;
 
-static __always_inline u32 *ks_count_row_bin(struct ks_count_row *row, u64 duration_ns)
-{
-	return &row->hist[min(fls64(duration_ns), KS_HIST_BUCKETS - 1)];
-}
+	if (unlikely(duration_ns - 1 >= BIT_ULL(31) - 1))
+		return false;
+	bin = &row->hist[__fls(duration_ns) + 1];
+	if (unlikely(*bin >= S32_MAX))
+		return false;
 
-/* From a return handler on the row's CPU. */
-static __always_inline void ks_count_row_add(struct ks_count_row *row, u64 duration_ns, u64 self_ns)
-{
-	u32 *bin = ks_count_row_bin(row, duration_ns);
-
-	WRITE_ONCE(*bin, *bin + 1);
-	if (unlikely(*bin == U32_MAX))
-		row->outcome_cpu |= KS_ROW_FULL;
-	WRITE_ONCE(row->total_ns, row->total_ns + duration_ns);
-	WRITE_ONCE(row->self_ns, row->self_ns + self_ns);
-	if (duration_ns > row->max_ns)
+	/* A reader sees each word whole, before or after. */
+	data_race(++*bin);
+	data_race(row->total_ns += duration_ns);
+	data_race(row->self_ns += duration_ns - min(inner_ns, duration_ns));
+	if (unlikely(duration_ns > row->max_ns))
 		WRITE_ONCE(row->max_ns, duration_ns);
+	return true;
 }
 
 #endif /* _KS_COUNTS_H */

@@ -70,9 +70,14 @@ static __always_inline const union ks_step *
 ks_run_checks(const struct ks_path_place *at, const union ks_step *step, unsigned long reach)
 {
 	if (likely(at->base + reach <= at->last)) {
-		while (ks_step_holds(at, step))
-			step++;
-		return step;
+		/* Two at a time. The last step of a path never holds. */
+		for (;; step += 2) {
+			OPTIMIZER_HIDE_VAR(step);
+			if (!ks_step_holds(at, step))
+				return step;
+			if (!ks_step_holds(at, step + 1))
+				return step + 1;
+		}
 	}
 
 	/* This path is too long for the stack, but one that branches off it may not be. */

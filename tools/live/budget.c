@@ -20,7 +20,7 @@
 #define FUNCTION_BYTES		512
 /* So many functions get counters for each CPU at once. The others can do without. */
 #define FIRST_FUNCTIONS		128
-#define COUNTER_BYTES		72
+#define COUNTER_BYTES		88
 
 #define TREES_KB_MOST		(64ULL * 1024)
 #define TREES_KB_LEAST		256
