@@ -12,7 +12,7 @@
 /* With fewer CPUs the kernel's own ways are the cheaper. */
 static inline bool ks_spread_is_needed(void)
 {
-	return num_possible_cpus() > 8;
+	return num_possible_cpus() >= 8;
 }
 
 int ks_spread_add_pools(struct list_head *pools, size_t stash_size, u32 instances,

@@ -14,6 +14,7 @@ shopt -s inherit_errexit extglob
 . "$ROOT/tests/bench/trials.sh"
 . "$ROOT/tests/bench/user.sh"
 . "$ROOT/tests/bench/scaling.sh"
+. "$ROOT/tests/bench/cpus.sh"
 
 cd "$TMP"
 mkdir "$METER"

@@ -111,6 +111,13 @@ against() {
 	target deep "$(least deep "${@:4}")" "$(least deep "$1")" '>=' "$3"
 }
 
+# instructions_target NAME SHALLOW DEEP
+instructions_target() {
+	[[ $CLOCK != wall ]] || return 0
+	target "$1, shallow, instructions" "$(least shallow "$1")" 1 '<=' $(($2 * 100))
+	target "$1, deep, instructions" "$(least deep "$1")" 1 '<=' $(($3 * 100))
+}
+
 section_calls() {
 	local ALONE=1 counters=('bpftrace kretprobe, count' 'bpftrace kretfunc, count' 'tracefs hist')
 	local streams=('bpftrace kretprobe, printf' 'perf record -g' 'perf record -g, lean'
@@ -136,9 +143,12 @@ section_calls() {
 	against 'kretstack count' 450 1000 "${counters[@]}"
 	against 'kretstack trace' 350 700 "${streams[@]}"
 	against 'kretstack record' 350 700 "${streams[@]}"
-	if ! is_x86 && [[ $CLOCK != wall ]]; then
-		target 'count, shallow, instructions' "$(least shallow 'kretstack count')" 1 '<=' 100000
-		target 'count, deep, instructions' "$(least deep 'kretstack count')" 1 '<=' 130000
+	if ! is_x86; then
+		instructions_target 'kretstack count' 1000 1300
+	elif [[ $KERNEL == fp ]]; then
+		instructions_target 'kretstack count' 800 1150
+	else
+		instructions_target 'kretstack count' 660 830
 	fi
 
 	heading "The same with the reader's work, but not its start and end" "${WORKLOAD_NAMES[@]}"
@@ -169,6 +179,7 @@ section_filters() {
 		"$(least shallow 'bpftrace, at return')" '<=' 100
 	target "at return, deep, ours / bpftrace's" "$(least deep 'kretstack --errno, at return')" \
 		"$(least deep 'bpftrace, at return')" '<=' 125
+	! is_x86 || [[ $KERNEL == fp ]] || instructions_target 'kretstack --errno, at return' 560 730
 	[[ $CLOCK == wall ]] || target 'kretstack --where / 650 instructions' \
 		"$(least shallow 'kretstack --where, on an argument')" 650 '<=' 100
 }

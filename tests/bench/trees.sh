@@ -76,7 +76,34 @@ other_work() {
 	beside 'kretstack why' why
 }
 
+# other_call NAME ARG...: what a run of "why" adds to one call of a task that it does not trace.
+other_call() {
+	local ALONE=1 bare
+
+	# Each time it makes five calls, and nothing else.
+	WORK=(ksfix chain) CALLS=2000
+	work "$ROUNDS"
+	bare=$LEAST
+	spawn kretstack why "${@:2}"
+	await err 'tracing '
+	settle
+	work "$ROUNDS"
+	interrupt
+	FIGURES[$1/call]=$(((LEAST - bare) / (CALLS * 5)))
+	row "$1" "${FIGURES[$1/call]}"
+	! is_x86 || target "$1, instructions" "${FIGURES[$1/call]}" 1 '<=' 4500
+}
+
+other_calls() {
+	heading "Added to each call of another task"
+	other_call 'kretstack why -- COMMAND' -- sleep 9999
+	other_call 'kretstack why --comm' --comm other
+	mkdir -p "$METER.other"
+	other_call 'kretstack why --cgroup' --cgroup "$METER.other"
+}
+
 section_trees() {
+	! wanted 'kretstack why, other calls' || other_calls
 	! wanted 'kretstack why, other work' || other_work
 	! wanted 'kretstack tree, cost' || cost_in_tree
 	! wanted 'kretstack tree, memory' || million_calls

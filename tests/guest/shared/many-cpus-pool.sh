@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
-# description: with 64 possible CPUs, a pool holds maxactive calls wherever they begin and end
-# cpus: 64
+# description: with many possible CPUs, a pool holds maxactive calls wherever they begin and end
+# cpus: 16
 # kernel-args: maxcpus=2
 
 vmalloc_kb() { awk '$1 == "VmallocUsed:" { print $2 }' /proc/meminfo; }
@@ -20,7 +20,7 @@ control clear
 sleepers 400 cp "$KS"/{stats,inflight} .
 open=$(grep -c ': pipe_read ' inflight)
 assert_ge "$open" 100 "the calls that were open"
-assert_le "$open" $((100 + 4 * 64)) "the calls that were open"
+assert_le "$open" $((100 + 4 * 16)) "the calls that were open"
 assert_stats pipe_read recorded="$open" missed_pool=$((400 - open)) unreturned=0
 
 control clear

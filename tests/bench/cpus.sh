@@ -1,0 +1,71 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034,SC2153
+# What grows with the number of CPUs. Each of these sections has a guest of its own.
+
+declare -A FIGURES
+
+# cost_of_round NAME: what the running tracer costs the shallow workload.
+cost_of_round() {
+	work $((POOL_CALLS / CALLS + 1))
+	work "$ROUNDS"
+	FIGURES[$1/call]=$(((LEAST - ${FIGURES[bare/shallow]}) / CALLS))
+	row "$1" "${FIGURES[$1/call]}"
+}
+
+cost_of_miss() {
+	local sleepers
+
+	FUNCTIONS+=(pipe_read)
+	start count --maxactive 64
+	# More than the pool has on any of these guests.
+	sleepers 1500 sh -c ': >asleep; until [ -e awake ]; do sleep 1; done' &
+	sleepers=$!
+	await_that test -e asleep
+	cost_of_round "$1"
+	: >awake
+	wait $sleepers
+	stop
+	assert_grep 'warning: [0-9]{5} missed' err
+}
+
+# memory_of NAME ARG...: the kernel's, a second after the run has begun.
+memory_of() {
+	local before
+
+	nap 1
+	before=$(kernel_kb)
+	spawn kretstack "${@:2}"
+	await err 'tracing '
+	nap 1
+	FIGURES[$1/kernel]=$(($(kernel_kb) - before))
+	interrupt
+	row "$1" "$(mb "$1/kernel")"
+}
+
+# One CPU runs, and the others could be plugged in. The kernel's pools and searches go by those.
+section_possible() {
+	local ALONE=1 COLUMNS_WANTED='' cpus wide="kretstack count '*', kernel, MB"
+
+	cpus=$(($(sed 's/.*-//' /sys/devices/system/cpu/possible) + 1))
+	columns shallow
+	heading "With $cpus possible CPUs"
+	start count
+	cost_of_round 'kretstack count'
+	stop
+	cost_of_miss 'the same, with the pool empty'
+	memory_of "$wide" count '*' -f folded -- sleep 9999
+	target 'instructions for a call' "$(least call 'kretstack count')" 1 '<=' 72000
+	target 'instructions for a miss' "$(least call 'the same, with the pool empty')" 1 '<=' 40000
+	target "MB for count '*'" "$(least kernel "$wide")" "$MB" '<=' 12800
+}
+
+section_drops() {
+	local recorded lost
+
+	kretstack count '*' -f folded -o out -- \
+		sh -c 'ls -l /etc | wc -l; grep Mem /proc/meminfo; date; ip a' >/dev/null 2>err || fail "$(<err)"
+	read -r recorded lost < <(sed -n 's/.* calls: \([0-9]*\) recorded.* \([0-9]*\) lost$/\1 \2/p' err)
+	heading "Around a few shell commands, on $(nproc) CPUs" recorded lost stacks
+	row "kretstack count '*'" "$recorded" "$lost" "$(wc -l <out)"
+	CLOCK=none target 'calls lost' "$lost" 1 '<=' 0
+}
