@@ -2,6 +2,6 @@
 #ifndef _UAPI_KRETSTACK_VERSION_H
 #define _UAPI_KRETSTACK_VERSION_H
 
-#define KS_VERSION "0.7.0"
+#define KS_VERSION "0.8.0"
 
 #endif /* _UAPI_KRETSTACK_VERSION_H */
