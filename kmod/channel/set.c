@@ -6,6 +6,7 @@
 #include <linux/vmalloc.h>
 
 #include "lib/memory.h"
+#include "parse/text.h"
 #include "set.h"
 #include "symbols/history.h"
 
@@ -35,9 +36,14 @@ int ks_member_init(struct ks_member *member, const struct ks_spec_name *name, st
 	return 0;
 }
 
-/* The commonest glob is tried on every function, and glob_match() is slow. */
+/* A glob is tried on every function, and glob_match() is slow. Most begin with plain characters. */
 static bool matches(const char *glob, const char *name)
 {
+	for (; ks_is_word_char(*glob); glob++, name++)
+		if (*glob != *name)
+			return false;
+	if (!*glob)
+		return !*name;
 	return (glob[0] == '*' && !glob[1]) || glob_match(glob, name);
 }
 
@@ -193,7 +199,8 @@ int ks_set_add(struct list_head *sets, const struct ks_command *cmd, struct pid_
 		return ret;
 	member.omit = cmd->verb == KS_VERB_OMIT;
 	member.given = cmd->given;
-	member.ret = cmd->settings.ret;
+	if (cmd->given & BIT(KS_KEY_RET))
+		member.ret = cmd->settings.ret;
 	if (cmd->given & BIT(KS_KEY_ARGS))
 		member.args = cmd->settings.args;
 	ret = ks_plans_get(&member.plans, &cmd->settings, cmd->given, pid_ns, err);

@@ -143,21 +143,35 @@ static int refuse_long_line(struct ks_control *control)
 	return -E2BIG;
 }
 
+static size_t line_length(const char *bytes, const char *end)
+{
+	const char *at = bytes;
+
+	while (at < end && (*at > '\r' || (*at != '\n' && *at != '\r')))
+		at++;
+	return at - bytes;
+}
+
 static int take_bytes(struct ks_control *control, const char *bytes, size_t count)
 {
+	const char *end = bytes + count;
 	int ret = 0;
 
 	if (mutex_lock_killable(&control->lock))
 		return -EINTR;
 
-	for (size_t i = 0; i < count && !ret; i++) {
-		if (bytes[i] == '\n' || bytes[i] == '\r') {
+	while (bytes < end && !ret) {
+		size_t len = line_length(bytes, end), room = KS_LINE_MAX - control->len;
+
+		memcpy(control->line + control->len, bytes, min(len, room));
+		control->len += min(len, room);
+		bytes += len;
+		if (len > room) {
+			ret = refuse_long_line(control);
+		} else if (bytes < end) {
+			bytes++;
 			ret = run_line(control);
 			cond_resched();
-		} else if (control->len == KS_LINE_MAX) {
-			ret = refuse_long_line(control);
-		} else {
-			control->line[control->len++] = bytes[i];
 		}
 	}
 

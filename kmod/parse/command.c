@@ -5,6 +5,7 @@
 #include <linux/string.h>
 
 #include "command.h"
+#include "text.h"
 
 static const char *const verbs[KS_NR_VERBS] = {
 	[KS_VERB_NONE] = "",
@@ -52,7 +53,15 @@ static size_t find_blank(const char *text)
 
 static inline size_t blank_len(const char *text)
 {
-	return *text > ' ' && *text <= '~' ? 0 : find_blank(text);
+	if (*text == ' ')
+		return 1;
+	return *text & 0x80 || *text == '\t' ? find_blank(text) : 0;
+}
+
+/* Neither a blank, a quote nor the start of a comment. */
+static inline bool is_plain(char c)
+{
+	return c > '#' && c <= '~';
 }
 
 /* Cuts the next word from @line, without its quotes. It is NULL at the end. */
@@ -67,6 +76,8 @@ static int next_word(char **line, char **word, struct ks_error *err)
 	if (!*word)
 		return 0;
 
+	while (is_plain(*in))
+		in++;
 	for (out = in; *in && (quoted || !(blank_len(in) || *in == '#')); in++) {
 		if (*in == '"')
 			quoted = !quoted;
@@ -85,10 +96,11 @@ static int next_word(char **line, char **word, struct ks_error *err)
 
 static int check_set_name(const char *text, struct ks_error *err)
 {
-	size_t len = strlen(text);
+	size_t len = *text == '%';
 
-	if (*text != '%' || len < 2 || len >= KS_SET_LEN ||
-	    strspn(text + 1, "abcdefghijklmnopqrstuvwxyz0123456789_") != len - 1)
+	while (ks_is_word_char(text[len]) && (text[len] < 'A' || text[len] > 'Z'))
+		len++;
+	if (*text != '%' || text[len] || len < 2 || len >= KS_SET_LEN)
 		return ks_fail(err, -EINVAL,
 			       "a set's name is %% and up to %d small letters, digits or _, not '%s'",
 			       KS_SET_LEN - 2, text);
@@ -144,7 +156,7 @@ static int parse_setting(struct ks_command *cmd, char *word, struct ks_error *er
 		return ks_fail(err, -EINVAL, "'%s' is not key=value", word);
 
 	*value++ = '\0';
-	if (!strcmp(word, "branches"))
+	if (*word == 'b' && !strcmp(word, "branches"))
 		return ks_fail(err, -EINVAL,
 			       "branches is not a key: write a line 'branch [MODULE:]ADDRESS [OPERAND [OPERAND]]' for each instruction");
 	key = ks_settings_set(&cmd->settings, word, value, err);
@@ -268,7 +280,7 @@ static int parse_verb(struct ks_command *cmd, const char *word, char **line, str
  * @cmd: the result; only its verb is set after a failure
  * @line: without its line break, and with a NUL after it; is cut up
  * @len: its length
- * @defaults: the values of the keys that are not on the line
+ * @defaults: the values of the keys that are not on the line. A member has only those that are.
  * @err: why it failed
  *
  * Return: 0, -EINVAL or -E2BIG.
@@ -281,17 +293,17 @@ int ks_command_parse(struct ks_command *cmd, char *line, size_t len,
 
 	cmd->verb = KS_VERB_NONE;
 	cmd->given = 0;
-	cmd->settings = *defaults;
 
 	if (memchr(line, '\0', len))
 		return ks_fail(err, -EINVAL, "the line has a NUL byte; save it as UTF-8, not UTF-16");
 
 	ret = next_word(&line, &word, err);
-	if (ret || !word)
-		return ret;
-
-	ret = parse_verb(cmd, word, &line, err);
-	while (!ret) {
+	if (!ret && word)
+		ret = parse_verb(cmd, word, &line, err);
+	/* They take several kilobytes, and a set can have a member for every function. */
+	if (cmd->verb != KS_VERB_MEMBER)
+		cmd->settings = *defaults;
+	while (!ret && word) {
 		ret = next_word(&line, &word, err);
 		if (ret || !word)
 			break;

@@ -6,9 +6,11 @@
 
 #include "fetch.h"
 #include "syntax.h"
+#include "text.h"
 
 #define FETCH_LEN	160
-#define NAME_CHARS	"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$.->[]"
+/* Besides letters, digits and underscores. */
+#define NAME_CHARS	"$.->[]"
 
 static bool take(char **text, const char *prefix)
 {
@@ -137,7 +139,7 @@ static int parse_type(struct ks_fetch *fetch, char *text, struct ks_error *err)
 	int type = ks_type_parse(text);
 
 	for (size_t i = 0; i < ARRAY_SIZE(fetch_types); i++) {
-		if (!strcasecmp(text, fetch_types[i].name)) {
+		if (ks_is_word(text, fetch_types[i].name)) {
 			fetch->shape = fetch_types[i].shape;
 			fetch->type = fetch_types[i].type;
 			fetch->size = fetch_types[i].size;
@@ -225,14 +227,27 @@ int ks_fetch_parse(struct ks_fetch *fetch, const char *text, size_t len, struct 
 	return ret;
 }
 
+static bool is_field_name(const char *text, size_t len)
+{
+	for (size_t i = 0; i < len; i++)
+		if (!ks_is_word_char(text[i]) && !strchr(NAME_CHARS, text[i]))
+			return false;
+	return len;
+}
+
+static bool is_separator(char c)
+{
+	return c == ',' || c == ' ' || c == '\t';
+}
+
 /* NAME=FETCH, or a fetch that is its own name. */
 static int parse_field(struct ks_field *field, const char *text, size_t len, struct ks_error *err)
 {
-	size_t name = strcspn(text, "=,"), start = name < len ? name + 1 : 0;
+	size_t name = ks_length_before(text, '='), start = name < len ? name + 1 : 0;
 
 	field->name = text;
 	field->name_len = start ? name : len;
-	if (start && (!name || strspn(text, NAME_CHARS) != name))
+	if (start && !is_field_name(text, name))
 		return ks_fail(err, -EINVAL, "'%.*s' cannot be a field's name", (int)name, text);
 	return ks_fetch_parse(&field->fetch, text + start, len - start, err);
 }
@@ -250,11 +265,13 @@ int ks_fields_parse(struct ks_field *fields, const char *text, struct ks_error *
 {
 	for (int nr = 0;; nr++) {
 		struct ks_field field;
-		size_t len;
+		size_t len = 0;
 		int ret;
 
-		text += strspn(text, ", \t");
-		len = strcspn(text, ", \t");
+		while (is_separator(*text))
+			text++;
+		while (text[len] && !is_separator(text[len]))
+			len++;
 		if (!len)
 			return nr;
 		if (nr == KS_MAX_FIELDS)

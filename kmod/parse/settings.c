@@ -8,6 +8,7 @@
 #include "settings.h"
 #include "syntax.h"
 #include "test.h"
+#include "text.h"
 
 struct output {
 	char *dst;
@@ -43,8 +44,11 @@ static const char *const type_names[] = { KS_TYPE_NAMES };
 static char *next_item(char **list)
 {
 	while (*list) {
-		char *item = strim(strsep(list, ","));
+		char *item = *list, *end = item + ks_length_before(item, ',');
 
+		*list = *end ? end + 1 : NULL;
+		*end = '\0';
+		item = strim(item);
 		if (*item)
 			return item;
 	}
@@ -93,13 +97,14 @@ static bool takes_word(const struct key_info *key, u32 index)
 static int parse_word(const struct key_info *key, char *text, void *field, struct ks_error *err)
 {
 	struct output out = { err->reason, KS_REASON_LEN };
-	int type = key->words == type_names ? ks_type_parse(text) : -EINVAL;
+	int index = key->words == type_names ? ks_type_parse(text) : -EINVAL;
 
-	for (u32 i = 0; i <= key->max; i++) {
-		if (takes_word(key, i) && ((int)i == type || !strcasecmp(text, key->words[i]))) {
-			*(u32 *)field = i;
-			return 0;
-		}
+	for (u32 i = 0; index < 0 && i <= key->max; i++)
+		if (ks_is_word(text, key->words[i]))
+			index = (int)i;
+	if (index >= 0 && takes_word(key, index)) {
+		*(u32 *)field = index;
+		return 0;
 	}
 
 	put(&out, "%s takes one of", key->name);
@@ -222,8 +227,9 @@ static int parse_text(const struct key_info *key, char *text, void *field, struc
 
 	if (len >= key->size)
 		return ks_fail(err, -E2BIG, "%s takes at most %zu bytes", key->name, key->size - 1);
-	if (strpbrk(text, "\"\r\n"))
-		return ks_fail(err, -EINVAL, "%s cannot hold a quote or a line break", key->name);
+	for (const char *at = text; *at; at++)
+		if (*at == '"' || *at == '\r' || *at == '\n')
+			return ks_fail(err, -EINVAL, "%s cannot hold a quote or a line break", key->name);
 	memcpy(field, text, len + 1);
 	return 0;
 }
@@ -323,7 +329,8 @@ static int set_key(struct ks_settings *settings, const struct key_info *key, cha
 	void *field = (char *)settings + key->offset;
 	char preset[8];
 
-	snprintf(preset, sizeof(preset), "%s", key->preset);
+	if (!*value)
+		snprintf(preset, sizeof(preset), "%s", key->preset);
 	memset(field, 0, key->size);
 	return key->syntax->parse(key, *value ? value : preset, field, err);
 }
@@ -361,7 +368,7 @@ int ks_settings_set(struct ks_settings *settings, const char *name, char *value,
 	for (int i = 0; i < KS_NR_KEYS; i++) {
 		int ret;
 
-		if (strcmp(name, keys[i].name))
+		if (*name != *keys[i].name || strcmp(name, keys[i].name))
 			continue;
 		ret = set_key(settings, &keys[i], value, err);
 		return ret ? ret : i;

@@ -6,6 +6,7 @@
 #include <uapi/kretstack_errno.h>
 
 #include "syntax.h"
+#include "text.h"
 
 /* What a name can have besides letters, digits and underscores. */
 #define MODULE_CHARS	"-"
@@ -44,20 +45,14 @@ int ks_type_parse(const char *text)
 {
 	static const char *const names[] = { KS_TYPE_NAMES };
 
-	if (!strcasecmp(text, "int"))
+	if (ks_is_word(text, "int"))
 		return KS_TYPE_S32;
-	if (!strcasecmp(text, "long"))
+	if (ks_is_word(text, "long"))
 		return KS_TYPE_S64;
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
-		if (!strcasecmp(text, names[i]))
+		if (ks_is_word(text, names[i]))
 			return (int)i;
 	return -EINVAL;
-}
-
-static bool is_word_char(char c)
-{
-	return (c >= 'a' && c <= 'z') || c == '_' || (c >= '0' && c <= '9') ||
-	       (c >= 'A' && c <= 'Z');
 }
 
 /* Whether the first @len bytes of @text are a glob, or else a name that may have @chars. */
@@ -66,7 +61,7 @@ static bool is_name(const char *text, size_t len, const char *chars)
 	bool glob = false, name = true;
 
 	for (size_t i = 0; i < len; i++) {
-		if (is_word_char(text[i]))
+		if (ks_is_word_char(text[i]))
 			continue;
 		if (!strchr(GLOB_CHARS, text[i]))
 			return false;
@@ -85,12 +80,13 @@ static void copy_module(char *module, const char *text, size_t len)
 		range = text[i] == '[' || (range && text[i] != ']');
 		module[i] = (char)(text[i] == '-' && !range ? '_' : text[i]);
 	}
+	module[len] = '\0';
 }
 
-/* Copies what @text has before its colon to @module, which is KS_MODULE_LEN zeroes. */
+/* Copies what @text has before its colon to @module, which has room for KS_MODULE_LEN bytes. */
 int ks_module_name_parse(char *module, const char *text, struct ks_error *err)
 {
-	size_t len = strcspn(text, ":");
+	size_t len = ks_length_before(text, ':');
 
 	if (!is_name(text, len, MODULE_CHARS) || len >= KS_MODULE_LEN)
 		return ks_fail(err, -EINVAL, "'%s' does not start with a module's name", text);
@@ -109,20 +105,23 @@ int ks_module_name_parse(char *module, const char *text, struct ks_error *err)
 int ks_pattern_parse(struct ks_spec_name *name, const char *text, struct ks_error *err)
 {
 	const char *function = text;
-	size_t len = strcspn(text, ":");
+	size_t len = ks_length_before(text, ':'), size = len + strlen(text + len) + 1;
 
-	memset(name, 0, sizeof(*name));
+	name->text[0] = '\0';
+	name->module[0] = '\0';
+	name->function[0] = '\0';
+	name->address = 0;
 	if (text[len]) {
 		if (ks_module_name_parse(name->module, text, err))
 			return -EINVAL;
 		function += len + 1;
 	}
 
-	len = strcspn(function, "@");
+	len = ks_length_before(function, '@');
 	name->glob = ks_is_glob(text);
 	if (!is_name(function, len, SYMBOL_CHARS))
 		return ks_fail(err, -EINVAL, "'%s' is not [MODULE:]FUNCTION[@ADDRESS]", text);
-	if (len >= KS_FUNCTION_LEN || strlen(text) >= KS_SPEC_LEN)
+	if (len >= KS_FUNCTION_LEN || size > KS_SPEC_LEN)
 		return ks_fail(err, -E2BIG, "a function's name has at most %d bytes",
 			       KS_FUNCTION_LEN - 1);
 	if (function[len] && (kstrtou64(function + len + 1, 16, &name->address) || !name->address))
@@ -131,6 +130,7 @@ int ks_pattern_parse(struct ks_spec_name *name, const char *text, struct ks_erro
 		return ks_fail(err, -EINVAL, "a glob cannot have an address");
 
 	memcpy(name->function, function, len);
-	memcpy(name->text, text, strlen(text) + 1);
+	name->function[len] = '\0';
+	memcpy(name->text, text, size);
 	return 0;
 }

@@ -42,14 +42,17 @@ static const char *broken_property(const void *line, size_t len, bool *accepted)
 	struct ks_command cmd, again;
 	struct ks_settings defaults;
 	struct ks_error err;
-	int ret = parse_bytes(&cmd, line, len, &err);
+	int ret;
 
+	/* A member leaves the keys that are not on its line as they were. */
+	ks_settings_init(&defaults);
+	cmd.settings = defaults;
+	ret = parse_bytes(&cmd, line, len, &err);
 	*accepted = !ret;
 	if (ret)
 		return (ret == -EINVAL || ret == -E2BIG) && err.reason[0] ?
 		       NULL : "a refusal has a known error and a reason";
 
-	ks_settings_init(&defaults);
 	if (ks_settings_diff(&cmd.settings, &defaults) & ~cmd.given)
 		return "only the keys on the line change";
 
