@@ -146,28 +146,26 @@ static void set_unfit(struct ks_target *target, int error, const char *why)
 	target->unfit = why;
 }
 
-/* The kernel's own functions that have been found fit, by index. The tool asks twice. */
+/*
+ * What is known of the kernel's own functions whose names are safe, by their places in its list.
+ * The tool asks twice. Bit 0, which stands for all other functions, is never set.
+ */
 #define MAX_KNOWN	SZ_256K
-static DECLARE_BITMAP(known_fit, MAX_KNOWN);
+static DECLARE_BITMAP(with_site, MAX_KNOWN);
+static DECLARE_BITMAP(without_site, MAX_KNOWN);
 
-/* Gives MAX_KNOWN unless it is one of those, under the name that it is listed by. */
-static u32 index_of(const struct ks_target *target)
+static u32 bit_of(const struct ks_target *target)
 {
-	u32 index;
-
-	if (*target->module || ks_vmlinux_at(target->addr, &index) != target->function)
-		return MAX_KNOWN;
-	return min_t(u32, index, MAX_KNOWN);
+	return target->place < MAX_KNOWN ? target->place : 0;
 }
 
 static void vet_name(struct ks_target *target)
 {
 	const char *unsafe = deny_reason(target->function, target->addr), *listed;
-	u32 index;
 
 	/* It may have been asked for by a second name. */
-	listed = *target->module ? NULL : ks_vmlinux_at(target->addr, &index);
-	if (!unsafe && listed && listed != target->function)
+	listed = *target->module || target->place ? NULL : ks_vmlinux_at(target->addr);
+	if (!unsafe && listed)
 		unsafe = deny_reason(listed, target->addr);
 
 	if (unsafe)
@@ -188,21 +186,23 @@ int ks_targets_vet(struct ks_buf *targets, struct ks_error *err)
 		return ks_fail_nomem(err);
 
 	for (size_t i = 0; i < nr; i++) {
-		u32 index = index_of(&all[i]);
-
-		all[i].vetted = index < MAX_KNOWN && test_bit(index, known_fit);
-		if (!all[i].vetted)
-			vet_name(&all[i]);
-		addrs[i] = all[i].vetted || all[i].unfit ? 0 : all[i].addr;
+		addrs[i] = 0;
+		if (test_bit(bit_of(&all[i]), with_site) || test_bit(bit_of(&all[i]), without_site))
+			continue;
+		vet_name(&all[i]);
+		if (!all[i].unfit)
+			addrs[i] = all[i].addr;
 		cond_resched();
 	}
 	ret = ks_traceable_check(addrs, nr);
 	for (size_t i = 0; !ret && i < nr; i++) {
-		u32 index = addrs[i] ? index_of(&all[i]) : MAX_KNOWN;
+		u32 bit = bit_of(&all[i]);
 
-		if (index < MAX_KNOWN)
-			__set_bit(index, known_fit);
-		if (!addrs[i] && !all[i].unfit && !all[i].vetted)
+		if (all[i].unfit || test_bit(bit, with_site))
+			continue;
+		if (bit)
+			__set_bit(bit, addrs[i] ? with_site : without_site);
+		if (!addrs[i])
 			set_unfit(&all[i], -EOPNOTSUPP,
 				  "has no ftrace site: it is notrace, assembly or library code");
 	}

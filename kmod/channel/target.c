@@ -10,10 +10,13 @@
 #include "attach/attach.h"
 #include "deny.h"
 #include "lib/memory.h"
+#include "symbols/aliases.h"
 #include "symbols/history.h"
 #include "symbols/symtab.h"
 #include "symbols/vmlinux.h"
 #include "target.h"
+
+#define SYMBOLS_IN_TURN	64
 
 struct search {
 	const struct ks_query *query;
@@ -46,23 +49,30 @@ static bool is_excluded(const char *name, const char *exclude)
 }
 
 static void consider(struct search *search, const struct ks_text *text, const char *name,
-		     unsigned long addr)
+		     unsigned long addr, u32 place)
 {
 	const struct ks_query *query = search->query;
-	struct ks_target target = { name, text->module, addr };
+	const struct ks_member *member = NULL;
+	struct ks_target *target;
+	enum ks_match match;
 
 	if (query->set)
-		target.match = ks_set_match(query->set, text, name, addr, &target.member);
+		match = ks_set_match(query->set, text, name, addr, &member);
 	else
-		target.match = ks_member_match(&search->only, text, name, addr);
+		match = ks_member_match(&search->only, text, name, addr);
 
 	if (!query->name->glob && is_clone(name, search->only.function))
 		search->cloned = true;
-	if (target.match == KS_MATCH_NONE || (target.match == KS_MATCH_GLOB && ks_is_fragment(name)))
+	if (match == KS_MATCH_NONE || (match == KS_MATCH_GLOB && ks_is_fragment(name)))
 		return;
 	if (query->name->glob && is_excluded(name, query->exclude))
-		target.match = KS_MATCH_OMITTED;
-	ks_buf_append(search->targets, &target, sizeof(target));
+		match = KS_MATCH_OMITTED;
+
+	target = ks_buf_room(search->targets, sizeof(*target));
+	if (!target)
+		return;
+	*target = (struct ks_target){ name, text->module, addr, member, .match = match, .place = place };
+	search->targets->len += sizeof(*target);
 }
 
 /* Ends the search of a text, whose targets begin at @first. */
@@ -91,7 +101,7 @@ static void search_module_text(struct search *search, const struct module *mod, 
 		return;
 
 	while (ks_module_symbol_next(mod, init, &pos, &symbol))
-		consider(search, &text, symbol.name, symbol.addr);
+		consider(search, &text, symbol.name, symbol.addr, 0);
 	flag_cloned(search, first);
 	cond_resched();
 }
@@ -128,8 +138,9 @@ static void search_vmlinux(struct search *search)
 		return;
 
 	while (ks_vmlinux_next(wanted, &pos, &symbol)) {
-		consider(search, &vmlinux, symbol.name, symbol.addr);
-		cond_resched();
+		consider(search, &vmlinux, symbol.name, symbol.addr, pos);
+		if (!(pos % SYMBOLS_IN_TURN))
+			cond_resched();
 	}
 	flag_cloned(search, 0);
 }
@@ -162,10 +173,14 @@ static bool is_in_a_module(const char *name)
 /* The kernel's functions are listed under one name each. Only kprobes can look up another. */
 static int search_alias(struct search *search, const char *alias, struct ks_error *err)
 {
-	unsigned long addr = 0;
+	unsigned long addr = ks_alias_find(alias);
 	struct ks_name name;
 	int ret;
 
+	if (addr) {
+		consider(search, &vmlinux, alias, addr, 0);
+		return 0;
+	}
 	if (ks_is_fragment(alias))
 		return ks_fail(err, -EOPNOTSUPP, "%s " KS_FRAGMENT, alias);
 	/* kprobes would find that one, and can oops on a module's last: see arch/x86.c. */
@@ -174,8 +189,10 @@ static int search_alias(struct search *search, const char *alias, struct ks_erro
 	ret = ks_kretprobe_try(alias, &addr, err);
 	if (ret)
 		return ret;
-	if (ks_vmlinux_has(addr) && ks_name_now(&name, addr))
-		consider(search, &vmlinux, alias, addr - name.offset);
+	if (ks_vmlinux_has(addr) && ks_name_now(&name, addr)) {
+		ks_alias_remember(alias, addr - name.offset);
+		consider(search, &vmlinux, alias, addr - name.offset, 0);
+	}
 	return 0;
 }
 

@@ -25,8 +25,8 @@ struct ks_target {
 	const char *unfit;		/* why it cannot be probed, to follow its name; or NULL */
 	s16 error;			/* then -EPERM or -EOPNOTSUPP */
 	u8 flags;			/* KS_PROBE_* */
-	bool vetted;			/* an earlier search has found it fit */
 	u8 match;			/* enum ks_match */
+	u32 place;			/* in the list of the kernel's functions, from 1; or 0 */
 };
 
 int ks_targets_find(struct ks_buf *targets, const struct ks_query *query, struct ks_error *err);

@@ -11,6 +11,7 @@
 #include <linux/sizes.h>
 #include <linux/slab.h>
 
+#include "aliases.h"
 #include "lib/buf.h"
 #include "lib/memory.h"
 #include "vmlinux.h"
@@ -133,13 +134,14 @@ int ks_vmlinux_init(void)
  */
 void ks_vmlinux_exit(void)
 {
+	ks_aliases_free();
 	kvfree(chains);
 }
 
 /**
  * ks_vmlinux_next() - step through the kernel's symbols, lowest first
  * @function: NULL for all; or only for those that may be this one, or a part or clone of it
- * @pos: 0 at first
+ * @pos: 0 at first; afterwards the place of the result in the list, from 1
  * @symbol: the result, but for its size. The name lasts until the module is unloaded.
  *
  * Context: Any.
@@ -162,12 +164,11 @@ bool ks_vmlinux_next(const char *function, unsigned int *pos, struct ks_symbol *
 /**
  * ks_vmlinux_at() - find a function by its address
  * @addr: its start
- * @index: its place in the list
  *
  * Context: Any.
  * Return: the name under which it is listed, which lasts until the module is unloaded; or NULL.
  */
-const char *ks_vmlinux_at(unsigned long addr, u32 *index)
+const char *ks_vmlinux_at(unsigned long addr)
 {
 	u32 low = 0, high = nr_functions;
 
@@ -175,10 +176,8 @@ const char *ks_vmlinux_at(unsigned long addr, u32 *index)
 		u32 middle = low + (high - low) / 2;
 		unsigned long found = anchor() + functions[middle].offset;
 
-		if (found == addr) {
-			*index = middle;
+		if (found == addr)
 			return names + functions[middle].name;
-		}
 		if (found < addr)
 			low = middle + 1;
 		else

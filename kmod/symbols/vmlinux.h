@@ -17,7 +17,7 @@ static inline bool ks_vmlinux_has(unsigned long addr)
 int ks_vmlinux_init(void);
 void ks_vmlinux_exit(void);
 bool ks_vmlinux_next(const char *function, unsigned int *pos, struct ks_symbol *symbol);
-const char *ks_vmlinux_at(unsigned long addr, u32 *index);
+const char *ks_vmlinux_at(unsigned long addr);
 struct ks_range ks_vmlinux_find(const char *function);
 
 #endif /* _KS_VMLINUX_H */
