@@ -44,7 +44,7 @@ static void start_from_spelling(struct walk *walk, const char *declared)
 		walk->pointers++;
 	if (!strncmp(name, "struct ", 7) || !strncmp(name, "union ", 6)) {
 		name = strchr(name, ' ') + 1;
-		walk->place.type = composite_find(walk->btf, name, name_length(name));
+		walk->place.type = composite_recall(walk->btf, walk->composites, name, name_length(name));
 		return;
 	}
 
@@ -54,15 +54,6 @@ static void start_from_spelling(struct walk *walk, const char *declared)
 		id = btf__find_by_name_kind(walk->btf, word, BTF_KIND_INT);
 	walk->place.type = id < 0 ? 0 : id;
 	free(word);
-}
-
-static void copy_enumerators(struct parameter *to, const struct parameter *from)
-{
-	to->nr_enumerators = from->nr_enumerators;
-	to->enumerators = xcalloc(from->nr_enumerators + 1, sizeof(*to->enumerators));
-	for (size_t i = 0; i < from->nr_enumerators; i++)
-		to->enumerators[i] = (struct enumerator){ xstrdup(from->enumerators[i].name),
-							  from->enumerators[i].value };
 }
 
 /* An argument or result with no steps is read as --args or the call's value would be. */
@@ -76,7 +67,8 @@ static void resolve_plain(struct access *access, const struct scope *scope, int 
 	else if (index != RET && (size_t)index < scope->arg_types->count)
 		type = ks_type_parse(scope->arg_types->items[index]);
 	if (parameter && type == parameter->type)
-		copy_enumerators(&access->value, parameter);
+		parameter_copy(&access->value, &(struct parameter){ .nr_enumerators = parameter->nr_enumerators,
+								    .enumerators = parameter->enumerators });
 
 	if (wish == WISH_STRING && type == KS_TYPE_AUTO)
 		type = KS_TYPE_STR;
@@ -141,7 +133,8 @@ static bool needs_types(const struct scope *scope, int index, enum wish wish)
 static int resolve(struct access *access, const struct scope *scope, const char *expression,
 		   const char *more, enum wish wish, struct mistake *mistake)
 {
-	struct walk walk = { .btf = scope->btf, .access = access, .mistake = mistake };
+	struct walk walk = { .btf = scope->btf, .composites = scope->composites, .access = access,
+			     .mistake = mistake };
 	const char *steps = expression + name_length(expression);
 	bool is_ret = steps - expression == 3 && !strncmp(expression, "ret", 3);
 	int index = is_ret ? RET : argument_index(scope->prototype, expression, steps - expression);
@@ -201,7 +194,8 @@ struct scope scope_for(struct types *types, const char *module, const char *func
 {
 	static const struct strings none;
 	const struct btf_index *index = types_index(types, module);
-	struct scope scope = { .function = function, .prototype = prototype, .btf = index->btf, .arg_types = &none };
+	struct scope scope = { .function = function, .prototype = prototype, .btf = index->btf,
+			       .composites = types_composites(types, module), .arg_types = &none };
 	const struct btf_entry *entry;
 
 	if (!prototype || prototype->syscall)
@@ -237,11 +231,24 @@ void access_free(struct access *access)
 	access->value = (struct parameter){};
 }
 
+/* Not by sprintf(), which would be most of the cost of a field. */
+static char *append_number(char *text, uint32_t number)
+{
+	if (number >= 10)
+		text = append_number(text, number / 10);
+	*text = (char)('0' + number % 10);
+	return text + 1;
+}
+
 void access_format(const struct access *access, char text[ACCESS_TEXT_SIZE])
 {
-	for (unsigned int i = access->nr_hops; i--;)
-		text += sprintf(text, "%c%s%d(", access->offsets[i] < 0 ? '-' : '+',
-				access->user[i] ? "u" : "", abs(access->offsets[i]));
+	for (unsigned int i = access->nr_hops; i--;) {
+		*text++ = access->offsets[i] < 0 ? '-' : '+';
+		if (access->user[i])
+			*text++ = 'u';
+		text = append_number(text, abs(access->offsets[i]));
+		*text++ = '(';
+	}
 	text = stpcpy(text, access->source);
 	for (unsigned int i = 0; i < access->nr_hops; i++)
 		*text++ = ')';

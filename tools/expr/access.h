@@ -12,6 +12,7 @@
 
 struct btf;
 struct btf_type;
+struct map;
 struct types;
 
 /* The function whose names an expression uses. */
@@ -19,6 +20,7 @@ struct scope {
 	const char *function;
 	const struct prototype *prototype;	/* NULL if it has none */
 	const struct btf *btf;			/* NULL likewise */
+	struct map *composites;			/* for composite_recall() */
 	const struct btf_type *declaration;	/* NULL likewise, and for a system call */
 	const struct strings *arg_types;	/* those of --arg-types */
 	bool ret_given;				/* --ret overrides the prototype */

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "clues.h"
+#include "lib/names.h"
 #include "members.h"
 #include "stream/clues.h"
 
@@ -184,10 +185,14 @@ static const struct clue_row *typed_row(const struct prototype *prototype, unsig
 
 bool has_clues(const char *function, const struct prototype *prototype)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(functions); i++)
-		if (is_same(function, functions[i].name))
-			return true;
-	return typed_row(prototype, &(unsigned int){ 0 });
+	/* Every function of the kernel is asked about. */
+	static struct names listed;
+
+	if (!listed.by_hash.count)
+		for (size_t i = 0; i < ARRAY_SIZE(functions); i++)
+			names_intern(&listed, functions[i].name);
+	return (function && names_have(&listed, function)) ||
+	       typed_row(prototype, &(unsigned int){ 0 });
 }
 
 /* To be freed; NULL if the kernel lacks the enumerator. */

@@ -81,14 +81,18 @@ static bool is_kernel_type(const struct btf *btf, uint32_t id)
 static void add_meaning(struct fields *fields, struct known_meaning *row,
 			const struct meaning *meaning, unsigned int index, size_t most)
 {
-	const struct fields before = *fields;
-	char name[64];
+	size_t length = fields->length, room = fields->room;
+	char name[64] = { '$', (char)('1' + index), '.' };
+	unsigned int count = fields->count;
 
-	snprintf(name, sizeof(name), "$%u.%s", index + 1, meaning->type);
+	memccpy(name + strlen("$1."), meaning->type, '\0', sizeof(name) - sizeof("$1."));
 	for (struct access *part = row->parts; part < row->parts + row->count; part++) {
 		part->source[strlen("$arg")] = (char)('1' + index);
 		if (!fields_add(fields, name, part) || fields->room > most) {
-			*fields = before;
+			fields->text[length] = '\0';
+			fields->length = length;
+			fields->count = count;
+			fields->room = room;
 			return;
 		}
 	}

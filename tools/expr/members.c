@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <bpf/btf.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "format/print.h"
+#include "lib/map.h"
+#include "lib/util.h"
 #include "members.h"
 #include "select/prototype.h"
 
@@ -100,6 +103,20 @@ uint32_t composite_find(const struct btf *btf, const char *name, size_t length)
 			found = id;
 	}
 	return found;
+}
+
+uint32_t composite_recall(const struct btf *btf, struct map *found, const char *name, size_t length)
+{
+	char *copy = xstrndup(name, length);
+	uint64_t key = (uintptr_t)prototype_word(copy);
+	uint32_t *id = map_get(found, key);
+
+	free(copy);
+	if (!id) {
+		id = xmemdup(&(uint32_t){ composite_find(btf, name, length) }, sizeof(*id));
+		map_put(found, key, id);
+	}
+	return *id;
 }
 
 static struct ks_value enumerator_value(const struct btf_type *type, size_t index)

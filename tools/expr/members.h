@@ -7,6 +7,7 @@
 
 struct btf;
 struct btf_type;
+struct map;
 
 struct member {
 	uint32_t type;
@@ -22,6 +23,9 @@ char *member_names(const struct btf *btf, const struct btf_type *composite);
 
 /* The id of the only struct or union of that name, or 0. @name needs no NUL. */
 uint32_t composite_find(const struct btf *btf, const char *name, size_t length);
+
+/* The same, but each name is searched for once. @found is from types_composites(). */
+uint32_t composite_recall(const struct btf *btf, struct map *found, const char *name, size_t length);
 
 /* Looks in the types from @first_id on. Returns 1, 0, or -1 if several of that name differ. */
 int enumerator_search(const struct btf *btf, uint32_t first_id, const char *name,

@@ -8,6 +8,7 @@
 #include "lib/parse.h"
 #include "links.h"
 #include "plan.h"
+#include "select/prototype.h"
 
 /* What the module keeps in a stash besides strings and fields, at most. */
 #define OTHER_ROOM	((KS_MAX_ARGS + KS_MAX_COMPARISONS + 4) * sizeof(uint64_t))
@@ -55,7 +56,7 @@ static void keep_enumerators(struct prototype *prototype, const char *name, stru
 {
 	if (!prototype || !access->value.nr_enumerators)
 		return;
-	access->value.name = xstrdup(name);
+	access->value.name = prototype_word(name);
 	prototype->members = xgrow(prototype->members, prototype->nr_members,
 				   sizeof(*prototype->members));
 	prototype->members[prototype->nr_members++] = access->value;

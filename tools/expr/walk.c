@@ -39,11 +39,10 @@ static bool is_marked(const struct btf *btf, uint32_t id, const char *name)
 
 static int refuse_type(const struct walk *walk, const char *at, const char *what, const char *rest)
 {
-	char *declared = btf_declare(walk->btf, walk->place.type);
+	const char *declared = btf_declare(walk->btf, walk->place.type);
 
 	mistake_at(walk->mistake, walk->blame ?: at, "%s%s%s %s%s", declared, walk->pointers ? " " : "",
 		   walk->pointers ? "*" : "", what, rest);
-	free(declared);
 	return -1;
 }
 
@@ -74,7 +73,7 @@ static int follow_pointer(struct walk *walk, const char *at)
 	if (btf_is_fwd(type)) {
 		const char *name = btf_name(walk->btf, type->name_off);
 
-		id = composite_find(walk->btf, name, strlen(name)) ?: id;
+		id = composite_recall(walk->btf, walk->composites, name, strlen(name)) ?: id;
 	}
 	walk->place = (struct member){ .type = id };
 	walk->pointers -= !!walk->pointers;
@@ -155,7 +154,7 @@ static int take_step(struct walk *walk, const struct step *step)
 static int enter_container(struct walk *walk, const char **steps)
 {
 	const char *type = *steps + 1, *name = type + name_length(type) + 1;
-	uint32_t id = composite_find(walk->btf, type, name_length(type));
+	uint32_t id = composite_recall(walk->btf, walk->composites, type, name_length(type));
 	struct member member;
 
 	*steps = name + name_length(name);

@@ -8,6 +8,7 @@
 
 struct walk {
 	const struct btf *btf;
+	struct map *composites;		/* the scope's */
 	struct access *access;		/* its last offset is not set until the walk has ended */
 	struct member place;		/* after the last hop; with none, in the register */
 	unsigned int pointers;		/* further levels above its type, for which BTF has none */

@@ -80,6 +80,8 @@ void print_member(FILE *file, const struct target *target)
 	const struct prototype *prototype = target->prototype;
 	const struct set *set = target->set;
 	unsigned int nr_args = prototype && set_has_typed_args(set) ? prototype->nr_args : 0;
+	/* For what precedes the name, or else the types, whose names are shorter than a set's. */
+	char line[(KS_MAX_ARGS + 2) * sizeof(set->name)], *end;
 
 	if (target->left_out) {
 		if (target->function && set->follows_modules)
@@ -87,21 +89,20 @@ void print_member(FILE *file, const struct target *target)
 				target->function);
 		return;
 	}
-	print_string(file, "member ");
-	print_string(file, set->name);
+	end = stpcpy(stpcpy(line, "member "), set->name);
 	/* A bare name would also mean its namesakes in modules. */
-	print_string(file, target->module || strchr(target->spec, '@') ? " " : " " VMLINUX ":");
-	print_string(file, target->spec);
-	if (prototype && !set->probe.ret && !strstr(set->group.settings, "ret=")) {
-		print_string(file, " ret=");
-		print_string(file, type_name(prototype->ret.type));
-	}
-	for (unsigned int i = 0; i < nr_args; i++) {
-		print_string(file, i ? "," : " args=");
-		print_string(file, type_name(prototype->args[i].type));
-	}
+	end = stpcpy(end, target->module || strchr(target->spec, '@') ? " " : " " VMLINUX ":");
+	fwrite_unlocked(line, 1, end - line, file);
+	fputs_unlocked(target->spec, file);
+
+	end = line;
+	if (prototype && !set->has_own_ret)
+		end = stpcpy(stpcpy(end, " ret="), type_name(prototype->ret.type));
+	for (unsigned int i = 0; i < nr_args; i++)
+		end = stpcpy(i ? stpcpy(end, ",") : stpcpy(end, " args="), type_name(prototype->args[i].type));
+	fwrite_unlocked(line, 1, end - line, file);
 	if (target->plan)
-		print_string(file, target->plan);
+		fputs_unlocked(target->plan, file);
 	putc_unlocked('\n', file);
 }
 

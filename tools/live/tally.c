@@ -28,8 +28,11 @@ static struct ks_rec *rewrite(struct tally *tally, const void *head, size_t size
 	for (size_t i = 0; strings[i]; i++)
 		total += strlen(strings[i]) + 1;
 	total = (total + KS_RECORD_ALIGN - 1) & -KS_RECORD_ALIGN;
-	free(tally->record);
-	tally->record = xcalloc(1, total);
+	if (total > tally->record_room) {
+		tally->record = xreallocarray(tally->record, total, 1);
+		tally->record_room = total;
+	}
+	memset((char *)tally->record + total - KS_RECORD_ALIGN, 0, KS_RECORD_ALIGN);
 	end = mempcpy(tally->record, head, size);
 	for (size_t i = 0; strings[i]; i++)
 		end = stpcpy(end, strings[i]) + 1;
@@ -51,8 +54,7 @@ static void take_probe(struct tally *tally, struct event *event)
 		map_put(&tally->targets, probe->id, target);
 		probe->prototype = target->prototype;
 		probe->tag = set->group.tag;
-		free(probe->spec);
-		probe->spec = xstrdup(target->spec);
+		probe->spec = target->spec;
 	}
 	event->record = rewrite(tally, event->record, sizeof(struct ks_rec_probe),
 				(const char *[]){ probe->function, probe->module ?: "",

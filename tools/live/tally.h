@@ -15,6 +15,7 @@ struct tally {
 	struct map targets;		/* by the ids of their probes */
 	struct strings modules;		/* those that have been loaded while tracing */
 	struct ks_rec *record;		/* of the last event that was rewritten */
+	size_t record_room;
 
 	/* The set whose stats are being given, or NULL. */
 	const struct set *set;

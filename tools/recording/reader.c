@@ -22,6 +22,7 @@ struct reader {
 	struct builds builds;
 	struct prototype **prototypes;
 	size_t nr_prototypes;
+	struct names names;		/* in the prototypes */
 	struct prototype *pending;	/* for the next probe */
 	struct parameter *parameter;	/* the last one of @pending */
 	uint64_t tag;			/* of the next probe or stats */
@@ -130,8 +131,8 @@ static int take_parameter(struct reader *reader, uint64_t type, const char *cons
 	reader->parameter->aggregate = type & PARAMETER_AGGREGATE;
 	type &= ~PARAMETER_AGGREGATE;
 	reader->parameter->type = type <= KS_TYPE_LAST ? type : KS_TYPE_AUTO;
-	reader->parameter->name = *strings[0] ? xstrdup(strings[0]) : NULL;
-	reader->parameter->declared = *strings[1] ? xstrdup(strings[1]) : NULL;
+	reader->parameter->name = *strings[0] ? names_intern(&reader->names, strings[0]) : NULL;
+	reader->parameter->declared = *strings[1] ? names_intern(&reader->names, strings[1]) : NULL;
 	return 0;
 }
 
@@ -146,7 +147,7 @@ static int take_member(struct reader *reader, uint64_t type, const char *name)
 	prototype->members = xgrow(prototype->members, prototype->nr_members,
 				   sizeof(*prototype->members));
 	reader->parameter = &prototype->members[prototype->nr_members++];
-	*reader->parameter = (struct parameter){ .name = xstrdup(name),
+	*reader->parameter = (struct parameter){ .name = names_intern(&reader->names, name),
 						 .type = type <= KS_TYPE_LAST ? type : KS_TYPE_AUTO };
 	return 0;
 }
@@ -162,7 +163,7 @@ static int take_enumerator(struct reader *reader, uint64_t value, const char *na
 	parameter->enumerators = xgrow(parameter->enumerators, parameter->nr_enumerators,
 				       sizeof(*parameter->enumerators));
 	parameter->enumerators[parameter->nr_enumerators++] =
-		(struct enumerator){ xstrdup(name), value };
+		(struct enumerator){ names_intern(&reader->names, name), value };
 	return 0;
 }
 
@@ -376,6 +377,7 @@ void reader_close(struct source *source)
 	for (size_t i = 0; i < reader->nr_prototypes; i++)
 		prototype_free(reader->prototypes[i]);
 	free(reader->prototypes);
+	names_free(&reader->names);
 	builds_free(&reader->builds);
 	flaws_free(&reader->flaws);
 	text_sizes_free(&reader->text_sizes);

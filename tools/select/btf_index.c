@@ -4,28 +4,14 @@
 #include <string.h>
 
 #include "btf_index.h"
+#include "lib/names.h"
 #include "lib/util.h"
 #include "pattern.h"
 
-#define GOLDEN_RATIO 0x9e3779b97f4a7c15ULL
-
-/* A word at a time, since every launch hashes all the kernel's functions. */
 static uint32_t *bucket_of(const struct btf_index *index, const char *name)
 {
-	size_t length = strlen(name);
-	uint64_t hash = length, word = 0;
+	uint64_t hash = names_hash(name, strlen(name));
 
-	if (length < sizeof(word)) {
-		memcpy(&word, name, length);
-	} else {
-		for (size_t at = 0; at + sizeof(word) < length; at += sizeof(word)) {
-			memcpy(&word, name + at, sizeof(word));
-			hash = (hash ^ word) * GOLDEN_RATIO;
-			hash ^= hash >> 32;
-		}
-		memcpy(&word, name + length - sizeof(word), sizeof(word));
-	}
-	hash = (hash ^ word) * GOLDEN_RATIO;
 	return &index->buckets[(hash >> 32) * index->nr_buckets >> 32];
 }
 

@@ -48,13 +48,16 @@ struct check *checks_get(struct checks *checks, const char *module, const char *
 
 static void add_answer(struct checks *checks, const char *spec, struct match match)
 {
-	struct check *check = find(checks, spec);
+	struct check *check = checks->answered;
 
+	if (!check || strcmp(check->spec, spec) != 0)
+		check = find(checks, spec);
 	if (!check)
 		return;
-	match.function = xstrdup(match.function);
-	match.module = match.module ? xstrdup(match.module) : NULL;
-	match.unfit = match.unfit ? xstrdup(match.unfit) : NULL;
+	checks->answered = check;
+	match.function = arena_string(&checks->texts, match.function);
+	match.module = arena_string(&checks->texts, match.module);
+	match.unfit = arena_string(&checks->texts, match.unfit);
 	match.identity = match.address;
 	check->matches = xgrow(check->matches, check->count, sizeof(*check->matches));
 	check->matches[check->count++] = match;
@@ -142,11 +145,6 @@ static void check_free(void *node)
 {
 	struct check *check = node;
 
-	for (size_t i = 0; i < check->count; i++) {
-		free(check->matches[i].function);
-		free(check->matches[i].module);
-		free((char *)check->matches[i].unfit);
-	}
 	free(check->matches);
 	free(check->reason);
 	free(check->spec);
@@ -157,4 +155,5 @@ void checks_free(struct checks *checks)
 {
 	tdestroy(checks->by_spec, check_free);
 	free(checks->pending);
+	arena_free(&checks->texts);
 }

@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+#include "lib/arena.h"
 #include "stream/channel.h"
 
 /* A function, or a name that waits for its module. */
@@ -15,8 +16,8 @@ struct match {
 	char *module;			/* NULL in the kernel proper */
 	uint64_t address;		/* 0 while waiting */
 	uint64_t identity;		/* the same for aliases; 0 if unknown */
-	bool exact;			/* the user named it */
 	const char *unfit;		/* why a glob skips it; otherwise NULL */
+	bool exact;			/* the user named it */
 	bool ambiguous;
 	bool has_namesake;		/* in its own module; only a glob's answer tells */
 	bool syscall;
@@ -42,6 +43,8 @@ struct checks {
 	void *by_spec;			/* a tree */
 	struct check **pending;
 	size_t nr_pending;
+	struct check *answered;		/* the last that got a match */
+	struct arena texts;		/* of the matches */
 };
 
 /* Finds or adds a check. @module may be NULL and @address 0. */

@@ -19,10 +19,8 @@ static int by_name(const void *left, const void *right)
 
 static void add_skipped(struct search *search, const struct match *match)
 {
-	char *reason = xasprintf("%s %s", match->function, match->unfit);
-
-	strings_add(&search->skipped, reason);
-	free(reason);
+	if (!search->optional)
+		strings_take(&search->skipped, xasprintf("%s %s", match->function, match->unfit));
 }
 
 static bool are_namesakes(const struct match *a, const struct match *b)
@@ -38,11 +36,8 @@ static void add_spec(struct search *search, const struct pattern *pattern,
 	size_t fit = 0;
 
 	if (pattern->module && run[0]->module) {
-		char *name = xasprintf("%s:%s", run[0]->module, spec);
-
-		strings_add(&search->specs, name);
+		strings_take(&search->specs, xasprintf("%s:%s", run[0]->module, spec));
 		spec = search->specs.items[search->specs.count - 1];
-		free(name);
 	}
 	for (size_t i = 0; i < count; i++)
 		fit += !run[i]->unfit;

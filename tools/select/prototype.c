@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "btf_index.h"
+#include "lib/names.h"
 #include "lib/util.h"
 #include "prototype.h"
 #include "stream/sentinels.h"
@@ -41,21 +42,35 @@ static const char *keyword_of(const struct btf_type *type)
 	return btf_is_any_enum(type) ? "enum " : "";
 }
 
-/* Not by printf(), which would be most of the cost of typing the whole kernel. */
-static char *spell(bool constant, const char *keyword, const char *name, int stars)
+/*
+ * Prototypes outlive their BTF, and most of their words are the same. So each is kept once,
+ * for as long as the process lives.
+ */
+static struct names words;
+
+const char *prototype_word(const char *text)
+{
+	return names_intern(&words, text);
+}
+
+/* Not by printf(), which is several times slower. */
+static const char *spell(bool constant, const char *keyword, const char *name, int stars)
 {
 	char *text = xcalloc(1, sizeof("const  ") + strlen(keyword) + strlen(name) + stars);
 	char *end = stpcpy(stpcpy(stpcpy(text, constant ? "const " : ""), keyword), name);
+	const char *word;
 
 	if (stars) {
 		*end++ = ' ';
 		memset(end, '*', stars);
 	}
-	return text;
+	word = prototype_word(text);
+	free(text);
+	return word;
 }
 
 /* Only the innermost const is shown, and a function or an array only as such. */
-char *btf_declare(const struct btf *btf, uint32_t id)
+const char *btf_declare(const struct btf *btf, uint32_t id)
 {
 	const struct btf_type *type = type_at(btf, id);
 	bool constant = false;
@@ -107,8 +122,7 @@ static void describe_enum(struct parameter *parameter, const struct btf *btf,
 
 		if (!btf_kflag(type) && (int64_t)value < 0)
 			is_signed = false;
-		parameter->enumerators[i] = (struct enumerator){ xstrdup(btf_name(btf, name)),
-								 value };
+		parameter->enumerators[i] = (struct enumerator){ prototype_word(btf_name(btf, name)), value };
 	}
 	parameter->type = integer(type->size, is_signed);
 	for (size_t i = 0; i < parameter->nr_enumerators; i++)
@@ -226,14 +240,48 @@ static bool describe_passed(struct parameter *parameter, const struct btf *btf, 
 	return !(type->size & (type->size - 1));
 }
 
-static void describe_result(struct prototype *prototype, const struct btf *btf, uint32_t id)
+/* What a type is as an argument or a result. */
+struct passing {
+	struct parameter parameter;
+	bool in_register;
+};
+
+/* Fills in all but the name, and returns as describe_passed(). Few types serve many functions. */
+static bool describe_known(struct parameter *parameter, const struct btf *btf, struct map *known,
+			   uint32_t id)
+{
+	struct passing *passing = map_get(known, id);
+
+	if (!passing) {
+		passing = xcalloc(1, sizeof(*passing));
+		passing->parameter.declared = btf_declare(btf, id);
+		passing->in_register = describe_passed(&passing->parameter, btf, id);
+		map_put(known, id, passing);
+	}
+	parameter_copy(parameter, &passing->parameter);
+	return passing->in_register;
+}
+
+static void passing_free(void *passing)
+{
+	parameter_free(&((struct passing *)passing)->parameter);
+	free(passing);
+}
+
+void known_types_free(struct map *known)
+{
+	map_free(known, passing_free);
+}
+
+static void describe_result(struct prototype *prototype, const struct btf *btf, struct map *known,
+			    uint32_t id)
 {
 	struct parameter *ret = &prototype->ret;
+	bool in_register = describe_known(ret, btf, known, id);
 
-	ret->declared = btf_declare(btf, id);
 	if (btf_is_void(btf_underlying(btf, id))) {
 		ret->type = KS_TYPE_VOID;
-	} else if (!describe_passed(ret, btf, id)) {
+	} else if (!in_register) {
 		ret->type = KS_TYPE_VOID;
 		ret->aggregate = false;
 		prototype->ret_unknown = "its type does not come back as one register";
@@ -242,7 +290,7 @@ static void describe_result(struct prototype *prototype, const struct btf *btf, 
 	}
 }
 
-struct prototype *prototype_from_btf(const struct btf *btf, uint32_t id)
+struct prototype *prototype_from_btf(const struct btf *btf, struct map *known, uint32_t id)
 {
 	const struct btf_type *function = type_at(btf, type_at(btf, id)->type);
 	struct prototype *prototype;
@@ -250,23 +298,22 @@ struct prototype *prototype_from_btf(const struct btf *btf, uint32_t id)
 	if (!btf_is_func_proto(function))
 		return NULL;
 	prototype = xcalloc(1, sizeof(*prototype));
-	describe_result(prototype, btf, function->type);
+	describe_result(prototype, btf, known, function->type);
 	/* arm64 has a register of its own for the place of such a result. */
 	if (IS_X86 && btf_vlen(function) && is_in_memory(btf, function->type))
 		prototype->args[prototype->nr_args++] =
-			(struct parameter){ .declared = xstrdup("void"), .type = KS_TYPE_VOID };
+			(struct parameter){ .declared = "void", .type = KS_TYPE_VOID };
 
 	for (unsigned int i = 0; i < btf_vlen(function); i++) {
 		const struct btf_param *param = &btf_params(function)[i];
 		struct parameter *arg = &prototype->args[prototype->nr_args];
 
 		prototype->more_args = prototype->nr_args == KS_MAX_ARGS || !param->type ||
-				       !describe_passed(arg, btf, param->type);
+				       !describe_known(arg, btf, known, param->type);
 		if (prototype->more_args)
 			break;
 		if (param->name_off)
-			arg->name = xstrdup(btf_name(btf, param->name_off));
-		arg->declared = btf_declare(btf, param->type);
+			arg->name = prototype_word(btf_name(btf, param->name_off));
 		prototype->nr_args++;
 	}
 	demote_buffers(prototype);
@@ -316,8 +363,8 @@ static void add_field(struct prototype *prototype, char *line, const struct btf_
 	    !strncmp(declared, "__data_loc", 10))
 		return;
 	parameter = &prototype->args[prototype->nr_args++];
-	parameter->name = xstrdup(name + 1);
-	parameter->declared = xstrndup(declared, name - declared);
+	parameter->name = prototype_word(name + 1);
+	parameter->declared = names_intern_part(&words, declared, name - declared);
 	describe_declared(parameter, index);
 }
 
@@ -328,7 +375,7 @@ struct prototype *prototype_from_format(FILE *format, const struct btf_index *in
 	char *line = NULL;
 
 	prototype->syscall = true;
-	prototype->ret = (struct parameter){ .declared = xstrdup("long"), .type = KS_TYPE_S64 };
+	prototype->ret = (struct parameter){ .declared = "long", .type = KS_TYPE_S64 };
 	while (getline(&line, &capacity, format) > 0)
 		add_field(prototype, line, index);
 	free(line);
@@ -347,10 +394,8 @@ bool prototype_narrow(struct prototype *prototype)
 			at->type = KS_TYPE_S32;
 		else if (at->type == KS_TYPE_U64 || at->type == KS_TYPE_PLAIN64)
 			at->type = KS_TYPE_U32;
-		if (at->type == KS_TYPE_PTR && !strstr(at->declared, "sockaddr")) {
-			free(at->declared);
-			at->declared = xstrdup("void *");
-		}
+		if (at->type == KS_TYPE_PTR && !strstr(at->declared, "sockaddr"))
+			at->declared = "void *";
 	}
 	return true;
 }

@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 
+#include "lib/map.h"
 #include "stream/model.h"
 
 #ifdef __x86_64__
@@ -21,13 +22,16 @@ struct btf_type;
 const char *btf_name(const struct btf *btf, uint32_t offset);
 /* Without its typedefs and qualifiers. */
 const struct btf_type *btf_underlying(const struct btf *btf, uint32_t id);
-/* Such as "const char *", to be freed. */
-char *btf_declare(const struct btf *btf, uint32_t id);
+/* A copy that is never freed, for a string of a prototype. */
+const char *prototype_word(const char *text);
+/* Such as "const char *". It is never freed either. */
+const char *btf_declare(const struct btf *btf, uint32_t id);
 /* Sets its type and enumerators. */
 bool parameter_describe(struct parameter *parameter, const struct btf *btf, uint32_t id);
 
-/* @id is that of a BTF_KIND_FUNC. */
-struct prototype *prototype_from_btf(const struct btf *btf, uint32_t id);
+/* @id is that of a BTF_KIND_FUNC. @known starts empty, and keeps what is learnt of @btf's types. */
+struct prototype *prototype_from_btf(const struct btf *btf, struct map *known, uint32_t id);
+void known_types_free(struct map *known);
 
 /* From a sys_enter event's format in tracefs. Typedefs are looked up in @index. */
 struct prototype *prototype_from_format(FILE *format, const struct btf_index *index);

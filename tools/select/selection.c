@@ -5,15 +5,14 @@
 #include <string.h>
 
 #include "choice.h"
+#include "lib/names.h"
 
 /* Gives the key under which @spec is, or else the free one where it belongs. */
 static uint64_t key_of(const struct selection *selection, const char *spec)
 {
-	uint64_t key = 0;
+	uint64_t key = names_hash(spec, strlen(spec));
 	const struct target *other;
 
-	for (const char *at = spec; *at; at++)
-		key = key * 1000003 + (unsigned char)*at;
 	while ((other = map_get(&selection->by_spec, key)) && strcmp(other->spec, spec) != 0)
 		key++;
 	return key;
@@ -24,21 +23,20 @@ struct target *selection_find(const struct selection *selection, const char *spe
 	return map_get(&selection->by_spec, key_of(selection, spec));
 }
 
-/* Takes @spec over. Returns NULL if there is such a target already. */
-static struct target *add_target(struct selection *selection, struct set *set, char *spec,
+/* Returns NULL if there is such a target already. */
+static struct target *add_target(struct selection *selection, struct set *set, const char *spec,
 				 const char *module, const char *function)
 {
 	uint64_t key = key_of(selection, spec);
 	struct target *target;
 
-	if (map_get(&selection->by_spec, key)) {
-		free(spec);
+	if (map_get(&selection->by_spec, key))
 		return NULL;
-	}
-	target = xcalloc(1, sizeof(*target));
-	target->spec = spec;
-	target->module = module ? xstrdup(module) : NULL;
-	target->function = function ? xstrdup(function) : NULL;
+	target = arena_alloc(&selection->arena, sizeof(*target));
+	target->spec = arena_string(&selection->arena, spec);
+	target->module = arena_string(&selection->arena, module);
+	target->function = function && !strcmp(function, spec) ? target->spec :
+								 arena_string(&selection->arena, function);
 	target->set = set;
 	map_put(&selection->by_spec, key, target);
 	selection->targets = xgrow(selection->targets, selection->count, sizeof(void *));
@@ -53,7 +51,7 @@ struct target *selection_get(struct selection *selection, struct set *set, const
 	struct target *target = selection_find(selection, spec);
 
 	if (!target)
-		return add_target(selection, set, spec, module, function);
+		target = add_target(selection, set, spec, module, function);
 	free(spec);
 	return target;
 }
@@ -75,10 +73,12 @@ static size_t add_choices(struct selection *selection, struct set *set, struct c
 			  size_t count)
 {
 	const struct match *match = choice->match;
-	char *spec = count == match->siblings ?
-		xstrdup(match->spec) : xasprintf("%s@%" PRIx64, match->function, match->address);
-	struct target *target = add_target(selection, set, spec, match->module, match->function);
+	char *by_address = count == match->siblings ?
+		NULL : xasprintf("%s@%" PRIx64, match->function, match->address);
+	struct target *target = add_target(selection, set, by_address ?: match->spec, match->module,
+					   match->function);
 
+	free(by_address);
 	if (!target)
 		return 0;
 	target->functions = count;
@@ -140,14 +140,16 @@ static size_t add_module_glob(struct selection *selection, struct set *set,
 {
 	const struct module *module = pattern_module(&selection->catalog, pattern);
 	struct target *target;
+	char *spec;
 
 	if (!follows_modules(&selection->catalog, pattern))
 		return 0;
 	set->follows_modules = true;
 	if (pattern_is_exact(pattern) || pattern->source)
 		return 0;
-	target = add_target(selection, set, xasprintf("%s:%s", pattern->module, pattern->function),
-			    pattern->module, NULL);
+	spec = xasprintf("%s:%s", pattern->module, pattern->function);
+	target = add_target(selection, set, spec, pattern->module, NULL);
+	free(spec);
 	if (!target || !module)
 		return 0;
 	target->waiting = module->presence == MODULE_ABSENT;
@@ -198,6 +200,8 @@ static struct set *add_set(struct selection *selection, const struct group *grou
 	set->group.patterns = NULL;
 	set->group.probe = NULL;
 	set->group.settings = xstrdup(group->settings ?: "");
+	set->has_own_ret = set->probe.ret || strstr(set->group.settings, "ret=");
+	set->has_own_args = set->probe.arg_types || strstr(set->group.settings, "args=");
 	return set;
 }
 
@@ -225,10 +229,6 @@ static void target_free(struct target *target)
 	prototype_free(target->prototype);
 	free(target->stats);
 	free(target->plan);
-	free(target->module);
-	free(target->function);
-	free(target->spec);
-	free(target);
 }
 
 static void set_free(struct set *set)
@@ -255,6 +255,7 @@ void selection_free(struct selection *selection)
 		set_free(set);
 	}
 	free(selection->targets);
+	arena_free(&selection->arena);
 	map_free(&selection->by_spec, NULL);
 	map_free(&selection->taken, NULL);
 	map_free(&selection->replaced, release_prototype);

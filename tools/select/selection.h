@@ -52,12 +52,14 @@ struct set {
 	struct patterns patterns;
 	size_t functions;
 	bool follows_modules;		/* a module that loads later can add to it */
+	bool has_own_ret;		/* its options or settings override the prototypes' */
+	bool has_own_args;		/* likewise */
 };
 
 /* Whether its functions' arguments are saved with the types of their prototypes. */
 static inline bool set_has_typed_args(const struct set *set)
 {
-	return set->probe.args && !set->probe.arg_types && !strstr(set->group.settings, "args=");
+	return set->probe.args && !set->has_own_args;
 }
 
 static inline bool set_has_expressions(const struct set *set)
@@ -92,6 +94,7 @@ struct selection {
 	struct set *sets;		/* in the order of their groups */
 	struct target **targets;
 	size_t count;
+	struct arena arena;		/* has the targets and their names */
 	struct strings skipped;		/* why each was left out by a glob */
 	struct map taken;		/* the targets, by the identities of their functions */
 	struct map by_spec;		/* the same, by a hash of their specs */

@@ -1,11 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <ctype.h>
-#include <stdio.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "pattern.h"
 #include "symbols.h"
+
+/* The kernel gives a page at a time, and a line has well under a kilobyte. */
+#define READ_SIZE	16384
 
 #define NEAR_MOST	5
 #define COMPARED_MOST	128
@@ -14,11 +18,30 @@
 void symbols_add(struct symbols *symbols, const char *name, const char *module, uint64_t place,
 		 bool local)
 {
+	char *last = symbols->count ? symbols->items[symbols->count - 1].module : NULL;
+
 	if (is_fragment(name))
 		return;
+	if (!module || !last || strcmp(module, last) != 0)
+		last = arena_string(&symbols->names, module);
 	symbols->items = xgrow(symbols->items, symbols->count, sizeof(*symbols->items));
 	symbols->items[symbols->count++] =
-		(struct symbol){ xstrdup(name), module ? xstrdup(module) : NULL, place, local, 0 };
+		(struct symbol){ arena_string(&symbols->names, name), last, place, local, 0 };
+}
+
+/* Not by strtoull(), which would be a third of the cost of the whole list. */
+static uint64_t parse_address(const char *digit, const char *end)
+{
+	uint64_t address = 0;
+
+	for (; digit < end; digit++)
+		address = address << 4 | ((*digit & 0xf) + (*digit >> 6) * 9);
+	return address;
+}
+
+static bool is_code(char letter)
+{
+	return letter == 't' || letter == 'T' || letter == 'w' || letter == 'W';
 }
 
 /* "ADDRESS TYPE NAME", and in a module "\t[MODULE]". */
@@ -27,43 +50,59 @@ static void add_line(struct symbols *symbols, char *line)
 	char *type = strchr(line, ' '), *name, *module;
 	size_t count = symbols->count;
 
-	if (!type || !type[1] || !strchr("tTwW", type[1]) || type[2] != ' ')
+	if (!type || !is_code(type[1]) || type[2] != ' ')
 		return;
 	name = type + 3;
-	module = strchr(name, '[');
-	name[strcspn(name, "\t\n ")] = '\0';
+	if (is_padding(name))
+		return;
+	module = strchr(name, '\t');
 	if (module) {
-		module++;
-		module[strcspn(module, "]")] = '\0';
+		*module++ = '\0';
+		module += *module == '[';
+		*strchrnul(module, ']') = '\0';
 		/* Generated code is listed as if it were in a module. */
 		if (!strcmp(module, "bpf") || !strncmp(module, "__builtin__", 11))
 			return;
 	}
 	symbols_add(symbols, name, module, 0, type[1] == 't');
 	if (symbols->count > count)
-		symbols->items[count].address = strtoull(line, NULL, 16);
+		symbols->items[count].address = parse_address(line, type);
 }
 
-/* Takes the lines that contain @wanted, or all if it is NULL. */
-static int read_lines(struct symbols *symbols, const char *path, const char *wanted)
+/* Takes the whole lines among the @size bytes at @text. Returns how many bytes they have. */
+static size_t add_lines(struct symbols *symbols, char *text, size_t size, const char *wanted)
 {
-	FILE *file = fopen(path, "re");
-	size_t capacity = 0;
-	char *line = NULL;
-	int result;
+	char *line = text, *end;
 
-	if (!file)
-		return fail("cannot read %s: %m", path);
-	while (getline(&line, &capacity, file) > 0) {
+	for (; (end = memchr(line, '\n', text + size - line)); line = end + 1) {
+		*end = '\0';
 		if (wanted && !strstr(line, wanted))
 			continue;
 		if (wanted)
 			strings_add(&symbols->lines, line);
 		add_line(symbols, line);
 	}
-	result = ferror(file) ? fail("cannot read %s: %m", path) : 0;
-	free(line);
-	fclose(file);
+	return line - text;
+}
+
+/* Takes the lines that contain @wanted, or all if it is NULL. */
+static int read_lines(struct symbols *symbols, const char *path, const char *wanted)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC), result;
+	char text[READ_SIZE];
+	size_t waiting = 0;
+	ssize_t size;
+
+	if (fd < 0)
+		return fail("cannot read %s: %m", path);
+	while ((size = read(fd, text + waiting, sizeof(text) - waiting)) > 0) {
+		size_t taken = add_lines(symbols, text, waiting + size, wanted);
+
+		waiting += size - taken;
+		memmove(text, text + taken, waiting);
+	}
+	result = size ? fail("cannot read %s: %m", path) : 0;
+	close(fd);
 	return result;
 }
 
@@ -83,10 +122,7 @@ int symbols_read_module(struct symbols *symbols, const char *module)
 
 void symbols_free(struct symbols *symbols)
 {
-	for (size_t i = 0; i < symbols->count; i++) {
-		free(symbols->items[i].name);
-		free(symbols->items[i].module);
-	}
+	arena_free(&symbols->names);
 	free(symbols->items);
 	strings_free(&symbols->lines);
 	*symbols = (struct symbols){};

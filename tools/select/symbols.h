@@ -3,6 +3,7 @@
 #ifndef KRETSTACK_SELECT_SYMBOLS_H
 #define KRETSTACK_SELECT_SYMBOLS_H
 
+#include "lib/arena.h"
 #include "lib/util.h"
 
 struct symbol {
@@ -17,6 +18,7 @@ struct symbol {
 struct symbols {
 	struct symbol *items;
 	size_t count;
+	struct arena names;
 	/* From symbols_read_module(): its lines of kallsyms, those of data and fragments too. */
 	struct strings lines;
 };

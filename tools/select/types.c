@@ -7,6 +7,7 @@
 #include "btf_order.h"
 #include "clang/signature.h"
 #include "debug.h"
+#include "lib/map.h"
 #include "lib/system.h"
 #include "pattern.h"
 #include "prototype.h"
@@ -18,7 +19,9 @@ struct btf_unit {
 	char *name;
 	struct btf *btf;		/* NULL if it has none */
 	struct btf_index index;
-	const struct btf_unit *base;	/* the kernel's, for a module */
+	struct map known_types;		/* for prototype_from_btf() */
+	struct map composites;		/* for types_composites() */
+	struct btf_unit *base;		/* the kernel's, for a module */
 	int file;			/* of a module that is not loaded; or -1 */
 	bool by_clang;
 	struct signatures *signatures;	/* NULL until it is needed */
@@ -37,7 +40,7 @@ static struct btf_unit *find_unit(const struct types *types, const char *name)
 
 /* @path is NULL for BTF that the kernel shows. Only the kernel's own has no @base. */
 static struct btf_unit *add_unit(struct types *types, const char *name, const char *path,
-				 const struct btf_unit *base)
+				 struct btf_unit *base)
 {
 	char *shown = xasprintf("%s/%s", types->directory ?: BTF_DIR, name);
 	struct btf_unit *unit = xcalloc(1, sizeof(*unit));
@@ -88,8 +91,13 @@ const struct btf_index *types_index(struct types *types, const char *module)
 	return &get_unit(types, module, NULL)->index;
 }
 
+struct map *types_composites(struct types *types, const char *module)
+{
+	return &get_unit(types, module, NULL)->composites;
+}
+
 /* As the source has it. Returns NULL if BTF has no such function, or several that differ. */
-static struct prototype *declared_in(const struct btf_unit *unit, const char *function)
+static struct prototype *declared_in(struct btf_unit *unit, const char *function)
 {
 	const struct btf_index *index = &unit->index;
 	const struct btf_entry *found = btf_index_function(index, function);
@@ -100,12 +108,12 @@ static struct prototype *declared_in(const struct btf_unit *unit, const char *fu
 		if (btf__type_by_id(index->btf, other->id)->type !=
 		    btf__type_by_id(index->btf, found->id)->type)
 			return NULL;
-	return prototype_from_btf(index->btf, found->id);
+	return prototype_from_btf(index->btf, &unit->known_types, found->id);
 }
 
 static struct prototype *declare(void *owner, const struct symbol *function)
 {
-	const struct btf_unit *unit = owner;
+	struct btf_unit *unit = owner;
 	size_t count;
 
 	if (!object_owns(&unit->signatures->object, function))
@@ -214,7 +222,7 @@ struct prototype *types_lookup_syscall(struct types *types, const char *wrapper)
 		return prototype;
 	prototype_free(prototype);
 	prototype = xcalloc(1, sizeof(*prototype));
-	prototype->ret = (struct parameter){ .declared = xstrdup("long"), .type = KS_TYPE_S64 };
+	prototype->ret = (struct parameter){ .declared = "long", .type = KS_TYPE_S64 };
 	prototype->syscall = true;
 	prototype->more_args = true;
 	return prototype;
@@ -230,6 +238,8 @@ static void drop_unit(struct btf_unit **link)
 	free(unit->signatures);
 	btf__free(unit->btf);
 	btf_index_free(&unit->index);
+	known_types_free(&unit->known_types);
+	map_free(&unit->composites, free);
 	free(unit->misplaced);
 	free(unit->name);
 	free(unit);

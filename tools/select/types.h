@@ -13,6 +13,7 @@ struct btf;
 struct btf_index;
 struct btf_unit;
 struct debug_files;
+struct map;
 struct symbols;
 
 /* All zeroes is ready for use. BTF is read when it is first needed. */
@@ -46,6 +47,9 @@ bool types_misplaced(struct types *types, const struct symbols *symbols, const c
 
 /* It is empty if the module has no BTF. */
 const struct btf_index *types_index(struct types *types, const char *module);
+
+/* Where a user of that BTF may note the structs that it has searched for. It frees the values. */
+struct map *types_composites(struct types *types, const char *module);
 
 /* For __x64_sys_NAME and its like: the system call's own prototype, from tracefs. */
 struct prototype *types_lookup_syscall(struct types *types, const char *wrapper);

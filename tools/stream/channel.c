@@ -149,10 +149,11 @@ static void find_refusal(struct channel *channel, struct refusal *refusal)
 
 int channel_try(struct channel *channel, const char *command, struct refusal *refusal)
 {
-	char *line = xasprintf("%s\n", command);
-	size_t length = strlen(line), sent = 0;
+	size_t length = strlen(command) + 1, sent = 0;
+	char *line = xmemdup(command, length);
 	ssize_t size = 0;
 
+	line[length - 1] = '\n';
 	while (sent < length && (size = write(channel->fd, line + sent, length - sent)) > 0)
 		sent += size;
 	if (sent < length) {

@@ -41,9 +41,6 @@ static void probe_free(void *value)
 
 	if (!probe)
 		return;
-	free(probe->function);
-	free(probe->module);
-	free(probe->spec);
 	free(probe->fields);
 	free(probe);
 }
@@ -67,10 +64,12 @@ static int decode_probe(struct decoder *decoder, struct event *event)
 	const char *module = take_string(&cursor);
 	const char *spec = take_string(&cursor);
 	struct probe *probe;
+	char *names;
 
 	if (!function || !module || !spec)
 		return refuse(decoder, "the names of probe %u have no end", rec->id);
-	if (is_too_long(function) || is_too_long(module) || is_too_long(spec))
+	if (cursor.at - function > DECODER_NAME_MAX &&
+	    (is_too_long(function) || is_too_long(module) || is_too_long(spec)))
 		return refuse(decoder, "a name of probe %u has over %d bytes", rec->id, DECODER_NAME_MAX);
 	if (rec->nr_args > KS_MAX_ARGS)
 		return refuse(decoder, "probe %u has %u arguments", rec->id, rec->nr_args);
@@ -79,16 +78,18 @@ static int decode_probe(struct decoder *decoder, struct event *event)
 	if (event->probe)
 		return 0;
 
-	probe = xcalloc(1, sizeof(*probe));
+	/* The three names lie together, and their copy follows the probe. */
+	probe = xcalloc(1, sizeof(*probe) + (cursor.at - function));
+	names = memcpy(probe + 1, function, cursor.at - function);
 	if (!take_field_names(&cursor, probe, rec->nr_fields)) {
 		free(probe);
 		return refuse(decoder, "the fields of probe %u have no end", rec->id);
 	}
 	probe->id = rec->id;
 	probe->address = rec->address;
-	probe->function = xstrdup(function);
-	probe->module = *module ? xstrdup(module) : NULL;
-	probe->spec = xstrdup(spec);
+	probe->function = names;
+	probe->module = *module ? names + (module - function) : NULL;
+	probe->spec = names + (spec - function);
 	probe->ambiguous = rec->rec.flags & KS_PROBE_AMBIGUOUS;
 	probe->syscall = rec->rec.flags & KS_PROBE_SYSCALL;
 	probe->ret = known_type(rec->ret);

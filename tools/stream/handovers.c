@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "handovers.h"
+#include "lib/names.h"
 
 #define WORK	"work items"
 #define TIMERS	"timers"
@@ -125,14 +126,33 @@ static bool is_same(const char *name, const char *function)
 	return name && *name == *function && !strcmp(name, function);
 }
 
+/* Every function of the kernel is asked about, and few have a row. */
+static const struct handover *row_of(const char *function)
+{
+	static struct names listed;
+	const struct handover *row;
+
+	if (!listed.by_hash.count) {
+		for (row = handovers; row->steps; row++) {
+			names_intern(&listed, row->functions[0]);
+			names_intern(&listed, row->functions[1]);
+		}
+	}
+	if (!names_have(&listed, function))
+		return NULL;
+	for (row = handovers; !is_same(row->functions[0], function); row++)
+		if (is_same(row->functions[1], function))
+			break;
+	return row;
+}
+
 const struct handover *handover_of(const char *function, const char *module,
 				   const struct prototype *prototype)
 {
-	if (!function)
-		return NULL;
-	for (const struct handover *row = handovers; row->steps; row++)
-		if (is_same(row->functions[0], function) || is_same(row->functions[1], function))
-			return row;
+	const struct handover *row = function ? row_of(function) : NULL;
+
+	if (!function || row)
+		return row;
 	if (prototype && prototype->nr_args == 1 && prototype->ret.type == KS_TYPE_VOID &&
 	    !parameter_of_type(prototype, "request") && (strstr(function, "complete") || strstr(function, "done")))
 		return &completion;

@@ -109,7 +109,8 @@ const struct meaning meanings[] = {
 const struct meaning *meaning_find(const char *type, size_t length)
 {
 	for (size_t i = 0; i < NR_MEANINGS; i++)
-		if (!strncmp(meanings[i].type, type, length) && !meanings[i].type[length])
+		if (*meanings[i].type == *type && !strncmp(meanings[i].type, type, length) &&
+		    !meanings[i].type[length])
 			return &meanings[i];
 	return NULL;
 }

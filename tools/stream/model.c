@@ -12,11 +12,14 @@
 
 void parameter_free(struct parameter *parameter)
 {
-	for (size_t i = 0; i < parameter->nr_enumerators; i++)
-		free(parameter->enumerators[i].name);
 	free(parameter->enumerators);
-	free(parameter->declared);
-	free(parameter->name);
+}
+
+void parameter_copy(struct parameter *to, const struct parameter *from)
+{
+	*to = *from;
+	if (from->enumerators)
+		to->enumerators = xmemdup(from->enumerators, from->nr_enumerators * sizeof(*from->enumerators));
 }
 
 void prototype_free(struct prototype *prototype)

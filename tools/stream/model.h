@@ -23,21 +23,21 @@ struct host {
 };
 
 struct enumerator {
-	char *name;
+	const char *name;
 	uint64_t value;			/* as ks_value_of() extends it */
 };
 
 /* An argument or a return value, as the source declares it. */
 struct parameter {
-	char *name;			/* NULL for a return value, or if unknown */
-	char *declared;			/* such as "const char *"; NULL if unknown */
+	const char *name;		/* NULL for a return value, or if unknown */
+	const char *declared;		/* such as "const char *"; NULL if unknown */
 	enum ks_type type;
 	bool aggregate;			/* a struct by value: @type holds its bytes, and no number */
+	uint16_t nr_enumerators;
 	struct enumerator *enumerators;
-	size_t nr_enumerators;
 };
 
-/* Its parameters and their parts are from malloc(). Arrays of enumerators are not shared. */
+/* Its arrays of members and enumerators are its own, from malloc(). Its strings outlive it. */
 struct prototype {
 	struct parameter ret;
 	struct parameter args[KS_MAX_ARGS];
@@ -63,6 +63,7 @@ static inline bool is_aggregate(const struct parameter *parameter, enum ks_type 
 	return parameter && parameter->aggregate && parameter->type == type;
 }
 
+void parameter_copy(struct parameter *to, const struct parameter *from);
 void parameter_free(struct parameter *parameter);
 void prototype_free(struct prototype *prototype);
 

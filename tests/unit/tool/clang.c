@@ -118,12 +118,14 @@ static unsigned int arguments_with_dwarf(const char *build, const char *function
 	const struct btf_index *index;
 	struct prototype *prototype;
 	int fd = open_build(build);
+	struct map known = {};
 	unsigned int nr_args;
 	size_t count;
 
 	types_add_file(&types, "ksclang", fd);
 	index = types_index(&types, "ksclang");
-	prototype = prototype_from_btf(index->btf, btf_index_function(index, function)->id);
+	prototype = prototype_from_btf(index->btf, &known, btf_index_function(index, function)->id);
+	known_types_free(&known);
 	object_open_file(&signatures.object, "ksclang", fd);
 	assert_true(signature_verify(&signatures, object_find(&signatures.object, function, &count),
 				     image, prototype));

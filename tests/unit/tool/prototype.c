@@ -71,6 +71,15 @@ static void assert_prototype(struct prototype *prototype, const char *declared, 
 	prototype_free(prototype);
 }
 
+static struct prototype *declare(struct btf *btf, const char *name, int proto)
+{
+	struct map known = {};
+	struct prototype *prototype = prototype_from_btf(btf, &known, btf__add_func(btf, name, BTF_FUNC_STATIC, proto));
+
+	known_types_free(&known);
+	return prototype;
+}
+
 /* @params end with a type of -1. */
 static struct prototype *function(struct btf *btf, int ret, const struct param *params)
 {
@@ -78,7 +87,7 @@ static struct prototype *function(struct btf *btf, int ret, const struct param *
 
 	for (; params->type >= 0; params++)
 		btf__add_func_param(btf, params->name, params->type);
-	return prototype_from_btf(btf, btf__add_func(btf, "f", BTF_FUNC_STATIC, proto));
+	return declare(btf, "f", proto);
 }
 
 #define FUNCTION(ret, ...) function(*state, ret, (struct param[]){ __VA_ARGS__, { NULL, -1 } })
@@ -100,7 +109,7 @@ static enum ks_type returned_by(struct btf *btf, const char *name, int ret, int 
 	enum ks_type type;
 
 	btf__add_func_param(btf, "a", arg);
-	prototype = prototype_from_btf(btf, btf__add_func(btf, name, BTF_FUNC_STATIC, proto));
+	prototype = declare(btf, name, proto);
 	type = prototype->ret.type;
 	prototype_free(prototype);
 	return type;
