@@ -13,6 +13,9 @@ MODULE_PARM_DESC(memory_mb, "cap on the memory of all probes and buffers (defaul
 /* The least of the available memory that is left to the rest of the system. */
 #define RESERVE_MIN	SZ_32M
 
+/* Summing up what is available costs more than a small allocation, so it is done once for this much. */
+#define SHARE_STEP	SZ_64K
+
 static atomic64_t charged;
 
 static u64 cap(void)
@@ -107,7 +110,9 @@ int ks_memory_charge(u64 bytes, const char *remedy, struct ks_error *err)
 	s64 used = atomic64_read(&charged);
 
 	do {
-		if (used + bytes > min(cap(), share_of_available(used)))
+		bool passes_step = used / SHARE_STEP != (used + bytes) / SHARE_STEP;
+
+		if (used + bytes > cap() || (passes_step && used + bytes > share_of_available(used)))
 			return ks_memory_refusal(bytes, remedy, err);
 	} while (!atomic64_try_cmpxchg(&charged, &used, used + bytes));
 	return 0;
