@@ -17,7 +17,8 @@ static bool has_others_prototype(struct reader *reader, const struct probe *prob
 {
 	if (!reader->symbols.count && symbols_read(&reader->symbols, "/proc/kallsyms"))
 		return false;
-	return types_misplaced(&reader->types, &reader->symbols, probe->module, probe->function);
+	types_learn_order(&reader->types, probe->module, &reader->symbols);
+	return types_misplaced(&reader->types, probe->module, probe->function);
 }
 
 /* Names the arguments, and reads a value that was left as auto by its real type. */

@@ -269,14 +269,15 @@ static struct prototype *trusted_prototype(struct dictionary *dictionary,
 	    symbol_table_count_functions(table, function) != 1)
 		return NULL;
 	prototype = types_lookup(types, NULL, table->module, function, NULL);
-	if (!prototype || types_are_sorted(types, table->module))
-		return prototype;
-	symbol_table_list_functions(table, &functions);
-	if (types_misplaced(types, &functions, table->module, function)) {
-		prototype_free(prototype);
-		prototype = NULL;
+	if (prototype && !types_know_order(types, table->module)) {
+		symbol_table_list_functions(table, &functions);
+		types_learn_order(types, table->module, &functions);
+		free(functions.items);
 	}
-	free(functions.items);
+	if (prototype && types_misplaced(types, table->module, function)) {
+		prototype_free(prototype);
+		return NULL;
+	}
 	return prototype;
 }
 

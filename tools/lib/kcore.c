@@ -2,6 +2,7 @@
 #include <fcntl.h>
 #include <gelf.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "kcore.h"
@@ -42,7 +43,8 @@ size_t kcore_read(const struct kcore *kcore, uint64_t address, uint8_t *bytes, s
 	return 0;
 }
 
-const void *kcore_own_task(const struct kcore *kcore, size_t *size)
+/* The contents of the note of @owner and @type, or NULL. */
+static const char *find_note(const struct kcore *kcore, const char *owner, uint32_t type, size_t *size)
 {
 	GElf_Phdr segment;
 	Elf_Data *notes = NULL;
@@ -53,12 +55,30 @@ const void *kcore_own_task(const struct kcore *kcore, size_t *size)
 		if (segment.p_type == PT_NOTE)
 			notes = elf_getdata_rawchunk(kcore->elf, (int64_t)segment.p_offset, segment.p_filesz, ELF_T_NHDR);
 	for (size_t at = 0; notes && (at = gelf_getnote(notes, at, &note, &name, &bytes));) {
-		if (note.n_type == NT_TASKSTRUCT) {
+		if (note.n_type == type && !strncmp((const char *)notes->d_buf + name, owner, note.n_namesz)) {
 			*size = note.n_descsz;
 			return (const char *)notes->d_buf + bytes;
 		}
 	}
 	return NULL;
+}
+
+const void *kcore_own_task(const struct kcore *kcore, size_t *size)
+{
+	return find_note(kcore, "CORE", NT_TASKSTRUCT, size);
+}
+
+uint64_t kcore_symbol(const struct kcore *kcore, const char *name)
+{
+	size_t size = 0;
+	const char *note = find_note(kcore, "VMCOREINFO", 0, &size);
+	char *text = xstrndup(note ?: "", size), *key = xasprintf("\nSYMBOL(%s)=", name);
+	const char *line = strstr(text, key);
+	uint64_t address = line ? strtoull(line + strlen(key), NULL, 16) : 0;
+
+	free(key);
+	free(text);
+	return address;
 }
 
 void kcore_close(struct kcore *kcore)

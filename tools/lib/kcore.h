@@ -14,6 +14,8 @@ struct kcore *kcore_open(void);
 size_t kcore_read(const struct kcore *kcore, uint64_t address, uint8_t *bytes, size_t size);
 /* A copy of the task_struct of whoever opened it, which lasts as long as @kcore; or NULL. */
 const void *kcore_own_task(const struct kcore *kcore, size_t *size);
+/* The address of one of the few symbols that the kernel notes for crash dumps, or 0. */
+uint64_t kcore_symbol(const struct kcore *kcore, const char *name);
 /* @kcore may be NULL. */
 void kcore_close(struct kcore *kcore);
 

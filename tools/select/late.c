@@ -47,8 +47,7 @@ static bool read_alike(const struct prototype *a, const struct prototype *b)
 }
 
 /* Returns the function's target if the module has to be told of it. */
-static struct target *retype(struct selection *selection, const struct symbols *symbols,
-			     const struct symbol *symbol, bool has_namesake)
+static struct target *retype(struct selection *selection, const struct symbol *symbol, bool has_namesake)
 {
 	char *spec = xasprintf("%s:%s", symbol->module, symbol->name);
 	struct target *target = selection_find(selection, spec);
@@ -58,8 +57,7 @@ static struct target *retype(struct selection *selection, const struct symbols *
 	free(spec);
 	if (!set)
 		return NULL;
-	if (!has_namesake &&
-	    !types_misplaced(&selection->types, symbols, symbol->module, symbol->name))
+	if (!has_namesake && !types_misplaced(&selection->types, symbol->module, symbol->name))
 		prototype = types_lookup(&selection->types, &selection->catalog.debug,
 					 symbol->module, symbol->name, NULL);
 	if (!target && !prototype)
@@ -92,7 +90,7 @@ static void retype_all(struct selection *selection, const struct symbols *symbol
 		end = first + 1;
 		while (end < symbols->count && !by_name(&sorted[first], &sorted[end]))
 			end++;
-		target = retype(selection, symbols, sorted[first], end - first > 1);
+		target = retype(selection, sorted[first], end - first > 1);
 		if (target)
 			update(target, data);
 	}
@@ -111,8 +109,10 @@ void selection_module_coming(struct selection *selection, const char *module,
 	/* Without BTF, what its file said stays. */
 	typed = set && types_exist(&selection->types, module);
 	if (set && (typed || selection->watch) && !symbols_read_module(&symbols, module)) {
-		if (typed)
+		if (typed) {
+			types_learn_order(&selection->types, module, &symbols);
 			retype_all(selection, &symbols, update, data);
+		}
 		if (selection->watch)
 			selection->watch(selection->watcher, &symbols);
 	}

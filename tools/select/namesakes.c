@@ -2,9 +2,11 @@
 #include <bpf/btf.h>
 
 #include "dwarf_check.h"
+#include "kernel_table.h"
+#include "module_table.h"
 #include "namesakes.h"
 
-/* Reading kallsyms takes several times as long as a launch. It beats more questions than this. */
+/* Listing all of the functions beats more questions than this. */
 #define QUESTIONS_MOST	32
 /* With more than this, DWARF is asked only about those that BTF's order puts in doubt. */
 #define MANY_FUNCTIONS	1000
@@ -100,19 +102,38 @@ static bool is_surely_in_place(struct namesakes *namesakes, const struct btf_ent
 	       is_among_neighbours(catalog, index, entry, match, NEIGHBOURS);
 }
 
+static bool read_table(struct types *types, const char *module, struct symbols *symbols)
+{
+	if (!module)
+		return kernel_table_read(symbols);
+	return module_table_read(symbols, types_index(types, NULL)->btf, module);
+}
+
+/* Writing out /proc/kallsyms takes the kernel several times as long as a launch, so it comes last. */
+static void learn_order(struct namesakes *namesakes, const struct match *match)
+{
+	struct catalog *catalog = namesakes->search->catalog;
+	struct symbols listed = {};
+	const struct symbols *symbols = &listed;
+
+	if (match->module && !match->address)
+		symbols = &module_get(&catalog->modules, match->module, catalog->files)->functions;
+	else if (catalog->symbols.count || !read_table(namesakes->types, match->module, &listed))
+		symbols = catalog_symbols(catalog);
+	if (symbols)
+		types_learn_order(namesakes->types, match->module, symbols);
+	symbols_free(&listed);
+}
+
 static bool is_misplaced(struct namesakes *namesakes, const struct btf_entry *entry,
 			 const struct match *match)
 {
-	struct catalog *catalog = namesakes->search->catalog;
-	const struct symbols *symbols = NULL;
-
-	if (types_are_sorted(namesakes->types, match->module))
-		return false;
-	if (match->module && !match->address)
-		symbols = &module_get(&catalog->modules, match->module, catalog->files)->functions;
-	else if (!is_surely_in_place(namesakes, entry, match))
-		symbols = catalog_symbols(catalog);
-	return symbols && types_misplaced(namesakes->types, symbols, match->module, match->function);
+	if (!types_know_order(namesakes->types, match->module)) {
+		if (match->address && is_surely_in_place(namesakes, entry, match))
+			return false;
+		learn_order(namesakes, match);
+	}
+	return types_misplaced(namesakes->types, match->module, match->function);
 }
 
 static enum dwarf_verdict ask_dwarf(struct catalog *catalog, const struct btf *btf,

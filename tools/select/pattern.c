@@ -107,17 +107,16 @@ char *pattern_clones(const struct pattern *pattern)
 	return function[strlen(function) - 1] == '*' ? NULL : xasprintf("%s.*", function);
 }
 
-bool is_padding(const char *name)
-{
-	return name[0] == '_' && name[1] == '_' && (name[2] == 'p' || name[2] == 'c') &&
-	       (!strncmp(name + 2, "pfx_", 4) || !strncmp(name + 2, "cfi_", 4));
-}
-
 bool is_fragment(const char *name)
 {
-	const char *dot = strchr(name, '.'), *cold = dot ? strstr(dot, ".cold") : NULL;
+	const char *dot, *cold;
 
-	return *name == '.' || *name == '$' || is_padding(name) || (cold && (!cold[5] || cold[5] == '.'));
+	if (*name == '.' || *name == '$' ||
+	    (*name == '_' && (!strncmp(name, "__pfx_", 6) || !strncmp(name, "__cfi_", 6))))
+		return true;
+	dot = strchr(name, '.');
+	cold = dot ? strstr(dot, ".cold") : NULL;
+	return cold && (!cold[5] || cold[5] == '.');
 }
 
 size_t source_name_length(const char *name)

@@ -38,8 +38,6 @@ char *pattern_clones(const struct pattern *pattern);
 
 /* Padding, cold parts and labels: symbols that no call enters. */
 bool is_fragment(const char *name);
-/* The commonest of those: the bytes before a function. */
-bool is_padding(const char *name);
 /* Is @name the compiler's copy of @function, such as function.isra.0? */
 bool is_clone_of(const char *name, const char *function);
 

@@ -18,10 +18,11 @@
 void symbols_add(struct symbols *symbols, const char *name, const char *module, uint64_t place,
 		 bool local)
 {
-	char *last = symbols->count ? symbols->items[symbols->count - 1].module : NULL;
+	char *last;
 
 	if (is_fragment(name))
 		return;
+	last = symbols->count ? symbols->items[symbols->count - 1].module : NULL;
 	if (!module || !last || strcmp(module, last) != 0)
 		last = arena_string(&symbols->names, module);
 	symbols->items = xgrow(symbols->items, symbols->count, sizeof(*symbols->items));
@@ -39,22 +40,15 @@ static uint64_t parse_address(const char *digit, const char *end)
 	return address;
 }
 
-static bool is_code(char letter)
-{
-	return letter == 't' || letter == 'T' || letter == 'w' || letter == 'W';
-}
-
 /* "ADDRESS TYPE NAME", and in a module "\t[MODULE]". */
 static void add_line(struct symbols *symbols, char *line)
 {
 	char *type = strchr(line, ' '), *name, *module;
 	size_t count = symbols->count;
 
-	if (!type || !is_code(type[1]) || type[2] != ' ')
+	if (!type || !is_code_letter(type[1]) || type[2] != ' ')
 		return;
 	name = type + 3;
-	if (is_padding(name))
-		return;
 	module = strchr(name, '\t');
 	if (module) {
 		*module++ = '\0';

@@ -23,6 +23,12 @@ struct symbols {
 	struct strings lines;
 };
 
+/* Of a symbol in kallsyms. */
+static inline bool is_code_letter(char letter)
+{
+	return letter == 't' || letter == 'T' || letter == 'w' || letter == 'W';
+}
+
 void symbols_add(struct symbols *symbols, const char *name, const char *module, uint64_t place,
 		 bool local);
 

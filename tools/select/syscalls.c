@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/names.h"
 #include "syscalls.h"
 
 #ifdef __aarch64__
@@ -35,25 +35,21 @@ static const char *call_name(const char *function)
 	return NULL;
 }
 
-static int compare(const void *a, const void *b)
-{
-	return strcmp(a, b);
-}
-
-static void add_second_name(void **listed, const struct pattern *pattern, const char *call,
+static void add_second_name(const struct names *listed, const struct pattern *pattern, const char *call,
 			    struct strings *names)
 {
 	char *name[ARRAY_SIZE(prefixes)];
 	size_t count = 0;
 
 	for (size_t i = 0; i < ARRAY_SIZE(prefixes); i++) {
-		name[i] = xasprintf("%s%s", prefixes[i], call);
-		count += !!tfind(name[i], listed, compare);
+		name[i] = xcalloc(1, strlen(prefixes[i]) + strlen(call) + 1);
+		stpcpy(stpcpy(name[i], prefixes[i]), call);
+		count += names_have(listed, name[i]);
 	}
 	for (size_t i = 0; count == 1 && i < ARRAY_SIZE(prefixes); i++) {
 		if (!pattern_matches(pattern, NULL, name[i]))
 			continue;
-		if (!tfind(name[i], listed, compare))
+		if (!names_have(listed, name[i]))
 			strings_add(names, name[i]);
 		break;
 	}
@@ -61,15 +57,11 @@ static void add_second_name(void **listed, const struct pattern *pattern, const 
 		free(name[i]);
 }
 
-static void keep_name(void *name UNUSED)
-{
-}
-
 int syscalls_second_names(struct checks *checks, struct channel *channel,
 			  const struct pattern *pattern, struct strings *names)
 {
 	const struct check *wrappers;
-	void *listed = NULL;
+	struct names listed = {};
 
 	if (!may_match_wrapper(pattern))
 		return 0;
@@ -77,14 +69,14 @@ int syscalls_second_names(struct checks *checks, struct channel *channel,
 	if (checks_run(checks, channel))
 		return -1;
 	for (size_t i = 0; i < wrappers->count; i++)
-		xtsearch(wrappers->matches[i].function, &listed, compare);
+		names_intern(&listed, wrappers->matches[i].function);
 	for (size_t i = 0; i < wrappers->count; i++) {
 		const char *call = call_name(wrappers->matches[i].function);
 
 		if (call)
 			add_second_name(&listed, pattern, call, names);
 	}
-	tdestroy(listed, keep_name);
+	names_free(&listed);
 	return 0;
 }
 

@@ -7,7 +7,6 @@
 #include "btf_order.h"
 #include "clang/signature.h"
 #include "debug.h"
-#include "lib/map.h"
 #include "lib/system.h"
 #include "pattern.h"
 #include "prototype.h"
@@ -26,7 +25,7 @@ struct btf_unit {
 	bool by_clang;
 	struct signatures *signatures;	/* NULL until it is needed */
 	bool sorted;
-	bool *misplaced;		/* for each entry of the index; NULL until it is needed */
+	bool *misplaced;		/* for each entry of the index; NULL until it is learnt */
 };
 
 static struct btf_unit *find_unit(const struct types *types, const char *name)
@@ -182,37 +181,59 @@ struct prototype *types_lookup(struct types *types, struct debug_files *debug, c
 	return NULL;
 }
 
-bool types_are_sorted(struct types *types, const char *module)
+bool types_know_order(struct types *types, const char *module)
 {
-	return get_unit(types, module, NULL)->sorted;
+	const struct btf_unit *unit = get_unit(types, module, NULL);
+
+	return unit->sorted || unit->misplaced;
 }
 
-bool types_misplaced(struct types *types, const struct symbols *symbols, const char *module,
-		     const char *function)
+void types_learn_order(struct types *types, const char *module, const struct symbols *symbols)
 {
 	struct btf_unit *unit = get_unit(types, module, NULL);
-	const struct btf_entry *entry = btf_index_find(&unit->index, function, BTF_KIND_FUNC);
 
-	if (!entry)
-		return false;
-	if (!unit->misplaced)
+	if (!types_know_order(types, module))
 		unit->misplaced = btf_find_misplaced(&unit->index, symbols, module);
-	return unit->misplaced[entry - unit->index.entries];
+}
+
+bool types_misplaced(struct types *types, const char *module, const char *function)
+{
+	const struct btf_unit *unit = get_unit(types, module, NULL);
+	const struct btf_entry *entry = unit->misplaced ? btf_index_find(&unit->index, function, BTF_KIND_FUNC) : NULL;
+
+	return entry && unit->misplaced[entry - unit->index.entries];
+}
+
+/* What tracefs says of a system call, or NULL. Its wrappers for two or three ABIs share that. */
+static const char *format_of(struct types *types, const char *call)
+{
+	uint64_t key = (uintptr_t)prototype_word(call);
+	char *path, *text = map_get(&types->formats, key);
+	size_t capacity = 0;
+	FILE *file;
+
+	if (text || !tracefs_events())
+		return text;
+	path = xasprintf("%s/syscalls/sys_enter_%s/format", tracefs_events(), call);
+	file = fopen(path, "re");
+	free(path);
+	if (!file)
+		return NULL;
+	if (getdelim(&text, &capacity, '\0', file) > 0)
+		map_put(&types->formats, key, text);
+	else
+		free(text);
+	fclose(file);
+	return map_get(&types->formats, key);
 }
 
 struct prototype *types_lookup_syscall(struct types *types, const char *wrapper)
 {
 	const char *name = strstr(wrapper, "_sys_");
-	const char *events = tracefs_events();
+	const char *text = name ? format_of(types, name + strlen("_sys_")) : NULL;
+	FILE *format = text ? fmemopen((char *)text, strlen(text), "r") : NULL;
 	struct prototype *prototype = NULL;
-	FILE *format = NULL;
 
-	if (events && name) {
-		char *path = xasprintf("%s/syscalls/sys_enter_%s/format", events, name + 5);
-
-		format = fopen(path, "re");
-		free(path);
-	}
 	if (format) {
 		prototype = prototype_from_format(format, types_index(types, NULL));
 		fclose(format);
@@ -260,4 +281,5 @@ void types_free(struct types *types)
 	/* Modules come before the kernel, whose BTF theirs refers to. */
 	while (types->units)
 		drop_unit(&types->units);
+	map_free(&types->formats, free);
 }

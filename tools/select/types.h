@@ -3,6 +3,7 @@
 #ifndef KRETSTACK_SELECT_TYPES_H
 #define KRETSTACK_SELECT_TYPES_H
 
+#include "lib/map.h"
 #include "stream/model.h"
 
 #define BTF_DIR "/sys/kernel/btf"
@@ -13,13 +14,13 @@ struct btf;
 struct btf_index;
 struct btf_unit;
 struct debug_files;
-struct map;
 struct symbols;
 
 /* All zeroes is ready for use. BTF is read when it is first needed. */
 struct types {
 	const char *directory;		/* NULL: BTF_DIR */
 	struct btf_unit *units;
+	struct map formats;		/* the texts that tracefs has for system calls */
 };
 
 /* Takes the types of a module that is not loaded from the ELF file that stays open as @image. */
@@ -35,15 +36,15 @@ bool types_exist(struct types *types, const char *module);
 struct prototype *types_lookup(struct types *types, struct debug_files *debug, const char *module,
 			       const char *function, const char **untyped);
 
-/* If they are sorted by name, none is misplaced. */
-bool types_are_sorted(struct types *types, const char *module);
-
+/* Whether types_misplaced() can answer. If functions are sorted by name, none is misplaced. */
+bool types_know_order(struct types *types, const char *module);
+/* @symbols has all of the module's, in their original order. */
+void types_learn_order(struct types *types, const char *module, const struct symbols *symbols);
 /*
  * Whether BTF's order suggests that its prototype is that of an inlined function
- * of the same name. @symbols has all of the module's, in their original order.
+ * of the same name.
  */
-bool types_misplaced(struct types *types, const struct symbols *symbols, const char *module,
-		     const char *function);
+bool types_misplaced(struct types *types, const char *module, const char *function);
 
 /* It is empty if the module has no BTF. */
 const struct btf_index *types_index(struct types *types, const char *module);
