@@ -2,6 +2,7 @@
 
 #include <linux/glob.h>
 #include <linux/jhash.h>
+#include <linux/sizes.h>
 #include <linux/slab.h>
 #include <linux/vmalloc.h>
 
@@ -14,6 +15,7 @@
 #define MAX_MEMBERS	(1 << 18)
 /* Each is tried on every function. */
 #define MAX_GLOBS	4096
+#define BLOCK_BYTES	SZ_4K
 
 /* @member borrows the strings of @name. */
 int ks_member_init(struct ks_member *member, const struct ks_spec_name *name, struct ks_error *err)
@@ -145,25 +147,49 @@ static struct ks_set *set_create(struct list_head *sets, const char *name, struc
 	return set;
 }
 
+/* Members are only freed together, and kmalloc() would round each up by a third. */
+struct ks_member_block {
+	struct ks_member_block *previous;
+	size_t used;
+	char bytes[];
+};
+
+static struct ks_member *member_alloc(struct ks_set *set, size_t bytes, struct ks_error *err)
+{
+	struct ks_member_block *block = set->block;
+	int ret;
+
+	bytes = ALIGN(bytes, __alignof__(struct ks_member));
+	if (!block || sizeof(*block) + block->used + bytes > BLOCK_BYTES) {
+		ret = ks_memory_charge(BLOCK_BYTES, "name fewer functions", err);
+		if (ret)
+			return ERR_PTR(ret);
+		block = kmalloc(BLOCK_BYTES, KS_GFP);
+		if (!block) {
+			ks_memory_refund(BLOCK_BYTES);
+			return ERR_PTR(ks_fail_nomem(err));
+		}
+		*block = (struct ks_member_block){ set->block };
+		set->block = block;
+		set->bytes += BLOCK_BYTES;
+	}
+	block->used += bytes;
+	return (void *)block->bytes + block->used - bytes;
+}
+
 static int set_insert(struct ks_set *set, const struct ks_member *like, struct ks_error *err)
 {
 	size_t module = strlen(like->module) + 1, function = strlen(like->function) + 1;
-	size_t bytes = kmalloc_size_roundup(sizeof(*like) + module + function);
 	struct ks_member *member;
-	int ret;
 
+	BUILD_BUG_ON(sizeof(*like) + KS_SPEC_LEN > BLOCK_BYTES / 2);
 	if (set->nr_members == MAX_MEMBERS || (like->glob && set->nr_globs == MAX_GLOBS))
 		return ks_fail(err, -ENOSPC, "a set has at most %d members, and %d globs among them",
 			       MAX_MEMBERS, MAX_GLOBS);
 
-	ret = ks_memory_charge(bytes, "name fewer functions", err);
-	if (ret)
-		return ret;
-	member = kmalloc(bytes, KS_GFP);
-	if (!member) {
-		ks_memory_refund(bytes);
-		return ks_fail_nomem(err);
-	}
+	member = member_alloc(set, sizeof(*like) + module + function, err);
+	if (IS_ERR(member))
+		return PTR_ERR(member);
 
 	*member = *like;
 	member->module = memcpy(member->strings, like->module, module);
@@ -172,7 +198,6 @@ static int set_insert(struct ks_set *set, const struct ks_member *like, struct k
 	hlist_add_head(&member->chain, like->glob ? &set->globs : chain_of(set, like->function));
 	set->nr_members++;
 	set->nr_globs += like->glob;
-	set->bytes += bytes;
 	ks_plans_hold(&member->plans);
 	return 0;
 }
@@ -230,11 +255,14 @@ out:
  */
 void ks_set_free(struct ks_set *set)
 {
-	struct ks_member *member, *next;
+	struct ks_member_block *block;
+	struct ks_member *member;
 
-	list_for_each_entry_safe(member, next, &set->members, node) {
+	list_for_each_entry(member, &set->members, node)
 		ks_plans_put(&member->plans);
-		kfree(member);
+	while ((block = set->block)) {
+		set->block = block->previous;
+		kfree(block);
 	}
 	list_del(&set->node);
 	ks_memory_refund(set->bytes);

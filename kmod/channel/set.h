@@ -32,6 +32,7 @@ struct ks_set {
 	struct list_head node;
 	char name[KS_SET_LEN];
 	struct list_head members;	/* in the order of their adding */
+	struct ks_member_block *block;	/* the last of those that hold them */
 	u32 nr_members;
 	u32 nr_globs;
 	u64 bytes;
