@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <fcntl.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,6 +8,7 @@
 #include <unistd.h>
 
 #include "cmd/command.h"
+#include "lib/memory.h"
 #include "lib/memory.h"
 #include "live/tracer.h"
 
@@ -97,6 +99,9 @@ int main(int argc, char **argv)
 			return EXIT_FAILURE;
 	/* If it was ignored, no child's status could be had. */
 	signal(SIGCHLD, SIG_DFL);
+	/* Otherwise the threshold rises, and each large array that grows leaves its old copies in the heap. */
+	mallopt(M_MMAP_THRESHOLD, (int)MEGABYTE);
+	mallopt(M_TRIM_THRESHOLD, (int)(4 * MEGABYTE));
 	/* Whole lines, so that a COMMAND's messages do not land inside ours. */
 	setvbuf(stderr, NULL, _IOLBF, 0);
 	if (argc > 1 && !strncmp(argv[1], TRACER_FLAG, strlen(TRACER_FLAG)))

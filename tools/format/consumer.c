@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <malloc.h>
+
 #include "consumer.h"
 #include "lib/headroom.h"
 
@@ -8,6 +10,18 @@
  */
 #define MEMORY_PART	4
 #define MEMORY_LEAST	(4 * MEGABYTE)
+/* With its names and fields, and its places in the tables. */
+#define PROBE_BYTES	384
+
+/* The probes' records are read first, and must not use up what is meant for calls. */
+static uint64_t default_memory(const struct drops *drops)
+{
+	uint64_t probes = drops->nr_probes * PROBE_BYTES, headroom;
+
+	malloc_trim(0);
+	headroom = memory_headroom();
+	return probes + clamp_u64((headroom - min_u64(headroom, probes)) / MEMORY_PART, MEMORY_LEAST, UINT64_MAX);
+}
 
 /* Returns false once nothing more can be written. */
 static bool update_output(struct output *out, const struct event *event)
@@ -78,8 +92,7 @@ int consume(struct consumer *consumer, struct source *source, struct output *out
 		return -1;
 
 	if (source->drops)
-		memory_begin(memory_chosen() ?: clamp_u64(memory_headroom() / MEMORY_PART, MEMORY_LEAST,
-							  UINT64_MAX), NULL, NULL);
+		memory_begin(memory_chosen() ?: default_memory(source->drops), NULL, NULL);
 	ret = consume_events(consumer, source, out);
 	if (source->drops)
 		memory_end();

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -247,10 +248,12 @@ static int choose_sizes(const struct arming *arming, pid_t child, struct sizing 
 {
 	struct demand *demand = &sizing->demand;
 
+	/* What choosing the functions has freed is to count as available. */
+	malloc_trim(0);
 	*demand = demand_of(arming, child);
 	if (ask_memory(arming->selection->catalog.channel, &sizing->limit_kb, &demand->cap_left_kb))
 		return -1;
-	if (!demand->given.maxactive && least_memory_kb(demand) > demand->available_kb / 4)
+	if (!demand->given.maxactive && least_memory_kb(demand) > demand->available_kb / 2)
 		return fail("only %" PRIu64 " KiB of memory are available, too little for even the smallest buffers of %zu function%s; probe fewer, or free some memory",
 			    demand->available_kb, demand->functions, plural(demand->functions));
 	sizing->budget = budget_for(demand);

@@ -17,7 +17,8 @@
 #define MAXACTIVE_MOST		16384
 #define MAXACTIVE_LEAST		8
 
-#define FUNCTION_BYTES		512
+/* Its member, site and counters, its place in the hook, and the record that tells of it. */
+#define FUNCTION_BYTES		832
 /* So many functions get counters for each CPU at once. The others can do without. */
 #define FIRST_FUNCTIONS		128
 #define COUNTER_BYTES		88
@@ -173,15 +174,18 @@ static struct budget with_given(struct budget budget, const struct budget *given
 struct budget budget_for(const struct demand *demand)
 {
 	uint64_t left_kb = demand->cap_left_kb;
-	struct budget budget = with_given(defaults_for(demand, left_kb), &demand->given);
-
 	/* The estimate leaves out small tables, and the answers to commands. */
-	if (total_kb(demand, &budget) <= left_kb - left_kb / 10)
-		return budget;
+	uint64_t room_kb = left_kb - left_kb / 10;
+	uint64_t spare_kb = left_kb - min_u64(left_kb, total_kb(demand, &demand->given));
 
-	/* The defaults give way to the sizes that the user chose. */
-	left_kb -= min_u64(left_kb, total_kb(demand, &demand->given));
-	return with_given(defaults_for(demand, left_kb), &demand->given);
+	/* The defaults give way to the functions and to the sizes that the user chose, as far as they must. */
+	for (; left_kb > spare_kb; left_kb -= left_kb / 16 + 1) {
+		struct budget budget = with_given(defaults_for(demand, left_kb), &demand->given);
+
+		if (total_kb(demand, &budget) <= room_kb)
+			return budget;
+	}
+	return with_given(defaults_for(demand, spare_kb), &demand->given);
 }
 
 uint64_t least_memory_kb(const struct demand *demand)

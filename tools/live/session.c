@@ -293,6 +293,7 @@ int session_start(struct session *session)
 		note("skipped %zu function%s that cannot be probed; 'kretstack list' says why",
 		     skipped->count, plural(skipped->count));
 	selection_trim(&session->selection);
+	live->channel.drops.nr_probes = session->armed;
 	for (const struct set *set = session->selection.sets; set; set = set->next)
 		if (set->functions)
 			strings_add(&live->specs, set->name);

@@ -14,6 +14,7 @@
 struct drops {
 	struct names specs;
 	struct map by_spec;		/* a uint64_t for each */
+	size_t nr_probes;		/* that are armed, and whose records cannot be dropped */
 };
 
 /* Whether to refuse what would take more memory. A recording has no @drops, and loses nothing. */
