@@ -136,7 +136,7 @@ bool ks_is_fragment(const char *name)
 {
 	const char *dot = strchr(name, '.');
 
-	return str_has_prefix(name, "__pfx_") || str_has_prefix(name, "__cfi_") ||
+	return (*name == '_' && (str_has_prefix(name, "__pfx_") || str_has_prefix(name, "__cfi_"))) ||
 	       (dot && (glob_match("*.cold", dot) || glob_match("*.cold.*", dot)));
 }
 

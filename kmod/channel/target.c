@@ -10,6 +10,7 @@
 #include "attach/attach.h"
 #include "deny.h"
 #include "lib/memory.h"
+#include "parse/text.h"
 #include "symbols/aliases.h"
 #include "symbols/history.h"
 #include "symbols/symtab.h"
@@ -131,6 +132,8 @@ static const struct ks_text vmlinux = { "" };
 static void search_vmlinux(struct search *search)
 {
 	const char *wanted = search->query->name->glob ? NULL : search->only.function;
+	const char *pattern = search->only.function;
+	char initial = ks_is_word_char(*pattern) ? *pattern : 0;
 	struct ks_symbol symbol;
 	unsigned int pos = 0;
 
@@ -138,7 +141,8 @@ static void search_vmlinux(struct search *search)
 		return;
 
 	while (ks_vmlinux_next(wanted, &pos, &symbol)) {
-		consider(search, &vmlinux, symbol.name, symbol.addr, pos);
+		if (!initial || *symbol.name == initial)
+			consider(search, &vmlinux, symbol.name, symbol.addr, pos);
 		if (!(pos % SYMBOLS_IN_TURN))
 			cond_resched();
 	}
