@@ -94,6 +94,22 @@ static bool spell(const struct table *table, const uint8_t *tokens, size_t count
 	return length;
 }
 
+/* Half of the text's symbols are, and their first tokens show it. */
+static bool is_padding(const struct table *table, const uint8_t *tokens, size_t count)
+{
+	const char *wanted = "__pfx_";
+
+	for (size_t i = 0; i < count; i++) {
+		for (const char *at = table->token_text + table->tokens[tokens[i]] + !i; *at; at++) {
+			if (*at != *wanted++)
+				return false;
+			if (!*wanted)
+				return true;
+		}
+	}
+	return false;
+}
+
 /* Whether the next line of @listing is "ADDRESS LETTER NAME" for @text. */
 static bool is_listed_next(FILE *listing, const char *text)
 {
@@ -120,7 +136,7 @@ static bool read_symbols(struct table *table, FILE *listing, struct symbols *sym
 		letter = table->token_text[table->tokens[*tokens]];
 		if (!isalpha((unsigned char)letter) && letter != '?')
 			return false;
-		if (i >= SAMPLE && !is_code_letter(letter))
+		if (i >= SAMPLE && (!is_code_letter(letter) || is_padding(table, tokens, count)))
 			continue;
 		if (!spell(table, tokens, count, text) || (i < SAMPLE && !is_listed_next(listing, text)))
 			return false;

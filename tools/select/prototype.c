@@ -168,27 +168,42 @@ bool parameter_describe(struct parameter *parameter, const struct btf *btf, uint
 	       (!btf_is_float(type) && type->size && type->size <= REGISTER_SIZE);
 }
 
-static bool name_is(const struct parameter *parameter, const char *glob)
+/* A pattern for parameters' names. Few names serve many functions, and fnmatch() is slow. */
+struct name_test {
+	const char *glob;
+	struct map answers;		/* by the name's address in @words: a bool */
+};
+
+static bool name_is(const struct parameter *parameter, struct name_test *test)
 {
-	return parameter->name && !fnmatch(glob, parameter->name, FNM_EXTMATCH);
+	static bool yes = true, no;
+	bool *answer = parameter->name ? map_get(&test->answers, (uintptr_t)parameter->name) : &no;
+
+	if (!answer) {
+		answer = fnmatch(test->glob, parameter->name, FNM_EXTMATCH) ? &no : &yes;
+		map_put(&test->answers, (uintptr_t)parameter->name, answer);
+	}
+	return *answer;
 }
 
 static bool is_length(const struct parameter *parameter)
 {
-	return parameter->type >= KS_TYPE_S8 && parameter->type <= KS_TYPE_U64 &&
-	       name_is(parameter, "@(*len|*count|*size|*bytes|cnt)");
+	static struct name_test length = { .glob = "@(*len|*count|*size|*bytes|cnt)" };
+
+	return parameter->type >= KS_TYPE_S8 && parameter->type <= KS_TYPE_U64 && name_is(parameter, &length);
 }
 
 /* A char pointer may be a buffer, with no NUL or not yet filled. Only names tell. */
 static void demote_buffers(struct prototype *prototype)
 {
+	static struct name_test buffer = { .glob = "@(*buf*|data|page|dst|dest|to|out*|optval|*addr|end)" };
+
 	for (unsigned int i = 0; i < prototype->nr_args; i++) {
 		struct parameter *arg = &prototype->args[i];
 
 		if (!ks_type_is_string(arg->type))
 			continue;
-		if (name_is(arg, "@(*buf*|data|page|dst|dest|to|out*|optval|*addr|end)") ||
-		    (i + 1 < prototype->nr_args && is_length(&arg[1])))
+		if (name_is(arg, &buffer) || (i + 1 < prototype->nr_args && is_length(&arg[1])))
 			arg->type = KS_TYPE_PTR;
 	}
 }
