@@ -197,7 +197,7 @@ section_wide() {
 	for name in "$list" "$why"; do
 		! wanted "$name" || row "$name" "$(ms "$name/time")" "$(mb "$name/process")"
 	done
-	target 'G instructions of why' "$(least time "$why")" 1000000 '<=' 500
+	target 'G instructions of why' "$(least time "$why")" 1000000 '<=' 250
 	# arm64 has a fifth more functions.
 	is_x86 || return 0
 	target 'G instructions of count' "$(least time "$count")" 1000000 '<=' 400
