@@ -30,6 +30,7 @@ static void add_item(struct btf *btf)
 
 static struct scope visit_scope(void)
 {
+	static struct map known, composites;
 	static const struct strings none;
 	struct btf *btf = btf__new_empty();
 
@@ -53,7 +54,7 @@ static struct scope visit_scope(void)
 	btf__add_func_param(btf, "id", INT);
 	btf__add_func_param(btf, "dev", DEVICE_POINTER);
 	btf__add_func(btf, "visit", BTF_FUNC_GLOBAL, DECLARATION);
-	return (struct scope){ "visit", prototype_from_btf(btf, VISIT), btf,
+	return (struct scope){ "visit", prototype_from_btf(btf, &known, VISIT), btf, &composites,
 			       btf__type_by_id(btf, DECLARATION), &none, false };
 }
 
