@@ -253,7 +253,7 @@ static int choose_sizes(const struct arming *arming, pid_t child, struct sizing 
 	*demand = demand_of(arming, child);
 	if (ask_memory(arming->selection->catalog.channel, &sizing->limit_kb, &demand->cap_left_kb))
 		return -1;
-	if (!demand->given.maxactive && least_memory_kb(demand) > demand->available_kb / 2)
+	if (!demand->given.maxactive && !budget_is_possible(demand))
 		return fail("only %" PRIu64 " KiB of memory are available, too little for even the smallest buffers of %zu function%s; probe fewer, or free some memory",
 			    demand->available_kb, demand->functions, plural(demand->functions));
 	sizing->budget = budget_for(demand);

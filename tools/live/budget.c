@@ -188,11 +188,15 @@ struct budget budget_for(const struct demand *demand)
 	return with_given(defaults_for(demand, spare_kb), &demand->given);
 }
 
-uint64_t least_memory_kb(const struct demand *demand)
+/* The smallest buffers may take a quarter. What the functions take cannot shrink, and may be half. */
+bool budget_is_possible(const struct demand *demand)
 {
-	return total_kb(demand, &(struct budget){
+	struct expense expenses[NR_EXPENSES];
+	uint64_t least_kb = add_up(demand, &(struct budget){
 		.buffer_kb = BUFFER_KB_LEAST, .maxactive = MAXACTIVE_LEAST, .stacks = STACKS_LEAST,
-	});
+	}, expenses);
+
+	return least_kb - expenses[FUNCTIONS].kb / 2 <= demand->available_kb / 4;
 }
 
 struct expense largest_expense(const struct demand *demand, const struct budget *budget)

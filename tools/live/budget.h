@@ -51,8 +51,8 @@ struct expense {
 /* The sizes that were given, and defaults for the rest. */
 struct budget budget_for(const struct demand *demand);
 
-/* What the run would take with the smallest sizes. */
-uint64_t least_memory_kb(const struct demand *demand);
+/* Whether enough memory is available for the run with the smallest sizes. */
+bool budget_is_possible(const struct demand *demand);
 
 struct expense largest_expense(const struct demand *demand, const struct budget *budget);
 
