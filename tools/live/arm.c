@@ -8,6 +8,7 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/sysinfo.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #include "arm.h"
@@ -201,6 +202,14 @@ static uint64_t count_threads(const struct filter *filter, pid_t child)
 	return threads;
 }
 
+/* Before 6.7 each instance of a kretprobe came from kmalloc(). */
+static bool kernel_rounds_slots(void)
+{
+	struct utsname kernel;
+
+	return !uname(&kernel) && strverscmp(kernel.release, "6.7") < 0;
+}
+
 static struct demand demand_of(const struct arming *arming, pid_t child)
 {
 	const struct channel_settings *settings = arming->settings;
@@ -209,6 +218,7 @@ static struct demand demand_of(const struct arming *arming, pid_t child)
 		.available_kb = memory_available() / 1024,
 		.cpus = get_nprocs_conf(),
 		.threads = count_threads(selection->settings->filter, child),
+		.rounds_slots = kernel_rounds_slots(),
 		.counting = settings->counting,
 		.user_stacks = settings->user_stacks,
 		.trees = settings->trees,

@@ -51,10 +51,11 @@ enum { BUFFERS, SLOTS, STACKS, TREES, USER_STACKS, FUNCTIONS, NR_EXPENSES };
 static uint64_t row_bytes(const struct demand *demand)
 {
 	uint64_t slot = min_u64(SLOT_BYTES + demand->strings * SLOT_STRING_BYTES, SLOT_BYTES_MOST);
+	uint64_t callee_slot = demand->rounds_slots ? 2 * CALLEE_SLOT_BYTES : CALLEE_SLOT_BYTES;
 	uint64_t pointers = 2 * sizeof(void *) * demand->cpus;
 
 	return demand->shares * (slot + pointers) +
-	       demand->callee_shares * (CALLEE_SLOT_BYTES + pointers);
+	       demand->callee_shares * (callee_slot + pointers);
 }
 
 static uint64_t stack_bytes(const struct demand *demand)

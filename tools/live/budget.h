@@ -35,6 +35,7 @@ struct demand {
 	size_t shares;			/* how many times the pools hold maxactive calls */
 	size_t callee_shares;		/* the same for callees, whose slots are smaller */
 	size_t strings;			/* the most string arguments that a slot holds */
+	bool rounds_slots;		/* the kernel rounds each up to a power of two */
 	bool counting;
 	bool trees;
 	bool user_stacks;
