@@ -65,6 +65,18 @@ static void add_field(struct ks_buf *out, const struct ks_field *field, enum ks_
 	add_string(out, "");
 }
 
+/* What ks_record_probe() adds. */
+size_t ks_record_probe_size(const struct ks_site *site)
+{
+	const struct ks_plan *fetch = site->plans.fetch;
+	size_t size = sizeof(struct ks_rec_probe) + strlen(site->function) + strlen(site->module) +
+		      strlen(site->spec) + 3;
+
+	for (unsigned int i = 0; fetch && i < fetch->nr; i++)
+		size += sizeof(u8) + fetch->fields[i].name_len + 1;
+	return ALIGN(size, KS_RECORD_ALIGN);
+}
+
 int ks_record_probe(struct ks_buf *out, const struct ks_site *site, u32 id)
 {
 	struct ks_rec_probe probe = {

@@ -10,6 +10,7 @@
 #include "unwind/stack.h"
 
 int ks_record_hello(struct ks_buf *out);
+size_t ks_record_probe_size(const struct ks_site *site);
 int ks_record_probe(struct ks_buf *out, const struct ks_site *site, u32 id);
 int ks_record_skipped(struct ks_buf *out, const struct ks_site *site, int error, const char *why);
 int ks_record_module(struct ks_buf *out, const char *name);

@@ -38,9 +38,18 @@ static int answer_add(const struct ks_spec *spec, struct ks_stream *answers, str
 {
 	const struct ks_function *function;
 	int ret = lock_answers(answers, err);
+	size_t size = 0;
 
 	if (ret)
 		return ret;
+
+	/* A buffer that grew by doubling would need up to three times the room. */
+	list_for_each_entry(function, &spec->functions, node)
+		if (ks_function_is_armed(function))
+			size += ks_record_probe_size(function->site);
+	ks_buf_room(&answers->out, size);
+	ret = ks_buf_settle(&answers->out, answers->out.len);
+
 	list_for_each_entry(function, &spec->functions, node)
 		if (!ret && ks_function_is_armed(function))
 			ret = ks_stream_send_site(answers, function->site);
