@@ -183,7 +183,7 @@ void ks_pool_collect_misses(struct ks_pool *pool)
 	u32 empty = take_misses(&pool->seen_pool, READ_ONCE(pool->rp.nmissed));
 	u32 nested = take_misses(&pool->seen_nested, READ_ONCE(pool->rp.kp.nmissed));
 
-	if (pool->function && *pool->running) {
+	if (pool->function && pool->running != &ks_never_running && pool->function->sink->started) {
 		atomic64_add(empty, &pool->function->shared[KS_CALLS_MISSED_POOL]);
 		atomic64_add(nested, &pool->function->shared[KS_CALLS_MISSED_NESTED]);
 	}

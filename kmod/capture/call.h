@@ -16,6 +16,7 @@
 /* A channel's part: where its calls go. */
 struct ks_sink {
 	bool running;
+	bool started;			/* the same, but it changes only under ks_config_lock */
 	bool fires_events;		/* only the default channel does */
 	bool follows_threads;		/* a function has had a link: see waker.c */
 	u32 epoch;			/* counts clears; older calls are forgotten */

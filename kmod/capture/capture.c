@@ -130,16 +130,17 @@ bool ks_capture_admit(struct ks_arrival *arrival, struct ks_function *function,
  * @function: what is being called; its sink is running
  * @regs: at its entry
  *
- * No condition is tested, since a fault of its reads could be fatal here.
+ * No condition, link or release is looked at, since a fault of their reads could be fatal here.
  *
  * Context: inside the guard.
  */
 void ks_capture_in_trap(struct ks_function *function, struct pt_regs *regs)
 {
+	enum ks_scope scope = function->policy->settings.scope;
 	struct ks_arrival arrival = { function };
 
 	/* Like an interrupt, a trap's handler is no part of the call that it runs in. */
-	if (is_wanted(&arrival, regs) && !arrival.parent)
+	if (scope == KS_SCOPE_RELEASE || (scope != KS_SCOPE_CALLEE && is_wanted(&arrival, regs) && !arrival.parent))
 		ks_count(function, KS_CALLS_MISSED_NESTED);
 	else
 		ks_count(function, KS_CALLS_REJECTED);

@@ -11,8 +11,9 @@
 static u32 kept_by(const struct ks_depot *depot, unsigned int cpu)
 {
 	const struct objpool_slot *slot = depot->pool->cpu_slots[cpu];
+	u32 head = smp_load_acquire(&slot->head); /* first, or the difference could be below 0 */
 
-	return READ_ONCE(slot->last) - READ_ONCE(slot->head);
+	return READ_ONCE(slot->last) - head;
 }
 
 /* The stashes from @first to @last are linked. */
@@ -54,10 +55,26 @@ static bool hand_out(struct ks_depot *depot, u32 most)
 	return true;
 }
 
-/* For a call that needs an instance. Gives whether the kernel will find one on this CPU. */
+/*
+ * The kernel gives a dead task's instances to the CPU that frees the task, and calls no handler. No
+ * call is to be missed for that, so an empty depot looks for them, though only once in a jiffy.
+ */
+static noinline bool has_strays(struct ks_depot *depot)
+{
+	unsigned long then = READ_ONCE(depot->searched_at), now = jiffies;
+	int cpu;
+
+	if (!READ_ONCE(depot->has_strays) && then != now && cmpxchg(&depot->searched_at, then, now) == then)
+		for_each_possible_cpu(cpu)
+			if (kept_by(depot, cpu) > depot->keep)
+				WRITE_ONCE(depot->has_strays, true);
+	return READ_ONCE(depot->has_strays);
+}
+
+/* For a call that needs an instance. Gives whether the kernel is to be asked for one. */
 bool ks_depot_supply(struct ks_depot *depot)
 {
-	return kept_by(depot, smp_processor_id()) || hand_out(depot, depot->keep / 2);
+	return kept_by(depot, smp_processor_id()) || hand_out(depot, depot->keep / 2) || has_strays(depot);
 }
 
 static noinline void take_surplus(struct ks_depot *depot)
@@ -66,8 +83,13 @@ static noinline void take_surplus(struct ks_depot *depot)
 	struct ks_stash *first = NULL, *last = NULL;
 
 	for (u32 kept = kept_by(depot, smp_processor_id()); kept > depot->keep / 2; kept--) {
-		struct ks_stash *stash = ks_stash_of(objpool_pop(depot->pool));
+		struct kretprobe_instance *ri = objpool_pop(depot->pool);
+		struct ks_stash *stash;
 
+		/* A CPU that looks for strays has been quicker. */
+		if (!ri)
+			break;
+		stash = ks_stash_of(ri);
 		if (first)
 			WRITE_ONCE(stash->next_free, first->slot + 1);
 		else
@@ -116,7 +138,7 @@ static void trim_here(void *depot)
 		ks_depot_trim(depot);
 }
 
-/* Collects the instances of dead tasks, which the kernel gives back without a handler. */
+/* Collects the strays, so that the kernel need not search for them. */
 void ks_depot_sweep(struct ks_depot *depot)
 {
 	int cpu;
@@ -124,6 +146,7 @@ void ks_depot_sweep(struct ks_depot *depot)
 	for_each_online_cpu(cpu)
 		if (kept_by(depot, cpu) > depot->keep)
 			smp_call_function_single(cpu, trim_here, depot, true);
+	WRITE_ONCE(depot->has_strays, false);
 }
 
 #endif /* KS_HAVE_OBJPOOL */

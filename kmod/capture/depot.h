@@ -2,7 +2,7 @@
 /*
  * From 6.7 on the kernel keeps a pool's free instances on the CPUs where they were given back, and
  * a CPU that has none searches all the others. On a large host a depot holds them instead. It
- * leaves each CPU a few, and passes on the rest in batches, so that no search ever happens.
+ * leaves each CPU a few, and passes on the rest in batches, so that none has to search.
  */
 #ifndef _KS_DEPOT_H
 #define _KS_DEPOT_H
@@ -14,6 +14,8 @@ struct ks_depot {
 	struct ks_stash **stashes;	/* all of the pool's, by their slots */
 	u32 keep;			/* the most that a CPU is left */
 	bool closed;
+	bool has_strays;		/* a CPU was found to have more, since the last sweep */
+	unsigned long searched_at;	/* in jiffies */
 	atomic64_t head ____cacheline_aligned;	/* see lib/free_list.h */
 };
 

@@ -18,6 +18,8 @@
 /* maxactive is for each function, and a glob's functions call one another. */
 #define MAX_GLOB_SHARES		8
 #define MAX_INSTANCES		65536
+/* Kretprobes are removed in one batch, but ftrace waits for each callback in turn. */
+#define MAX_NAMES_SPREAD	16
 
 /* Can modules that load later add functions to those that it has? */
 static bool is_open_ended(const struct ks_spec *spec)
@@ -117,9 +119,10 @@ static bool wants_to_share(const struct ks_spec *spec)
 		return spec->roster->tree_ops != &ks_attach_kretprobes;
 	if (spec->name.glob || spec->policy.settings.fail)
 		return true;
+	if (ks_feed_always_misses(spec->name.function))
+		return false;
 	/* Where a kprobe cannot use ftrace, it takes two exceptions for each call. */
-	return (!IS_ENABLED(CONFIG_KPROBES_ON_FTRACE) || ks_spread_is_needed()) &&
-	       !ks_feed_always_misses(spec->name.function);
+	return !IS_ENABLED(CONFIG_KPROBES_ON_FTRACE) || (ks_spread_is_needed() && spec->nr_before < MAX_NAMES_SPREAD);
 }
 
 /* Gives in @obstacle what has forced kretprobes on a spec that would have shared one. */

@@ -64,7 +64,7 @@ struct ks_channel *ks_channel_create(bool is_default)
 	}
 
 	channel->is_default = is_default;
-	channel->running = is_default;
+	channel->sink.started = is_default;
 	channel->sink.running = is_default;
 	channel->sink.fires_events = is_default;
 	if (!is_default && task_active_pid_ns(current) != &init_pid_ns)
@@ -109,7 +109,7 @@ static void channel_release(struct ks_retiree *retiree)
  */
 void ks_channel_destroy(struct ks_channel *channel)
 {
-	channel->running = false;
+	channel->sink.started = false;
 	WRITE_ONCE(channel->sink.running, false);
 	ks_channel_del_all(channel);
 	list_del(&channel->node);
@@ -166,7 +166,7 @@ static int replace_store(struct ks_channel *channel, const struct ks_settings *s
 			 struct ks_error *err)
 {
 	struct ks_store *old = channel->sink.store, *store;
-	bool was_running = channel->running;
+	bool was_running = channel->sink.started;
 
 	store = ks_store_create(settings, channel->is_default, old, err);
 	if (IS_ERR(store))
@@ -370,10 +370,14 @@ struct ks_spec *ks_channel_add(struct ks_channel *channel, const struct ks_comma
 
 	/* What happened before the first spec does not count. */
 	ks_channel_was_blind(channel);
+	/* Its first probes fire long before its last are armed. */
+	ks_upkeep_get();
+	spec->nr_before = channel->nr_specs;
 	ret = ks_spec_arm(spec, err);
 	if (!ret)
 		ret = hook_events(channel, &spec->policy, err);
 	if (ret) {
+		ks_upkeep_put();
 		ks_spec_retire(spec);
 		return ERR_PTR(ret);
 	}
@@ -381,7 +385,6 @@ struct ks_spec *ks_channel_add(struct ks_channel *channel, const struct ks_comma
 	list_add_tail(&spec->node, &channel->specs);
 	hash_add(channel->by_name, &spec->by_name, hash_name(&spec->name));
 	channel->nr_specs++;
-	ks_upkeep_get();
 	return spec;
 }
 
@@ -442,22 +445,22 @@ bool ks_channel_was_blind(struct ks_channel *channel)
 {
 	u64 silences = ks_canary_silences();
 
-	if (silences != channel->silences && channel->running && channel->nr_specs)
+	if (silences != channel->silences && channel->sink.started && channel->nr_specs)
 		channel->blind = true;
 	channel->silences = silences;
 	return channel->blind;
 }
 
-static void report_overrun(struct ks_channel *channel)
+/* @max_cpu is the share that it has passed; 0 takes back what has not been read. */
+static void tell_reader_of_throttle(struct ks_channel *channel, u32 max_cpu)
 {
-	pr_warn("a channel has stopped: its handlers took over %u%% of a CPU for %d s (max_cpu)\n",
-		channel->sink.max_cpu, KS_THROTTLE_SECONDS);
-
 	mutex_lock(&channel->read_lock);
-	channel->throttle_news = channel->sink.max_cpu;
-	WRITE_ONCE(channel->sink.reader_waits, false);
+	channel->throttle_news = max_cpu;
+	if (max_cpu) {
+		WRITE_ONCE(channel->sink.reader_waits, false);
+		wake_up_interruptible(&channel->wait);
+	}
 	mutex_unlock(&channel->read_lock);
-	wake_up_interruptible(&channel->wait);
 }
 
 /**
@@ -471,10 +474,12 @@ void ks_channel_run(struct ks_channel *channel, bool running)
 {
 	struct ks_spec *spec;
 
-	if (channel->running == running)
+	if (channel->sink.started == running)
 		return;
-	if (running)
+	if (running) {
 		ks_meter_reset(&channel->sink);
+		tell_reader_of_throttle(channel, 0);
+	}
 
 	/* What waits for a grace period is as good as freed, however lazy RCU is. */
 	if (!running && channel->sink.store && channel->sink.store->watched)
@@ -491,7 +496,7 @@ void ks_channel_run(struct ks_channel *channel, bool running)
 	if (running && channel->sink.store)
 		ks_links_clear(channel->sink.store->links);
 
-	channel->running = running;
+	channel->sink.started = running;
 	/* Pairs with the handlers, which then see the effects of a clear. */
 	smp_store_release(&channel->sink.running, running);
 	if (running) {
@@ -503,8 +508,11 @@ void ks_channel_run(struct ks_channel *channel, bool running)
 	synchronize_rcu();
 	list_for_each_entry(spec, &channel->specs, node)
 		ks_attach_run(&spec->attachment, false);
-	if (channel->sink.overrun)
-		report_overrun(channel);
+	if (channel->sink.overrun) {
+		pr_warn("a channel has stopped: its handlers took over %u%% of a CPU for %d s (max_cpu)\n",
+			channel->sink.max_cpu, KS_THROTTLE_SECONDS);
+		tell_reader_of_throttle(channel, channel->sink.max_cpu);
+	}
 }
 
 /**
@@ -527,7 +535,7 @@ void ks_channel_heed_meter(struct ks_channel *channel)
  */
 void ks_channel_clear(struct ks_channel *channel)
 {
-	bool was_running = channel->running;
+	bool was_running = channel->sink.started;
 	struct ks_spec *spec;
 	int cpu;
 

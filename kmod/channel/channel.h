@@ -12,7 +12,6 @@
 struct ks_channel {
 	struct ks_sink sink;
 	bool is_default;
-	bool running;			/* as its sink is, but for a while after an overrun */
 	/* Held around each command, outside ks_config_lock, which arming drops for a while. */
 	struct mutex command_lock;
 

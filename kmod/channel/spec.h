@@ -26,6 +26,7 @@ struct ks_spec {
 	struct ks_roster *roster;
 	struct list_head functions;	/* all that it has armed since the last clear */
 	enum ks_state state;
+	u32 nr_before;			/* the specs that its channel had when it was added */
 	u32 nr_armed;
 	u32 skipped;
 	struct ks_spec_name name;

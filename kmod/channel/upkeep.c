@@ -41,10 +41,7 @@ static void tend(struct work_struct *work)
 {
 	struct ks_channel *channel;
 
-	/* A command can hold it for minutes. */
-	if (!mutex_trylock(&ks_config_lock))
-		return;
-
+	mutex_lock(&ks_config_lock);
 	list_for_each_entry(channel, &ks_channels, node) {
 		ks_channel_heed_meter(channel);
 		if (channel->sink.store)
@@ -62,7 +59,7 @@ static DECLARE_WORK(tending, tend);
 static void tick(struct timer_list *timer)
 {
 	ks_meter_ask_all();
-	queue_work(system_freezable_power_efficient_wq, &tending);
+	queue_work(system_power_efficient_wq, &tending);
 	if (READ_ONCE(users))
 		mod_timer(timer, jiffies + INTERVAL);
 }
@@ -84,7 +81,7 @@ void ks_upkeep_put(void)
 /**
  * ks_upkeep_exit() - wait for its last round
  *
- * Context: module exit, when it has no user.
+ * Context: module exit, when it has no user. Without ks_config_lock.
  */
 void ks_upkeep_exit(void)
 {

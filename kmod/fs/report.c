@@ -142,7 +142,7 @@ int ks_report_commands(struct ks_channel *channel, struct ks_buf *out)
 	const struct ks_spec *spec;
 	const struct ks_set *set;
 
-	if (!channel->running)
+	if (!channel->sink.started)
 		ks_buf_printf(out, "stop\n");
 	ks_buf_printf(out, "set");
 	print_settings(out, &channel->defaults, KS_KEYS_ALL & ~KS_KEYS_PRIVATE);

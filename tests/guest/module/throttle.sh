@@ -3,9 +3,9 @@
 
 # The kernel's unwinder on a deep stack takes far longer than the calls themselves.
 hog() { while :; do fix depth frames=100 count=100; done; }
-is_throttled() { [[ $(<"$KS/stats") == *' throttled=1'* ]]; }
 
 start unwinder=kernel errors=EXDEV probes=ksfix_leaf max_cpu=100
+control 'add ksfix_block attach=kretprobe maxactive=1'
 cat "$KS/trace_pipe" >pipe &
 hog &
 hogger=$!
@@ -16,9 +16,14 @@ assert_stats channel running=1
 control 'set max_cpu='
 assert_grep ' max_cpu=50' "$KS/control"
 begin=$SECONDS
-wait_until is_throttled
-assert_ge $((SECONDS - begin)) 4 "the seconds until it stopped"
+fix block &
+fix block &
+wait_until is_blocked 2
 wait_until test -s pipe
+assert_ge $((SECONDS - begin)) 4 "the seconds until it stopped"
+# The kernel had counted this miss, and nobody had asked for it.
+assert_stats ksfix_block calls=2 missed_pool=1
+fix release
 assert_eq "$(<pipe)" '[STOPPED: THE HANDLERS TOOK OVER max_cpu=50 PERCENT OF A CPU]'
 assert_contains "$(dmesg)" 'a channel has stopped: its handlers took over 50% of a CPU for 5 s'
 assert_eq "$(head -1 "$KS/control")" stop

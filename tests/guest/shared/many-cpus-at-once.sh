@@ -16,10 +16,10 @@ on_all_cpus() {
 
 assert_eq "$(nproc)" 64
 # A row for each CPU would take 64,000.
-start mode=count stacks=1024 max_cpu=100 probes=ksfix_leaf
-on_all_cpus 2000 'paths frames=14'
+start mode=count stacks=2048 max_cpu=100 probes=ksfix_leaf
+on_all_cpus 1000 'paths frames=14'
+on_all_cpus 1000 'paths frames=14'
 assert_stats ksfix_leaf calls=128000 recorded=128000 dropped=0 nmissed=0
-assert_stats channel stacks=1000
 assert_eq "$(awk '{ calls[$NF]++ } END { for (n in calls) print calls[n], n }' "$KS/counts")" '1000 128'
 
 # More functions than get counters for each CPU at once, so some get theirs while all CPUs count.
