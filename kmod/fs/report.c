@@ -155,7 +155,7 @@ int ks_report_commands(struct ks_channel *channel, struct ks_buf *out)
 		const struct ks_settings *settings = &spec->policy.settings;
 
 		ks_buf_printf(out, "add %s", spec->name.text);
-		print_settings(out, settings, ks_settings_diff(settings, &channel->defaults));
+		print_settings(out, settings, ks_settings_diff(settings, &channel->defaults) & KS_KEYS_SPEC);
 		if (spec->state == KS_STATE_DISABLED)
 			ks_buf_printf(out, "disable %s\n", spec->name.text);
 	}

@@ -14,7 +14,7 @@ assert_stats channel running=1
 
 # The default share. It can change while there are specs.
 control 'set max_cpu='
-assert_grep ' max_cpu=50' "$KS/control"
+assert_eq "$(grep -o 'max_cpu=.*' "$KS/control")" max_cpu=50 'what rebuilds the channel'
 begin=$SECONDS
 fix block &
 fix block &
