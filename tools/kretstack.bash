@@ -32,7 +32,7 @@ _kretstack_value() {
 		;;
 	-[dnp] | --errno | --min-time | --pid | --comm | --arg-types | --duration | --limit | \
 		--arg | --where | --by | \
-		--interval | --max-depth | --tree-size | --maxactive | --depth | --buffer | --stacks | --memory | --module | \
+		--interval | --max-depth | --tree-size | --maxactive | --depth | --buffer | --stacks | --memory | --max-cpu | --module | \
 		--user-copy | --user-buffer | --only | --trials | --faults | --timeout | --nth) ;;
 	*) return 1 ;;
 	esac

@@ -6,7 +6,8 @@
 #include "lib/memory.h"
 
 /* What must be there at once for the burst of new stacks with which a wide run begins. */
-#define FIRST_BYTES	(3UL * KS_ARENA_SEGMENT)
+#define FIRST_BYTES	(2UL * KS_ARENA_SEGMENT)
+#define FREE_BYTES_MOST	(4UL * KS_ARENA_SEGMENT)
 
 /* What ks_arena_init() allocates. */
 size_t ks_arena_first_bytes(size_t most)
@@ -49,7 +50,7 @@ void ks_arena_destroy(struct ks_arena *arena)
 }
 
 /**
- * ks_arena_grow() - keep two thirds of its first size free
+ * ks_arena_grow() - leave as much free as is used, up to FREE_BYTES_MOST
  * @arena: any. Handlers may be using it.
  *
  * Context: under ks_config_lock.
@@ -57,7 +58,7 @@ void ks_arena_destroy(struct ks_arena *arena)
  */
 size_t ks_arena_grow(struct ks_arena *arena)
 {
-	size_t before = arena->size, wanted = ks_arena_used(arena) + FIRST_BYTES - KS_ARENA_SEGMENT;
+	size_t before = arena->size, used = ks_arena_used(arena), wanted = used + min(used, FREE_BYTES_MOST);
 	struct ks_error ignored;
 
 	while (arena->size < min(wanted, arena->most)) {

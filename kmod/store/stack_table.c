@@ -15,7 +15,8 @@ static size_t entry_size(unsigned int frames)
 
 static unsigned int bucket_bits(u32 capacity)
 {
-	return order_base_2(capacity) + 1;
+	/* A very large table is seldom full. */
+	return order_base_2(capacity) + (capacity <= SZ_64K);
 }
 
 /* Sized for average stacks, but the first 256 fit however deep they are. */

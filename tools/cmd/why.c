@@ -152,8 +152,8 @@ static void note_open_call(struct why *why, const struct call *call)
 
 	if (why->history.asleep.count >= (only_joins ? MAX_STACKS_READ / 2 : MAX_STACKS_READ))
 		return;
-	stack = proc_read_locked(&call->task, "stack");
-	if (stack)
+	stack = proc_read_stack(&call->task);
+	if (stack && *stack)
 		tell_and_free(why, "asleep", xasprintf("%u\n%s", call->task.tid, stack));
 	free(stack);
 }

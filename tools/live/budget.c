@@ -33,7 +33,7 @@
 /* Each interrupt adds some, and a call whose stack has no room cannot be counted. */
 #define WIDE_COUNTED_STACKS	262144
 /* The memory for more than so many is taken only when they come. */
-#define FIRST_STACKS		49152
+#define FIRST_STACKS		32768
 #define STACK_INDEX_BYTES	32
 
 #define USER_KB_MOST		(64ULL * 1024)

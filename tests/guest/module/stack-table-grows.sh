@@ -6,7 +6,7 @@ start mode=count stacks=262144 max_cpu=100 probes=ksfix_leaf fetch='n=$arg1:s32'
 first=$(stat_of channel memory_kb)
 assert_le "$first" 40000
 
-# Each value has a row, of which the first memory holds about 49,000.
+# Each value has a row, of which the first memory holds about 33,000.
 for round in {0..7}; do
 	fix series value=$((round * 10000)) count=10000
 	nap 0.3

@@ -42,7 +42,7 @@ static void defaults(void **state)
 
 	ks_settings_format(accept("start"), KS_KEYS_ALL, text, sizeof(text));
 	assert_string_equal(text,
-			    " maxactive=1024 depth=full ret=auto args= fetch= where= link= errors=off min_us=0 pid= follow=0 comm= cgroup= exclude= unique=0 self=0 scope=any attach=auto tree=whole tree_max_kb=4096 user_kb=0 processes=0 fail=0 mode=stream buffer_kb=1024 stacks=16384 unwinder=auto tree_kb=0 hold_ms=0 user_buffer_kb=0");
+			    " maxactive=1024 depth=full ret=auto args= fetch= where= link= errors=off min_us=0 pid= follow=0 comm= cgroup= exclude= unique=0 self=0 scope=any attach=auto tree=whole tree_max_kb=4096 user_kb=0 processes=0 fail=0 mode=stream buffer_kb=1024 stacks=16384 unwinder=auto tree_kb=0 hold_ms=0 user_buffer_kb=0 max_cpu=50");
 	assert_string_equal(printed("set maxactive=7 maxactive="), " maxactive=1024");
 }
 

@@ -72,6 +72,15 @@ char *proc_read_locked(const struct task *task, const char *name)
 	return text;
 }
 
+char *proc_read_stack(const struct task *task)
+{
+	char *status = proc_read(task, "status");
+	bool is_running = status && *proc_field(status, "State:") == 'R';
+
+	free(status);
+	return is_running ? xstrdup("") : proc_read_locked(task, "stack");
+}
+
 const char *proc_field(const char *text, const char *key)
 {
 	for (const char *line = strchr(text, '\n'); line; line = strchr(line + 1, '\n'))

@@ -14,6 +14,12 @@ char *proc_read(const struct task *task, const char *name);
  */
 char *proc_read_locked(const struct task *task, const char *name);
 
+/*
+ * The file "stack", but "" for a task that is running. Its stack would mean little, and older
+ * kernels warn if it has a hooked return.
+ */
+char *proc_read_stack(const struct task *task);
+
 /* What follows @key at the start of a line other than the first, or "". */
 const char *proc_field(const char *text, const char *key);
 

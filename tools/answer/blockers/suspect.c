@@ -17,7 +17,7 @@ struct suspect suspect_read(struct inquest *inquest, uint32_t pid, uint32_t tid)
 {
 	struct suspect suspect = { .inquest = inquest, .task = { .pid = pid, .tid = tid }, .fd = -1 };
 	char *status = proc_read(&suspect.task, "status"), *comm = proc_read(&suspect.task, "comm");
-	char *stack = status ? proc_read_locked(&suspect.task, "stack") : NULL;
+	char *stack = status ? proc_read_stack(&suspect.task) : NULL;
 	char *call = stack ? proc_read_locked(&suspect.task, "syscall") : NULL;
 
 	if (status && comm) {
