@@ -5,6 +5,7 @@
 #include <uapi/kretstack_version.h>
 
 #include "attach/reaper.h"
+#include "capture/capture.h"
 #include "capture/clock.h"
 #include "capture/events.h"
 #include "capture/wake.h"
@@ -49,6 +50,7 @@ static int __init ks_init(void)
 
 	if (ret)
 		return ret;
+	ks_capture_init();
 	ks_clock_init();
 	ret = ks_unwind_init();
 	if (ret)

@@ -23,6 +23,19 @@ DEFINE_PER_CPU(union ks_guard, ks_guard);
 DEFINE_PER_CPU(u64, ks_last_call_id);
 
 /**
+ * ks_capture_init() - give each CPU its own ids for calls
+ *
+ * Context: module init.
+ */
+void ks_capture_init(void)
+{
+	int cpu;
+
+	for_each_possible_cpu(cpu)
+		per_cpu(ks_last_call_id, cpu) = cpu;
+}
+
+/**
  * ks_capture_turn_away() - count a call that could not enter the guard
  * @function: what was called
  *

@@ -12,6 +12,7 @@
 #include "taker.h"
 #include "tree.h"
 
+void ks_capture_init(void);
 void ks_capture_turn_away(struct ks_function *function);
 void ks_capture_in_trap(struct ks_function *function, struct pt_regs *regs);
 bool ks_capture_task_is_wanted(const struct ks_policy *policy);

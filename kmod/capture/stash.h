@@ -6,6 +6,7 @@
 #include "clock.h"
 #include "nesting.h"
 
+/* It begins as the CPU's number, so no two CPUs give the same. */
 DECLARE_PER_CPU(u64, ks_last_call_id);
 
 /*
@@ -29,7 +30,6 @@ static __always_inline void ks_stash_claim(struct ks_stash *stash, struct ks_fun
 static __always_inline u64 ks_stash_start_call(struct ks_stash *stash)
 {
 	const struct task_struct *task = current;
-	unsigned int cpu = smp_processor_id();
 	pid_t pid = task->tgid, tid = task->pid;
 
 	stash->task = task;
@@ -38,13 +38,13 @@ static __always_inline u64 ks_stash_start_call(struct ks_stash *stash)
 	barrier(); /* or the compiler takes three instructions to join the two stores */
 	stash->who.tid = tid;
 	stash->who.host_tid = tid;
-	stash->who.cpu = cpu;
+	stash->who.cpu = smp_processor_id();
 	memcpy(stash->who.comm, task->comm, KS_COMM_LEN);
 
 	stash->interned = NULL;
 	stash->args_size = 0;
 	stash->counted_ns = 0;
-	return __this_cpu_add_return(ks_last_call_id, nr_cpu_ids) + cpu;
+	return __this_cpu_add_return(ks_last_call_id, nr_cpu_ids);
 }
 
 /* Last, so that the duration has little of the entry handler in it. */

@@ -71,7 +71,7 @@ static void reverse(struct function *first, struct function *end)
 		swap(*first, end[-1]);
 }
 
-static void list_text(struct listing *listing)
+static noinline_for_stack void list_text(struct listing *listing)
 {
 	unsigned long start = anchor(), end = anchor() - KS_FUNCTION_PADDING;
 	struct ks_buf *list = &listing->functions;

@@ -25,9 +25,10 @@ static __always_inline bool ks_enter_task_stack(struct ks_path_place *at)
 static __always_inline bool ks_enter_irq_stack(struct ks_path_place *at)
 {
 	unsigned long begin = (unsigned long)__this_cpu_read(ks_irq_stack.begin);
+	unsigned long end = (unsigned long)__this_cpu_read(ks_irq_stack.end);
 
-	at->last = (unsigned long)__this_cpu_read(ks_irq_stack.end) - sizeof(long);
-	return begin && at->base >= begin && at->base <= at->last;
+	at->last = end - sizeof(long);
+	return at->base - begin < end - begin;
 }
 
 /* Gives false if the new base is not where the walk would accept it. */
@@ -65,26 +66,35 @@ static __always_inline bool ks_step_holds(const struct ks_path_place *at, const 
 	return ks_stack_word(at->base + step->offset) == (long)step->word;
 }
 
-/* Gives the first step from @step on that does not hold, or NULL if that lies beyond the stack. */
-static __always_inline const union ks_step *
-ks_run_checks(const struct ks_path_place *at, const union ks_step *step, unsigned long reach)
+/* Moves *@next to the first step that does not hold. Gives false if that lies beyond the stack. */
+static __always_inline bool ks_run_checks(const struct ks_path_place *at, const union ks_step **next,
+					  unsigned long reach)
 {
+	const union ks_step *step = *next;
+
 	if (likely(at->base + reach <= at->last)) {
 		/* Two at a time. The last step of a path never holds. */
 		for (;; step += 2) {
 			OPTIMIZER_HIDE_VAR(step);
 			if (!ks_step_holds(at, step))
-				return step;
-			if (!ks_step_holds(at, step + 1))
-				return step + 1;
+				break;
+			if (!ks_step_holds(at, step + 1)) {
+				step++;
+				break;
+			}
 		}
+		*next = step;
+		return true;
 	}
 
 	/* This path is too long for the stack, but one that branches off it may not be. */
-	for (; at->base + step->offset <= at->last; step++)
-		if (!ks_step_holds(at, step))
-			return step;
-	return NULL;
+	for (; at->base + step->offset <= at->last; step++) {
+		if (!ks_step_holds(at, step)) {
+			*next = step;
+			return true;
+		}
+	}
+	return false;
 }
 
 static __always_inline struct ks_known_stack *
@@ -105,8 +115,7 @@ ks_paths_find(const struct ks_paths *paths, unsigned long key, const struct pt_r
 	step = ks_steps_of(path);
 	reach = path->reach;
 	for (;;) {
-		step = ks_run_checks(&at, step, reach);
-		if (unlikely(!step))
+		if (unlikely(!ks_run_checks(&at, &step, reach)))
 			return NULL;
 		if (step->op == KS_OP_DONE)
 			return ks_stack_at(step + 1);
