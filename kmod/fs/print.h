@@ -4,7 +4,7 @@
 #define _KS_PRINT_H
 
 #include "lib/buf.h"
-#include "store/counts.h"
+#include "store/totals.h"
 #include "store/site.h"
 #include "unwind/stack.h"
 

@@ -9,48 +9,25 @@
 #include "stats.h"
 #include "symbols/history.h"
 
-/* These report as records if there is a @stream, and as text if not. */
-
-static int report_total(struct ks_channel *channel, const struct ks_total *sum,
-			struct ks_buf *out, struct ks_stream *stream)
-{
-	const struct ks_rec_count *total = &sum->rec;
-
-	if (!stream) {
-		ks_print_total(out, sum, ks_sites_find(&channel->roster.sites, total->probe),
-			       &ks_stack_table_find(&channel->sink.store->stacks, total->stack)->stack);
-		return ks_buf_settle(out, 0);
-	}
-	if (ks_stream_send_ids(stream, total->probe, total->stack))
-		return -ENOMEM;
-	return ks_record_add(out, KS_REC_COUNT, &total->rec, sizeof(*total), sum->fields,
-			     sum->fields_size);
-}
-
-static int report_counts(struct ks_channel *channel, struct ks_buf *out, struct ks_stream *stream)
+int ks_report_counts(struct ks_channel *channel, struct ks_buf *out)
 {
 	struct ks_store *store = channel->sink.store;
-	const struct ks_total *total;
-	struct ks_buf totals = {};
+	struct ks_totals totals = {};
+	struct ks_total total;
 	int ret;
 
-	ret = store && store->counting ? ks_counts_snapshot(&store->counts, &totals) : 0;
-	ks_buf_for_each(total, &totals) {
-		/* A row that a handler has added and is yet to count in. */
-		if (ret || !total->rec.count)
-			break;
-		ret = report_total(channel, total, out, stream);
+	ret = store && store->counting ? ks_totals_list(&totals, &store->counts) : 0;
+	for (size_t i = 0; !ret && ks_totals_get(&totals, i, &total); i++) {
+		ks_print_total(out, &total, ks_sites_find(&channel->roster.sites, total.rec.probe),
+			       &ks_stack_table_find(&store->stacks, total.rec.stack)->stack);
+		ret = ks_buf_settle(out, 0);
 		cond_resched();
 	}
-	ks_buf_free(&totals);
+	ks_totals_free(&totals);
 	return ret;
 }
 
-int ks_report_counts(struct ks_channel *channel, struct ks_buf *out)
-{
-	return report_counts(channel, out, NULL);
-}
-
+/* These two report as records if there is a @stream, and as text if not. */
 static int report_open_call(const struct ks_stash *stash, u64 now_ns, struct ks_buf *out,
 			    struct ks_stream *stream)
 {
@@ -181,8 +158,6 @@ static int dump_records(struct ks_stream *stream, enum ks_dump dump)
 		return ks_stats_dump_functions(stream);
 	case KS_DUMP_MODULES:
 		return dump_modules(&stream->out);
-	case KS_DUMP_COUNTS:
-		return report_counts(stream->channel, &stream->out, stream);
 	default:
 		return report_inflight(stream->channel, &stream->out, stream);
 	}
@@ -191,9 +166,7 @@ static int dump_records(struct ks_stream *stream, enum ks_dump dump)
 /* Also under the stream's lock. A dump that fails has no end record. */
 int ks_report_dump(struct ks_stream *stream, enum ks_dump dump)
 {
-	int ret = dump_records(stream, dump);
-
-	if (ret)
-		return ret;
-	return ks_record_end(&stream->out, dump);
+	if (dump == KS_DUMP_COUNTS)
+		return ks_stream_begin_totals(stream);
+	return dump_records(stream, dump) ?: ks_record_end(&stream->out, dump);
 }

@@ -12,6 +12,8 @@
 #define FILL_MAX	SZ_256K
 /* Past this, a writer that never reads gets no more answers. */
 #define UNREAD_MAX	SZ_64M
+/* Up to this, totals are those of the moment of their dump. */
+#define TOTALS_AT_ONCE	SZ_4M
 
 /* Handlers only compare the pointer, so the old one needs no grace period. */
 static void set_reader(struct ks_channel *channel, struct pid *process)
@@ -53,6 +55,7 @@ void ks_stream_close(struct ks_stream *stream)
 	channel->has_stream = false;
 	set_reader(channel, NULL);
 	mutex_unlock(&channel->read_lock);
+	ks_totals_free(&stream->totals);
 	ks_buf_free(&stream->out);
 	ks_buf_free(&stream->taken);
 	ks_name_cache_free(&stream->names);
@@ -120,6 +123,63 @@ int ks_stream_send_ids(struct ks_stream *stream, u32 probe, u32 stack)
 		entry->sent_to = stream->serial;
 	}
 	return 0;
+}
+
+static void forget_totals(struct ks_stream *stream)
+{
+	stream->owes_totals = false;
+	ks_totals_free(&stream->totals);
+}
+
+/* Adds the totals that are owed until @out has @wanted bytes. After a failure they are still owed. */
+static int send_totals(struct ks_stream *stream, size_t wanted)
+{
+	struct ks_total total;
+
+	while (stream->owes_totals && stream->out.len < wanted) {
+		if (!ks_totals_get(&stream->totals, stream->next_total, &total)) {
+			if (ks_record_end(&stream->out, KS_DUMP_COUNTS))
+				return -ENOMEM;
+			forget_totals(stream);
+		} else if (ks_stream_send_ids(stream, total.rec.probe, total.rec.stack) ||
+			   ks_record_add(&stream->out, KS_REC_COUNT, &total.rec.rec, sizeof(total.rec),
+					 total.fields, total.fields_size)) {
+			return -ENOMEM;
+		}
+		stream->next_total++;
+		cond_resched();
+	}
+	return 0;
+}
+
+/* Answers "dump counts". Also under ks_config_lock, and after ks_stream_finish_totals(). */
+int ks_stream_begin_totals(struct ks_stream *stream)
+{
+	const struct ks_store *store = stream->channel->sink.store;
+	int ret = store && store->counting ? ks_totals_list(&stream->totals, &store->counts) : 0;
+
+	stream->owes_totals = true;
+	stream->next_total = 0;
+	if (!ret)
+		ret = send_totals(stream, stream->out.len + TOTALS_AT_ONCE);
+	if (ret)
+		forget_totals(stream);
+	return ret;
+}
+
+/* Before a command that may answer too, or may take the totals away. Gives 0 or -ENOMEM. */
+int ks_stream_finish_totals(struct ks_stream *stream)
+{
+	int ret;
+
+	/* Only a command sets it, and they take turns. */
+	if (!data_race(stream->owes_totals))
+		return 0;
+
+	mutex_lock(&stream->channel->read_lock);
+	ret = send_totals(stream, SIZE_MAX);
+	ks_stream_unlock(stream);
+	return ret;
 }
 
 static int send_call(struct ks_stream *stream, const struct ks_rec_call *call)
@@ -289,8 +349,10 @@ static int fill(struct ks_stream *stream, size_t wanted)
 	struct ks_ring_head *head;
 	int ret = send_module(stream);
 
-	if (ret)
-		return ret;
+	if (!ret)
+		ret = send_totals(stream, FILL_MAX);
+	if (ret || stream->owes_totals)
+		return stream->out.len ? 0 : ret;
 	if (!ks_store_has_ring(store))
 		return send_throttle(stream);
 
@@ -310,8 +372,8 @@ static bool stream_ready(struct ks_stream *stream)
 	struct ks_channel *channel = stream->channel;
 	const struct ks_store *store = channel->sink.store;
 
-	if (READ_ONCE(stream->unread) || stream->out.len || channel->coming_is_news || channel->throttle_news ||
-	    (ks_store_has_ring(store) && !ring_buffer_empty(store->ring.buffer)))
+	if (READ_ONCE(stream->unread) || stream->out.len || stream->owes_totals || channel->coming_is_news ||
+	    channel->throttle_news || (ks_store_has_ring(store) && !ring_buffer_empty(store->ring.buffer)))
 		return true;
 
 	WRITE_ONCE(channel->sink.reader_waits, true);

@@ -18,6 +18,10 @@ struct ks_stream {
 	u32 last_probe;		/* the id of a site that the reader has got, to save a look-up */
 	struct ks_name_cache names;
 	struct ks_buf out;
+	/* With their stacks they can take hundreds of MiB, so they are added to @out as it is read. */
+	bool owes_totals;
+	struct ks_totals totals;
+	size_t next_total;
 
 	/*
 	 * A copy to user space can fault, and wait for ever for a process that serves the page.
@@ -34,11 +38,13 @@ int ks_stream_open(struct ks_stream *stream, struct ks_channel *channel, bool te
 void ks_stream_close(struct ks_stream *stream);
 ssize_t ks_stream_read(struct ks_stream *stream, struct file *file, char __user *dst, size_t count);
 __poll_t ks_stream_poll(struct ks_stream *stream, struct file *file, poll_table *table);
+int ks_stream_finish_totals(struct ks_stream *stream);
 
-/* To add answers to @out. The last two need read_lock. */
+/* To add answers to @out. The last three need read_lock. */
 int ks_stream_lock(struct ks_stream *stream);
 void ks_stream_unlock(struct ks_stream *stream);
 int ks_stream_send_site(struct ks_stream *stream, struct ks_site *site);
 int ks_stream_send_ids(struct ks_stream *stream, u32 probe, u32 stack);
+int ks_stream_begin_totals(struct ks_stream *stream);
 
 #endif /* _KS_STREAM_H */

@@ -205,6 +205,8 @@ int ks_verbs_run(struct ks_channel *channel, const struct ks_command *cmd,
 		return ks_fail(err, -EINVAL, "branch and original are for " KS_DEVICE);
 	if (!answers && cmd->verb == KS_VERB_FAULT)
 		return ks_fail(err, -EINVAL, "fault is for " KS_DEVICE);
+	if (answers && cmd->verb != KS_VERB_RESUME && cmd->verb != KS_VERB_STOP && ks_stream_finish_totals(answers))
+		return ks_fail(err, -ENOMEM, "the last dump of counts has no room to wait in: read it first");
 
 	switch (cmd->verb) {
 	case KS_VERB_ADD:

@@ -64,7 +64,9 @@ size_t ks_arena_grow(struct ks_arena *arena)
 	while (arena->size < min(wanted, arena->most)) {
 		size_t bytes = next_segment_bytes(arena);
 
-		if (ks_memory_charge(bytes, "", &ignored))
+		/* The rest is for reading what is in it. */
+		if (ks_memory_used_kb() + bytes / SZ_1K > ks_memory_limit_kb() / 4 * 3 ||
+		    ks_memory_charge(bytes, "", &ignored))
 			break;
 		if (add_segment(arena)) {
 			ks_memory_refund(bytes);

@@ -3,9 +3,7 @@
 #include <linux/hash.h>
 #include <linux/jhash.h>
 #include <linux/log2.h>
-#include <linux/sched.h>
 #include <linux/smp.h>
-#include <linux/sort.h>
 #include <linux/vmalloc.h>
 
 #include "counts.h"
@@ -188,89 +186,4 @@ bool ks_counts_add(struct ks_counts *counts, const struct ks_count_key *key, u64
 	if (unlikely(!ks_count_row_try_add(row, duration_ns, inner_ns)))
 		add_atomically(row, duration_ns, inner_ns);
 	return true;
-}
-
-static int compare_keys(const void *left, const void *right)
-{
-	const struct ks_count_row *a = *(const void **)left, *b = *(const void **)right;
-
-	cond_resched();
-	if (a->probe_stack != b->probe_stack)
-		return a->probe_stack < b->probe_stack ? -1 : 1;
-	if (a->outcome_cpu >> 32 != b->outcome_cpu >> 32)
-		return a->outcome_cpu < b->outcome_cpu ? -1 : 1;
-	if (a->fields_size != b->fields_size)
-		return a->fields_size < b->fields_size ? -1 : 1;
-	return memcmp(a->fields, b->fields, a->fields_size);
-}
-
-static int commonest_first(const void *left, const void *right)
-{
-	const struct ks_rec_count *a = &((const struct ks_total *)left)->rec;
-	const struct ks_rec_count *b = &((const struct ks_total *)right)->rec;
-
-	cond_resched();
-	if (a->count != b->count)
-		return a->count > b->count ? -1 : 1;
-	if (a->stack != b->stack)
-		return a->stack < b->stack ? -1 : 1;
-	return a->outcome - b->outcome;
-}
-
-static void add_to_total(struct ks_total *sum, const struct ks_count_row *row)
-{
-	struct ks_rec_count *total = &sum->rec;
-
-	sum->fields = row->fields;
-	sum->fields_size = row->fields_size;
-	total->rec = (struct ks_rec){ .type = KS_REC_COUNT, .size = sizeof(*total) };
-	total->probe = row->probe_stack >> 32;
-	total->stack = (u32)row->probe_stack;
-	total->outcome = row->outcome_cpu >> 32;
-	total->total_ns += READ_ONCE(row->total_ns);
-	total->self_ns += READ_ONCE(row->self_ns);
-	total->max_ns = max_t(u64, total->max_ns, READ_ONCE(row->max_ns));
-	for (int i = 0; i < KS_HIST_BUCKETS; i++) {
-		u64 count = READ_ONCE(row->hist[i]);
-
-		total->hist[i] += count;
-		total->count += count;
-	}
-}
-
-/**
- * ks_counts_snapshot() - sum the rows of all CPUs
- * @counts: the table
- * @totals: an empty buffer, for a struct ks_total for each key, commonest first
- *
- * Context: Process context, under ks_config_lock. Handlers may be running.
- * Return: 0 or -ENOMEM. Either way the caller frees @totals.
- */
-int ks_counts_snapshot(const struct ks_counts *counts, struct ks_buf *totals)
-{
-	const struct ks_count_row **rows, *row;
-	struct ks_total *total = NULL;
-	struct ks_buf list = {};
-	size_t nr;
-
-	for (size_t i = 0; i < BIT(counts->bits); i++)
-		/* Pairs with the cmpxchg in add_row(). */
-		for (row = smp_load_acquire(&counts->buckets[i]); row; row = row->next)
-			ks_buf_append(&list, &row, sizeof(row));
-
-	rows = (const struct ks_count_row **)list.data;
-	nr = list.len / sizeof(*rows);
-	sort(rows, nr, sizeof(*rows), compare_keys, NULL);
-
-	totals->failed = list.failed;
-	for (size_t i = 0; i < nr; i++) {
-		if (!i || compare_keys(&rows[i - 1], &rows[i]))
-			total = ks_buf_extend(totals, sizeof(*total));
-		if (total)
-			add_to_total(total, rows[i]);
-	}
-	ks_buf_free(&list);
-
-	sort(totals->data, totals->len / sizeof(*total), sizeof(*total), commonest_first, NULL);
-	return ks_buf_settle(totals, 0);
 }

@@ -6,7 +6,6 @@
 #include <uapi/kretstack.h>
 
 #include "arena.h"
-#include "lib/buf.h"
 
 /* A row has no count: it is the sum of the histogram, so a reader sees the two agree. */
 struct ks_count_row {
@@ -41,18 +40,10 @@ struct ks_count_key {
 	const void *fields;
 };
 
-/* Its fields are the table's, and last until that is cleared. */
-struct ks_total {
-	struct ks_rec_count rec;
-	const void *fields;
-	u32 fields_size;
-};
-
 size_t ks_counts_bytes(u32 stacks);
 int ks_counts_init(struct ks_counts *counts, u32 stacks);
 void ks_counts_destroy(struct ks_counts *counts);
 void ks_counts_clear(struct ks_counts *counts);
-int ks_counts_snapshot(const struct ks_counts *counts, struct ks_buf *totals);
 bool ks_counts_add(struct ks_counts *counts, const struct ks_count_key *key, u64 duration_ns, u64 inner_ns,
 		   struct ks_count_row **own);
 

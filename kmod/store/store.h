@@ -10,6 +10,7 @@
 #include "parse/settings.h"
 #include "ring.h"
 #include "stack_table.h"
+#include "totals.h"
 #include "unwind/paths.h"
 
 struct ks_store {

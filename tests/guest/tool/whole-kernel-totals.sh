@@ -2,6 +2,7 @@
 # description: by default '*' has room for the totals of a few commands on four CPUs
 # needs: slow fast
 # cpus: 4
+# memory: 4096
 # timeout: 600
 
 load
