@@ -34,7 +34,7 @@ static enum ks_hooking enter_open(struct ks_function *function, struct ks_pool *
 	    (admission == KS_UNDECIDED && ks_capture_admit(&arrival, function, regs))) {
 		if (unlikely(ks_pool_returns_are_unsure()))
 			ks_count(function, KS_CALLS_MISSED_NESTED);
-		else if (likely(data_race(function->plain)))
+		else if (likely(ks_function_is_plain(function)))
 			hooking = ks_plain_entry(ks_pool_stash(pool, ri), regs, function);
 		else
 			hooking = ks_capture_entry(ks_pool_stash(pool, ri), regs, arrival);

@@ -205,7 +205,7 @@ out:
 static __always_inline void enter(struct ks_function *function, struct ftrace_regs *fregs,
 				  struct hook *hook, enum ks_sieve_kind kind)
 {
-	if (kind != KS_SIEVE_TREE && likely(data_race(function->plain) && is_usual_context()))
+	if (kind != KS_SIEVE_TREE && likely(ks_function_is_plain(function) && is_usual_context()))
 		enter_plain(function, fregs, hook);
 	else
 		enter_other(function, fregs, hook);

@@ -5,7 +5,7 @@
 #include "spread.h"
 
 /* Enough for most chains of probed calls, without adding much to the pool. */
-static u32 instances_for_each_cpu(u32 instances)
+static u32 instances_of_a_cpu(u32 instances)
 {
 	return max(instances / (2 * num_possible_cpus()), 4U);
 }
@@ -72,7 +72,7 @@ static void open_depot(struct ks_pool *pool, u32 keep)
 int ks_spread_add_pools(struct list_head *pools, size_t stash_size, u32 instances,
 			kretprobe_handler_t on_entry, struct ks_error *err)
 {
-	u32 keep = min(instances_for_each_cpu(instances), KEEP_MOST);
+	u32 keep = min(instances_of_a_cpu(instances), KEEP_MOST);
 	struct ks_pool *pool;
 
 	pool = ks_pool_create_shared(stash_size, instances + keep * num_possible_cpus(), on_entry, err);
@@ -119,7 +119,7 @@ int ks_spread_add_pools(struct list_head *pools, size_t stash_size, u32 instance
 		return ks_fail_nomem(err);
 
 	for_each_possible_cpu(cpu) {
-		struct ks_pool *own = ks_pool_create_shared(stash_size, instances_for_each_cpu(instances),
+		struct ks_pool *own = ks_pool_create_shared(stash_size, instances_of_a_cpu(instances),
 							    on_entry, err);
 
 		if (IS_ERR(own))

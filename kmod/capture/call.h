@@ -218,6 +218,11 @@ struct ks_arrival {
 /* What an entry handler gives to kprobes. */
 enum ks_hooking { KS_HOOK_RETURN, KS_SKIP_RETURN };
 
+static __always_inline bool ks_function_is_plain(const struct ks_function *function)
+{
+	return data_race(function->plain); /* it can turn true, and until then the general way will do */
+}
+
 static inline struct ks_stash *ks_stash_of(struct kretprobe_instance *ri)
 {
 	return (struct ks_stash *)ri->data;

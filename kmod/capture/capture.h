@@ -46,7 +46,7 @@ ks_capture_admit_quickly(struct ks_arrival *arrival, struct ks_function *functio
 {
 	*arrival = (struct ks_arrival){ function };
 	if (function->policy->settings.scope != KS_SCOPE_CALLEE)
-		return data_race(function->plain) && ks_capture_is_plainly_wanted(function, task_is_kept) ?
+		return ks_function_is_plain(function) && ks_capture_is_plainly_wanted(function, task_is_kept) ?
 		       KS_ADMITTED : KS_UNDECIDED;
 
 	arrival->parent = ks_nesting_in_tree(function->sink, ks_current_context(),

@@ -99,7 +99,7 @@ static __always_inline bool count_call(struct ks_stash *stash, u64 raw, s32 outc
 		return false;
 
 	/* The short way tests no duration. */
-	if (data_race(function->plain) && stash->known && !function->policy->min_ns) {
+	if (ks_function_is_plain(function) && stash->known && !function->policy->min_ns) {
 		struct ks_counters *counters = this_cpu_ptr(function->counters);
 
 		counters->last_row = row;

@@ -125,7 +125,7 @@ static __always_inline void settle(struct ks_stash *stash, u64 raw)
 
 	if (unlikely(!ks_stash_is_current(stash))) {
 		forget(stash);
-	} else if (likely(data_race(function->plain))) {
+	} else if (likely(ks_function_is_plain(function))) {
 		if (function->ret == KS_TYPE_PTR)
 			return_plain(stash, raw, KS_TYPE_PTR);
 		else if (function->ret == KS_TYPE_S32)

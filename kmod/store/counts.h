@@ -62,9 +62,11 @@ static __always_inline bool ks_count_row_try_add(struct ks_count_row *row, u64 d
 		return false;
 
 	/* A reader sees each word whole, before or after. */
-	data_race(++*bin);
-	data_race(row->total_ns += duration_ns);
-	data_race(row->self_ns += duration_ns - min(inner_ns, duration_ns));
+	data_race(({
+		++*bin;
+		row->total_ns += duration_ns;
+		row->self_ns += duration_ns - min(inner_ns, duration_ns);
+	}));
 	if (unlikely(duration_ns > row->max_ns))
 		WRITE_ONCE(row->max_ns, duration_ns);
 	return true;
