@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: a channel whose handlers hog a CPU stops itself and says so; max_cpu raises the share
 
-# The kernel's unwinder on a deep stack takes far longer than the calls themselves.
-hog() { while :; do fix depth frames=100 count=100; done; }
+# The kernel's unwinder, at each level of a recursion, takes far longer than the calls themselves.
+hog() { while :; do fix depth frames=100 count=3; done; }
 
-start unwinder=kernel errors=EXDEV probes=ksfix_leaf max_cpu=100
+start unwinder=kernel errors=EXDEV probes=ksfix_leaf,ksfix_recurse max_cpu=100
 control 'add ksfix_block attach=kretprobe maxactive=1'
 cat "$KS/trace_pipe" >pipe &
 hog &

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: the instances of dead tasks are used again, though another CPU has freed the tasks
 # cpus: 16
-# kernel-args: maxcpus=2 rcu_nocbs=all
+# kernel-args: maxcpus=2 rcu_nocbs=all rcutree.enable_rcu_lazy=0
 
 # These threads free all tasks.
 for thread in $(pgrep '^rcuo'); do

@@ -30,7 +30,7 @@ assert_stats pipe_read recorded=100 missed_pool=0
 # The kernel frees a pool only if it gets every instance back, also from calls that are open.
 before=$(vmalloc_kb)
 for _ in {1..5}; do
-	control 'add pipe_write maxactive=8192' 'del pipe_write'
+	control 'add vfs_write maxactive=8192' 'del vfs_write'
 done
 sleepers 50 rmmod kretstack
 has_shrunk() { (($(vmalloc_kb) < before + 4096)); }

@@ -3,8 +3,8 @@
 
 load_fixture ksfix
 load
-heavy=(--unwinder kernel ksfix_leaf)
-hog="while :; do echo depth frames=100 count=100 >$FIX/run; done"
+heavy=(--unwinder kernel ksfix_recurse)
+hog="while :; do echo depth frames=100 count=3 >$FIX/run; done"
 
 start count ksfix_repeat
 mv err light.err

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: on a machine with 256 MB, why finds the cause of a failure and loses no call
 # needs: own-boot fast
+# kernels: 6.1 6.12
 # memory: 256
 # timeout: 300
 
