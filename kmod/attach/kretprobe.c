@@ -113,7 +113,7 @@ static noinline void on_nmi_hit(struct ks_pool *pool, struct pt_regs *regs)
  */
 static int on_hit(struct kprobe *kp, struct pt_regs *regs)
 {
-	struct ks_pool *pool = container_of(kp, struct ks_pool, rp.kp);
+	struct ks_pool *pool = ks_pool_of_hit(kp);
 
 	if (likely(!in_nmi()) || is_only_breakpoint(kp, regs))
 		return pool->take_instance(kp, regs);
@@ -124,7 +124,7 @@ static int on_hit(struct kprobe *kp, struct pt_regs *regs)
 /* With fail=1. The entry handler may change the ip, and kprobes must then be told to leave it. */
 static int on_failing_hit(struct kprobe *kp, struct pt_regs *regs)
 {
-	struct ks_pool *pool = container_of(kp, struct ks_pool, rp.kp);
+	struct ks_pool *pool = ks_pool_of_hit(kp);
 	unsigned long ip = instruction_pointer(regs);
 
 	/* It is inside the first instruction, where it would mislead a walk. */
@@ -240,13 +240,12 @@ static int create(struct ks_attachment *attachment, struct ks_function *function
 
 	list_add_tail(&pool->node, pools);
 	pool->nmi_pool = attachment->nmi_pool;
-	pool->take_instance = pool->rp.kp.pre_handler;
 	if (attachment->policy->settings.fail) {
-		pool->rp.kp.pre_handler = on_failing_hit;
+		ks_pool_divert(pool, on_failing_hit);
 		return pin(pool, err);
 	}
 	if (KS_NMIS_BREAK_POOLS)
-		pool->rp.kp.pre_handler = on_hit;
+		ks_pool_divert(pool, on_hit);
 	return 0;
 }
 

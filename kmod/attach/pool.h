@@ -61,6 +61,19 @@ static __always_inline bool ks_pool_nmis_are_nested(void)
 	return nmi_count() > NMI_OFFSET;
 }
 
+/* Puts @routine in front of kprobes' own, which becomes @pool->take_instance. Before it is hit. */
+static inline void ks_pool_divert(struct ks_pool *pool, kprobe_pre_handler_t routine)
+{
+	pool->take_instance = pool->rp.kp.pre_handler;
+	pool->rp.kp.pre_handler = routine;
+}
+
+/* For such a routine. */
+static __always_inline struct ks_pool *ks_pool_of_hit(struct kprobe *kp)
+{
+	return container_of(kp, struct ks_pool, rp.kp);
+}
+
 /* Gives NULL without rethook, once the pool is being unregistered. */
 static __always_inline struct ks_pool *ks_pool_of(struct kretprobe_instance *ri)
 {

@@ -10,27 +10,16 @@ static u32 instances_of_a_cpu(u32 instances)
 	return max(instances / (2 * num_possible_cpus()), 4U);
 }
 
-static struct ks_pool *pool_of(struct kprobe *kp)
-{
-	return container_of(kp, struct ks_pool, rp.kp);
-}
-
-/* Puts @routine in front of kprobes' own, which searches and writes to the pool even for a miss. */
-static void divert(struct ks_pool *pool, kprobe_pre_handler_t routine)
-{
-	pool->take_instance = pool->rp.kp.pre_handler;
-	pool->rp.kp.pre_handler = routine;
-}
-
 #ifdef KS_HAVE_OBJPOOL
 
 #define KEEP_MOST	32U
 
 static LIST_HEAD(depot_pools);
 
+/* kprobes' own routine searches, and writes to the pool, even for a miss. */
 static int take_from_depot(struct kprobe *kp, struct pt_regs *regs)
 {
-	struct ks_pool *pool = pool_of(kp);
+	struct ks_pool *pool = ks_pool_of_hit(kp);
 
 	return ks_depot_supply(&pool->depot) ? pool->take_instance(kp, regs) : 0;
 }
@@ -49,7 +38,7 @@ static void open_depot(struct ks_pool *pool, u32 keep)
 	}
 
 	if (ks_depot_works(depot)) {
-		divert(pool, take_from_depot);
+		ks_pool_divert(pool, take_from_depot);
 		list_add(&pool->depot_node, &depot_pools);
 	} else {
 		pr_notice_once("this kernel's pools are of an unknown kind, so a call costs more with more CPUs\n");
@@ -97,7 +86,7 @@ void ks_spread_sweep(void)
 /* Before 6.7 a pool is one list, for which all CPUs contend. So each has a pool, and tries that first. */
 static int take_from_own_pool(struct kprobe *kp, struct pt_regs *regs)
 {
-	struct ks_pool *pool = pool_of(kp), *own = __this_cpu_read(*pool->cpu_pools);
+	struct ks_pool *pool = ks_pool_of_hit(kp), *own = __this_cpu_read(*pool->cpu_pools);
 
 	if (likely(ks_compat_has_instance(&own->rp)))
 		return pool->take_instance(&own->rp.kp, regs);
@@ -127,7 +116,7 @@ int ks_spread_add_pools(struct list_head *pools, size_t stash_size, u32 instance
 		list_add_tail(&own->node, pools);
 		*per_cpu_ptr(pool->cpu_pools, cpu) = own;
 	}
-	divert(pool, take_from_own_pool);
+	ks_pool_divert(pool, take_from_own_pool);
 	return 0;
 }
 
