@@ -3,14 +3,15 @@
 
 -include tests/unit/kmod/host.mk
 
-SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZE := -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 ifeq ($(KIND),fuzz)
 CC := clang
-SANITIZE += -fsanitize=fuzzer-no-link
+SANITIZE += -O1 -fsanitize=fuzzer-no-link
 LINK := -fsanitize=fuzzer -lcmocka
 else
+# Unit tests take longer to compile than to run.
+SANITIZE += -O0
 LINK := -lcmocka
-SUPPORT := $(wildcard tests/unit/tool/support/*.c)
 endif
 
 TOOL = $(MAKE) -s --no-print-directory -C tools O=$(O) CC=$(CC) WERROR=1 CFLAGS='$(SANITIZE)'
@@ -21,7 +22,7 @@ HEADERS := $(shell find include $(wildcard kmod) tools tests/unit tests/$(KIND) 
 $(O)/libkretstack.a: FORCE
 	+$(TOOL) lib
 
-$(O)/tool/%: tests/$(KIND)/tool/%.c $(SUPPORT) $(O)/libkretstack.a $(HEADERS)
+$(O)/tool/%: tests/$(KIND)/tool/%.c $(O)/libkretstack.a $(HEADERS)
 	@mkdir -p $(@D)
 	$(CC) $(TOOL_CFLAGS) -Wno-missing-prototypes $(SANITIZE) -o $@ $(filter-out %.h,$^) \
 		$(TOOL_LIBS) -ljson-c $(LINK)

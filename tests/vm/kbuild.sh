@@ -22,3 +22,27 @@ kbuild() {
 	! is_arm64 "$1" || cross=(CROSS_COMPILE=aarch64-linux-gnu-)
 	PATH=$kernel/usr/bin:$PATH make -C "$kernel/build" -j"$(nproc)" M="$2" "${cross[@]}" "${@:3}" modules
 }
+
+# Lint checks the guests' own builds for these kernels, to save building twice. A warning of the
+# compiler's stops them, since only the build that meets it would show it.
+LINTED_KERNELS='6.1 6.12'
+STRICT=(W=1 KDOC_WERROR=1 KCFLAGS=-Werror)
+
+is_linted() { [[ " $LINTED_KERNELS " == *" $1 "* ]]; }
+
+# build_module KERNEL [ARG...]
+build_module() {
+	local dir=$BUILD/$1/module flags=()
+
+	# Debug information takes a quarter of the build, and DKMS strips it anyway.
+	! is_linted "$1" || flags=("${STRICT[@]}" CFLAGS_MODULE=-g0 CONFIG_DEBUG_INFO_BTF_MODULES=)
+	mirror . "$dir" Kbuild kmod include && kbuild "$1" "$dir" "${flags[@]}" "${@:2}"
+}
+
+# build_fixtures KERNEL [ARG...]
+build_fixtures() {
+	local dir=$BUILD/$1/fixture flags=()
+
+	! is_linted "$1" || flags=("${STRICT[@]}")
+	mirror tests/fixture "$dir" . && kbuild "$1" "$dir" "${flags[@]}" "${@:2}"
+}

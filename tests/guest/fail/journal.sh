@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: a journal's unfinished trial is a crash if the machine has booted since, and the rest go on
-# needs: fast
+# needs: fast slow
 # kernels: 6.12 arm64
 # programs: python3
 # timeout: 300

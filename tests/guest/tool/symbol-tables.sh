@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: the tables of symbols in the kernel's memory give the same prototypes as /proc/kallsyms
-# needs: debian-modules fast
+# needs: debian-modules fast slow
 # programs: strace
 # timeout: 300
 
