@@ -93,29 +93,40 @@ static noinline void forget(struct ks_stash *stash)
 }
 
 /* Waiting for a rare error on a hot function is the commonest use. It needs no guard. */
-static __always_inline void reject_plain(struct ks_stash *stash)
+static __always_inline void reject_plain(struct ks_stash *stash, const struct ks_function *function)
 {
-	this_cpu_inc(stash->function->counters->of[KS_CALLS_FILTERED]);
+	this_cpu_inc(function->counters->of[KS_CALLS_FILTERED]);
 	WRITE_ONCE(stash->id, 0);
 	barrier(); /* no interrupt's call adds to its counted time any more */
 	if (unlikely(stash->counted_ns))
 		finish_guarded(stash);
 }
 
-static __always_inline void return_plain(struct ks_stash *stash, u64 raw, enum ks_type type)
+static __always_inline void return_with(struct ks_stash *stash, u64 raw, const struct ks_function *function,
+					s32 outcome)
+{
+	if (ks_outcomes_have(&function->policy->settings.errors, outcome))
+		ks_plain_return(stash, raw, outcome);
+	else
+		reject_plain(stash, function);
+}
+
+static __always_inline void return_plain(struct ks_stash *stash, u64 raw, const struct ks_function *function,
+					 enum ks_type type)
 {
 	s32 outcome = ks_value_of(type, raw).outcome;
 
-	if (ks_outcomes_have(&stash->function->policy->settings.errors, outcome))
-		ks_plain_return(stash, raw, outcome);
+	/* With a constant, the look at the set is one instruction. */
+	if (outcome == KS_OUTCOME_OK)
+		return_with(stash, raw, function, KS_OUTCOME_OK);
 	else
-		reject_plain(stash);
+		return_with(stash, raw, function, outcome);
 }
 
 /* Out of line, so that the commonest types need no frame and no search of a switch. */
 static noinline void return_plain_of_any_type(struct ks_stash *stash, u64 raw)
 {
-	return_plain(stash, raw, stash->function->ret);
+	return_plain(stash, raw, stash->function, stash->function->ret);
 }
 
 /* The guard is open. */
@@ -127,9 +138,9 @@ static __always_inline void settle(struct ks_stash *stash, u64 raw)
 		forget(stash);
 	} else if (likely(ks_function_is_plain(function))) {
 		if (function->ret == KS_TYPE_PTR)
-			return_plain(stash, raw, KS_TYPE_PTR);
+			return_plain(stash, raw, function, KS_TYPE_PTR);
 		else if (function->ret == KS_TYPE_S32)
-			return_plain(stash, raw, KS_TYPE_S32);
+			return_plain(stash, raw, function, KS_TYPE_S32);
 		else
 			return_plain_of_any_type(stash, raw);
 	} else if (unlikely(stash->branch.tree && !ks_stash_is_in_tree(stash))) {

@@ -44,7 +44,8 @@ static __always_inline u64 ks_stash_start_call(struct ks_stash *stash)
 	stash->interned = NULL;
 	stash->args_size = 0;
 	stash->counted_ns = 0;
-	return __this_cpu_add_return(ks_last_call_id, nr_cpu_ids);
+	__this_cpu_add(ks_last_call_id, nr_cpu_ids);
+	return __this_cpu_read(ks_last_call_id);
 }
 
 /* Last, so that the duration has little of the entry handler in it. */

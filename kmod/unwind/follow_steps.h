@@ -31,34 +31,54 @@ static __always_inline bool ks_enter_irq_stack(struct ks_path_place *at)
 	return at->base - begin < end - begin;
 }
 
-/* Gives false if the new base is not where the walk would accept it. */
-static __always_inline bool ks_move_base(struct ks_path_place *at, const union ks_step *step,
-					 unsigned long last_checked)
+/* The base is a kernel address, so a sum that wraps is positive. */
+static __always_inline bool ks_is_in_reach(const struct ks_path_place *at, unsigned long offset)
 {
-	unsigned long sp = last_checked + sizeof(long), left = at->last;
+	return (long)(at->base + offset) <= (long)at->last;
+}
 
-	if (step->saved_bp)
+/* Gives sp as it is after the check before @step, which is one that moves the base. */
+static __always_inline unsigned long ks_end_frame(struct ks_path_place *at, const union ks_step *step)
+{
+	if (likely(step->saved_bp))
 		at->bp = ks_stack_word(at->base + step->saved_bp - 1);
+	return at->base + step->offset + sizeof(long);
+}
 
-	if (likely(step->op == KS_OP_BP)) {
-		at->base = at->bp;
-		return at->bp >= sp && at->bp <= at->last;
-	}
+/*
+ * These three give false if the new base is lower than the walk would accept. The checks that
+ * follow find out if it is too high.
+ */
 
-	if (step->op == KS_OP_LINK) {
-		if (sp > left)
-			return false;
-		at->base = ks_stack_word(sp);
-		return ks_enter_task_stack(at) && at->last != left;
-	}
+static __always_inline bool ks_move_to_bp(struct ks_path_place *at, const union ks_step *step)
+{
+	unsigned long sp = ks_end_frame(at, step);
 
-	if (at->bp < sp + step->below_bp || at->bp > at->last)
+	at->base = at->bp;
+	return at->bp >= sp;
+}
+
+static __always_inline bool ks_move_by_link(struct ks_path_place *at, const union ks_step *step)
+{
+	unsigned long sp = ks_end_frame(at, step), left = at->last;
+	unsigned long begin = (unsigned long)task_stack_page(current);
+
+	if (sp > left)
 		return false;
-	at->base = ks_stack_word(at->bp - step->below_bp) - sizeof(long);
-	if (at->base <= at->bp || at->base > at->last)
+	at->base = ks_stack_word(sp);
+	at->last = begin + THREAD_SIZE - sizeof(long);
+	return at->base >= begin && at->last != left;
+}
+
+static __always_inline bool ks_move_aligned(struct ks_path_place *at, const union ks_step *step)
+{
+	unsigned long sp = ks_end_frame(at, step), bp = at->bp;
+
+	if (bp < sp + step->below_bp || bp > at->last)
 		return false;
-	at->bp = ks_stack_word(at->bp);
-	return true;
+	at->base = ks_stack_word(bp - step->below_bp) - sizeof(long);
+	at->bp = ks_stack_word(bp);
+	return at->base > bp;
 }
 
 static __always_inline bool ks_step_holds(const struct ks_path_place *at, const union ks_step *step)
@@ -72,14 +92,22 @@ static __always_inline bool ks_run_checks(const struct ks_path_place *at, const 
 {
 	const union ks_step *step = *next;
 
-	if (likely(at->base + reach <= at->last)) {
-		/* Two at a time. The last step of a path never holds. */
-		for (;; step += 2) {
+	if (likely(ks_is_in_reach(at, reach))) {
+		/* Four at a time. The last step of a path never holds. */
+		for (;; step += 4) {
 			OPTIMIZER_HIDE_VAR(step);
 			if (!ks_step_holds(at, step))
 				break;
 			if (!ks_step_holds(at, step + 1)) {
-				step++;
+				step += 1;
+				break;
+			}
+			if (!ks_step_holds(at, step + 2)) {
+				step += 2;
+				break;
+			}
+			if (!ks_step_holds(at, step + 3)) {
+				step += 3;
 				break;
 			}
 		}
@@ -88,7 +116,7 @@ static __always_inline bool ks_run_checks(const struct ks_path_place *at, const 
 	}
 
 	/* This path is too long for the stack, but one that branches off it may not be. */
-	for (; at->base + step->offset <= at->last; step++) {
+	for (; ks_is_in_reach(at, step->offset); step++) {
 		if (!ks_step_holds(at, step)) {
 			*next = step;
 			return true;
@@ -104,7 +132,7 @@ ks_paths_find(const struct ks_paths *paths, unsigned long key, const struct pt_r
 	struct ks_path_place at = { .base = regs->sp, .bp = regs->bp };
 	const union ks_step *step;
 	struct ks_path *path;
-	unsigned long slot, reach;
+	unsigned long reach;
 
 	if (unlikely(!ks_enter_task_stack(&at)) && !ks_enter_irq_stack(&at))
 		return NULL;
@@ -117,28 +145,34 @@ ks_paths_find(const struct ks_paths *paths, unsigned long key, const struct pt_r
 	for (;;) {
 		if (unlikely(!ks_run_checks(&at, &step, reach)))
 			return NULL;
-		if (step->op == KS_OP_DONE)
-			return ks_stack_at(step + 1);
 
 		barrier(); /* or the checks would keep each place and word in a register */
-		slot = at.base + step->offset;
-		if (step->op > KS_OP_HOOKED) {
-			if (unlikely(!ks_move_base(&at, step, slot)))
+		if (step->op == KS_OP_BP) {
+			if (unlikely(!ks_move_to_bp(&at, step)))
 				return NULL;
-			reach = step++->reach;
+		} else if (step->op == KS_OP_DONE) {
+			return ks_stack_at(step + 1);
+		} else if (step->op == KS_OP_LINK) {
+			if (unlikely(!ks_move_by_link(&at, step)))
+				return NULL;
+		} else if (step->op == KS_OP_ALIGNED) {
+			if (unlikely(!ks_move_aligned(&at, step)))
+				return NULL;
+		} else if (step->op == KS_OP_CHECK) {
+			path = ks_paths_branch(paths, (unsigned long)step, ks_stack_word(at.base + step->offset));
+			if (unlikely(!path))
+				return NULL;
+			step = ks_steps_of(path);
+			reach = path->reach;
 			continue;
-		}
-		if (step->op == KS_OP_HOOKED)
+		} else {
 			break;
-
-		path = ks_paths_branch(paths, (unsigned long)step, ks_stack_word(slot));
-		if (unlikely(!path))
-			return NULL;
-		step = ks_steps_of(path);
-		reach = path->reach;
+		}
+		reach = step++->reach;
 	}
 
-	return ks_stack_of_hooked(paths, (const void *)(step + 1), slot, last_slot, saved_stack);
+	return ks_stack_of_hooked(paths, (const void *)(step + 1), at.base + step->offset, last_slot,
+				  saved_stack);
 }
 
 #endif /* _KS_FOLLOW_STEPS_H */
