@@ -161,8 +161,8 @@ static int answer(struct consumer *consumer)
 	struct campaign *campaign = &failing->campaign;
 	struct fail_report report = { .campaign = campaign, .shows_all = options->all };
 
-	if (consumer->summary.blind || consumer->summary.throttled)
-		strings_add(&campaign->doubts, "probes were switched off for a time");
+	if (summary_gap(&consumer->summary))
+		strings_add(&campaign->doubts, summary_gap(&consumer->summary));
 	if (failing->path && !campaign->settings.only)
 		unreached_find(&report.unreached, &campaign->rig, failing->path);
 	else if (campaign->rig.subject.module && !failing->path)

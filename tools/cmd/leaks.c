@@ -170,7 +170,7 @@ static int answer(struct consumer *consumer)
 	report->missed_releases += leaks->dropped;
 	consumer->summary.total.calls += leaks->dropped;
 	consumer->summary.total.dropped += leaks->dropped;
-	report->blind = consumer->summary.blind || consumer->summary.throttled;
+	report->gap = summary_gap(&consumer->summary);
 	report->module = watch->module;
 	report->loaded = watch->module && module_is_loaded(watch->module);
 	if (consumer->out->settings.format == &format_json)

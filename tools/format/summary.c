@@ -202,6 +202,13 @@ static void print_remarks(const struct summary *summary)
 		warning("%s was still waiting for its module to load", summary->waiting);
 }
 
+const char *summary_gap(const struct summary *summary)
+{
+	if (summary->throttled)
+		return "tracing stopped early to spare the CPU";
+	return summary->blind ? "probes were switched off for a time" : NULL;
+}
+
 void summary_print(const struct summary *summary)
 {
 	const struct stats *total = &summary->total;
@@ -209,7 +216,7 @@ void summary_print(const struct summary *summary)
 
 	if (!summary->has_stats)
 		return;
-	if (!summary->blind && !summary->throttled)
+	if (!summary_gap(summary))
 		snprintf(lost, sizeof(lost), "%" PRIu64,
 			 total->dropped + total->nmissed + summary->overwritten);
 	note("%" PRIu64 " call%s: %" PRIu64 " recorded, %" PRIu64 " filtered, %" PRIu64

@@ -45,6 +45,8 @@ struct summary {
 
 /* Takes any event. Nothing is printed unless some of them were stats. */
 void summary_add(struct summary *summary, const struct event *event);
+/* Why there was a time in which no call was seen, or NULL. */
+const char *summary_gap(const struct summary *summary);
 void summary_print(const struct summary *summary);
 void summary_free(struct summary *summary);
 

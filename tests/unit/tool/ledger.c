@@ -276,7 +276,7 @@ static void the_verdict_is_plain_only_if_no_loss_could_change_it(void **state UN
 		{ { .leaks = none, .missed_allocations = 1 }, LEAKS_UNSURE },
 		{ { .leaks = none, .late = true }, LEAKS_UNSURE },
 		{ { .leaks = none, .idle = true }, LEAKS_UNSURE },
-		{ { .leaks = none, .blind = true }, LEAKS_UNSURE },
+		{ { .leaks = none, .gap = "switched off" }, LEAKS_UNSURE },
 		{ { .leaks = some, .missed_releases = 1, .missed_allocations = 1 }, LEAKS_FOUND },
 		{ { .leaks = some, .missed_releases = 2 }, LEAKS_UNSURE },
 		{ { .leaks = some, .loaded = true }, LEAKS_UNSURE },
@@ -285,7 +285,7 @@ static void the_verdict_is_plain_only_if_no_loss_could_change_it(void **state UN
 		{ { .leaks = some, .unwatched.count = 1 }, LEAKS_FOUND },
 		{ { .leaks = some, .unpaired.count = 1 }, LEAKS_UNSURE },
 		{ { .leaks = unknowns }, LEAKS_UNSURE },
-		{ { .leaks = some, .blind = true }, LEAKS_UNSURE },
+		{ { .leaks = some, .gap = "switched off" }, LEAKS_UNSURE },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++)

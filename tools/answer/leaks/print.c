@@ -61,7 +61,7 @@ static struct leak_totals add_up(const struct leak_report *report)
 			totals.undecided += (*leak)->count;
 	}
 	totals.doubtful = min_u64(totals.undecided + report->missed_releases, totals.count);
-	if (report->blind || report->unpaired.count)
+	if (report->gap || report->unpaired.count)
 		totals.doubtful = totals.count;
 	return totals;
 }
@@ -75,7 +75,7 @@ enum leak_verdict leaks_verdict(const struct leak_report *report)
 	if (totals.count > totals.doubtful)
 		return LEAKS_FOUND;
 	if (totals.count || report->missed_allocations || report->late || report->idle ||
-	    report->blind || report->unwatched.count)
+	    report->gap || report->unwatched.count)
 		return LEAKS_UNSURE;
 	return LEAKS_NONE;
 }
@@ -137,8 +137,8 @@ static void print_doubts(FILE *file, const struct leak_report *report, const str
 	print_notes(file, &report->unpaired);
 	if (totals->undecided)
 		fprintf(file, "note: %" PRIu64 " of these may be the kernel's own\n", totals->undecided);
-	if (report->blind)
-		fputs("note: probes were switched off for a time\n", file);
+	if (report->gap)
+		fprintf(file, "note: %s\n", report->gap);
 	else if (totals->count && report->missed_releases)
 		fprintf(file, "note: this may be wrong: %" PRIu64 " release%s went unseen, so up to %"
 			PRIu64 " of these may have been released\n", report->missed_releases,

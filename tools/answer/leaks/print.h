@@ -16,10 +16,10 @@ struct leak_report {
 	struct strings unwatched;	/* why allocations may be missing, a note for each cause */
 	struct strings unpaired;	/* likewise for releases */
 	const char *module;		/* or NULL; only a module's leaks have sizes */
+	const char *gap;		/* why calls went unseen for a time, or NULL */
 	bool loaded;			/* the module has not gone yet */
 	bool late;			/* it was loaded before the watch began */
 	bool idle;			/* none of its functions was called, or ALLOC gave nothing */
-	bool blind;			/* probes were switched off for a time */
 	bool indirect;			/* whether to list what is the kernel's, or only to count it */
 };
 
