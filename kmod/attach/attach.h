@@ -31,6 +31,7 @@ struct ks_attachment {
 	const struct ks_attach_ops *ops;	/* the spec chooses, while there are no pools */
 	const struct ks_policy *policy;
 	u32 instances;				/* in each pool; likewise */
+	bool spread;				/* its functions' own pools use spread.h; likewise */
 	bool may_unlock;			/* add() may drop ks_config_lock while it is slow */
 	struct list_head pools;
 	struct ks_pool *nmi_pool;		/* beside a kretprobe for each: one of them, or NULL */

@@ -10,15 +10,10 @@
 #include "feed.h"
 #include "lib/lock.h"
 #include "pool.h"
+#include "spread.h"
 
 /* The pool whose function an NMI has called, until the NMI pool has given it an instance. */
 static DEFINE_PER_CPU(struct ks_pool *, nmi_hit);
-
-static __always_inline bool is_running(const struct ks_pool *pool)
-{
-	/* Pairs with ks_channel_run(). */
-	return smp_load_acquire(READ_ONCE(pool->running));
-}
 
 /* @ri is from @pool, which is that of @function or the NMI pool. The guard is open. */
 static enum ks_hooking enter_open(struct ks_function *function, struct ks_pool *pool,
@@ -66,7 +61,7 @@ static int on_entry(struct kretprobe_instance *ri, struct pt_regs *regs)
 {
 	struct ks_pool *pool = ks_pool_of(ri);
 
-	if (unlikely(!pool || !is_running(pool)))
+	if (unlikely(!pool || !ks_pool_is_running(pool)))
 		return KS_SKIP_RETURN;
 	if (likely(ks_guard_is_plainly_open()))
 		return enter_open(pool->function, pool, ri, regs);
@@ -94,7 +89,7 @@ static bool is_only_breakpoint(struct kprobe *kp, struct pt_regs *regs)
 /* kprobes lets one hit at a time in on a CPU, so nothing else uses @nmi_hit meanwhile. */
 static noinline void on_nmi_hit(struct ks_pool *pool, struct pt_regs *regs)
 {
-	if (!is_running(pool))
+	if (!ks_pool_is_running(pool))
 		return;
 	if (!pool->nmi_pool || ks_pool_nmis_are_nested()) {
 		ks_count(pool->function, KS_CALLS_MISSED_NESTED);
@@ -221,6 +216,9 @@ int ks_kretprobe_try(const char *name, unsigned long *addr, struct ks_error *err
 static int create(struct ks_attachment *attachment, struct ks_function *function,
 		  struct list_head *pools, struct ks_error *err)
 {
+	/* Only on_hit() keeps NMIs out of a depot. */
+	bool spread = KS_NMIS_BREAK_POOLS && attachment->spread;
+	u32 instances = spread ? ks_spread_instances(attachment->instances) : attachment->instances;
 	struct ks_pool *pool;
 	int ret;
 
@@ -228,7 +226,7 @@ static int create(struct ks_attachment *attachment, struct ks_function *function
 	if (fatal_signal_pending(current))
 		return ks_fail(err, -EINTR, "the writer was killed");
 
-	pool = ks_pool_alloc(attachment->policy->stash_size, attachment->instances, on_entry, err);
+	pool = ks_pool_alloc(attachment->policy->stash_size, instances, on_entry, err);
 	if (IS_ERR(pool))
 		return PTR_ERR(pool);
 
@@ -240,6 +238,8 @@ static int create(struct ks_attachment *attachment, struct ks_function *function
 
 	list_add_tail(&pool->node, pools);
 	pool->nmi_pool = attachment->nmi_pool;
+	if (spread)
+		ks_spread_open_depot(pool, attachment->instances);
 	if (attachment->policy->settings.fail) {
 		ks_pool_divert(pool, on_failing_hit);
 		return pin(pool, err);

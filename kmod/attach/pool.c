@@ -126,6 +126,7 @@ int ks_pool_register(struct ks_pool *pool, struct ks_error *err)
 	u64 bytes = pool->bytes;
 
 	if (!ret) {
+		pool->take_from_kernel = pool->rp.kp.pre_handler;
 		ks_nesting_learn(&pool->rp);
 		return 0;
 	}

@@ -12,7 +12,8 @@ struct ks_pool {
 	struct ks_function *function;	/* NULL if it is shared */
 
 	/* If its hits are diverted: see kretprobe.c and spread.c. */
-	kprobe_pre_handler_t take_instance;
+	kprobe_pre_handler_t take_instance;	/* what comes after the first routine */
+	kprobe_pre_handler_t take_from_kernel;	/* kprobes' own, which is the last */
 	struct ks_pool *nmi_pool;
 	struct kprobe pin;		/* with fail=1 it keeps the probe from being optimised */
 	struct ks_pool * __percpu *cpu_pools;
@@ -46,6 +47,12 @@ int ks_pool_watch(struct ks_pool *pool, struct ks_error *err);
 void ks_pool_collect_misses(struct ks_pool *pool);
 void ks_pool_retire(struct ks_pool *pool);
 
+static __always_inline bool ks_pool_is_running(const struct ks_pool *pool)
+{
+	/* Pairs with ks_channel_run(). */
+	return smp_load_acquire(READ_ONCE(pool->running));
+}
+
 /*
  * The calls that put the machine to sleep never return: it wakes up further out. They would
  * stay on the task's list, and the next hooked return would go to the wrong caller.
@@ -61,7 +68,7 @@ static __always_inline bool ks_pool_nmis_are_nested(void)
 	return nmi_count() > NMI_OFFSET;
 }
 
-/* Puts @routine in front of kprobes' own, which becomes @pool->take_instance. Before it is hit. */
+/* Puts @routine in front of the first, which becomes @pool->take_instance. Before it is hit. */
 static inline void ks_pool_divert(struct ks_pool *pool, kprobe_pre_handler_t routine)
 {
 	pool->take_instance = pool->rp.kp.pre_handler;

@@ -2,6 +2,7 @@
 
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
+#include "capture/counters.h"
 #include "spread.h"
 
 /* Enough for most chains of probed calls, without adding much to the pool. */
@@ -16,29 +17,54 @@ static u32 instances_of_a_cpu(u32 instances)
 
 static LIST_HEAD(depot_pools);
 
+static u32 keep_for(u32 instances)
+{
+	return min(instances_of_a_cpu(instances), KEEP_MOST);
+}
+
+/* The size of a pool with a depot, if @instances calls are to fit wherever they begin. */
+u32 ks_spread_instances(u32 instances)
+{
+	return instances + keep_for(instances) * num_possible_cpus();
+}
+
 /* kprobes' own routine searches, and writes to the pool, even for a miss. */
 static int take_from_depot(struct kprobe *kp, struct pt_regs *regs)
 {
 	struct ks_pool *pool = ks_pool_of_hit(kp);
 
-	return ks_depot_supply(&pool->depot) ? pool->take_instance(kp, regs) : 0;
+	return ks_depot_supply(&pool->depot) ? pool->take_from_kernel(kp, regs) : 0;
 }
 
-static void open_depot(struct ks_pool *pool, u32 keep)
+/* The same for a function's own pool, which is still hit after its depot has been emptied. */
+static int take_from_own_depot(struct kprobe *kp, struct pt_regs *regs)
+{
+	struct ks_pool *pool = ks_pool_of_hit(kp);
+
+	if (!ks_pool_is_running(pool))
+		return 0;
+	if (ks_depot_supply(&pool->depot))
+		return pool->take_from_kernel(kp, regs);
+	ks_count(pool->function, KS_CALLS_MISSED_POOL);
+	return 0;
+}
+
+/* For a registered pool of ks_spread_instances(@instances), before it is hit. */
+void ks_spread_open_depot(struct ks_pool *pool, u32 instances)
 {
 	struct ks_depot *depot = &pool->depot;
 	struct kretprobe_instance *ri;
 
 	depot->pool = ks_compat_objpool(&pool->rp);
 	depot->stashes = pool->stashes;
-	depot->keep = keep;
+	depot->keep = keep_for(instances);
 	while ((ri = objpool_pop(depot->pool))) {
 		ks_depot_add(depot, ks_pool_stash(pool, ri));
 		cond_resched();
 	}
 
 	if (ks_depot_works(depot)) {
-		ks_pool_divert(pool, take_from_depot);
+		ks_pool_divert(pool, pool->function ? take_from_own_depot : take_from_depot);
 		list_add(&pool->depot_node, &depot_pools);
 	} else {
 		pr_notice_once("this kernel's pools are of an unknown kind, so a call costs more with more CPUs\n");
@@ -61,15 +87,13 @@ static void open_depot(struct ks_pool *pool, u32 keep)
 int ks_spread_add_pools(struct list_head *pools, size_t stash_size, u32 instances,
 			kretprobe_handler_t on_entry, struct ks_error *err)
 {
-	u32 keep = min(instances_of_a_cpu(instances), KEEP_MOST);
-	struct ks_pool *pool;
+	struct ks_pool *pool = ks_pool_create_shared(stash_size, ks_spread_instances(instances), on_entry, err);
 
-	pool = ks_pool_create_shared(stash_size, instances + keep * num_possible_cpus(), on_entry, err);
 	if (IS_ERR(pool))
 		return PTR_ERR(pool);
 
 	list_add_tail(&pool->node, pools);
-	open_depot(pool, keep);
+	ks_spread_open_depot(pool, instances);
 	return 0;
 }
 
@@ -89,8 +113,8 @@ static int take_from_own_pool(struct kprobe *kp, struct pt_regs *regs)
 	struct ks_pool *pool = ks_pool_of_hit(kp), *own = __this_cpu_read(*pool->cpu_pools);
 
 	if (likely(ks_compat_has_instance(&own->rp)))
-		return pool->take_instance(&own->rp.kp, regs);
-	return ks_compat_has_instance(&pool->rp) ? pool->take_instance(kp, regs) : 0;
+		return pool->take_from_kernel(&own->rp.kp, regs);
+	return ks_compat_has_instance(&pool->rp) ? pool->take_from_kernel(kp, regs) : 0;
 }
 
 int ks_spread_add_pools(struct list_head *pools, size_t stash_size, u32 instances,

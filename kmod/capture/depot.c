@@ -143,6 +143,8 @@ void ks_depot_sweep(struct ks_depot *depot)
 {
 	int cpu;
 
+	if (!READ_ONCE(depot->has_strays))
+		return;
 	for_each_online_cpu(cpu)
 		if (kept_by(depot, cpu) > depot->keep)
 			smp_call_function_single(cpu, trim_here, depot, true);

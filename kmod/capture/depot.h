@@ -21,7 +21,7 @@ struct ks_depot {
 
 #ifdef KS_HAVE_OBJPOOL
 
-/* Inside the guard, and not in an NMI. */
+/* Inside the guard or a kprobe's handler, and not in an NMI. */
 bool ks_depot_supply(struct ks_depot *depot);
 /* With preemption off and the guard open, which it enters itself. Not in an NMI. */
 void ks_depot_trim(struct ks_depot *depot);

@@ -145,6 +145,9 @@ static int choose_attachment(struct ks_spec *spec, size_t nr_functions, const ch
 	} else {
 		attachment->ops = &ks_attach_kretprobes;
 		attachment->instances = settings->maxactive;
+		/* Over thousands of functions, the spare instances would take gigabytes. */
+		attachment->spread = ks_spread_is_needed() && settings->attach == KS_ATTACH_AUTO &&
+				     settings->scope != KS_SCOPE_LIBRARY && !spec->name.glob;
 	}
 
 	if (is_in_trees(spec) && spec->roster->tree_ops && spec->roster->tree_ops != attachment->ops)

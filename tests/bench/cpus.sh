@@ -12,20 +12,33 @@ cost_of_round() {
 	row "$1" "${FIGURES[$1/call]}"
 }
 
-cost_of_miss() {
+# cost_beside_sleepers NAME: they are more than a pool of 64 holds on any of these guests.
+cost_beside_sleepers() {
 	local sleepers
 
-	FUNCTIONS+=(pipe_read)
-	start count --maxactive 64
-	# More than the pool has on any of these guests.
+	rm -f asleep awake
 	sleepers 1500 sh -c ': >asleep; until [ -e awake ]; do sleep 1; done' &
 	sleepers=$!
-	await_that test -e asleep
+	READER=$sleepers await_that test -e asleep
 	cost_of_round "$1"
 	: >awake
 	wait $sleepers
+}
+
+cost_of_miss() {
+	FUNCTIONS+=(pipe_read)
+	start count --maxactive 64
+	cost_beside_sleepers "$1"
 	stop
 	assert_grep 'warning: [0-9]{5} missed' err
+}
+
+# A name that comes after many others has a kretprobe of its own, which the sleepers must use too.
+cost_of_late_miss() {
+	control 'set mode=count maxactive=64 max_cpu=100' 'add absent:function_'{1..16} 'add x64_sys_call'
+	cost_beside_sleepers "$1"
+	assert_ge "$(stat_of x64_sys_call missed_pool)" $((CALLS * ROUNDS))
+	control 'del x64_sys_call'
 }
 
 # memory_of NAME ARG...: the kernel's, a second after the run has begun.
@@ -45,6 +58,7 @@ memory_of() {
 # One CPU runs, and the others could be plugged in. The kernel's pools and searches go by those.
 section_possible() {
 	local ALONE=1 COLUMNS_WANTED='' cpus wide="kretstack count '*', kernel, MB"
+	local late="a miss of a channel's 17th name"
 
 	cpus=$(($(sed 's/.*-//' /sys/devices/system/cpu/possible) + 1))
 	columns shallow
@@ -54,8 +68,10 @@ section_possible() {
 	stop
 	cost_of_miss 'the same, with the pool empty'
 	memory_of "$wide" count '*' -f folded -- sleep 9999
+	cost_of_late_miss "$late"
 	target 'instructions for a call' "$(least call 'kretstack count')" 1 '<=' 72000
 	target 'instructions for a miss' "$(least call 'the same, with the pool empty')" 1 '<=' 40000
+	target 'the same for a 17th name' "$(least call "$late")" 1 '<=' 40000
 	target "MB for count '*'" "$(least kernel "$wide")" "$MB" '<=' 12800
 }
 
