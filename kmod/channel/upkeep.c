@@ -41,11 +41,16 @@ static void tend(struct work_struct *work)
 {
 	struct ks_channel *channel;
 
-	mutex_lock(&ks_config_lock);
+	/* Arming a large module holds it for minutes, and a killable wait is not reported as hung. */
+	if (mutex_lock_killable(&ks_config_lock))
+		return;
 	list_for_each_entry(channel, &ks_channels, node) {
-		ks_channel_heed_meter(channel);
 		if (channel->sink.store)
 			ks_store_grow(channel->sink.store);
+		/* A command that is arming has probes that no list shows yet, and their counts would be lost. */
+		if (mutex_is_locked(&channel->command_lock))
+			continue;
+		ks_channel_heed_meter(channel);
 		if (READ_ONCE(channel->sink.has_busy_function))
 			equip_busy_functions(channel);
 	}
