@@ -160,10 +160,11 @@ int ks_stream_begin_totals(struct ks_stream *stream)
 
 	stream->owes_totals = true;
 	stream->next_total = 0;
-	if (!ret)
-		ret = send_totals(stream, stream->out.len + TOTALS_AT_ONCE);
+	/* What finds no room now is made as it is read. */
 	if (ret)
 		forget_totals(stream);
+	else
+		send_totals(stream, stream->out.len + TOTALS_AT_ONCE);
 	return ret;
 }
 

@@ -109,6 +109,7 @@ static int run_check(struct ks_channel *channel, const struct ks_command *cmd,
 	if (IS_ERR(spec))
 		return PTR_ERR(spec);
 
+	spec->nr_before = channel->nr_specs;
 	ret = ks_spec_check(spec, &targets, err);
 	if (!ret)
 		ret = answer_check(spec, &targets, answers, err);
@@ -196,6 +197,13 @@ static int run_switch(struct ks_channel *channel, const struct ks_command *cmd,
 	return ks_spec_arm(spec, err);
 }
 
+/* These have no answer, and leave alone all that a dump of counts is made from. */
+static bool can_pass_totals(enum ks_verb verb)
+{
+	return verb == KS_VERB_NONE || verb == KS_VERB_MEMBER || verb == KS_VERB_OMIT ||
+	       verb == KS_VERB_DISABLE || verb == KS_VERB_RESUME || verb == KS_VERB_STOP;
+}
+
 int ks_verbs_run(struct ks_channel *channel, const struct ks_command *cmd,
 		 struct ks_stream *answers, struct ks_error *err)
 {
@@ -205,7 +213,7 @@ int ks_verbs_run(struct ks_channel *channel, const struct ks_command *cmd,
 		return ks_fail(err, -EINVAL, "branch and original are for " KS_DEVICE);
 	if (!answers && cmd->verb == KS_VERB_FAULT)
 		return ks_fail(err, -EINVAL, "fault is for " KS_DEVICE);
-	if (answers && cmd->verb != KS_VERB_RESUME && cmd->verb != KS_VERB_STOP && ks_stream_finish_totals(answers))
+	if (answers && !can_pass_totals(cmd->verb) && ks_stream_finish_totals(answers))
 		return ks_fail(err, -ENOMEM, "the last dump of counts has no room to wait in: read it first");
 
 	switch (cmd->verb) {
