@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: a long removal holds up no other insmod or rmmod, and its writer can be killed
-# needs: fast
+# needs: fast slow
 
 nr_kprobes() { grep -c . /sys/kernel/debug/kprobes/list || true; }
 is_disarming() { grep -q ' tcp_.*DISABLED' /sys/kernel/debug/kprobes/list; }

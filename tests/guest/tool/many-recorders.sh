@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: 24 recorders that start at once all fit in 2 GB
+# needs: slow
 # timeout: 240
 
 load

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: only the run that hogs a CPU ends, with its totals and a remedy; a COMMAND may hog
+# needs: slow
 
 load_fixture ksfix
 load
