@@ -119,6 +119,8 @@ static __always_inline void return_plain(struct ks_stash *stash, u64 raw, const 
 	/* With a constant, the look at the set is one instruction. */
 	if (outcome == KS_OUTCOME_OK)
 		return_with(stash, raw, function, KS_OUTCOME_OK);
+	else if (outcome == KS_OUTCOME_NULL)
+		return_with(stash, raw, function, KS_OUTCOME_NULL);
 	else
 		return_with(stash, raw, function, outcome);
 }

@@ -52,7 +52,7 @@ static __always_inline unsigned long ks_stack_word(unsigned long addr)
 static __always_inline struct ks_path **ks_paths_bucket(const struct ks_paths *paths,
 							unsigned long from, unsigned long word)
 {
-	return &paths->buckets[(from + (word << 24)) * GOLDEN_RATIO_64 >> paths->shift];
+	return &paths->buckets[__hash_32(from + word * 8) >> paths->shift];
 }
 
 static __always_inline struct ks_path *ks_paths_branch(const struct ks_paths *paths,

@@ -49,7 +49,7 @@ int ks_paths_init(struct ks_paths *paths, u32 stacks)
 
 	paths->size = arena_size(stacks);
 	paths->arena = (void *)paths->buckets + bucket_bytes(paths->size);
-	paths->shift = BITS_PER_LONG - ilog2(paths->size / BYTES_PER_BUCKET);
+	paths->shift = 32 - ilog2(paths->size / BYTES_PER_BUCKET);
 	ks_paths_clear(paths);
 	return 0;
 }
