@@ -101,8 +101,10 @@ void ks_spread_sweep(void)
 {
 	struct ks_pool *pool;
 
+	/* Functions' own pools can be thousands, so each waits until it has run short. */
 	list_for_each_entry(pool, &depot_pools, depot_node)
-		ks_depot_sweep(&pool->depot);
+		if (!pool->function || READ_ONCE(pool->depot.has_strays))
+			ks_depot_sweep(&pool->depot);
 }
 
 #else

@@ -61,13 +61,16 @@ static bool hand_out(struct ks_depot *depot, u32 most)
  */
 static noinline bool has_strays(struct ks_depot *depot)
 {
-	unsigned long then = READ_ONCE(depot->searched_at), now = jiffies;
+	unsigned long now = jiffies;
 	int cpu;
 
-	if (!READ_ONCE(depot->has_strays) && then != now && cmpxchg(&depot->searched_at, then, now) == then)
+	/* Pairs with the release below: a CPU that skips the search must see what it has found. */
+	if (smp_load_acquire(&depot->searched_at) != now && !READ_ONCE(depot->has_strays)) {
 		for_each_possible_cpu(cpu)
 			if (kept_by(depot, cpu) > depot->keep)
 				WRITE_ONCE(depot->has_strays, true);
+		smp_store_release(&depot->searched_at, now); /* pairs with the acquire above */
+	}
 	return READ_ONCE(depot->has_strays);
 }
 
@@ -143,8 +146,6 @@ void ks_depot_sweep(struct ks_depot *depot)
 {
 	int cpu;
 
-	if (!READ_ONCE(depot->has_strays))
-		return;
 	for_each_online_cpu(cpu)
 		if (kept_by(depot, cpu) > depot->keep)
 			smp_call_function_single(cpu, trim_here, depot, true);

@@ -383,7 +383,9 @@ int ks_spec_arm(struct ks_spec *spec, struct ks_error *err)
 	/* The notifier leaves such a spec alone. */
 	spec->state = KS_STATE_DISABLED;
 	spec->attachment.may_unlock = true;
+	spec->roster->arming = true;
 	ret = arm(spec, NULL, err);
+	spec->roster->arming = false;
 	spec->attachment.may_unlock = false;
 
 	if (ret)

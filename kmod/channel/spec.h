@@ -15,6 +15,7 @@ struct ks_roster {
 	struct ks_sites sites;
 	struct list_head sets;
 	const struct ks_attach_ops *tree_ops;	/* of its roots and callees, once there is one */
+	bool arming;			/* a spec is, and may have dropped ks_config_lock */
 	DECLARE_HASHTABLE(armed, 12);	/* their functions, by address */
 };
 

@@ -47,8 +47,8 @@ static void tend(struct work_struct *work)
 	list_for_each_entry(channel, &ks_channels, node) {
 		if (channel->sink.store)
 			ks_store_grow(channel->sink.store);
-		/* A command that is arming has probes that no list shows yet, and their counts would be lost. */
-		if (mutex_is_locked(&channel->command_lock))
+		/* No list shows the new probes yet, so a stop would lose their misses. */
+		if (channel->roster.arming)
 			continue;
 		ks_channel_heed_meter(channel);
 		if (READ_ONCE(channel->sink.has_busy_function))

@@ -197,7 +197,7 @@ static int run_switch(struct ks_channel *channel, const struct ks_command *cmd,
 	return ks_spec_arm(spec, err);
 }
 
-/* These have no answer, and leave alone all that a dump of counts is made from. */
+/* These answer only if they fail, and leave alone all that a dump of counts is made from. */
 static bool can_pass_totals(enum ks_verb verb)
 {
 	return verb == KS_VERB_NONE || verb == KS_VERB_MEMBER || verb == KS_VERB_OMIT ||

@@ -22,6 +22,11 @@ on_all_cpus 1000 'paths frames=14'
 assert_stats ksfix_leaf calls=128000 recorded=128000 dropped=0 nmissed=0
 assert_eq "$(awk '{ calls[$NF]++ } END { for (n in calls) print calls[n], n }' "$KS/counts")" '1000 128'
 
+# A name that comes late has a kretprobe of its own, whose instances all CPUs take at once.
+control 'del *' 'add absent:function_'{1..16} 'add ksfix_leaf maxactive=64' clear
+on_all_cpus 2000 leaf
+assert_stats ksfix_leaf calls=128000 recorded=128000 nmissed=0
+
 # More functions than get counters for each CPU at once, so some get theirs while all CPUs count.
 control 'del *' 'add tcp_*' 'add ksfix:*' clear
 on_all_cpus 2000 chain

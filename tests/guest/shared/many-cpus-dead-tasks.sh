@@ -9,10 +9,18 @@ for thread in $(pgrep '^rcuo'); do
 done
 taskset -p -c 0 $$ >/dev/null
 
+misses_no_exit() {
+	for _ in {1..20}; do
+		sleepers 20
+		# A grace period, after which their instances are free.
+		control stop start
+	done
+	assert_stats do_exit unreturned=420 missed_pool=0
+}
+
 load probes=do_exit comm=sleepers maxactive=64
-for _ in {1..20}; do
-	sleepers 20
-	# A grace period, after which their instances are free.
-	control stop start
-done
-assert_stats do_exit unreturned=420 missed_pool=0
+misses_no_exit
+
+# A name that comes late has a kretprobe of its own.
+control 'del do_exit' 'add absent:function_'{1..16} 'add do_exit'
+misses_no_exit
