@@ -4,11 +4,11 @@
 
 declare -A FIGURES
 
-# cost_of_round NAME: what the running tracer costs the shallow workload.
+# cost_of_round NAME: what the running tracer costs the one workload.
 cost_of_round() {
 	work $((POOL_CALLS / CALLS + 1))
 	work "$ROUNDS"
-	FIGURES[$1/call]=$(((LEAST - ${FIGURES[bare/shallow]}) / CALLS))
+	FIGURES[$1/call]=$(((LEAST - ${FIGURES[bare/${WORKLOAD_NAMES[0]}]}) / CALLS))
 	row "$1" "${FIGURES[$1/call]}"
 }
 
@@ -35,10 +35,11 @@ cost_of_miss() {
 
 # A name that comes after many others has a kretprobe of its own, which the sleepers must use too.
 cost_of_late_miss() {
-	control 'set mode=count maxactive=64 max_cpu=100' 'add absent:function_'{1..16} 'add x64_sys_call'
+	columns pipe
+	control 'set mode=count maxactive=64 max_cpu=100' 'add absent:function_'{1..16} 'add pipe_read'
 	cost_beside_sleepers "$1"
-	assert_ge "$(stat_of x64_sys_call missed_pool)" $((CALLS * ROUNDS))
-	control 'del x64_sys_call'
+	assert_ge "$(stat_of pipe_read missed_pool)" $((POOL_CALLS + CALLS * ROUNDS))
+	control 'del pipe_read'
 }
 
 # memory_of NAME ARG...: the kernel's, a second after the run has begun.

@@ -14,6 +14,7 @@ choose() {
 			ip_rcv udp_rcv udp_queue_rcv_skb)
 		WORK=(udp) CALLS=100
 		;;
+	pipe) FUNCTIONS=(pipe_read) WORK=(pipe) CALLS=1000 ;;
 	tcp) FUNCTIONS=(tcp_getsockopt) WORK=(tcp) CALLS=1 ;;
 	esac
 }

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * rounds ROUNDS CALLS open|udp|tcp
+ * rounds ROUNDS CALLS open|pipe|udp|tcp
  * rounds ROUNDS CALLS ksfix REQUEST
  *
- * The benchmark's workloads: a failing open, a datagram over the loopback, a question to
- * a TCP socket, or a request to the ksfix module. It makes ROUNDS rounds of CALLS calls,
- * with a pause after each, and prints its own CPU time in nanoseconds: that of the
- * cheapest round, then that of all.
+ * The benchmark's workloads: a failing open, a read of an empty pipe, a datagram over the
+ * loopback, a question to a TCP socket, or a request to the ksfix module. It makes ROUNDS
+ * rounds of CALLS calls, with a pause after each, and prints its own CPU time in
+ * nanoseconds: that of the cheapest round, then that of all.
  */
 #include <err.h>
 #include <fcntl.h>
@@ -32,6 +32,15 @@ static void fail_opens(const struct workload *work)
 	for (long i = 0; i < work->calls; i++)
 		if (open("/no/such/file", O_RDONLY) >= 0)
 			errx(1, "an open succeeded");
+}
+
+static void read_nothing(const struct workload *work)
+{
+	char byte;
+
+	for (long i = 0; i < work->calls; i++)
+		if (read(work->fd, &byte, 1) >= 0)
+			errx(1, "the pipe was not empty");
 }
 
 static void send_datagrams(const struct workload *work)
@@ -76,6 +85,11 @@ static void prepare(struct workload *work, const char *name, const char *request
 {
 	if (!strcmp(name, "open")) {
 		work->round = fail_opens;
+	} else if (!strcmp(name, "pipe")) {
+		int ends[2];
+
+		work->round = read_nothing;
+		work->fd = pipe2(ends, O_NONBLOCK) ? -1 : ends[0];
 	} else if (!strcmp(name, "udp")) {
 		work->round = send_datagrams;
 		work->fd = talk_to_self();
@@ -109,7 +123,7 @@ int main(int argc, char **argv)
 	long long least = 0, total = 0;
 
 	if (rounds <= 0 || work.calls <= 0)
-		errx(2, "usage: rounds ROUNDS CALLS open|udp|tcp|ksfix [REQUEST]");
+		errx(2, "usage: rounds ROUNDS CALLS open|pipe|udp|tcp|ksfix [REQUEST]");
 	prepare(&work, argv[3], argv[4]);
 	while (rounds--) {
 		long long start = cpu_ns(), spent;
