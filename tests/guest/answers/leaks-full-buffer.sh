@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: a module that overflows the buffer is unsure, and the summary counts the same losses
+# needs: slow
 
 load
 start leaks --module ksleak --fail-on-leak --buffer 8K -f json

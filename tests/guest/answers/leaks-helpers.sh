@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: what a helper has handed to a module is its leak, wherever the helper is; a cache is not
-# needs: own-boot
+# needs: own-boot slow
 
 # life ARG...: the tool is not told of the module's file, and its helpers' module loads late.
 life() {

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: why --rerun reads operands in memory and settles the origin, and a recording keeps that
-# needs: CONFIG_PROC_KCORE
+# needs: CONFIG_PROC_KCORE slow
 
 . "$ROOT/tests/guest/answers/lib-ksline.sh"
 load

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: a large table takes its memory as it fills, and loses nothing meanwhile
+# needs: slow
 
 # shellcheck disable=SC2016
 start mode=count stacks=262144 max_cpu=100 probes=ksfix_leaf fetch='n=$arg1:s32'

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # description: totals that outgrow the tool's budget are counted as dropped, and known ones go on
+# needs: slow
 # shellcheck disable=SC2016
 
 # Each name is a path of its own. "first" is known before memory runs short, and comes again after.
