@@ -26,5 +26,12 @@ kill -INT "$light"
 wait "$light"
 assert_lacks "$(<light.err)" stopped
 
+# An answer that rests on every call says why it is unsure.
+start leaks ksfix_recurse --ret ptr --free ksfix_repeat --unwinder kernel
+sh -c "$hog" &
+assert_not wait "$reader"
+kill $!
+assert_grep '^note: tracing stopped early to spare the CPU$' out
+
 tool 124 count "${heavy[@]}" -- timeout 6.5 sh -c "$hog"
 never_said stopped
